@@ -1,0 +1,44 @@
+//! What an extraction takes from its caller besides the document, and what it reports back.
+
+use std::sync::Arc;
+
+use crate::{Fetcher, Warning};
+
+/// The settings of an extraction, and the warnings that it leaves.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub(crate) base_url: Option<String>,
+    pub(crate) fetcher: Option<Arc<dyn Fetcher>>,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Context {
+    /// A context with no base URL and no fetcher.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the document's own URL, against which its links are resolved.
+    #[must_use]
+    pub fn base_url(mut self, url: impl Into<String>) -> Self {
+        self.base_url = Some(url.into());
+        self
+    }
+
+    /// Sets what gets the pages that the pattern follows.
+    #[must_use]
+    pub fn fetcher(mut self, fetcher: Arc<dyn Fetcher>) -> Self {
+        self.fetcher = Some(fetcher);
+        self
+    }
+
+    /// Adds a warning.
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
+    }
+
+    /// Hands over the warnings raised since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings)
+    }
+}

@@ -1,0 +1,77 @@
+//! What can go wrong while extracting.
+
+use std::fmt;
+
+use crate::FetchError;
+
+/// Why there is no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The document does not have what the pattern asks for.
+    NoMatch,
+    /// A link had to be followed and could not be.
+    Fetch(FetchError),
+    /// The document is longer than [`Error::MAX_DOCUMENT_BYTES`].
+    TooLarge,
+}
+
+impl Error {
+    /// The longest document, before and after decoding. It lets the tape use 32-bit offsets.
+    pub const MAX_DOCUMENT_BYTES: usize = (1 << 31) - 1;
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::NoMatch => f.write_str("the pattern does not match the document"),
+            Error::Fetch(error) => error.fmt(f),
+            Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<FetchError> for Error {
+    fn from(error: FetchError) -> Self {
+        Error::Fetch(error)
+    }
+}
+
+/// Something that left a gap in a result without stopping the extraction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Warning {
+    /// A link led nowhere, so it was skipped.
+    DeadLink {
+        /// The link, resolved.
+        url: String,
+        /// The HTTP status, or `None` if the link is empty or not absolute http(s).
+        status: Option<u16>,
+    },
+    /// Text is not the kind of number that its field asks for, so the field is null.
+    NotANumber {
+        /// The field, as the pattern writes it.
+        field: String,
+        /// The start of the text.
+        text: String,
+    },
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Warning::DeadLink { url, status: Some(status) } => {
+                write!(f, "dead link {url:?}: the server answered {status}")
+            }
+            Warning::DeadLink { url, status: None } => {
+                write!(f, "dead link {url:?}: not an absolute http(s) URL")
+            }
+            Warning::NotANumber { field, text } => write!(
+                f,
+                "`{field}` is null: cannot convert {text:?}; the `number` filter reads prices, units and grouped digits"
+            ),
+        }
+    }
+}
