@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::{Fetcher, Warning};
+use crate::{Fetcher, Instructions, Warning};
 
 /// The settings of an extraction, and the warnings that it leaves.
 #[derive(Clone, Default)]
 pub struct Context {
     pub(crate) base_url: Option<String>,
     pub(crate) fetcher: Option<Arc<dyn Fetcher>>,
-    pub(crate) warnings: Vec<Warning>,
+    pub(crate) instructions: Instructions,
+    warnings: Vec<Warning>,
 }
 
 impl Context {
@@ -29,6 +30,13 @@ impl Context {
     #[must_use]
     pub fn fetcher(mut self, fetcher: Arc<dyn Fetcher>) -> Self {
         self.fetcher = Some(fetcher);
+        self
+    }
+
+    /// Sets the instructions that scan documents, in place of the best that the processor has.
+    #[must_use]
+    pub fn instructions(mut self, instructions: Instructions) -> Self {
+        self.instructions = instructions;
         self
     }
 

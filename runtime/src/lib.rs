@@ -1,11 +1,41 @@
 //! What matchers call, compiled or interpreted. No I/O and no pattern syntax.
+//!
+//! Bytes are decoded ([`charset`]), split into tokens ([`tokenizer`]) and nested by a [`tree`] rule
+//! on the tape of a [`Page`]. Matchers [`search`] it, [`take`] values and [`filter`] them.
 
+pub mod case;
+pub mod charset;
+mod compiled;
 mod context;
+mod decode;
 mod error;
 mod fetch;
+pub mod filter;
 mod input;
+mod name;
+mod page;
+mod rows;
+pub mod search;
+mod simd;
+pub mod take;
+mod tape;
+pub mod tokenizer;
+pub mod tree;
+mod xml;
 
+pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
+pub use decode::{TextKind, decode};
 pub use error::{Error, Warning};
 pub use fetch::{FetchError, Fetcher, Response};
 pub use input::Input;
+pub use name::Name;
+pub use page::{Area, Node, Page};
+pub use rows::{Draft, Rows};
+pub use serde;
+pub use simd::Instructions;
+pub use tree::Reading;
+pub use xml::is_xml;
+
+/// Text in a result. It borrows from the input wherever nothing had to be decoded or joined.
+pub type Text<'a> = std::borrow::Cow<'a, str>;

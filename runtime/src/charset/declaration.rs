@@ -1,0 +1,89 @@
+//! Reads a charset's name from a header, or from a document that is not yet decoded.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
+use memchr::{memchr, memmem};
+
+use crate::tokenizer::Attributes;
+use crate::xml::is_xml;
+
+/// The standard's prescan of a byte stream.
+pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
+    if bytes.starts_with(b"<\0?\0x\0") {
+        return Some(UTF_16LE);
+    }
+    if bytes.starts_with(b"\0<\0?\0x") {
+        return Some(UTF_16BE);
+    }
+    // A `<meta>` in a feed belongs to some quoted page.
+    let meta = if is_xml(bytes) { None } else { in_any_meta(bytes) };
+    // What could be read as ASCII is not UTF-16, whatever it says.
+    Some(match meta.or_else(|| in_xml_declaration(bytes))? {
+        encoding if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,
+        encoding if encoding == X_USER_DEFINED => WINDOWS_1252,
+        encoding => encoding,
+    })
+}
+
+/// The charset in a value such as `text/html; charset=utf-8`.
+pub(super) fn in_content_type(value: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label(parameter(value, b"charset")?)
+}
+
+fn in_xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
+    let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
+    Encoding::for_label(parameter(&rest[..memchr(b'>', rest)?], b"encoding")?)
+}
+
+/// The value after the first `name=` in `text`.
+fn parameter<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
+    let value = text.windows(name.len()).enumerate().find_map(|(at, word)| {
+        word.eq_ignore_ascii_case(name)
+            .then(|| text[at + name.len()..].trim_ascii_start().strip_prefix(b"="))?
+    })?;
+    match value.trim_ascii_start() {
+        [quote @ (b'"' | b'\''), rest @ ..] => Some(&rest[..memchr(*quote, rest)?]),
+        bare => bare.split(|&byte| byte == b';' || byte.is_ascii_whitespace()).next(),
+    }
+}
+
+fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'<', &bytes[at..])?;
+        let rest = &bytes[at..];
+        let is_meta = rest.get(..6).is_some_and(|head| {
+            head[..5].eq_ignore_ascii_case(b"<meta") && (head[5] == b'/' || head[5].is_ascii_whitespace())
+        });
+        at += match rest[1..] {
+            [b'!', b'-', b'-', ..] => memmem::find(rest, b"-->")? + 3,
+            _ if is_meta => {
+                let length = Attributes::new(rest, 5).finish()?.end;
+                if let Some(encoding) = in_meta(rest) {
+                    return Some(encoding);
+                }
+                length
+            }
+            [b'/', first, ..] | [first, ..] if first.is_ascii_alphabetic() => {
+                let name_end = rest.iter().position(|&byte| byte == b'>' || byte.is_ascii_whitespace())?;
+                Attributes::new(rest, name_end).finish()?.end
+            }
+            [b'!' | b'/' | b'?', ..] => memchr(b'>', rest)? + 1,
+            _ => 1,
+        };
+    }
+}
+
+fn in_meta(tag: &[u8]) -> Option<&'static Encoding> {
+    let value_of = |name: &[u8]| {
+        let found =
+            Attributes::new(tag, 5).find(|attribute| tag[attribute.name.clone()].eq_ignore_ascii_case(name));
+        found.map(|attribute| &tag[attribute.value])
+    };
+    match value_of(b"charset") {
+        Some(label) => Encoding::for_label(label),
+        None if value_of(b"http-equiv")?.eq_ignore_ascii_case(b"content-type") => {
+            in_content_type(value_of(b"content")?)
+        }
+        None => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! What all generated result types have in common.
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use crate::{Context, Error, Input, Text};
+
+/// A compiled pattern, named by its result type.
+pub trait Compiled {
+    /// The result, borrowing from the input.
+    type Output<'a>: serde::Serialize;
+
+    /// Matches the pattern in a document.
+    fn extract_with<'a>(input: Input<'a>, context: &mut Context) -> Result<Self::Output<'a>, Error>;
+}
+
+/// A compiled pattern as a value, which is what markup written in place gives.
+pub struct Matcher<P>(PhantomData<fn() -> P>);
+
+impl<P: Compiled> Matcher<P> {
+    /// The only value.
+    pub const NEW: Self = Matcher(PhantomData);
+
+    /// Matches the pattern in text.
+    pub fn extract(self, text: &str) -> Result<P::Output<'_>, Error> {
+        self.extract_with(text, &mut Context::new())
+    }
+
+    /// Matches the pattern in bytes, which are decoded as a browser would decode them.
+    pub fn extract_bytes(self, bytes: &[u8]) -> Result<P::Output<'_>, Error> {
+        self.extract_with(bytes, &mut Context::new())
+    }
+
+    /// Matches the pattern with the settings of `context`, which collects the warnings.
+    pub fn extract_with<'a>(
+        self,
+        input: impl Into<Input<'a>>,
+        context: &mut Context,
+    ) -> Result<P::Output<'a>, Error> {
+        P::extract_with(input.into(), context)
+    }
+}
+
+impl<P> Clone for Matcher<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Matcher<P> {}
+
+/// A value that can let go of the input that it borrows from.
+pub trait IntoOwned {
+    /// The same type, without the borrow.
+    type Owned;
+
+    /// Copies whatever is borrowed.
+    fn into_owned(self) -> Self::Owned;
+}
+
+impl IntoOwned for Text<'_> {
+    type Owned = Text<'static>;
+
+    fn into_owned(self) -> Text<'static> {
+        Cow::Owned(Cow::into_owned(self))
+    }
+}
+
+impl<T: IntoOwned> IntoOwned for Option<T> {
+    type Owned = Option<T::Owned>;
+
+    fn into_owned(self) -> Self::Owned {
+        self.map(T::into_owned)
+    }
+}
+
+impl<T: IntoOwned> IntoOwned for Vec<T> {
+    type Owned = Vec<T::Owned>;
+
+    fn into_owned(self) -> Self::Owned {
+        self.into_iter().map(T::into_owned).collect()
+    }
+}

@@ -1,0 +1,29 @@
+//! Opens the page that a link leads to.
+
+use std::borrow::Cow;
+
+use super::Page;
+use crate::filter::url::is_http;
+use crate::{Context, Error, FetchError, Reading, Warning, charset};
+
+impl Page<'_> {
+    /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
+    pub fn follow(link: &str, reading: Reading, context: &mut Context) -> Result<Option<Self>, Error> {
+        let url = link.split_once('#').map_or(link, |(url, _)| url);
+        if !is_http(url) {
+            context.warn(Warning::DeadLink { url: link.to_owned(), status: None });
+            return Ok(None);
+        }
+        let Some(fetcher) = &context.fetcher else {
+            return Err(FetchError::new(url, "there is no fetcher; set one with `Context::fetcher`").into());
+        };
+        let response = fetcher.fetch(url)?;
+        if matches!(response.status, 404 | 410) {
+            context.warn(Warning::DeadLink { url: url.to_owned(), status: Some(response.status) });
+            return Ok(None);
+        }
+        let response = response.error_for_status()?;
+        let text = charset::decode(&response.body, response.content_type.as_deref()).into_owned();
+        Page::of_text(Cow::Owned(text), Some(response.url), reading, context.instructions).map(Some)
+    }
+}

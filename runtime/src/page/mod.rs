@@ -1,0 +1,134 @@
+//! A document being matched: its text, and a tape that is filled only as far as the matcher asks.
+
+mod area;
+mod base;
+mod follow;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+pub(crate) use area::Position;
+pub use area::{Area, Node};
+use base::Base;
+
+use crate::tape::{Entry, Tape};
+use crate::tree::SourceRule;
+use crate::{Context, Error, Input, Instructions, Reading, Text, TextKind, charset, is_xml};
+
+/// A document being matched.
+pub struct Page<'a> {
+    pub(crate) source: Cow<'a, str>,
+    pub(crate) tape: Tape,
+    pub(crate) instructions: Instructions,
+    /// Where text is joined, so that each value is allocated once, at its final size.
+    pub(crate) scratch: String,
+    rule: SourceRule,
+    base: Base,
+}
+
+/// The text between two entries, or the part of it that lies in an area.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub range: Range<usize>,
+    pub kind: TextKind,
+}
+
+impl<'a> Page<'a> {
+    /// Decodes a document. Nothing is tokenized yet.
+    #[inline]
+    pub fn open(input: Input<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+        let source = match input {
+            Input::Text(text) => Cow::Borrowed(text),
+            Input::Bytes { bytes, .. } if bytes.len() > Error::MAX_DOCUMENT_BYTES => {
+                return Err(Error::TooLarge);
+            }
+            Input::Bytes { bytes, content_type } => charset::decode(bytes, content_type),
+        };
+        Page::of_text(source, context.base_url.clone(), reading, context.instructions)
+    }
+
+    fn of_text(
+        source: Cow<'a, str>,
+        url: Option<String>,
+        reading: Reading,
+        instructions: Instructions,
+    ) -> Result<Self, Error> {
+        if source.len() > Error::MAX_DOCUMENT_BYTES {
+            return Err(Error::TooLarge);
+        }
+        let text = source.strip_prefix('\u{FEFF}').unwrap_or(&source);
+        Ok(Page {
+            tape: Tape::new((source.len() - text.len()) as u32),
+            rule: SourceRule::new(instructions, reading, is_xml(text.as_bytes())),
+            base: Base::new(url),
+            scratch: String::new(),
+            instructions,
+            source,
+        })
+    }
+
+    /// The whole document.
+    #[inline]
+    pub fn whole(&self) -> Area {
+        // The last entry's index is not known until the tape is complete.
+        let end = Position { entry: u32::MAX, offset: self.source.len() as u32 };
+        Area { start: Position::after(0, &self.tape[0]), end }
+    }
+
+    /// Fills the tape until it has the entry at `index`, and says whether there is one.
+    #[inline]
+    pub(crate) fn reach(&mut self, index: u32) -> bool {
+        index < self.tape.len() || self.fill_to(index)
+    }
+
+    #[inline(never)]
+    fn fill_to(&mut self, index: u32) -> bool {
+        while index >= self.tape.len() {
+            if self.tape.is_complete() {
+                return false;
+            }
+            self.rule.extend(&self.source, &mut self.tape);
+        }
+        true
+    }
+
+    /// Fills the tape to the end of an element, and gives the index of the entry there.
+    #[inline]
+    pub(crate) fn close_of(&mut self, element: Node) -> u32 {
+        while self.tape[element.0].close == Entry::STILL_OPEN && self.fill_to(self.tape.len()) {}
+        self.tape[element.0].close
+    }
+
+    /// Fills the tape to the end of `area`, and gives the area with the index of that end made exact.
+    #[inline]
+    pub(crate) fn fill(&mut self, mut area: Area) -> Area {
+        if !self.reach(area.end.entry) {
+            area.end.entry = self.tape.len() - 1;
+        }
+        area
+    }
+
+    /// The text of `area` that comes just before the entry at `index`.
+    #[inline(always)]
+    pub(crate) fn piece(&self, area: Area, index: u32) -> Piece {
+        if area.is_in_attribute() {
+            return Piece {
+                range: area.start.offset as usize..area.end.offset as usize,
+                kind: TextKind::Attribute,
+            };
+        }
+        let previous = &self.tape[index - 1];
+        let start = if index == area.start.entry { area.start.offset } else { previous.end };
+        let end = if index == area.end.entry { area.end.offset } else { self.tape[index].start };
+        Piece { range: start as usize..end as usize, kind: previous.text }
+    }
+
+    /// Part of the source, borrowed if the source is.
+    #[inline]
+    pub(crate) fn slice(&self, range: Range<usize>) -> Text<'a> {
+        match &self.source {
+            Cow::Borrowed(source) => Cow::Borrowed(&source[range]),
+            Cow::Owned(source) => Cow::Owned(source[range].to_owned()),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds elements and their attributes.
+
+use crate::case::same_name;
+use crate::page::Position;
+use crate::tape::EntryKind;
+use crate::tokenizer::{Attributes, name_range};
+use crate::{Area, Name, Node, Page};
+
+/// A tag name to look for.
+#[derive(Clone, Copy, Debug)]
+pub struct TagName<'s> {
+    /// Its number.
+    pub name: Name,
+    /// Its spelling, in any case.
+    pub spelling: &'s str,
+}
+
+impl<'s> TagName<'s> {
+    /// Works out a name's number.
+    pub const fn new(spelling: &'s str) -> Self {
+        TagName { name: Name::of(spelling.as_bytes()), spelling }
+    }
+}
+
+/// The first element called `wanted` that starts in `rest`, which then begins after its start tag.
+#[inline]
+pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
+    let mut index = rest.start.entry;
+    while index < rest.end.entry && page.reach(index) {
+        let filled = &page.tape.entries[index as usize..rest.end.entry.min(page.tape.len()) as usize];
+        let Some(skipped) =
+            filled.iter().position(|entry| (entry.name == wanted.name) & (entry.kind == EntryKind::Open))
+        else {
+            index += filled.len() as u32;
+            continue;
+        };
+        index += skipped as u32;
+        let (entry, source) = (&filled[skipped], page.source.as_bytes());
+        if wanted.name.is_known()
+            || same_name(&source[name_range(source, entry.start as usize)], wanted.spelling.as_bytes())
+        {
+            rest.start = Position::after(index, entry);
+            return Some(Node(index));
+        }
+        index += 1;
+    }
+    None
+}
+
+/// The whole of an element that [`next_element`] found in `rest`, and its content. Both are cut off
+/// at the end of `rest`, which then begins after them.
+#[inline]
+pub fn enter(element: Node, rest: &mut Area, page: &mut Page<'_>) -> (Area, Area) {
+    let close = page.close_of(element);
+    let open = &page.tape[element.0];
+    let inside = Position::after(element.0, open);
+    let (content_end, end) = if close == element.0 {
+        (inside, inside)
+    } else if close >= rest.end.entry {
+        (rest.end, rest.end)
+    } else {
+        (Position::before(close, &page.tape[close]), Position::after(close, &page.tape[close]))
+    };
+    rest.start = end;
+    (Area { start: Position::before(element.0, open), end }, Area { start: inside, end: content_end })
+}
+
+/// An element's start tag, read as if it were one attribute value.
+#[inline]
+pub fn start_tag(element: Node, page: &Page<'_>) -> Area {
+    let entry = &page.tape[element.0];
+    Area::of_attribute(entry.start as usize..entry.end as usize)
+}
+
+/// The value of an element's first attribute called `name`, in any case.
+#[inline]
+pub fn attribute(element: Node, name: &str, page: &Page<'_>) -> Option<Area> {
+    let source = page.source.as_bytes();
+    let mut attributes = Attributes::new(source, name_range(source, page.tape[element.0].start as usize).end);
+    let found = attributes.find(|attribute| same_name(&source[attribute.name.clone()], name.as_bytes()))?;
+    Some(Area::of_attribute(found.value))
+}

@@ -1,0 +1,8 @@
+//! Finds elements, attributes and text in an area, in source order.
+
+mod elements;
+mod run;
+mod words;
+
+pub use elements::{TagName, attribute, enter, next_element, start_tag};
+pub use words::{find_words, first_at_word_start, last_at_word_end, last_words, mentions, whole_words};

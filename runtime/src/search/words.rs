@@ -1,0 +1,194 @@
+//! Finds words in decoded text, ignoring case.
+//!
+//! The `words` to look for are not empty and are already [folded](crate::case::fold). In them a
+//! space stands for one or more ASCII spaces of any kind, and NUL for exactly one U+0020.
+
+use super::run::Run;
+use crate::case::{first_bytes, fold};
+use crate::page::Position;
+use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+use crate::{Area, Page};
+
+/// The earliest place in `area` where one run of text has `words`.
+pub fn find_words(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
+    let sieve = Sieve::new(words);
+    let mut index = area.start.entry;
+    while index <= area.end.entry && page.reach(index) {
+        let last = area.end.entry.min(page.tape.len() - 1);
+        let found = with_lanes!(page.instructions, lanes => {
+            for index in index..last + 1 {
+                if let Some(found) = find_in_piece(lanes, sieve, words, area, index, page) {
+                    return Some(found);
+                }
+            }
+            None
+        });
+        if found.is_some() {
+            return found;
+        }
+        index = last + 1;
+    }
+    None
+}
+
+/// Whether `words` stand anywhere in an attribute's value.
+#[inline]
+pub fn mentions(words: &str, value: Area, page: &Page<'_>) -> bool {
+    find_in_value(words, value, page).is_some()
+}
+
+/// The first place in an attribute's value where `words` start at a word's edge.
+pub fn first_at_word_start(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    at_word_starts(words, value, page).next()
+}
+
+/// The first place in an attribute's value where `words` start and end at a word's edge.
+pub fn whole_words(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    at_word_starts(words, value, page).find(|&found| ends_word(found, value, page))
+}
+
+/// The last place in an attribute's value that has `words`.
+pub fn last_words(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    everywhere(words, value, page).last()
+}
+
+/// The last place in an attribute's value where `words` end at a word's edge.
+pub fn last_at_word_end(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    everywhere(words, value, page).filter(|&found| ends_word(found, value, page)).last()
+}
+
+fn ends_word(found: Area, value: Area, page: &Page<'_>) -> bool {
+    Run::new(value.after(found), page).next().is_none_or(|c| c.is_ascii_whitespace())
+}
+
+fn at_word_starts<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl Iterator<Item = Area> + 'p {
+    // A space may be written as a reference, so what precedes a place is found by decoding up to it.
+    let mut run = Run::new(value, page);
+    let mut at_edge = true;
+    everywhere(words, value, page).filter(move |found| {
+        while run.position().offset < found.start.offset
+            && let Some(c) = run.next()
+        {
+            at_edge = c.is_ascii_whitespace();
+        }
+        at_edge
+    })
+}
+
+/// Every place in an attribute's value that has `words`, overlapping ones too.
+fn everywhere<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl Iterator<Item = Area> + 'p {
+    let mut previous: Option<Area> = None;
+    std::iter::from_fn(move || {
+        let mut rest = value;
+        if let Some(previous) = previous {
+            let mut run = Run::new(previous, page);
+            run.next();
+            rest.start = run.position();
+        }
+        previous = Some(find_in_value(words, rest, page)?);
+        previous
+    })
+}
+
+fn find_in_value(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    let sieve = Sieve::new(words);
+    with_lanes!(page.instructions, lanes => find_in_piece(lanes, sieve, words, value, value.start.entry, page))
+}
+
+/// Bytes without which `words` cannot start at some place, unless a reference stands there.
+#[derive(Clone, Copy)]
+struct Sieve {
+    first: [u8; 3],
+    /// For the byte after that, if the first character is one byte long.
+    second: Option<[u8; 3]>,
+}
+
+impl Sieve {
+    #[inline]
+    fn new(words: &str) -> Sieve {
+        let mut chars = words.chars();
+        let first = match chars.next().unwrap_or_default() {
+            '\0' => *b"   ",
+            '\n' => *b"\n\r\r",
+            '\u{FFFD}' => [0xEF, 0, 0],
+            first => first_bytes(first),
+        };
+        let starts_plainly = words.starts_with(|c: char| c.is_ascii_graphic());
+        Sieve {
+            first,
+            second: chars.next().filter(|&c| starts_plainly && c.is_ascii_graphic()).map(first_bytes),
+        }
+    }
+
+    #[inline(always)]
+    fn candidates(self, block: impl Block) -> u64 {
+        let references = block.equal(b'&');
+        let mut first = block.equal(self.first[0]) | block.equal(self.first[1]);
+        if let Some([lower, upper, _]) = self.second {
+            // Whatever is not plain ASCII may come next, as may a comment or the end of CDATA.
+            let unknown = references | block.equal(b'<') | block.equal(b']') | !block.at_most(0x7F);
+            first &= (block.equal(lower) | block.equal(upper) | unknown) >> 1 | 1 << 63;
+        }
+        first | references | if self.first[2] == self.first[0] { 0 } else { block.equal(self.first[2]) }
+    }
+}
+
+/// The first place that has `words` and starts in the text before the entry at `index`.
+#[inline(always)]
+fn find_in_piece(
+    lanes: impl Lanes,
+    sieve: Sieve,
+    words: &str,
+    area: Area,
+    index: u32,
+    page: &Page<'_>,
+) -> Option<Area> {
+    let range = page.piece(area, index).range;
+    let mut at = range.start;
+    while at < range.end {
+        let in_range = u64::MAX >> BLOCK.saturating_sub(range.end - at);
+        let mut candidates = sieve.candidates(lanes.load(page.source.as_bytes(), at)) & in_range;
+        let mut next = at + BLOCK;
+        while candidates != 0 {
+            let offset = at + candidates.trailing_zeros() as usize;
+            let start = Position { entry: index, offset: offset as u32 };
+            match match_at(words, Area { start, end: area.end }, page) {
+                Ok(end) => return Some(Area { start, end }),
+                // The letters inside a reference are not text.
+                Err(first_end) => {
+                    candidates &= u64::MAX.checked_shl(first_end - at as u32).unwrap_or(0);
+                    next = next.max(first_end as usize);
+                }
+            }
+        }
+        at = next;
+    }
+    None
+}
+
+/// Where `words` end if `area` starts with them; else the offset at which its first character ends.
+#[inline(never)]
+fn match_at(words: &str, area: Area, page: &Page<'_>) -> Result<Position, u32> {
+    let mut run = Run::new(area, page);
+    let mut wanted = words.chars();
+    let same = |found: Option<char>, wanted: char| {
+        found.map(fold) == Some(if wanted == '\0' { ' ' } else { wanted })
+    };
+    let first_matches = same(run.next(), wanted.next().unwrap_or_default());
+    let first_end = run.position().offset;
+    let all_match = first_matches
+        && loop {
+            let (found, wanted) = match wanted.next() {
+                None => break true,
+                Some(' ') if run.next().is_some_and(|c| c.is_ascii_whitespace()) => {
+                    (run.find(|c| !c.is_ascii_whitespace()), wanted.next().unwrap_or_default())
+                }
+                Some(' ') => break false,
+                Some(wanted) => (run.next(), wanted),
+            };
+            if !same(found, wanted) {
+                break false;
+            }
+        };
+    if all_match { Ok(run.position()) } else { Err(first_end) }
+}

@@ -1,0 +1,196 @@
+//! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
+//! instructions or on their portable twin.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u8x64};
+
+/// How many bytes a [`Block`] holds: one for each bit of a mask.
+pub(crate) const BLOCK: usize = 64;
+
+/// The processor instructions that scan a document. All of them give the same results.
+#[derive(Clone, Copy, Debug)]
+pub struct Instructions(pub(crate) Option<Level>);
+
+impl Instructions {
+    /// Plain byte loops.
+    pub const PORTABLE: Self = Instructions(None);
+
+    /// The fastest that this processor has.
+    pub fn best() -> Self {
+        Instructions(Some(Level::new()))
+    }
+
+    /// All that this processor can run, fastest first.
+    pub fn available() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_avx512().map(Level::Avx512),
+            best.as_avx2().map(Level::Avx2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_sse2().map(Level::Sse2),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best)];
+        levels.into_iter().flatten().map(|level| Instructions(Some(level))).chain([Self::PORTABLE]).collect()
+    }
+
+    /// A name for people, such as `AVX2`.
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Avx512(_)) => "AVX-512",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Avx2(_)) => "AVX2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Sse4_2(_)) => "SSE4.2",
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Some(Level::Sse2(_)) => "SSE2",
+            #[cfg(target_arch = "aarch64")]
+            Some(Level::Neon(_)) => "NEON",
+            _ => "portable",
+        }
+    }
+}
+
+impl Default for Instructions {
+    fn default() -> Self {
+        Self::best()
+    }
+}
+
+/// Runs the body with the [`Lanes`] of some [`Instructions`]. Whatever it calls with them must be
+/// `#[inline(always)]`, closures too, or that code is compiled without the instructions.
+macro_rules! with_lanes {
+    ($instructions:expr, $lanes:ident => $body:expr) => {
+        match $instructions.0 {
+            Some(level) => fearless_simd::dispatch!(level, simd => {
+                let $lanes = $crate::simd::Vector(simd);
+                $body
+            }),
+            None => {
+                let $lanes = $crate::simd::Portable;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_lanes;
+
+/// 64 bytes. Bit `i` of each mask is about byte `i`.
+pub(crate) trait Block: Copy {
+    fn equal(self, byte: u8) -> u64;
+    fn at_most(self, byte: u8) -> u64;
+}
+
+/// A way to load and search blocks.
+pub(crate) trait Lanes: Copy {
+    type Block: Block;
+
+    fn block(self, bytes: &[u8; BLOCK]) -> Self::Block;
+
+    /// The block that starts at `at`, with zeros past the end of `bytes`.
+    #[inline(always)]
+    fn load(self, bytes: &[u8], at: usize) -> Self::Block {
+        let rest = bytes.get(at..).unwrap_or_default();
+        match rest.first_chunk() {
+            Some(whole) => self.block(whole),
+            None => self.block(&padded(rest)),
+        }
+    }
+
+    /// The first offset in `range` whose bit `wanted` sets.
+    #[inline(always)]
+    fn find(self, bytes: &[u8], range: Range<usize>, wanted: impl Fn(Self::Block) -> u64) -> Option<usize> {
+        let mut at = range.start;
+        loop {
+            let mask = wanted(self.load(bytes, at));
+            at += mask.trailing_zeros() as usize;
+            if at >= range.end {
+                return None;
+            }
+            if mask != 0 {
+                return Some(at);
+            }
+        }
+    }
+}
+
+#[cold]
+fn padded(tail: &[u8]) -> [u8; BLOCK] {
+    let mut block = [0; BLOCK];
+    block[..tail.len()].copy_from_slice(tail);
+    block
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<S>(pub(crate) S);
+
+impl<S: Simd> Lanes for Vector<S> {
+    type Block = u8x64<S>;
+
+    #[inline(always)]
+    fn block(self, bytes: &[u8; BLOCK]) -> u8x64<S> {
+        u8x64::from_slice(self.0, bytes)
+    }
+}
+
+impl<S: Simd> Block for u8x64<S> {
+    #[inline(always)]
+    fn equal(self, byte: u8) -> u64 {
+        self.simd_eq(byte).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn at_most(self, byte: u8) -> u64 {
+        self.simd_le(byte).to_bitmask()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Portable;
+
+impl Lanes for Portable {
+    type Block = [u8; BLOCK];
+
+    fn block(self, bytes: &[u8; BLOCK]) -> [u8; BLOCK] {
+        *bytes
+    }
+}
+
+impl Block for [u8; BLOCK] {
+    fn equal(self, byte: u8) -> u64 {
+        mask_of(&self, |other| other == byte)
+    }
+
+    fn at_most(self, byte: u8) -> u64 {
+        mask_of(&self, |other| other <= byte)
+    }
+}
+
+fn mask_of(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> u64 {
+    block.iter().enumerate().fold(0, |mask, (index, &byte)| mask | u64::from(test(byte)) << index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_path_finds_what_a_byte_loop_finds_at_every_offset() {
+        let bytes: Vec<u8> = (0..300u32).map(|i| (i * 89 % 256) as u8).collect();
+        for instructions in Instructions::available() {
+            for start in 0..bytes.len() {
+                for end in [start, (start + 64).min(bytes.len()), bytes.len()] {
+                    let expected = (start..end).find(|&i| bytes[i] == 200 || bytes[i] <= 1);
+                    let found = with_lanes!(instructions, lanes => {
+                        lanes.find(&bytes, start..end, |block| block.equal(200) | block.at_most(1))
+                    });
+                    assert_eq!(found, expected, "{} {start}..{end}", instructions.name());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Joins pieces of text with single spaces, and copies nothing while the result is still a part of
+//! the source.
+
+use std::ops::Range;
+
+use crate::decode::decode_first;
+use crate::page::Piece;
+use crate::simd::{Block, Lanes};
+
+pub(super) struct Collapser<'p> {
+    source: &'p str,
+    /// The text so far is `joined` followed by this part of the source.
+    last: Range<usize>,
+    joined: &'p mut String,
+    /// Spaces have come since the last character.
+    spaced: bool,
+}
+
+impl<'p> Collapser<'p> {
+    #[inline]
+    pub fn new(source: &'p str, joined: &'p mut String) -> Self {
+        joined.clear();
+        Collapser { source, last: 0..0, joined, spaced: false }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, lanes: impl Lanes, Piece { range: Range { start: mut at, end }, kind }: Piece) {
+        let bytes = self.source.as_bytes();
+        while at < end {
+            let start = lanes.find(bytes, at..end, not_common_spaces).unwrap_or(end);
+            self.spaced |= start > at;
+            if start == end {
+                return;
+            }
+            at = lanes.find(bytes, start..end, irregular).unwrap_or(end);
+            if at > start {
+                at -= usize::from(bytes[at - 1] == b' ');
+                self.push_source(start..at);
+                continue;
+            }
+            let decoded = decode_first(&self.source[at..], kind);
+            if decoded.length == 1 && decoded.first == char::from(bytes[at]) && bytes[at] != b'\x0C' {
+                self.push_source(at..at + 1);
+            } else {
+                decoded.chars().for_each(|c| self.push_char(c));
+            }
+            at += decoded.length;
+        }
+    }
+
+    /// Adds a part of the source that needs no change and has no space at either end.
+    #[inline(always)]
+    fn push_source(&mut self, range: Range<usize>) {
+        if self.is_empty() {
+            self.last = range;
+        } else if self.last.end + usize::from(self.spaced) == range.start
+            && (!self.spaced || self.source.as_bytes()[self.last.end] == b' ')
+        {
+            self.last.end = range.end;
+        } else {
+            self.flush();
+            self.last = range;
+        }
+        self.spaced = false;
+    }
+
+    fn push_char(&mut self, c: char) {
+        if c.is_ascii_whitespace() {
+            self.spaced = true;
+        } else {
+            self.flush();
+            self.joined.push(c);
+            self.spaced = false;
+        }
+    }
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.last.is_empty() && self.joined.is_empty()
+    }
+
+    fn flush(&mut self) {
+        self.joined.push_str(&self.source[self.last.clone()]);
+        self.last.start = self.last.end;
+        if self.spaced {
+            self.joined.push(' ');
+        }
+    }
+
+    /// Where the source has the text, trimmed. If it does not, the text is left in `joined`, untrimmed.
+    #[inline]
+    pub fn in_source(mut self) -> Option<Range<usize>> {
+        if !self.joined.is_empty() {
+            self.flush();
+            return None;
+        }
+        let text = self.source[self.last.clone()].trim_start();
+        let start = self.last.end - text.len();
+        Some(start..start + text.trim_end().len())
+    }
+}
+
+#[inline(always)]
+fn not_common_spaces(block: impl Block) -> u64 {
+    !(block.equal(b' ') | block.equal(b'\n') | block.equal(b'\t') | block.equal(b'\r'))
+}
+
+/// References, control characters, and spaces that may not stand alone.
+#[inline(always)]
+fn irregular(block: impl Block) -> u64 {
+    let (low, spaces) = (block.at_most(b' '), block.equal(b' '));
+    block.equal(b'&') | low & (!spaces | low >> 1 | 1 << 63)
+}

@@ -1,0 +1,235 @@
+//! WHATWG tokenization. Tokens are ranges of the input: attributes are read, and text is decoded,
+//! only when someone asks.
+
+mod attributes;
+mod doctype;
+mod marks;
+pub(crate) mod markup;
+mod raw_text;
+mod token;
+
+pub(crate) use attributes::ends_name;
+pub use attributes::{Attribute, Attributes};
+pub use doctype::Doctype;
+use marks::Marks;
+use markup::Markup;
+pub use markup::Syntax;
+pub(crate) use token::name_range;
+pub use token::{Token, TokenKind, comment_text};
+
+use crate::{Instructions, Name, TextKind};
+
+/// An unfinished token up to this long is read again with every chunk.
+const SHORT_TOKEN: usize = 4096;
+
+/// How the tokenizer reads what comes next. A tree rule sets it after a start tag, and the name is
+/// that of the end tag which leads back to `Data`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Text and markup.
+    Data,
+    /// Text with references.
+    Rcdata(&'static str),
+    /// Text as it stands.
+    RawText(&'static str),
+    /// A script.
+    ScriptData(&'static str),
+    /// Text as it stands, to the end of the input.
+    Plaintext,
+    /// A CDATA section.
+    Cdata,
+}
+
+impl State {
+    /// The state for the content of an HTML element. `noscript` is left to the tree rule.
+    pub const fn inside(element: Name) -> State {
+        match element {
+            Name::TITLE | Name::TEXTAREA => State::Rcdata(element.spelling()),
+            Name::STYLE | Name::XMP | Name::IFRAME | Name::NOEMBED | Name::NOFRAMES => {
+                State::RawText(element.spelling())
+            }
+            Name::SCRIPT => State::ScriptData(element.spelling()),
+            Name::PLAINTEXT => State::Plaintext,
+            _ => State::Data,
+        }
+    }
+
+    /// How text read in this state is decoded.
+    pub const fn text_kind(self) -> TextKind {
+        match self {
+            State::Data => TextKind::Data,
+            State::Rcdata(_) => TextKind::Rcdata,
+            State::RawText(_) | State::ScriptData(_) | State::Plaintext => TextKind::Raw,
+            State::Cdata => TextKind::Cdata,
+        }
+    }
+}
+
+/// A tag with a known name and an end that is not in doubt, as nearly all are.
+#[derive(Clone, Copy)]
+pub(crate) struct PlainTag {
+    pub name: Name,
+    pub is_end: bool,
+    /// It ends in `/>`. [`Token::is_self_closing`] says whether that slash counts.
+    pub ends_in_slash: bool,
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Splits UTF-8 input of up to [`Error::MAX_DOCUMENT_BYTES`](crate::Error::MAX_DOCUMENT_BYTES) into tokens.
+pub struct Tokenizer {
+    /// How it reads what comes next.
+    pub state: State,
+    /// Departures from HTML's syntax.
+    pub syntax: Syntax,
+    instructions: Instructions,
+    marks: Marks,
+    /// No token starts before this offset.
+    at: usize,
+    /// The input must reach this length before an unfinished token is worth another look.
+    retry_at: usize,
+}
+
+impl Tokenizer {
+    /// A tokenizer at the start of a document.
+    pub fn new(instructions: Instructions, syntax: Syntax) -> Self {
+        Tokenizer { state: State::Data, syntax, instructions, marks: Marks::new(), at: 0, retry_at: 0 }
+    }
+
+    /// The next token of a document that is all there. The last is [`TokenKind::End`].
+    #[inline]
+    pub fn next(&mut self, input: &[u8]) -> Token {
+        self.read(input, true).unwrap_or(Token::nameless(TokenKind::End, input.len(), input.len()))
+    }
+
+    /// The next token of a document of which `input` is all that has arrived, cut anywhere.
+    /// `None` asks for more. When there is no more, go on with [`Tokenizer::next`].
+    pub fn next_so_far(&mut self, input: &[u8]) -> Option<Token> {
+        if input.len() < self.retry_at {
+            return None;
+        }
+        let token = self.read(input, false);
+        let unfinished = input.len() - self.at;
+        if token.is_none() && unfinished > SHORT_TOKEN {
+            // Waiting for half as much again keeps the total work linear.
+            self.retry_at = input.len() + unfinished / 2;
+        }
+        token
+    }
+
+    /// Hands over the plain tags that come next, for as long as `accept` takes them. This is the
+    /// same as calling [`Tokenizer::next`] for each, in a loop that stays in registers.
+    #[inline(always)]
+    pub(crate) fn take_plain_tags(&mut self, input: &[u8], mut accept: impl FnMut(PlainTag) -> bool) {
+        if !matches!(self.state, State::Data) {
+            return;
+        }
+        let pairs = self.marks.ahead().as_chunks().0;
+        let taken = pairs.iter().take_while(|&&pair| plain_tag(input, pair).is_some_and(&mut accept)).count();
+        if let Some(&[_, last]) = pairs[..taken].last() {
+            self.at = last as usize + 1;
+            self.marks.next += 2 * taken;
+        }
+    }
+
+    fn read(&mut self, input: &[u8], complete: bool) -> Option<Token> {
+        let text_end = match self.state {
+            State::Data => return self.read_data(input, complete),
+            State::Rcdata(name) | State::RawText(name) => {
+                raw_text::end(self.instructions, input, self.at, name)?
+            }
+            State::ScriptData(name) => raw_text::script_end(self.instructions, input, self.at, name)?,
+            State::Plaintext => return None,
+            State::Cdata => {
+                let start = self.at + memchr::memmem::find(&input[self.at..], b"]]>")?;
+                self.state = State::Data;
+                self.move_to(input, start + 3);
+                return Some(Token::nameless(TokenKind::CdataEnd, start, self.at));
+            }
+        };
+        self.state = State::Data;
+        self.move_to(input, text_end);
+        if self.marks.ahead().is_empty() {
+            self.marks.shorten_stretch();
+        }
+        self.read_data(input, complete)
+    }
+
+    fn read_data(&mut self, input: &[u8], complete: bool) -> Option<Token> {
+        loop {
+            if self.marks.ahead().len() < 2 {
+                self.marks.scan(self.instructions, input, self.at);
+            }
+            let (start, tag_end) = match *self.marks.ahead() {
+                [] => {
+                    self.at = input.len();
+                    return None;
+                }
+                [start, next, ..] if input[next as usize] == b'>' => {
+                    if let Some(tag) = plain_tag(input, [start, next]) {
+                        let kind = if tag.is_end { TokenKind::EndTag } else { TokenKind::StartTag };
+                        self.marks.next += 2;
+                        self.at = tag.end as usize;
+                        return Some(Token { kind, name: tag.name, start: start as usize, end: self.at });
+                    }
+                    (start as usize, Some(next as usize + 1))
+                }
+                [start, ..] => (start as usize, None),
+            };
+            self.at = start;
+            match markup::read(input, start, tag_end, self.syntax) {
+                Markup::Text { decided_at } if complete || decided_at < input.len() => {
+                    self.move_to(input, start + 1)
+                }
+                Markup::Token(token) if complete || token.end < input.len() || token.name != Name::NONE => {
+                    if token.kind == TokenKind::CdataStart {
+                        self.state = State::Cdata;
+                    }
+                    self.move_to(input, token.end);
+                    return Some(token);
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    #[inline]
+    fn move_to(&mut self, input: &[u8], offset: usize) {
+        self.at = offset;
+        self.marks.skip_to(input, offset);
+    }
+}
+
+/// Reads the tag between two marks, with no branch that depends on what kind of tag it is.
+#[inline(always)]
+fn plain_tag(input: &[u8], [start, last]: [u32; 2]) -> Option<PlainTag> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const ENDS_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 256 {
+            table[byte] = ends_name(byte as u8);
+            byte += 1;
+        }
+        table
+    };
+    let head: &[u8; 11] = input.get(start as usize..)?.first_chunk()?;
+    let &[before_last, b'>'] = input.get((last as usize).wrapping_sub(1)..)?.first_chunk()? else {
+        return None;
+    };
+    let is_end = head[1] == b'/';
+    let name_at = 1 + usize::from(is_end);
+    let word = u64::from_le_bytes(*head[name_at..].first_chunk()?);
+    // Of the bytes that end a name, all but `>` are below `0`, and no byte of a known short name is.
+    let below_zero = word.wrapping_sub(ONES * u64::from(b'0')) & !word & (ONES * 0x80);
+    let length =
+        (below_zero.trailing_zeros() as usize / 8).min(((last - start) as usize).wrapping_sub(name_at));
+    let kept = u64::MAX.checked_shr(64 - 8 * length as u32)?;
+    let name = Name::known((word | (ONES * 0x20)) & kept)?;
+    ENDS_NAME[usize::from(head[name_at + length])].then_some(PlainTag {
+        name,
+        is_end,
+        ends_in_slash: before_last == b'/',
+        start,
+        end: last + 1,
+    })
+}

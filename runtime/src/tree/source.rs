@@ -1,0 +1,200 @@
+//! The source rule: elements nest as they are written, and only omitted end tags are implied.
+
+use std::hint::select_unpredictable;
+
+use super::nesting::{self, Nesting, Nestings};
+use super::open_names::OpenNames;
+use crate::case::{folded, same_name};
+use crate::tape::{Entry, EntryKind, Tape};
+use crate::tokenizer::{State, Syntax, Token, TokenKind, Tokenizer, name_range};
+use crate::{Instructions, Name, Reading, TextKind};
+
+/// An end tag looks this far up the stack before it asks [`OpenNames`] whether to look on.
+const NEAR: usize = 48;
+
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct OpenElement {
+    entry: u32,
+    name: Name,
+    /// The rules for omitted end tags that have something to close here. With this at hand, no
+    /// start tag searches the stack.
+    closable: u8,
+}
+
+impl OpenElement {
+    const DOCUMENT: OpenElement = OpenElement { entry: 0, name: Name::NONE, closable: 0 };
+
+    #[inline(always)]
+    fn child(self, entry: u32, name: Name, nesting: Nesting) -> OpenElement {
+        OpenElement { entry, name, closable: self.closable & nesting.lets_through | nesting.closed_by }
+    }
+}
+
+pub(crate) struct SourceRule {
+    tokenizer: Tokenizer,
+    nestings: &'static Nestings,
+    raw_text: TextKind,
+    /// The document, then the open elements up to `depth`, then spare room.
+    stack: Vec<OpenElement>,
+    depth: usize,
+    open_names: Option<Box<OpenNames>>,
+}
+
+impl SourceRule {
+    pub fn new(instructions: Instructions, reading: Reading, xml: bool) -> Self {
+        SourceRule {
+            tokenizer: Tokenizer::new(
+                instructions,
+                Syntax { xml, cdata: xml, spaced_tags: reading.spaced_tags },
+            ),
+            nestings: if xml { &nesting::XML } else { &nesting::HTML },
+            raw_text: if reading.references_in_raw_text {
+                TextKind::RawWithReferences
+            } else {
+                TextKind::Raw
+            },
+            stack: vec![OpenElement::DOCUMENT; 32],
+            depth: 0,
+            open_names: None,
+        }
+    }
+
+    /// Extends an incomplete tape a little. It stops only at a tag or the end, never inside a run of text.
+    pub fn extend(&mut self, source: &str, tape: &mut Tape) {
+        self.nest_plain_tags(source.as_bytes(), tape);
+        loop {
+            let token = self.tokenizer.next(source.as_bytes());
+            let (kind, text) = match token.kind {
+                TokenKind::StartTag => return self.start_tag(source.as_bytes(), token, tape),
+                TokenKind::EndTag => return self.end_tag(source, token, tape),
+                TokenKind::End => {
+                    self.close_down_to(0, token.start, source.len(), tape);
+                    (EntryKind::End, TextKind::Data)
+                }
+                TokenKind::Comment => (EntryKind::Comment, TextKind::Data),
+                TokenKind::CdataStart => (EntryKind::Other, TextKind::Cdata),
+                TokenKind::Doctype | TokenKind::CdataEnd | TokenKind::Ignored => {
+                    (EntryKind::Other, TextKind::Data)
+                }
+            };
+            tape.push(Entry { text, ..entry_of(kind, token) }, source.len());
+            if kind == EntryKind::End {
+                return;
+            }
+        }
+    }
+
+    /// Nests tags for as long as each simply opens a child or closes the innermost element. Which of
+    /// the two it does is unpredictable, so both are done by the same instructions.
+    #[inline(always)]
+    fn nest_plain_tags(&mut self, input: &[u8], tape: &mut Tape) {
+        let (stack, nestings, mut depth) = (self.stack.as_mut_slice(), self.nestings, self.depth);
+        let mut entries = std::mem::take(&mut tape.entries);
+        self.tokenizer.take_plain_tags(input, |tag| {
+            let Some([parent, child]) = stack.get_mut(depth..).and_then(|rest| rest.first_chunk_mut()) else {
+                return false;
+            };
+            let nesting = nestings[tag.name.index()];
+            let plain_start = (parent.closable & nesting.triggers == 0)
+                & !nesting.holds_text_only
+                & (nesting.is_void | !tag.ends_in_slash);
+            let plain = select_unpredictable(tag.is_end, parent.name == tag.name, plain_start);
+            if !plain || entries.len() == entries.capacity() {
+                return false;
+            }
+            let index = entries.len() as u32;
+            let kind = select_unpredictable(tag.is_end, EntryKind::Close, EntryKind::Open);
+            entries.push(Entry::new(kind, tag.name, tag.start, tag.end));
+            let closes = tag.is_end | nesting.is_void;
+            let element = select_unpredictable(tag.is_end, parent.entry, index);
+            entries[element as usize].close = select_unpredictable(closes, index, Entry::STILL_OPEN);
+            *child = parent.child(index, tag.name, nesting);
+            depth = depth + usize::from(!closes) - usize::from(tag.is_end);
+            true
+        });
+        self.depth = depth;
+        tape.entries = entries;
+    }
+
+    fn start_tag(&mut self, input: &[u8], token: Token, tape: &mut Tape) {
+        let nesting = self.nestings[token.name.index()];
+        let unaffected =
+            self.stack[..=self.depth].iter().rposition(|open| open.closable & nesting.triggers == 0);
+        self.close_down_to(unaffected.unwrap_or(0), token.start, input.len(), tape);
+
+        let mut entry = entry_of(EntryKind::Open, token);
+        if nesting.is_void || token.is_self_closing(input) {
+            entry.close = tape.len();
+        } else {
+            let is_spaced = input[token.start + 1].is_ascii_whitespace();
+            if nesting.holds_text_only && !is_spaced {
+                self.tokenizer.state = State::inside(token.name);
+                entry.text = match self.tokenizer.state.text_kind() {
+                    TextKind::Raw => self.raw_text,
+                    other => other,
+                };
+            }
+            if self.depth + 2 >= self.stack.len() {
+                self.stack.resize(self.stack.len() * 2, OpenElement::DOCUMENT);
+            }
+            self.stack[self.depth + 1] = self.stack[self.depth].child(tape.len(), token.name, nesting);
+            self.depth += 1;
+        }
+        tape.push(entry, input.len());
+    }
+
+    fn end_tag(&mut self, source: &str, token: Token, tape: &mut Tape) {
+        match self.depth_closed_by(source, token, tape) {
+            Some(depth) => {
+                self.close_down_to(depth, token.start, source.len(), tape);
+                self.close_innermost(token.start, token.end, source.len(), tape);
+            }
+            None => _ = tape.push(entry_of(EntryKind::StrayTag, token), source.len()),
+        }
+    }
+
+    /// The depth of the innermost open element with an end tag's name.
+    fn depth_closed_by(&mut self, source: &str, token: Token, tape: &Tape) -> Option<usize> {
+        let spelling_at = |start: usize| &source[name_range(source.as_bytes(), start)];
+        let spelling_of = |entry: u32| spelling_at(tape[entry].start as usize);
+        let has_name = |open: &OpenElement| {
+            open.name == token.name
+                && (token.name.is_known()
+                    || same_name(spelling_of(open.entry).as_bytes(), spelling_at(token.start).as_bytes()))
+        };
+        let (far, near) = self.stack[..=self.depth].split_at(self.depth.saturating_sub(NEAR));
+        if let Some(index) = near.iter().rposition(has_name) {
+            return Some(far.len() + index);
+        }
+        // Names that `same_name` keeps apart must not share a key, or the search would be in vain.
+        let key = |spelling: &str| folded(spelling) + if spelling.is_ascii() { "" } else { "/" };
+        let is_open = !far.is_empty()
+            && self.open_names.get_or_insert_default().contains(
+                &key(spelling_at(token.start)),
+                self.depth,
+                |index| self.stack[index + 1].entry,
+                |entry| key(spelling_of(entry)),
+            );
+        is_open.then(|| far.iter().rposition(has_name))?
+    }
+
+    /// Closes the elements deeper than `depth`, whose end tags are missing at offset `at`.
+    fn close_down_to(&mut self, depth: usize, at: usize, input_length: usize, tape: &mut Tape) {
+        while self.depth > depth {
+            self.close_innermost(at, at, input_length, tape);
+        }
+    }
+
+    fn close_innermost(&mut self, start: usize, end: usize, input_length: usize, tape: &mut Tape) {
+        let open = self.stack[self.depth];
+        let close =
+            tape.push(Entry::new(EntryKind::Close, open.name, start as u32, end as u32), input_length);
+        tape.entries[open.entry as usize].close = close;
+        self.depth -= 1;
+    }
+}
+
+fn entry_of(kind: EntryKind, token: Token) -> Entry {
+    Entry::new(kind, token.name, token.start as u32, token.end as u32)
+}
