@@ -1,0 +1,213 @@
+//! A session's settings and their defaults.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::header::{CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
+use url::Origin;
+
+use super::credentials::Credentials;
+use super::host_rule::{HostRule, system_resolver};
+use super::retry::RetryPolicy;
+use super::transport::{Settings, Transport};
+use super::urls::{parse_host, parse_http, without_userinfo};
+use super::{Resolver, Session, cookie_file};
+
+/// A setting is wrong, or the cookie jar cannot be read. The message holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SetupError(String);
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for SetupError {}
+
+/// The settings of a [`Session`]. Mistakes in them are reported by [`build`](Self::build).
+#[must_use]
+pub struct SessionBuilder {
+    allowed_hosts: Vec<String>,
+    headers: Vec<Header>,
+    cookie_file: Option<PathBuf>,
+    user_agent: String,
+    proxy: ProxyChoice,
+    resolver: Arc<dyn Resolver>,
+    timeout: Duration,
+    retry: RetryPolicy,
+    max_body: usize,
+    max_redirects: usize,
+}
+
+struct Header {
+    origin: String,
+    name: String,
+    value: String,
+}
+
+enum ProxyChoice {
+    Environment,
+    Direct,
+    Url(String),
+}
+
+impl Default for SessionBuilder {
+    fn default() -> Self {
+        SessionBuilder {
+            allowed_hosts: Vec::new(),
+            headers: Vec::new(),
+            cookie_file: None,
+            user_agent: Self::DEFAULT_USER_AGENT.to_owned(),
+            proxy: ProxyChoice::Environment,
+            resolver: Arc::new(system_resolver),
+            timeout: Self::DEFAULT_TIMEOUT,
+            retry: RetryPolicy { retries: Self::DEFAULT_RETRIES, first_pause: Duration::from_millis(500) },
+            max_body: Self::DEFAULT_MAX_BODY,
+            max_redirects: 20,
+        }
+    }
+}
+
+impl SessionBuilder {
+    pub(crate) const DEFAULT_USER_AGENT: &str = concat!("scrapec/", env!("CARGO_PKG_VERSION"));
+    pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+    pub(crate) const DEFAULT_RETRIES: usize = 2;
+    pub(crate) const DEFAULT_MAX_BODY: usize = 64 << 20;
+
+    /// Lets pages and redirects lead to this name or address, on any port, even if it is not public.
+    pub fn allow_host(mut self, host: impl Into<String>) -> Self {
+        self.allowed_hosts.push(host.into());
+        self
+    }
+
+    /// Sends a header with every request to one origin, given as any URL on it, and to no other.
+    pub fn header(mut self, origin: &str, name: &str, value: &str) -> Self {
+        self.headers.push(Header { origin: origin.into(), name: name.into(), value: value.into() });
+        self
+    }
+
+    /// Loads cookies from a Netscape cookie file, if it exists. [`Session::save_cookies`] writes it.
+    pub fn cookie_jar(mut self, path: impl Into<PathBuf>) -> Self {
+        self.cookie_file = Some(path.into());
+        self
+    }
+
+    /// Replaces `scrapec/VERSION`, for all origins.
+    pub fn user_agent(mut self, user_agent: impl Into<String>) -> Self {
+        self.user_agent = user_agent.into();
+        self
+    }
+
+    /// Sends every request through this HTTP, HTTPS or SOCKS proxy, whatever the environment says.
+    pub fn proxy(mut self, url: impl Into<String>) -> Self {
+        self.proxy = ProxyChoice::Url(url.into());
+        self
+    }
+
+    /// Connects directly, whatever the environment says.
+    pub fn no_proxy(mut self) -> Self {
+        self.proxy = ProxyChoice::Direct;
+        self
+    }
+
+    /// Replaces the system's name resolution. The host rule applies to its answers.
+    pub fn resolver(mut self, resolver: impl Resolver + 'static) -> Self {
+        self.resolver = Arc::new(resolver);
+        self
+    }
+
+    /// Limits each attempt, from the name look-up to the body's last byte. The default is 30 seconds.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    /// Sets how many more attempts may follow the first. The default is 2.
+    pub fn retries(mut self, retries: usize) -> Self {
+        self.retry.retries = retries;
+        self
+    }
+
+    /// Sets the least pause before the first retry; it doubles from there. The default is half a second.
+    pub fn retry_pause(mut self, pause: Duration) -> Self {
+        self.retry.first_pause = pause;
+        self
+    }
+
+    /// Limits a body's size after decompression. The default is 64 MiB.
+    pub fn max_body(mut self, bytes: usize) -> Self {
+        self.max_body = bytes;
+        self
+    }
+
+    /// Limits the redirects of one request. The default is 20.
+    pub fn max_redirects(mut self, redirects: usize) -> Self {
+        self.max_redirects = redirects;
+        self
+    }
+
+    /// Checks the settings and reads the cookie jar. Threads and TLS wait for the first request.
+    pub fn build(self) -> Result<Session, SetupError> {
+        self.assemble().map_err(SetupError)
+    }
+
+    fn assemble(self) -> Result<Session, String> {
+        let rule = HostRule::new(self.resolver);
+        for text in &self.allowed_hosts {
+            let host = parse_host(text).filter(|_| !text.contains(['*', ','])).ok_or_else(|| {
+                let text = without_userinfo(text);
+                format!("cannot allow {text:?}: give one name or address, with no scheme, port or wildcard")
+            })?;
+            rule.allow(&host.to_string());
+        }
+        let settings = Settings {
+            user_agent: self.user_agent.parse().map_err(|_| "the user agent has a control character")?,
+            proxies: self.proxy.into_matcher()?,
+            timeout: self.timeout,
+            max_body: self.max_body,
+        };
+        let cookies = self.cookie_file.as_deref().map(cookie_file::load).transpose()?.unwrap_or_default();
+        Ok(Session {
+            transport: Transport::new(settings, rule, cookies),
+            credentials: Credentials::new(headers_by_origin(&self.headers)?),
+            retry: self.retry,
+            max_redirects: self.max_redirects,
+            cookie_file: self.cookie_file,
+        })
+    }
+}
+
+impl ProxyChoice {
+    fn into_matcher(self) -> Result<Matcher, &'static str> {
+        let bad_url = "the proxy must be an http, https, socks4, socks4a, socks5 or socks5h URL";
+        match self {
+            ProxyChoice::Environment => Ok(Matcher::from_env()),
+            ProxyChoice::Direct => Ok(Matcher::builder().build_lossy()),
+            ProxyChoice::Url(url) if url.is_empty() => Err(bad_url),
+            ProxyChoice::Url(url) => Matcher::builder().all(url).build_strict().map_err(|_| bad_url),
+        }
+    }
+}
+
+fn headers_by_origin(headers: &[Header]) -> Result<HashMap<Origin, HeaderMap>, String> {
+    let mut by_origin = HashMap::<_, HeaderMap>::new();
+    for header in headers {
+        let url = parse_http(&header.origin).map_err(|problem| format!("a header's origin is {problem}"))?;
+        // A bad name is not shown, as it may be a value in the wrong place.
+        let name: HeaderName =
+            header.name.parse().map_err(|_| "a header's name is empty or has a forbidden character")?;
+        if name == CONTENT_LENGTH || name == TRANSFER_ENCODING {
+            return Err(format!("the header {name} follows from the request and cannot be set"));
+        }
+        let mut value: HeaderValue =
+            header.value.parse().map_err(|_| format!("the header {name} has a control character"))?;
+        value.set_sensitive(true);
+        by_origin.entry(url.origin()).or_default().append(name, value);
+    }
+    Ok(by_origin)
+}

@@ -1,0 +1,51 @@
+//! Reading URLs and hosts, and showing them without their passwords.
+
+use std::net::Ipv6Addr;
+
+use url::{Host, Url};
+
+/// Parses an absolute http(s) URL and drops its fragment. The error does not repeat the text.
+pub(crate) fn parse_http(text: &str) -> Result<Url, String> {
+    Url::parse(text).map_err(|error| format!("not a valid URL: {error}")).and_then(require_http)
+}
+
+/// Refuses other schemes than http(s), and drops the fragment.
+pub(crate) fn require_http(mut url: Url) -> Result<Url, String> {
+    if !matches!(url.scheme(), "http" | "https") {
+        return Err("not an http or https URL".to_owned());
+    }
+    url.set_fragment(None);
+    Ok(url)
+}
+
+/// Parses a name or an address to the spelling that it has in a parsed URL.
+pub(crate) fn parse_host(text: &str) -> Option<Host> {
+    text.parse::<Ipv6Addr>().map(Host::Ipv6).or_else(|_| Host::parse(text)).ok()
+}
+
+/// Removes the user name and password, and says whether there were any.
+pub(crate) fn remove_userinfo(url: &mut Url) -> bool {
+    let has_userinfo = !url.username().is_empty() || url.password().is_some();
+    has_userinfo && url.set_username("").and(url.set_password(None)).is_ok()
+}
+
+/// The text as written, unless it has a user name or password to leave out.
+pub(crate) fn without_userinfo(text: &str) -> String {
+    match Url::parse(text) {
+        Ok(mut url) if !url.cannot_be_a_base() => {
+            if remove_userinfo(&mut url) {
+                url.into()
+            } else {
+                text.to_owned()
+            }
+        }
+        // An unescaped `/` or `#` in a password is a likely cause, so all before the last `@` goes.
+        _ => match text.rsplit_once('@') {
+            Some((before, after)) => {
+                let scheme_end = before.find("://").map_or(0, |at| at + 3);
+                format!("{}{after}", &before[..scheme_end])
+            }
+            None => text.to_owned(),
+        },
+    }
+}

@@ -1,0 +1,143 @@
+//! Turns the fetch options into a session, and paces its use.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use scrapec_runtime::{FetchError, Fetcher, Response};
+use url::{Origin, Url};
+
+use super::inputs::Source;
+use super::options::{FetchOptions, RunOptions};
+use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::{Request, Session, SessionBuilder};
+
+type Pairs = Vec<(String, String)>;
+
+pub(super) struct Network {
+    pub(super) session: Session,
+    /// `--base-url`, less any userinfo.
+    pub(super) base_url: Option<String>,
+    query: Pairs,
+    form: Pairs,
+    /// The origin that `--header` and `--form` are for, if either is given.
+    origin: Option<Origin>,
+    /// A lock for each host, so that many threads do not mean many requests at once to one server.
+    turns: Mutex<HashMap<String, Arc<Mutex<()>>>>,
+    stopped: AtomicBool,
+}
+
+impl Network {
+    /// An error is a mistake on the command line.
+    pub(super) fn new(options: &RunOptions, inputs: &[Source]) -> Result<Self, String> {
+        let fetch = &options.fetch;
+        let headers = split_pairs(&fetch.header, ':', "--header takes 'NAME: VALUE'")?;
+        let form = split_pairs(&fetch.form, '=', "--form takes NAME=VALUE")?;
+        let query = split_pairs(&fetch.query, '=', "--query takes NAME=VALUE")?;
+
+        let input_urls: Vec<_> = inputs.iter().filter_map(|input| parse_http(input.url()?).ok()).collect();
+        let base = options.base_url.as_deref().map(parse_base).transpose()?.flatten();
+        let named = fetch.origin.as_deref().map(parse_http).transpose();
+        let named = named.map_err(|problem| format!("--origin is {problem}"))?;
+        let origin = match &named {
+            _ if headers.is_empty() && form.is_empty() => None,
+            Some(url) => Some(url.origin()),
+            None => Some(only_origin(input_urls.iter().chain(&base))?),
+        };
+        if !form.is_empty() && !input_urls.iter().any(|url| Some(url.origin()) == origin) {
+            return Err("--form needs a URL input on its origin to be sent to".to_owned());
+        }
+        if !query.is_empty() && input_urls.is_empty() {
+            return Err("--query needs a URL input to be added to".to_owned());
+        }
+
+        let mut builder = configure(fetch);
+        // All at once, so that what a page may link to does not depend on the order of the inputs.
+        for host in input_urls.iter().filter_map(Url::host_str) {
+            builder = builder.allow_host(host);
+        }
+        if let Some(origin) = origin.as_ref().map(Origin::ascii_serialization) {
+            for (name, value) in &headers {
+                builder = builder.header(&origin, name, value.trim());
+            }
+        }
+        let session = builder.build().map_err(|error| error.to_string())?;
+        base.iter().chain(&named).for_each(|url| session.trust(url));
+
+        let base_url = options.base_url.as_deref().map(without_userinfo);
+        Ok(Network { session, base_url, query, form, origin, turns: Mutex::default(), stopped: false.into() })
+    }
+
+    /// Gets a URL input. The error is the reason alone: the final URL may hold `--query` values.
+    pub(super) fn get_input(&self, url: &str) -> Result<Response, String> {
+        let mut request = Request::get(url);
+        for (name, value) in &self.query {
+            request = request.query(name, value);
+        }
+        if Some(parse_http(url)?.origin()) == self.origin {
+            for (name, value) in &self.form {
+                request = request.form(name, value);
+            }
+        }
+        self.session.send(request).and_then(Response::error_for_status).map_err(|error| error.reason)
+    }
+
+    /// Fails all further follows, so that the documents in progress end soon.
+    pub(super) fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Fetcher for Network {
+    fn fetch(&self, url: &str) -> Result<Response, FetchError> {
+        let host = Url::parse(url).ok().and_then(|url| url.host_str().map(str::to_owned)).unwrap_or_default();
+        let turn = self.turns.lock().unwrap_or_else(PoisonError::into_inner).entry(host).or_default().clone();
+        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.stopped.load(Ordering::Relaxed) {
+            return Err(FetchError::new(without_userinfo(url), "the run has stopped"));
+        }
+        self.session.fetch(url)
+    }
+}
+
+fn configure(options: &FetchOptions) -> SessionBuilder {
+    let mut builder = Session::builder()
+        .user_agent(&options.user_agent)
+        .timeout(Duration::from_secs_f64(options.timeout))
+        .retries(options.retries)
+        .max_body(options.max_body);
+    builder = options.allow_host.iter().fold(builder, SessionBuilder::allow_host);
+    if let Some(path) = &options.cookie_jar {
+        builder = builder.cookie_jar(path);
+    }
+    match options.proxy.as_deref() {
+        None => builder,
+        Some("") => builder.no_proxy(),
+        Some(url) => builder.proxy(url),
+    }
+}
+
+fn split_pairs(texts: &[String], separator: char, usage: &str) -> Result<Pairs, String> {
+    let split = |text: &String| text.split_once(separator).map(|(name, value)| (name.into(), value.into()));
+    texts.iter().map(split).collect::<Option<_>>().ok_or_else(|| usage.to_owned())
+}
+
+/// Any scheme makes a base, but only http(s) names a host to fetch from.
+fn parse_base(text: &str) -> Result<Option<Url>, &'static str> {
+    match Url::parse(text) {
+        Ok(url) if !url.cannot_be_a_base() => Ok(parse_http(text).ok()),
+        _ => Err("--base-url must be an absolute URL, such as https://shop.example/list"),
+    }
+}
+
+fn only_origin<'a>(urls: impl Iterator<Item = &'a Url>) -> Result<Origin, String> {
+    let origins: Vec<_> = urls.map(Url::origin).collect::<HashSet<_>>().into_iter().collect();
+    match &origins[..] {
+        [only] => Ok(only.clone()),
+        _ => Err(format!(
+            "--header and --form go to one origin, but the inputs and base URL have {}; name it with --origin URL",
+            origins.len()
+        )),
+    }
+}
