@@ -1,0 +1,44 @@
+//! The `run` command, through real pipes and exit statuses. This executable is also the program under
+//! test: with `AS_PROGRAM` set, it is a built program whose patterns are stand-ins.
+
+mod files;
+mod output;
+mod patterns;
+mod sandbox;
+#[path = "../support/server.rs"]
+mod server;
+mod urls;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use scrapec_pipeline::program;
+
+const AS_PROGRAM: &str = "SCRAPEC_TEST_AS_PROGRAM";
+
+type Tests = &'static [(&'static str, fn())];
+
+/// Names each test after its function.
+macro_rules! tests {
+    ($($(#[$condition:meta])* $test:ident,)*) => {
+        pub const TESTS: crate::Tests = &[$($(#[$condition])* (stringify!($test), $test)),*];
+    };
+}
+use tests;
+
+fn main() -> ExitCode {
+    match std::env::var(AS_PROGRAM).as_deref() {
+        Ok("one") => program::main(&[("script", &patterns::script)]),
+        Ok(_) => program::main(&[("script", &patterns::script), ("length", &patterns::length)]),
+        Err(_) => {
+            let trial = |(name, test): (&str, fn())| {
+                Trial::test(name, move || {
+                    test();
+                    Ok(())
+                })
+            };
+            let trials = [files::TESTS, output::TESTS, urls::TESTS].concat().into_iter().map(trial).collect();
+            libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+        }
+    }
+}

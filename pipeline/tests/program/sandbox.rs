@@ -1,0 +1,72 @@
+//! A folder to run the program in.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+pub struct Sandbox(TempDir);
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let sandbox = Sandbox(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `run` with these words, and none of the machine's proxy settings.
+    pub fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(env::current_exe().unwrap());
+        for name in ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"] {
+            command.env_remove(name).env_remove(name.to_lowercase());
+        }
+        command.env(crate::AS_PROGRAM, "one").current_dir(&self.0).stdin(Stdio::null());
+        command.arg("run").args(words.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, words: &str) -> Outcome {
+        Outcome::of(&mut self.command(words))
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// Checks the status, the output, and that there is a message with this text or else none at all.
+    #[track_caller]
+    pub fn expect(&self, status: i32, stdout: &str, message: &str) -> &Self {
+        assert_eq!((self.status, self.stdout.as_str()), (status, stdout), "{}", self.stderr);
+        assert!(self.stderr.contains(message), "{}", self.stderr);
+        assert_eq!(self.stderr.is_empty(), message.is_empty(), "{}", self.stderr);
+        self
+    }
+}
