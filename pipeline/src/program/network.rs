@@ -141,3 +141,8 @@ fn only_origin<'a>(urls: impl Iterator<Item = &'a Url>) -> Result<Origin, String
         )),
     }
 }
+
+// An extractor outside the runtime cannot read its context, so what a pattern is given is tested here.
+#[cfg(test)]
+#[path = "../../tests/unit/network.rs"]
+mod tests;
