@@ -1,3 +1,49 @@
-//! Compiles scraping patterns into typed, specialised Rust matchers.
+//! Compiles scraping patterns into typed, specialised Rust matchers. Start with [`scrape!`].
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `fetch` | `Session`, an HTTP client that patterns follow links with |
+//! | `interpreter` | `compiler` and `interpreter`, which run a pattern without compiling it to Rust |
+//! | `program` | `program`, the command line of the programs that `scrapec build` makes |
 
-pub use scrapec_runtime::{Context, Error, FetchError, Fetcher, Input, Response, Warning};
+#[cfg(feature = "interpreter")]
+pub use scrapec_compiler as compiler;
+#[cfg(feature = "interpreter")]
+pub use scrapec_interpreter as interpreter;
+#[doc(hidden)]
+pub use scrapec_macros::scrape as __scrape;
+#[cfg(feature = "program")]
+pub use scrapec_pipeline::program;
+#[cfg(feature = "fetch")]
+pub use scrapec_pipeline::{Request, Resolver, Session, SessionBuilder, SetupError};
+#[doc(hidden)]
+pub use scrapec_runtime as runtime;
+pub use scrapec_runtime::{
+    Compiled, Context, Error, FetchError, Fetcher, Input, Instructions, Matcher, Response, Warning,
+};
+
+/// Compiles a pattern into a result type and a matcher.
+///
+/// ```
+/// use scrapec::scrape;
+///
+/// scrape! { pub struct Story = scrapemark "<h1>{{ title }}</h1>{* <p>{{ [lines] }}</p> *}"; }
+///
+/// let html = "<title>News</title><h1>Tide turns</h1><p>At noon.<p>Again at midnight.";
+/// let story = Story::extract(html)?;
+/// assert_eq!(story.title, "Tide turns");
+/// assert_eq!(story.lines, ["At noon.", "Again at midnight."]);
+///
+/// // Short patterns can be written in place.
+/// let title = scrape!(<title>{{ }}</title>).extract(html)?;
+/// assert_eq!(title, "News");
+/// # Ok::<(), scrapec::Error>(())
+/// ```
+///
+/// `struct Story = file "patterns/story.smark";` reads a file, relative to `Cargo.toml`.
+#[macro_export]
+macro_rules! scrape {
+    ($($arguments:tt)*) => {
+        $crate::__scrape! { ($crate) $($arguments)* }
+    };
+}

@@ -81,3 +81,51 @@ impl<T: IntoOwned> IntoOwned for Vec<T> {
         self.into_iter().map(T::into_owned).collect()
     }
 }
+
+/// Converts each item of a list, in the list's own memory where the sizes allow.
+#[inline]
+pub fn map<T, U>(list: impl Into<Vec<T>>, convert: impl FnMut(T) -> U) -> Vec<U> {
+    list.into().into_iter().map(convert).collect()
+}
+
+/// Lets a result that is only text be printed, and compared with a string.
+#[macro_export]
+macro_rules! text_result {
+    ($name:ident) => {
+        impl ::core::fmt::Display for $name<'_> {
+            fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Display::fmt(&self.0, formatter)
+            }
+        }
+
+        impl ::core::cmp::PartialEq<&str> for $name<'_> {
+            fn eq(&self, other: &&str) -> bool {
+                self.0 == *other
+            }
+        }
+    };
+}
+
+/// Lets a result that is only a list be looped over.
+#[macro_export]
+macro_rules! list_result {
+    ($name:ident<$input:lifetime>, $item:ty) => {
+        impl<$input> ::core::iter::IntoIterator for $name<$input> {
+            type Item = $item;
+            type IntoIter = ::std::vec::IntoIter<$item>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                ::core::iter::IntoIterator::into_iter(self.0)
+            }
+        }
+
+        impl<'r, $input> ::core::iter::IntoIterator for &'r $name<$input> {
+            type Item = &'r $item;
+            type IntoIter = ::core::slice::Iter<'r, $item>;
+
+            fn into_iter(self) -> Self::IntoIter {
+                self.0.iter()
+            }
+        }
+    };
+}

@@ -23,7 +23,7 @@ pub mod tokenizer;
 pub mod tree;
 mod xml;
 
-pub use compiled::{Compiled, IntoOwned, Matcher};
+pub use compiled::{Compiled, IntoOwned, Matcher, map};
 pub use context::Context;
 pub use decode::{TextKind, decode};
 pub use error::{Error, Warning};

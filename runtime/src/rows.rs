@@ -73,11 +73,6 @@ impl<R: Draft> Rows<R> {
         self.join_at(seam, depth);
     }
 
-    /// The records.
-    pub fn into_vec(self) -> Vec<R> {
-        self.rows
-    }
-
     /// Makes one record of the two that meet at `seam`, if they belong together.
     #[inline]
     fn join_at(&mut self, seam: usize, depth: usize) {
@@ -88,6 +83,12 @@ impl<R: Draft> Rows<R> {
             let later = self.rows.remove(seam);
             self.rows[seam - 1].absorb(later, depth);
         }
+    }
+}
+
+impl<R> From<Rows<R>> for Vec<R> {
+    fn from(rows: Rows<R>) -> Vec<R> {
+        rows.rows
     }
 }
 

@@ -10,7 +10,7 @@ mod parallel;
 mod standalone;
 mod warnings;
 
-use scrapec_runtime::{Context, Error, Input};
+use scrapec_runtime::{Compiled, Context, Error, Input};
 
 pub use command::run;
 pub use options::RunOptions;
@@ -18,6 +18,15 @@ pub use standalone::main;
 
 /// Appends a document's result as one JSON value, without a newline. [`Error::NoMatch`] becomes `null`.
 pub type Extractor = dyn Fn(Input<'_>, &mut Context, &mut Vec<u8>) -> Result<(), Error> + Send + Sync;
+
+/// The [`Extractor`] of a compiled pattern.
+pub fn compiled<P: Compiled>(
+    input: Input<'_>,
+    context: &mut Context,
+    out: &mut Vec<u8>,
+) -> Result<(), Error> {
+    P::extract_with(input, context).map(|result| write_json(&result, out))
+}
 
 /// Appends `value` as JSON on one line.
 ///

@@ -1,0 +1,189 @@
+//! Writes steps as statements.
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::Lifetime;
+
+use super::usage::{Usage, bound_by};
+use super::{Emitter, names};
+use crate::ir::{Expr, Repeat, Search, Step, Type, Var};
+
+/// Where control goes when a step fails.
+pub(super) struct Exits {
+    failed: TokenStream,
+    dead_link: TokenStream,
+}
+
+impl Exits {
+    pub fn both(exit: TokenStream) -> Exits {
+        Exits { failed: exit.clone(), dead_link: exit }
+    }
+}
+
+fn can_fail(step: &Step) -> bool {
+    matches!(step, Step::Expect(..) | Step::Check(_) | Step::Search(_) | Step::Follow(..))
+}
+
+impl Emitter<'_> {
+    pub(super) fn block(&self, steps: &[Step], exits: &Exits) -> TokenStream {
+        self.block_using(steps, exits, &self.usage)
+    }
+
+    /// `usage` has the uses that the block's own bindings reach.
+    fn block_using(&self, steps: &[Step], exits: &Exits, usage: &Usage) -> TokenStream {
+        steps.iter().map(|step| self.step(step, exits, usage)).collect()
+    }
+
+    /// A pattern that binds `var`.
+    pub(super) fn pattern(&self, var: Var, usage: &Usage) -> TokenStream {
+        let (name, uses) = (names::variable(self.plan, var), usage.get(var));
+        match (uses.all, uses.changes) {
+            (0, _) => quote!(_),
+            (_, 0) => quote!(#name),
+            _ => quote!(mut #name),
+        }
+    }
+
+    fn step(&self, step: &Step, exits: &Exits, usage: &Usage) -> TokenStream {
+        let Exits { failed, dead_link } = exits;
+        match step {
+            Step::Let(var, value) => {
+                let (var, value) = (self.pattern(*var, usage), self.expr(value));
+                quote!(let #var = #value;)
+            }
+            Step::Expect(var, value) => self.unwrap_or(*var, self.expr(value), failed, usage),
+            Step::Check(condition) => {
+                let condition = self.expr(condition);
+                quote!(if !#condition { #failed; })
+            }
+            Step::Follow(page, link) => {
+                let link = self.borrowed(link);
+                self.unwrap_or(*page, quote!(rt::Page::follow(#link, reading, context)?), dead_link, usage)
+            }
+            Step::KeepFirst(var, value) => {
+                let (var, value) = (self.var(*var), self.expr(value));
+                quote!(if #var.is_none() { #var = ::core::option::Option::Some(#value); })
+            }
+            Step::Push(list, value) => {
+                let (list, value) = (self.var(*list), self.expr(value));
+                quote!(#list.push(#value);)
+            }
+            Step::Merge { rows, path, value } => self.merge(*rows, path, value),
+            Step::Iteration { rows, depth, steps } => {
+                let rows: Vec<_> = rows.iter().map(|&rows| self.var(rows)).collect();
+                let outer: Vec<_> = rows.iter().map(|rows| format_ident!("outer_{rows}")).collect();
+                let (depth, steps) = (Literal::usize_unsuffixed(*depth), self.block(steps, exits));
+                quote! {
+                    #(let #outer = #rows.start_iteration();)*
+                    #steps
+                    #(#rows.end_iteration(#outer, #depth);)*
+                }
+            }
+            Step::Search(search) => self.search(search, &bound_by(step), exits, usage),
+            Step::Repeat(repeat) => self.repeat(repeat),
+        }
+    }
+
+    fn unwrap_or(&self, var: Var, option: TokenStream, exit: &TokenStream, usage: &Usage) -> TokenStream {
+        if usage.get(var).all == 0 {
+            return quote!(if #option.is_none() { #exit; });
+        }
+        let var = self.pattern(var, usage);
+        quote!(let ::core::option::Option::Some(#var) = #option else { #exit };)
+    }
+
+    fn search(&self, search: &Search, bound: &[Var], exits: &Exits, usage: &Usage) -> TokenStream {
+        let (page, element, spelling) = (self.var(search.page), self.var(search.element), &search.spelling);
+        let (rest, within, failed) =
+            (format_ident!("rest_{}", search.element.0), self.expr(&search.within), &exits.failed);
+        let next = quote!(rt::search::next_element(const { rt::search::TagName::new(#spelling) }, &mut #rest, &mut #page));
+
+        // What later steps use is handed out of the loop, which counts as one use inside it.
+        let mut inner = Usage::of_steps(search.tests.iter().chain(&search.inside));
+        let later = usage.outside(&inner, bound);
+        later.vars().for_each(|var| inner.add(var, false));
+        let is_entered = !search.inside.is_empty()
+            || [search.span, search.content].iter().any(|&var| inner.get(var).all > 0);
+        let loops = search.tests.iter().chain(&search.inside).any(can_fail);
+        let usage = if loops { &inner } else { usage };
+
+        let (span, content) = (self.pattern(search.span, usage), self.pattern(search.content, usage));
+        let enter = is_entered
+            .then(|| quote!(let (#span, #content) = rt::search::enter(#element, &mut #rest, &mut #page);));
+        let next_candidate = Exits::both(quote!(continue));
+        let [tests, inside] =
+            [&search.tests, &search.inside].map(|steps| self.block_using(steps, &next_candidate, usage));
+        let next_or = |exit: &TokenStream| {
+            if is_entered || usage.get(search.element).all > 0 {
+                quote!(let ::core::option::Option::Some(#element) = #next else { #exit };)
+            } else {
+                quote!(if #next.is_none() { #exit; })
+            }
+        };
+        if !loops {
+            let next = next_or(failed);
+            return quote!(let mut #rest = #within; #next #tests #enter #inside);
+        }
+        let next = next_or(&quote!(break ::core::option::Option::None));
+        let (values, patterns) =
+            (later.vars().map(|var| self.var(var)), later.vars().map(|var| self.pattern(var, &later)));
+        let (values, patterns) = (quote!((#(#values,)*)), quote!((#(#patterns,)*)));
+        quote! {
+            let mut #rest = #within;
+            let found = loop {
+                #next #tests #enter #inside
+                break ::core::option::Option::Some(#values);
+            };
+            let ::core::option::Option::Some(#patterns) = found else { #failed };
+        }
+    }
+
+    fn repeat(&self, repeat: &Repeat) -> TokenStream {
+        let (area, over) = (self.pattern(repeat.area, &self.usage), self.expr(&repeat.over));
+        let Some(next) = &repeat.next else {
+            let label = Lifetime::new(&format!("'once_{}", repeat.area.0), Span::call_site());
+            let exits = Exits::both(quote!(break #label));
+            let steps = [&repeat.anchors, &repeat.body].map(|steps| self.block(steps, &exits));
+            let label = repeat.anchors.iter().chain(&repeat.body).any(can_fail).then(|| quote!(#label:));
+            return quote!(#label { let #area = #over; #(#steps)* });
+        };
+        let (rest, next) = (format_ident!("rest_{}", repeat.area.0), self.expr(next));
+        let anchors = self.block(&repeat.anchors, &Exits::both(quote!(break)));
+        let body = self.block(&repeat.body, &Exits { failed: quote!(break), dead_link: quote!(continue) });
+        let unfilled = repeat.done_when_filled.iter().map(|&var| self.var(var));
+        let head = if repeat.done_when_filled.is_empty() {
+            quote!(loop)
+        } else {
+            quote!(while #(#unfilled.is_none())||*)
+        };
+        quote! {
+            let mut #rest = #over;
+            #head {
+                let #area = #rest;
+                #anchors
+                #rest = #next;
+                #body
+            }
+        }
+    }
+
+    fn merge(&self, rows: Var, path: &[usize], value: &Expr) -> TokenStream {
+        let (mut place, mut ty) = (self.expr(&Expr::Take(rows)), &self.plan[rows].ty);
+        for &index in path {
+            let Type::Rows { record, .. } = ty else { break };
+            let (draft, field) = (self.names.record(*record), &self.names.fields(*record)[index]);
+            ty = &self.plan[*record].fields[index].ty;
+            let is_taken = if matches!(ty, Type::Option(_)) {
+                quote!(|row| row.#field.is_some())
+            } else {
+                quote!(|_| false)
+            };
+            place = quote!(#place.row(#is_taken, #draft::empty).#field);
+        }
+        let value = self.expr(value);
+        match ty {
+            Type::Option(_) => quote!(#place = ::core::option::Option::Some(#value);),
+            _ => quote!(#place.push(#value);),
+        }
+    }
+}

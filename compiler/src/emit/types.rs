@@ -1,0 +1,227 @@
+//! Writes the result's types.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::names::MARKER;
+use super::{Emitter, Target};
+use crate::ir::{RecordId, Type};
+
+impl Emitter<'_> {
+    pub(super) fn types(&self, target: &Target) -> TokenStream {
+        let docs = if target.docs.is_empty() {
+            &quote!(#[doc = " What the pattern extracts."])
+        } else {
+            &target.docs
+        };
+        let records = (0..self.plan.records.len()).rev().map(RecordId).map(|record| match self.names.root {
+            _ if self.plan[record].is_draft => self.draft(record),
+            Some(root) if root == record => self.structure(record, docs),
+            _ => self.structure(record, &quote!(#[doc = " A part of the result."])),
+        });
+        let newtype = self.names.root.is_none().then(|| self.newtype(docs));
+        let entry_points = self.entry_points();
+        quote!(#newtype #(#records)* #entry_points)
+    }
+
+    /// Whether a type has the input's lifetime.
+    pub(super) fn borrows(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Text | Type::Page => true,
+            Type::Option(item) | Type::List(item) => self.borrows(item),
+            _ => self.plan.fields(ty).iter().any(|field| self.borrows(&field.ty)),
+        }
+    }
+
+    /// The extra field of a result that would otherwise have no use for its lifetime.
+    pub(super) fn marker(&self, record: RecordId) -> Option<Ident> {
+        (self.names.root == Some(record) && !self.borrows(&Type::Record(record)))
+            .then(|| format_ident!("{MARKER}"))
+    }
+
+    /// `<'a>`, or the like, if the record has a lifetime.
+    fn generics(&self, record: RecordId, lifetime: TokenStream) -> Option<TokenStream> {
+        (self.names.root == Some(record) || self.borrows(&Type::Record(record))).then(|| quote!(<#lifetime>))
+    }
+
+    fn ty(&self, ty: &Type) -> TokenStream {
+        let generic = |path: TokenStream, item: &Type| {
+            let item = self.ty(item);
+            quote!(#path<#item>)
+        };
+        match ty {
+            Type::Bool => quote!(bool),
+            Type::Int => quote!(i64),
+            Type::Float => quote!(f64),
+            Type::Text => quote!(::std::borrow::Cow<'a, str>),
+            Type::Option(item) => generic(quote!(::core::option::Option), item),
+            Type::List(item) => generic(quote!(::std::vec::Vec), item),
+            Type::Rows { record, .. } => generic(quote!(rt::Rows), &Type::Record(*record)),
+            Type::Record(record) => {
+                let (name, generics) = (self.names.record(*record), self.generics(*record, quote!('a)));
+                quote!(#name #generics)
+            }
+            Type::Page => quote!(rt::Page<'a>),
+            Type::Area => quote!(rt::Area),
+            Type::Node => quote!(rt::Node),
+        }
+    }
+
+    fn owned(&self, value: TokenStream, ty: &Type) -> TokenStream {
+        if self.borrows(ty) { quote!(rt::IntoOwned::into_owned(#value)) } else { value }
+    }
+
+    fn structure(&self, record: RecordId, docs: &TokenStream) -> TokenStream {
+        let (name, names, fields) =
+            (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
+        let [generics, any, forever] =
+            [quote!('a), quote!('_), quote!('static)].map(|lifetime| self.generics(record, lifetime));
+        let marker = Vec::from_iter(self.marker(record));
+        let field_docs = fields.iter().map(|field| format!(" The key `{:?}`.", field.key));
+        let types = fields.iter().map(|field| self.ty(&field.ty));
+        let owned = fields.iter().zip(names).map(|(field, name)| self.owned(quote!(self.#name), &field.ty));
+        let (keys, count) = (fields.iter().map(|field| &field.key), Literal::usize_unsuffixed(fields.len()));
+        let (label, mutable) = (name.to_string(), (!fields.is_empty()).then(|| quote!(mut)));
+        let serialize = serialize(
+            quote!(#name #any),
+            quote! {
+                let #mutable object = serializer.serialize_struct(#label, #count)?;
+                #(rt::serde::ser::SerializeStruct::serialize_field(&mut object, #keys, &self.#names)?;)*
+                rt::serde::ser::SerializeStruct::end(object)
+            },
+        );
+        let into_owned = into_owned(
+            quote!(#name #any),
+            quote!(#name #forever),
+            quote! {
+                #name { #(#names: #owned,)* #(#marker: ::core::marker::PhantomData)* }
+            },
+        );
+        quote! {
+            #docs
+            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            pub struct #name #generics {
+                #(#[doc = #field_docs] pub #names: #types,)*
+                #(#marker: ::core::marker::PhantomData<&'a ()>,)*
+            }
+            #serialize
+            #into_owned
+        }
+    }
+
+    /// A result that is not an object.
+    fn newtype(&self, docs: &TokenStream) -> TokenStream {
+        let (name, value) = (&self.names.result, self.plan.type_of(&self.plan.result));
+        let (ty, owned) = (self.ty(&value), self.owned(quote!(self.0), &value));
+        let marker = Vec::from_iter((!self.borrows(&value)).then(|| quote!(::core::marker::PhantomData)));
+        let serialize =
+            serialize(quote!(#name<'_>), quote!(rt::serde::Serialize::serialize(&self.0, serializer)));
+        let into_owned =
+            into_owned(quote!(#name<'_>), quote!(#name<'static>), quote!(#name(#owned #(, #marker)*)));
+        let conveniences = match value {
+            Type::Text => Some(quote!(rt::text_result!(#name);)),
+            Type::List(item) => {
+                let item = self.ty(&item);
+                Some(quote!(rt::list_result!(#name<'a>, #item);))
+            }
+            _ => None,
+        };
+        quote! {
+            #docs
+            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            #[repr(transparent)]
+            pub struct #name<'a>(pub #ty #(, #marker<&'a ()>)*);
+
+            impl<'a> ::core::ops::Deref for #name<'a> {
+                type Target = #ty;
+
+                fn deref(&self) -> &Self::Target {
+                    &self.0
+                }
+            }
+            #serialize
+            #into_owned
+            #conveniences
+        }
+    }
+
+    fn draft(&self, record: RecordId) -> TokenStream {
+        let (name, names, fields) =
+            (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
+        let [generics, any] = [quote!('a), quote!('_)].map(|lifetime| self.generics(record, lifetime));
+        let (types, empty) =
+            (fields.iter().map(|field| self.ty(&field.ty)), fields.iter().map(|field| self.empty(&field.ty)));
+        quote! {
+            struct #name #generics { #(#names: #types),* }
+
+            impl #name #any {
+                fn empty() -> Self {
+                    Self { #(#names: #empty),* }
+                }
+            }
+
+            impl rt::Draft for #name #any {
+                fn clashes(&self, later: &Self) -> bool {
+                    #(rt::Draft::clashes(&self.#names, &later.#names))||*
+                }
+
+                fn absorb(&mut self, later: Self, depth: usize) {
+                    #(rt::Draft::absorb(&mut self.#names, later.#names, depth);)*
+                }
+            }
+        }
+    }
+
+    fn entry_points(&self) -> TokenStream {
+        let name = &self.names.result;
+        let (matcher, result) =
+            (quote!(rt::Matcher::<#name<'static>>::NEW), quote!(::core::result::Result<Self, rt::Error>));
+        quote! {
+            impl<'a> #name<'a> {
+                /// Matches the pattern in text.
+                pub fn extract(text: &'a str) -> #result {
+                    #matcher.extract(text)
+                }
+
+                /// Matches the pattern in bytes, which are decoded as a browser would decode them.
+                pub fn extract_bytes(bytes: &'a [u8]) -> #result {
+                    #matcher.extract_bytes(bytes)
+                }
+
+                /// Matches the pattern with the settings of `context`, which collects the warnings.
+                pub fn extract_with(input: impl ::core::convert::Into<rt::Input<'a>>, context: &mut rt::Context) -> #result {
+                    #matcher.extract_with(input, context)
+                }
+            }
+        }
+    }
+}
+
+fn serialize(ty: TokenStream, body: TokenStream) -> TokenStream {
+    quote! {
+        impl rt::serde::Serialize for #ty {
+            fn serialize<S: rt::serde::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
+                #body
+            }
+        }
+    }
+}
+
+fn into_owned(borrowed: TokenStream, owned: TokenStream, body: TokenStream) -> TokenStream {
+    quote! {
+        impl #borrowed {
+            /// Copies whatever is borrowed from the input.
+            pub fn into_owned(self) -> #owned {
+                #body
+            }
+        }
+
+        impl rt::IntoOwned for #borrowed {
+            type Owned = #owned;
+
+            fn into_owned(self) -> Self::Owned {
+                Self::into_owned(self)
+            }
+        }
+    }
+}

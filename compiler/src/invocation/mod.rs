@@ -1,0 +1,112 @@
+//! What `scrape!` does with its arguments.
+
+mod declaration;
+mod in_place;
+mod literal;
+
+use std::path::PathBuf;
+
+use declaration::{Declaration, Origin};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+use syn::LitStr;
+
+use crate::emit::{self, Target};
+use crate::{Error, Language, Plan, Source};
+
+/// Expands `(path to scrapec) arguments`. A mistake becomes a `compile_error!`.
+pub fn expand(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let Some(TokenTree::Group(scrapec)) = tokens.next() else {
+        return compile_error(Span::call_site(), "use this macro through `scrapec::scrape!`");
+    };
+    let arguments: TokenStream = tokens.collect();
+    if !declaration::starts(&arguments) {
+        return expression(arguments, scrapec.stream());
+    }
+    match declaration::parse(arguments) {
+        Ok(declarations) => declarations.into_iter().map(|one| items(one, scrapec.stream())).collect(),
+        Err(error) => error.into_compile_error(),
+    }
+}
+
+fn compile_error(span: Span, message: impl ToString) -> TokenStream {
+    let message = message.to_string();
+    quote_spanned!(span=> ::core::compile_error! { #message })
+}
+
+/// Markup written in place gives a value with the `extract` methods.
+fn expression(markup: TokenStream, scrapec: TokenStream) -> TokenStream {
+    let plan = match in_place::plan(markup) {
+        Ok(plan) => plan,
+        Err(error) => return error.into_compile_error(),
+    };
+    let name = format_ident!("Scraped");
+    let target =
+        Target { visibility: TokenStream::new(), scrapec: scrapec.clone(), ..Target::public(name.clone()) };
+    let items = emit::items(&plan, &target);
+    quote!({
+        #items
+        #scrapec::Matcher::<#name<'static>>::NEW
+    })
+}
+
+fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
+    let Declaration { docs, attributes, visibility, name, origin, text } = declaration;
+    let planned = match origin {
+        Origin::File => plan_file(&text),
+        Origin::Text(language) => plan_literal(&text, language).map(|plan| (plan, TokenStream::new())),
+    };
+    match planned {
+        Ok((plan, dependency)) => {
+            let items = emit::items(&plan, &Target { name, visibility, docs, attributes, scrapec });
+            quote!(#dependency #items)
+        }
+        // A type that is itself the error keeps rustc from reporting each use of it too.
+        Err(error) => {
+            let error = compile_error(text.span(), error);
+            quote!(#attributes #visibility type #name<'a> = #error;)
+        }
+    }
+}
+
+/// The plan, and an item that makes Cargo rebuild when the file changes.
+fn plan_file(name: &LitStr) -> Result<(Plan, TokenStream), Error> {
+    let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name.value());
+    let plan = crate::plan(&Source::read_as(&path, &name.value())?)?;
+    let path = std::path::absolute(&path).unwrap_or(path).display().to_string();
+    Ok((
+        plan,
+        quote!(
+            const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
+        ),
+    ))
+}
+
+fn plan_literal(text: &LitStr, language: Language) -> Result<Plan, Error> {
+    let written = text.token().to_string();
+    plan_embedded(&text.value(), language, text.span(), &written, |offset| {
+        literal::offset_in(&written, offset)
+    })
+}
+
+/// Plans a pattern that stands in Rust source as `written`, from the start of `span`. Messages point
+/// there, through `locate`, which maps an offset in the pattern to one in `written`.
+fn plan_embedded(
+    pattern: &str,
+    language: Language,
+    span: Span,
+    written: &str,
+    locate: impl Fn(usize) -> usize,
+) -> Result<Plan, Error> {
+    let skipped = pattern.len() - pattern.trim_start_matches('\u{FEFF}').len();
+    crate::plan_text(&pattern[skipped..], language).map_err(|mut mistakes| {
+        let (line, column) = (span.start().line, span.start().column);
+        let place = |offset: usize| column + locate(skipped + offset);
+        for mistake in &mut mistakes {
+            mistake.span = place(mistake.span.start)..place(mistake.span.end);
+        }
+        Source { name: span.file(), text: " ".repeat(column) + written, language, first_line: line }
+            .report(&mistakes)
+    })
+}

@@ -1,0 +1,40 @@
+//! Lowers a chain of filters.
+
+use super::ast::{Filter, Scalar};
+use crate::ir::{Expr, Function, Var};
+
+/// The value of `area` after `filters`. Warnings about it name `field`.
+pub(super) fn filtered(filters: &[Filter], field: &str, area: &Expr, page: Var) -> Expr {
+    let take = if filters.contains(&Filter::Html) { Function::SourceText } else { Function::CollapsedText };
+    let (mut value, mut scalar) = (take.on(page, [area.clone()]), Scalar::Text);
+    for &filter in filters {
+        value = match (scalar, filter) {
+            (Scalar::Text, Filter::Abs) => Function::Absolute.on(page, [value, area.clone()]),
+            (Scalar::Text, Filter::Unescape) => Function::Unescape.of([value]),
+            (Scalar::Text, Filter::Int) => Function::Int.of([value, field.into()]),
+            (Scalar::Text, Filter::Float) => Function::Float.of([value, field.into()]),
+            (Scalar::Text, Filter::Number { decimal_mark }) => {
+                Function::Number.of([value, decimal_mark.into()])
+            }
+            (Scalar::Text, Filter::Bool) => Function::BoolOfText.of([value]),
+            _ => convert(value, scalar, filter.converts_to().unwrap_or(scalar)),
+        };
+        scalar = filter.converts_to().unwrap_or(scalar);
+    }
+    value
+}
+
+/// Converts among numbers and booleans.
+fn convert(value: Expr, from: Scalar, to: Scalar) -> Expr {
+    match (from, to) {
+        (Scalar::Int, Scalar::Float | Scalar::Bool) => {
+            convert(Function::FloatOfInt.of([value]), Scalar::Float, to)
+        }
+        (Scalar::Bool, Scalar::Int | Scalar::Float) => {
+            convert(Function::IntOfBool.of([value]), Scalar::Int, to)
+        }
+        (Scalar::Float, Scalar::Int) => Function::IntOfFloat.of([value]),
+        (Scalar::Float, Scalar::Bool) => Function::BoolOfFloat.of([value]),
+        _ => value,
+    }
+}

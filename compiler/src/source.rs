@@ -1,0 +1,119 @@
+//! A pattern's text and where it came from, and messages that point into it.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::{MAX_PATTERN_BYTES, Mistake};
+
+/// A report shows this many mistakes at most.
+const MISTAKES_SHOWN: usize = 20;
+
+/// A pattern language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// Markup with captures in it.
+    ScrapeMark,
+}
+
+impl Language {
+    /// Each language, with its keyword in `scrape!` and its file extension.
+    pub(crate) const ALL: [(Language, &str, &str); 1] = [(Language::ScrapeMark, "scrapemark", "smark")];
+
+    fn of_file(path: &Path) -> Option<Language> {
+        let found = path.extension()?;
+        Language::ALL
+            .iter()
+            .find(|(_, _, extension)| found.eq_ignore_ascii_case(extension))
+            .map(|entry| entry.0)
+    }
+}
+
+/// A pattern's text.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+    pub(crate) language: Language,
+    /// The line of the file on which the text starts.
+    pub(crate) first_line: usize,
+}
+
+impl Source {
+    /// A pattern that messages call `name`.
+    pub fn new(name: impl Into<String>, text: &str, language: Language) -> Source {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+        Source { name: name.into(), text, language, first_line: 1 }
+    }
+
+    /// Reads a pattern file. Its extension gives the language.
+    pub fn read(path: &Path) -> Result<Source, Error> {
+        Source::read_as(path, &path.display().to_string())
+    }
+
+    pub(crate) fn read_as(path: &Path, name: &str) -> Result<Source, Error> {
+        let language = Language::of_file(path).ok_or_else(|| {
+            let extensions = Language::ALL.map(|(_, _, extension)| format!("`.{extension}`")).join(" or ");
+            Error(format!("{name} is not a pattern file: its name must end in {extensions}"))
+        })?;
+        let mut bytes = Vec::new();
+        // Four times the limit is still over it after any decoding.
+        File::open(path)
+            .and_then(|file| file.take(4 * MAX_PATTERN_BYTES as u64).read_to_end(&mut bytes))
+            .map_err(|error| Error(format!("cannot read {name}: {error}")))?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Source::new(name, &text, language);
+        match source.text.find(|c| c == '\0' || (malformed && c == '\u{FFFD}')) {
+            Some(at) => {
+                Err(source.report(&[Mistake::new(at..at, "the file is not UTF-8").help("save it as UTF-8")]))
+            }
+            None => Ok(source),
+        }
+    }
+
+    pub(crate) fn report(&self, mistakes: &[Mistake]) -> Error {
+        let mut reports: Vec<String> =
+            mistakes.iter().take(MISTAKES_SHOWN).map(|one| self.render(one)).collect();
+        if mistakes.len() > MISTAKES_SHOWN {
+            reports.push(format!("error: {} more mistakes are not shown", mistakes.len() - MISTAKES_SHOWN));
+        }
+        let report = reports.join("\n\n");
+        Error(report.strip_prefix("error: ").unwrap_or(&report).to_owned())
+    }
+
+    fn render(&self, mistake: &Mistake) -> String {
+        let span =
+            self.text.floor_char_boundary(mistake.span.start)..self.text.ceil_char_boundary(mistake.span.end);
+        let excerpt = Snippet::source(&self.text)
+            .path(&self.name)
+            .line_start(self.first_line)
+            .annotation(AnnotationKind::Primary.span(span));
+        let help = mistake.help.as_ref().map(|help| Level::HELP.message(help));
+        Renderer::plain()
+            .render(&[Level::ERROR.primary_title(&mistake.message).element(excerpt).elements(help)])
+    }
+}
+
+/// Why a pattern cannot be compiled. It displays each mistake with its file, line and excerpt, to
+/// be printed after `error: `.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` print something readable.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}

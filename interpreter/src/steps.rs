@@ -1,0 +1,130 @@
+//! Runs steps.
+
+use scrapec_compiler::ir::{Expr, Repeat, Search, Step, Var};
+use scrapec_runtime::search::{TagName, enter, next_element};
+use scrapec_runtime::{Area, Error, Page, Text};
+
+use crate::Machine;
+use crate::value::{Value, mistyped};
+
+/// Why a block did not reach its end.
+pub(crate) enum Stop {
+    Failed,
+    DeadLink,
+    Error(Box<Error>),
+}
+
+type Outcome = Result<(), Stop>;
+
+impl<'a> Machine<'a, '_> {
+    pub(crate) fn block(&mut self, steps: &'a [Step]) -> Outcome {
+        steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    /// Whether a block reached its end.
+    #[inline]
+    fn passes(&mut self, steps: &'a [Step]) -> Result<bool, Stop> {
+        match self.block(steps) {
+            Err(Stop::Failed | Stop::DeadLink) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &'a Step) -> Outcome {
+        match step {
+            Step::Let(var, value) => self.values[var.0] = self.expr(value),
+            Step::Expect(var, value) => match self.expr(value) {
+                Value::Null => return Err(Stop::Failed),
+                value => self.values[var.0] = value,
+            },
+            Step::Check(condition) => return self.get::<bool>(condition).then_some(()).ok_or(Stop::Failed),
+            Step::Search(search) => return self.search(search),
+            Step::Follow(page, link) => return self.follow(*page, link),
+            Step::Repeat(repeat) => return self.repeat(repeat),
+            Step::KeepFirst(var, _) if self.values[var.0].is_filled() => {}
+            Step::KeepFirst(var, value) => self.values[var.0] = self.expr(value),
+            Step::Push(list, value) => {
+                let value = self.expr(value);
+                let Value::List(items) = &mut self.values[list.0] else { mistyped() };
+                items.push(value);
+            }
+            Step::Merge { rows, path, value } => self.merge(*rows, path, value),
+            Step::Iteration { rows, depth, steps } => return self.iteration(rows, *depth, steps),
+        }
+        Ok(())
+    }
+
+    fn search(&mut self, search: &'a Search) -> Outcome {
+        let name = TagName { name: search.name, spelling: &search.spelling };
+        let mut rest: Area = self.get(&search.within);
+        while let Some(element) = next_element(name, &mut rest, self.page(search.page)) {
+            self.values[search.element.0] = element.into();
+            if !self.passes(&search.tests)? {
+                continue;
+            }
+            let (span, content) = enter(element, &mut rest, self.page(search.page));
+            self.values[search.span.0] = span.into();
+            self.values[search.content.0] = content.into();
+            if self.passes(&search.inside)? {
+                return Ok(());
+            }
+        }
+        Err(Stop::Failed)
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, var: Var, link: &'a Expr) -> Outcome {
+        let link: Text<'a> = self.get(link);
+        let page = Page::follow(&link, self.plan.reading, self.context)
+            .map_err(|error| Stop::Error(Box::new(error)))?;
+        self.set_page(var, page.ok_or(Stop::DeadLink)?);
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat) -> Outcome {
+        let mut next = Some(self.expr(&repeat.over));
+        while let Some(area) = next {
+            let filled = &repeat.done_when_filled;
+            if !filled.is_empty() && filled.iter().all(|var| self.values[var.0].is_filled()) {
+                break;
+            }
+            self.values[repeat.area.0] = area;
+            if !self.passes(&repeat.anchors)? {
+                break;
+            }
+            next = repeat.next.as_ref().map(|next| self.expr(next));
+            match self.block(&repeat.body) {
+                Ok(()) | Err(Stop::DeadLink) => {}
+                Err(Stop::Failed) => break,
+                error => return error,
+            }
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, rows: Var, path: &[usize], value: &'a Expr) {
+        let (plan, value) = (self.plan, self.expr(value));
+        let (mut place, mut ty) = (&mut self.values[rows.0], &plan[rows].ty);
+        for &index in path {
+            let is_taken =
+                |row: &Value<'a>| matches!(row, Value::Record(_, fields) if fields[index].is_filled());
+            place = place.rows().row(is_taken, || Value::empty(&ty.clone().item(), plan)).field(index);
+            ty = &plan.fields(ty)[index].ty;
+        }
+        match place {
+            Value::List(items) => items.push(value),
+            single => *single = value,
+        }
+    }
+
+    fn iteration(&mut self, rows: &[Var], depth: usize, steps: &'a [Step]) -> Outcome {
+        let outer: Vec<usize> =
+            rows.iter().map(|rows| self.values[rows.0].rows().start_iteration()).collect();
+        self.block(steps)?;
+        rows.iter()
+            .zip(outer)
+            .for_each(|(rows, outer)| self.values[rows.0].rows().end_iteration(outer, depth));
+        Ok(())
+    }
+}
