@@ -91,6 +91,17 @@ pub(crate) trait Lanes: Copy {
 
     fn block(self, bytes: &[u8; BLOCK]) -> Self::Block;
 
+    /// Starts fetching from memory what a scan that is now at `at` will reach later.
+    #[inline(always)]
+    fn prefetch(self, _bytes: &[u8], _at: usize) {}
+
+    /// Writes `base` plus the index of each set bit to the start of `offsets`, which has room for a
+    /// whole block. What follows them there may be overwritten.
+    #[inline(always)]
+    fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
+        write_offsets_by_eights(bits, base, offsets);
+    }
+
     /// The block that starts at `at`, with zeros past the end of `bytes`.
     #[inline(always)]
     fn load(self, bytes: &[u8], at: usize) -> Self::Block {
@@ -118,6 +129,20 @@ pub(crate) trait Lanes: Copy {
     }
 }
 
+/// Writes eight at a time, wanted or not, because a branch on each bit would be unpredictable.
+#[inline(always)]
+fn write_offsets_by_eights(mut bits: u64, base: u32, offsets: &mut [u32]) {
+    for group in offsets.as_chunks_mut::<8>().0 {
+        for offset in group {
+            *offset = base + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+}
+
 #[cold]
 fn padded(tail: &[u8]) -> [u8; BLOCK] {
     let mut block = [0; BLOCK];
@@ -135,6 +160,25 @@ impl<S: Simd> Lanes for Vector<S> {
     fn block(self, bytes: &[u8; BLOCK]) -> u8x64<S> {
         u8x64::from_slice(self.0, bytes)
     }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], at: usize) {
+        if let Some(sse2) = self.0.level().as_sse2() {
+            x86::prefetch(sse2, bytes, at);
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
+        match self.0.level().as_avx512() {
+            Some(avx512) if bits.count_ones() <= 16 => {
+                x86::write_sixteen_offsets(avx512, bits, base, offsets)
+            }
+            _ => write_offsets_by_eights(bits, base, offsets),
+        }
+    }
 }
 
 impl<S: Simd> Block for u8x64<S> {
@@ -147,6 +191,35 @@ impl<S: Simd> Block for u8x64<S> {
     fn at_most(self, byte: u8) -> u64 {
         self.simd_le(byte).to_bitmask()
     }
+}
+
+/// What has no portable form.
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use fearless_simd::prelude::*;
+    use fearless_simd::{kernel, u8x64, u32x16};
+
+    /// The processor's own prefetcher stalls while tags are being nested, and at each page of memory.
+    const PREFETCH_DISTANCE: usize = 2048;
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn prefetch(_sse2: Sse2, bytes: &[u8], at: usize) {
+            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at + PREFETCH_DISTANCE).cast());
+        }
+    );
+
+    kernel!(
+        #[inline(always)]
+        pub(super) fn write_sixteen_offsets(avx512: Avx512, bits: u64, base: u32, offsets: &mut [u32]) {
+            let indexes = u8x64::from_fn(avx512, |index| index as u8);
+            let packed = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(bits, indexes.into()));
+            let widened: u32x16<_> = _mm512_cvtepu8_epi32(packed).simd_into(avx512);
+            (widened + base).store_slice(&mut offsets[..16]);
+        }
+    );
 }
 
 #[derive(Clone, Copy)]

@@ -38,11 +38,13 @@ pub fn mentions(words: &str, value: Area, page: &Page<'_>) -> bool {
 }
 
 /// The first place in an attribute's value where `words` start at a word's edge.
+#[inline]
 pub fn first_at_word_start(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
     at_word_starts(words, value, page).next()
 }
 
 /// The first place in an attribute's value where `words` start and end at a word's edge.
+#[inline]
 pub fn whole_words(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
     at_word_starts(words, value, page).find(|&found| ends_word(found, value, page))
 }
@@ -57,15 +59,21 @@ pub fn last_at_word_end(words: &str, value: Area, page: &Page<'_>) -> Option<Are
     everywhere(words, value, page).filter(|&found| ends_word(found, value, page)).last()
 }
 
+#[inline]
 fn ends_word(found: Area, value: Area, page: &Page<'_>) -> bool {
     Run::new(value.after(found), page).next().is_none_or(|c| c.is_ascii_whitespace())
 }
 
+#[inline]
 fn at_word_starts<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl Iterator<Item = Area> + 'p {
     // A space may be written as a reference, so what precedes a place is found by decoding up to it.
     let mut run = Run::new(value, page);
     let mut at_edge = true;
     everywhere(words, value, page).filter(move |found| {
+        let before = page.source.as_bytes()[found.start.offset as usize - 1];
+        if found.start == value.start || !(before == b';' || before.is_ascii_hexdigit()) {
+            return found.start == value.start || before.is_ascii_whitespace();
+        }
         while run.position().offset < found.start.offset
             && let Some(c) = run.next()
         {
@@ -76,6 +84,7 @@ fn at_word_starts<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl I
 }
 
 /// Every place in an attribute's value that has `words`, overlapping ones too.
+#[inline]
 fn everywhere<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl Iterator<Item = Area> + 'p {
     let mut previous: Option<Area> = None;
     std::iter::from_fn(move || {
@@ -90,8 +99,12 @@ fn everywhere<'p>(words: &'p str, value: Area, page: &'p Page<'_>) -> impl Itera
     })
 }
 
+#[inline]
 fn find_in_value(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
-    let sieve = Sieve::new(words);
+    sift_value(Sieve::new(words), words, value, page)
+}
+
+fn sift_value(sieve: Sieve, words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
     with_lanes!(page.instructions, lanes => find_in_piece(lanes, sieve, words, value, value.start.entry, page))
 }
 
@@ -104,7 +117,7 @@ struct Sieve {
 }
 
 impl Sieve {
-    #[inline]
+    #[inline(always)]
     fn new(words: &str) -> Sieve {
         let mut chars = words.chars();
         let first = match chars.next().unwrap_or_default() {
@@ -152,7 +165,12 @@ fn find_in_piece(
         while candidates != 0 {
             let offset = at + candidates.trailing_zeros() as usize;
             let start = Position { entry: index, offset: offset as u32 };
-            match match_at(words, Area { start, end: area.end }, page) {
+            let found = match starts_plainly_with(&page.source.as_bytes()[offset..range.end], words) {
+                Some(true) => Ok(Position { entry: index, offset: (offset + words.len()) as u32 }),
+                Some(false) => Err(offset as u32 + 1),
+                None => match_at(words, Area { start, end: area.end }, page),
+            };
+            match found {
                 Ok(end) => return Some(Area { start, end }),
                 // The letters inside a reference are not text.
                 Err(first_end) => {
@@ -164,6 +182,18 @@ fn find_in_piece(
         at = next;
     }
     None
+}
+
+/// Whether `source` starts with `words`, if bytes that need no decoding settle that.
+#[inline(always)]
+fn starts_plainly_with(source: &[u8], words: &str) -> Option<bool> {
+    for (index, wanted) in words.bytes().enumerate() {
+        let found = source.get(index).filter(|&&byte| byte.is_ascii_graphic() && byte != b'&')?;
+        if found.to_ascii_lowercase() != wanted {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 /// Where `words` end if `area` starts with them; else the offset at which its first character ends.

@@ -88,7 +88,7 @@ impl<'p> Collapser<'p> {
     }
 
     /// Where the source has the text, trimmed. If it does not, the text is left in `joined`, untrimmed.
-    #[inline]
+    #[inline(always)]
     pub fn in_source(mut self) -> Option<Range<usize>> {
         if !self.joined.is_empty() {
             self.flush();
@@ -98,6 +98,19 @@ impl<'p> Collapser<'p> {
         let start = self.last.end - text.len();
         Some(start..start + text.trim_end().len())
     }
+}
+
+/// `range` less the spaces at its ends, if that is all it needs. Most text is like that.
+#[inline(always)]
+pub(super) fn plain_range(lanes: impl Lanes, source: &[u8], range: Range<usize>) -> Option<Range<usize>> {
+    let start = lanes.find(source, range.clone(), not_common_spaces)?;
+    let mut end = lanes.find(source, start..range.end, irregular).unwrap_or(range.end);
+    if end < range.end && lanes.find(source, end..range.end, not_common_spaces).is_some() {
+        return None;
+    }
+    end -= usize::from(source[end - 1] == b' ');
+    // Any other space at an end is not ASCII.
+    (source[start] | source[end - 1]).is_ascii().then_some(start..end)
 }
 
 #[inline(always)]

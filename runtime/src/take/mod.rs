@@ -3,6 +3,7 @@
 mod collapse;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use collapse::Collapser;
 
@@ -11,23 +12,39 @@ use crate::tape::EntryKind;
 use crate::{Area, Name, Page, Text};
 
 /// An area's decoded text, less that of whole scripts, trimmed, with each run of spaces made one.
+#[inline]
 pub fn collapsed_text<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
     let area = page.fill(area);
+    if area.start.entry == area.end.entry
+        && let Some(range) = plain_range(area.start.offset as usize..area.end.offset as usize, page)
+    {
+        return page.slice(range);
+    }
+    collapse(area, page)
+}
+
+/// Where the text of one piece is, if it only has to be trimmed.
+fn plain_range(range: Range<usize>, page: &Page<'_>) -> Option<Range<usize>> {
+    let source = page.source.as_bytes();
+    with_lanes!(page.instructions, lanes => collapse::plain_range(lanes, source, range))
+}
+
+fn collapse<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
     let mut scratch = std::mem::take(&mut page.scratch);
-    let mut text = Collapser::new(&page.source, &mut scratch);
-    with_lanes!(page.instructions, lanes => {
+    let in_source = with_lanes!(page.instructions, lanes => {
+        let mut text = Collapser::new(&page.source, &mut scratch);
         let mut index = area.start.entry;
         loop {
             text.push(lanes, page.piece(area, index));
             if index == area.end.entry {
-                break;
+                break text.in_source();
             }
             let entry = &page.tape[index];
             let is_script = (entry.name == Name::SCRIPT) & (entry.kind == EntryKind::Open);
             index = 1 + if is_script && entry.close < area.end.entry { entry.close } else { index };
         }
     });
-    let text = match text.in_source() {
+    let text = match in_source {
         Some(range) => page.slice(range),
         None => Cow::Owned(scratch.trim().to_owned()),
     };

@@ -8,11 +8,11 @@
 use crate::simd::{BLOCK, Block, Instructions, Lanes, with_lanes};
 
 /// A scan stops at this many marks, so that one more block's worth still fits in [`ROOM`].
-const ENOUGH: usize = 128;
+const ENOUGH: usize = 192;
 const ROOM: usize = 256;
 /// Stretches start short, for patterns that stop early, and end short of the next long script.
 const SHORTEST_STRETCH: usize = 8 * BLOCK;
-const LONGEST_STRETCH: usize = 48 * BLOCK;
+const LONGEST_STRETCH: usize = 64 * BLOCK;
 
 /// Offsets of `<` and `>`, in order. A doubtful `>` is recorded as a repeat of its `<`.
 pub(super) struct Marks {
@@ -63,6 +63,7 @@ fn scan(lanes: impl Lanes, input: &[u8], from: usize, stretch: usize, offsets: &
     let (mut at, mut count) = (from, 0);
     while at < input.len() && count < ENOUGH && (at < from + stretch || count < 2) {
         let block = lanes.load(input, at);
+        lanes.prefetch(input, at);
         let (opening, closing) = (block.equal(b'<'), block.equal(b'>'));
         let (double, single) = (block.equal(b'"'), block.equal(b'\''));
         let before_value = block.equal(b'=') | block.at_most(b' ');
@@ -73,7 +74,7 @@ fn scan(lanes: impl Lanes, input: &[u8], from: usize, stretch: usize, offsets: &
         let quoted = in_double.next_stops(double & may_open_value, double | closing)
             | in_single.next_stops(single & may_open_value, single | closing);
         let marks = opening | tag_ends;
-        write_offsets(marks, at as u32, &mut offsets[count..count + BLOCK]);
+        lanes.write_offsets(marks, at as u32, &mut offsets[count..count + BLOCK]);
 
         let mut doubtful = tag_ends & quoted;
         while doubtful != 0 {
@@ -86,20 +87,6 @@ fn scan(lanes: impl Lanes, input: &[u8], from: usize, stretch: usize, offsets: &
         at += BLOCK;
     }
     count
-}
-
-/// Writes eight at a time, wanted or not, because a branch on each bit would be unpredictable.
-#[inline(always)]
-fn write_offsets(mut marks: u64, base: u32, offsets: &mut [u32]) {
-    for group in offsets.as_chunks_mut::<8>().0 {
-        for offset in group {
-            *offset = base + marks.trailing_zeros();
-            marks &= marks.wrapping_sub(1);
-        }
-        if marks == 0 {
-            break;
-        }
-    }
 }
 
 /// Follows bits to the next stop, from block to block, by letting an addition carry them there.

@@ -97,7 +97,7 @@ impl Tokenizer {
     }
 
     /// The next token of a document that is all there. The last is [`TokenKind::End`].
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, input: &[u8]) -> Token {
         self.read(input, true).unwrap_or(Token::nameless(TokenKind::End, input.len(), input.len()))
     }
@@ -132,9 +132,10 @@ impl Tokenizer {
         }
     }
 
+    #[inline(always)]
     fn read(&mut self, input: &[u8], complete: bool) -> Option<Token> {
         let text_end = match self.state {
-            State::Data => return self.read_data(input, complete),
+            State::Data => self.at,
             State::Rcdata(name) | State::RawText(name) => {
                 raw_text::end(self.instructions, input, self.at, name)?
             }
@@ -147,14 +148,17 @@ impl Tokenizer {
                 return Some(Token::nameless(TokenKind::CdataEnd, start, self.at));
             }
         };
-        self.state = State::Data;
-        self.move_to(input, text_end);
-        if self.marks.ahead().is_empty() {
-            self.marks.shorten_stretch();
+        if !matches!(self.state, State::Data) {
+            self.state = State::Data;
+            self.move_to(input, text_end);
+            if self.marks.ahead().is_empty() {
+                self.marks.shorten_stretch();
+            }
         }
         self.read_data(input, complete)
     }
 
+    #[inline(always)]
     fn read_data(&mut self, input: &[u8], complete: bool) -> Option<Token> {
         loop {
             if self.marks.ahead().len() < 2 {
@@ -219,12 +223,13 @@ fn plain_tag(input: &[u8], [start, last]: [u32; 2]) -> Option<PlainTag> {
     let is_end = head[1] == b'/';
     let name_at = 1 + usize::from(is_end);
     let word = u64::from_le_bytes(*head[name_at..].first_chunk()?);
-    // Of the bytes that end a name, all but `>` are below `0`, and no byte of a known short name is.
-    let below_zero = word.wrapping_sub(ONES * u64::from(b'0')) & !word & (ONES * 0x80);
-    let length =
-        (below_zero.trailing_zeros() as usize / 8).min(((last - start) as usize).wrapping_sub(name_at));
-    let kept = u64::MAX.checked_shr(64 - 8 * length as u32)?;
-    let name = Name::known((word | (ONES * 0x20)) & kept)?;
+    // A known short name stops at the first byte that is `>`, below `0` or not ASCII.
+    let below_zero = word.wrapping_sub(ONES * u64::from(b'0'));
+    let brackets = (word ^ (ONES * u64::from(b'>'))).wrapping_sub(ONES);
+    let stops = (below_zero | brackets) & (ONES * 0x80);
+    let before_first_stop = ((stops & stops.wrapping_neg()) >> 7).wrapping_sub(1);
+    let name = Name::known((word | (ONES * 0x20)) & before_first_stop)?;
+    let length = stops.trailing_zeros() as usize / 8;
     ENDS_NAME[usize::from(head[name_at + length])].then_some(PlainTag {
         name,
         is_end,

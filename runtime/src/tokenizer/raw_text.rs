@@ -65,6 +65,7 @@ fn next_markup(instructions: Instructions, input: &[u8], from: usize) -> Option<
         let (mut at, mut ended_on_bracket) = (from, 0);
         while at < input.len() {
             let block = lanes.load(input, at);
+            lanes.prefetch(input, at);
             let brackets = block.equal(b'<');
             let found = (brackets << 1 | ended_on_bracket) & (block.equal(b'/') | block.equal(b'!'));
             if found != 0 {

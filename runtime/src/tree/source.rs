@@ -117,6 +117,7 @@ impl SourceRule {
         tape.entries = entries;
     }
 
+    #[inline(always)]
     fn start_tag(&mut self, input: &[u8], token: Token, tape: &mut Tape) {
         let nesting = self.nestings[token.name.index()];
         let unaffected =
@@ -144,6 +145,7 @@ impl SourceRule {
         tape.push(entry, input.len());
     }
 
+    #[inline(always)]
     fn end_tag(&mut self, source: &str, token: Token, tape: &mut Tape) {
         match self.depth_closed_by(source, token, tape) {
             Some(depth) => {
@@ -155,6 +157,7 @@ impl SourceRule {
     }
 
     /// The depth of the innermost open element with an end tag's name.
+    #[inline(always)]
     fn depth_closed_by(&mut self, source: &str, token: Token, tape: &Tape) -> Option<usize> {
         let spelling_at = |start: usize| &source[name_range(source.as_bytes(), start)];
         let spelling_of = |entry: u32| spelling_at(tape[entry].start as usize);
