@@ -24,6 +24,11 @@ impl Language {
     /// Each language, with its keyword in `scrape!` and its file extension.
     pub(crate) const ALL: [(Language, &str, &str); 1] = [(Language::ScrapeMark, "scrapemark", "smark")];
 
+    /// The language with this keyword in `scrape!`, such as `scrapemark`.
+    pub fn named(name: &str) -> Option<Language> {
+        Language::ALL.iter().find(|(_, keyword, _)| *keyword == name).map(|entry| entry.0)
+    }
+
     fn of_file(path: &Path) -> Option<Language> {
         let found = path.extension()?;
         Language::ALL
@@ -58,13 +63,13 @@ impl Source {
     pub(crate) fn read_as(path: &Path, name: &str) -> Result<Source, Error> {
         let language = Language::of_file(path).ok_or_else(|| {
             let extensions = Language::ALL.map(|(_, _, extension)| format!("`.{extension}`")).join(" or ");
-            Error(format!("{name} is not a pattern file: its name must end in {extensions}"))
+            Error::new(format!("{name} is not a pattern file: its name must end in {extensions}"))
         })?;
         let mut bytes = Vec::new();
         // Four times the limit is still over it after any decoding.
         File::open(path)
             .and_then(|file| file.take(4 * MAX_PATTERN_BYTES as u64).read_to_end(&mut bytes))
-            .map_err(|error| Error(format!("cannot read {name}: {error}")))?;
+            .map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let source = Source::new(name, &text, language);
         match source.text.find(|c| c == '\0' || (malformed && c == '\u{FFFD}')) {
@@ -79,10 +84,9 @@ impl Source {
         let mut reports: Vec<String> =
             mistakes.iter().take(MISTAKES_SHOWN).map(|one| self.render(one)).collect();
         if mistakes.len() > MISTAKES_SHOWN {
-            reports.push(format!("error: {} more mistakes are not shown", mistakes.len() - MISTAKES_SHOWN));
+            reports.push(format!("{} more mistakes are not shown", mistakes.len() - MISTAKES_SHOWN));
         }
-        let report = reports.join("\n\n");
-        Error(report.strip_prefix("error: ").unwrap_or(&report).to_owned())
+        Error(reports)
     }
 
     fn render(&self, mistake: &Mistake) -> String {
@@ -93,26 +97,38 @@ impl Source {
             .line_start(self.first_line)
             .annotation(AnnotationKind::Primary.span(span));
         let help = mistake.help.as_ref().map(|help| Level::HELP.message(help));
-        Renderer::plain()
-            .render(&[Level::ERROR.primary_title(&mistake.message).element(excerpt).elements(help)])
+        let report = Renderer::plain()
+            .render(&[Level::ERROR.primary_title(&mistake.message).element(excerpt).elements(help)]);
+        report.strip_prefix("error: ").unwrap_or(&report).to_owned()
     }
 }
 
 /// Why a pattern cannot be compiled. It displays each mistake with its file, line and excerpt, to
 /// be printed after `error: `.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(String);
+pub struct Error(Vec<String>);
+
+impl Error {
+    fn new(message: String) -> Error {
+        Error(vec![message])
+    }
+
+    /// One message for each mistake.
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.0.join("\n\nerror: "))
     }
 }
 
 /// The same as `Display`, so that `unwrap` and `?` in `main` print something readable.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -48,7 +48,7 @@ pub fn items(plan: &Plan, target: &Target) -> TokenStream {
     quote! {
         #attributes
         #[doc = #module_doc]
-        #[allow(dead_code, clippy::pedantic, clippy::nursery)]
+        #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
         #visibility mod #module {
             use #scrapec::runtime as rt;
             #types

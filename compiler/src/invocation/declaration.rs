@@ -67,8 +67,8 @@ impl Parse for Origin {
         let keywords = [&["file"], &Language::ALL.map(|(_, keyword, _)| keyword)[..]].concat();
         let word: Ident =
             input.parse().map_err(|error| syn::Error::new(error.span(), suggestion("", &keywords)))?;
-        match Language::ALL.iter().find(|(_, keyword, _)| word == keyword) {
-            Some(&(language, ..)) => Ok(Origin::Text(language)),
+        match Language::named(&word.to_string()) {
+            Some(language) => Ok(Origin::Text(language)),
             None if word == "file" => Ok(Origin::File),
             None => {
                 let help = suggestion(&word.to_string(), &keywords);

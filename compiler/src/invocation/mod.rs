@@ -30,8 +30,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     }
 }
 
-fn compile_error(span: Span, message: impl ToString) -> TokenStream {
-    let message = message.to_string();
+fn compile_error(span: Span, message: &str) -> TokenStream {
     quote_spanned!(span=> ::core::compile_error! { #message })
 }
 
@@ -62,10 +61,9 @@ fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
             let items = emit::items(&plan, &Target { name, visibility, docs, attributes, scrapec });
             quote!(#dependency #items)
         }
-        // A type that is itself the error keeps rustc from reporting each use of it too.
         Err(error) => {
-            let error = compile_error(text.span(), error);
-            quote!(#attributes #visibility type #name<'a> = #error;)
+            let errors = error.messages().map(|message| compile_error(text.span(), message));
+            errors.map(|error| quote!(#attributes #error)).collect()
         }
     }
 }

@@ -167,7 +167,7 @@ impl Reader<'_> {
                 _ => "; a `<` inside a value is written `&lt;`".to_owned(),
             };
             return Err(Mistake::new(start..start + 1, format!("unclosed quote in the value of `{name}`"))
-                .help(format!("end the value with {}{stopped_by}", &written.as_str()[..1])));
+                .help(format!("end the value with `{}`{stopped_by}", &written.as_str()[..1])));
         }
         Ok(Attribute { name, value })
     }

@@ -18,8 +18,10 @@ pub struct Attribute {
 }
 
 /// Where a tag ends, and how.
-pub(crate) struct TagEnd {
+pub struct TagEnd {
+    /// The offset after its `>`.
     pub end: usize,
+    /// It ends in `/>`.
     pub self_closing: bool,
 }
 
@@ -39,7 +41,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Passes the remaining attributes. `None` if the input ends inside the tag.
-    pub(crate) fn finish(mut self) -> Option<TagEnd> {
+    pub fn finish(mut self) -> Option<TagEnd> {
         while self.next().is_some() {}
         (self.at < self.input.len()).then_some(TagEnd { end: self.at + 1, self_closing: self.after_slash })
     }

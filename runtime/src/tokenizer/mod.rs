@@ -9,7 +9,7 @@ mod raw_text;
 mod token;
 
 pub(crate) use attributes::ends_name;
-pub use attributes::{Attribute, Attributes};
+pub use attributes::{Attribute, Attributes, TagEnd};
 pub use doctype::Doctype;
 use marks::Marks;
 use markup::Markup;

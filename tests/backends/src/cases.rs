@@ -1,0 +1,49 @@
+//! Reads the cases in `tests/cases`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+/// What `{SITE}` stands for. Nothing is ever sent there.
+pub const SITE: &str = "http://site.test";
+
+/// One line of a case file.
+#[allow(dead_code, reason = "the build script needs only the pattern")]
+pub struct Case {
+    /// `language/file/name`
+    pub id: String,
+    /// The name of its folder.
+    pub language: String,
+    /// The pattern's text.
+    pub pattern: String,
+    /// All its keys.
+    pub json: Value,
+}
+
+fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Every case.
+pub fn all() -> Vec<Case> {
+    let stem = |path: &Path| path.file_stem().unwrap().to_string_lossy().into_owned();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases");
+    let mut cases = Vec::new();
+    for folder in sorted_entries(&root).iter().filter(|path| path.is_dir()) {
+        for file in sorted_entries(folder) {
+            for line in std::fs::read_to_string(&file).unwrap().lines() {
+                let json: Value = serde_json::from_str(&line.replace("{SITE}", SITE)).unwrap();
+                let id = format!("{}/{}/{}", stem(folder), stem(&file), json["name"].as_str().unwrap());
+                cases.push(Case {
+                    id,
+                    language: stem(folder),
+                    pattern: json["pattern"].as_str().unwrap().into(),
+                    json,
+                });
+            }
+        }
+    }
+    cases
+}

@@ -1,0 +1,99 @@
+//! Compiled and interpreted, vector and portable: all give the same result.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use scrapec::compiler::{Language, Source, explain, plan};
+use scrapec::{Context, FetchError, Fetcher, Response};
+use scrapec_backend_tests::Pattern;
+use scrapec_backend_tests::generate::{LANGUAGES, page};
+
+/// Answers each URL with a page of its own, or now and then with 404.
+struct GeneratedSite;
+
+impl Fetcher for GeneratedSite {
+    fn fetch(&self, url: &str) -> Result<Response, FetchError> {
+        let mut rng = Rng::with_seed(url.bytes().map(u64::from).sum());
+        let status = if rng.u8(..4) == 0 { 404 } else { 200 };
+        Ok(Response { url: url.to_owned(), status, content_type: None, body: page(&mut rng).into() })
+    }
+}
+
+fn context() -> Context {
+    Context::new().base_url("http://site.test/a/b").fetcher(Arc::new(GeneratedSite))
+}
+
+#[test]
+fn on_generated_pages_and_patterns() {
+    for language in LANGUAGES {
+        let (mut rng, mut runs, mut fruitful) = (Rng::with_seed(1), 0, 0);
+        for text in language.random() {
+            let pattern = Pattern::new(language.name, &text).unwrap();
+            let for_nothing = pattern.extract("".into(), &context());
+            for _ in 0..25 {
+                let result = pattern.extract((&page(&mut rng)).into(), &context());
+                runs += 1;
+                fruitful += usize::from(result.is_ok() && result != for_nothing);
+            }
+        }
+        assert!(fruitful * 3 > runs, "only {fruitful} of {runs} {} runs found anything", language.name);
+    }
+}
+
+#[test]
+fn on_damaged_bytes() {
+    for language in LANGUAGES {
+        let mut rng = Rng::with_seed(2);
+        for text in language.patterns() {
+            let pattern = Pattern::new(language.name, &text).unwrap();
+            for _ in 0..4 {
+                let mut bytes = page(&mut rng).into_bytes();
+                bytes.truncate(rng.usize(..=bytes.len()));
+                bytes.iter_mut().step_by(rng.usize(1..40)).for_each(|byte| *byte = rng.u8(..));
+                let result = pattern.extract((&bytes).into(), &context());
+                assert!(matches!(result, Ok(_) | Err(scrapec::Error::NoMatch)), "{result:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_damaged_pattern_gives_a_plan_or_a_located_mistake() {
+    for language in LANGUAGES {
+        let mut rng = Rng::with_seed(3);
+        for _ in 0..3000 {
+            let mut chars: Vec<char> = (language.pattern)(&mut rng).chars().collect();
+            for _ in 0..rng.usize(1..4) {
+                let (from, to) = (rng.usize(..chars.len()), rng.usize(..chars.len()));
+                chars[to] = if rng.bool() {
+                    chars[from]
+                } else {
+                    rng.choice("{}*@#<>[]|'\"\\`\né€".chars().collect::<Vec<_>>()).unwrap()
+                };
+            }
+            let text = String::from_iter(chars);
+            match plan(&Source::new("damaged", &text, Language::named(language.name).unwrap())) {
+                Ok(plan) => assert!(explain(&plan).starts_with("Result:")),
+                Err(error) => assert!(error.to_string().contains("--> damaged:"), "{text}\n{error}"),
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SCRAPEC_CORPUS"]
+fn on_real_pages() {
+    let folder = PathBuf::from(std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus"));
+    let pages: Vec<Vec<u8>> = std::fs::read_dir(folder.join("html"))
+        .unwrap()
+        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
+        .collect();
+    assert!(!pages.is_empty());
+    for language in LANGUAGES {
+        for text in language.realistic {
+            let pattern = Pattern::new(language.name, text).unwrap();
+            assert!(pages.iter().all(|page| pattern.extract(page.into(), &context()).is_ok()), "{text}");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Each case of `tests/cases`, as a test of its own.
+
+use std::sync::Arc;
+
+use base64::prelude::*;
+use libtest_mimic::{Arguments, Trial};
+use scrapec::{Context, Error, FetchError, Fetcher, Response};
+use scrapec_backend_tests::Pattern;
+use scrapec_backend_tests::cases::{self, Case, SITE};
+use serde_json::Value;
+
+struct Site(Value);
+
+impl Fetcher for Site {
+    fn fetch(&self, url: &str) -> Result<Response, FetchError> {
+        let page = &self.0[url.strip_prefix(SITE).ok_or(FetchError::new(url, "not the case's site"))?];
+        Ok(Response {
+            url: url.to_owned(),
+            status: page.as_u64().unwrap_or(if page.is_string() { 200 } else { 404 }) as u16,
+            content_type: Some("text/html; charset=utf-8".into()),
+            body: page.as_str().unwrap_or_default().into(),
+        })
+    }
+}
+
+/// The result, or the kind of error and its message.
+fn outcome(Case { language, pattern, json, .. }: &Case) -> Result<Value, (&'static str, String)> {
+    let pattern = Pattern::new(language, pattern).map_err(|error| ("mistake", error.to_string()))?;
+    let input = match json["input_base64"].as_str() {
+        Some(encoded) => BASE64_STANDARD.decode(encoded).unwrap(),
+        None => json["input"].as_str().unwrap_or_default().into(),
+    };
+    let mut context = Context::new().fetcher(Arc::new(Site(json["site"].clone())));
+    if let Some(url) = json["base_url"].as_str() {
+        context = context.base_url(url);
+    }
+    match pattern.extract((&input).into(), &context) {
+        Ok(result) => Ok(serde_json::from_str(&result).unwrap()),
+        Err(Error::NoMatch) => Ok(Value::Null),
+        Err(error) => Err(("failure", error.to_string())),
+    }
+}
+
+fn check(case: &Case) {
+    let Some(wanted) = case.json["error"].as_str() else {
+        return assert_eq!(outcome(case), Ok(case.json["expect"].clone()));
+    };
+    let (kind, message) = outcome(case).expect_err("the case wants an error");
+    assert!(wanted == kind || wanted == "either", "wanted a {wanted}: {message}");
+    assert!(
+        kind != "mistake" || (message.contains("--> pattern:") && message.contains("help: ")),
+        "{message}"
+    );
+    let mention = case.json["mentions"].as_str().unwrap_or_default();
+    assert!(message.to_lowercase().contains(&mention.to_lowercase()), "no mention of {mention}: {message}");
+}
+
+fn main() {
+    let trial = |case: Case| {
+        Trial::test(case.id.clone(), move || {
+            check(&case);
+            Ok(())
+        })
+    };
+    libtest_mimic::run(&Arguments::from_args(), cases::all().into_iter().map(trial).collect()).exit();
+}

@@ -1,0 +1,42 @@
+//! What extracting allocates.
+
+use std::path::PathBuf;
+
+use allocation_counter::measure;
+use scrapec::{Compiled, Context, scrape};
+
+scrape! { struct SmarkLinks = file "benches/patterns/links.smark"; }
+
+fn allocations<P: Compiled>(html: &str) -> u64 {
+    measure(|| assert!(P::extract_with(html.into(), &mut Context::new()).is_ok())).count_total
+}
+
+#[test]
+fn nothing_is_allocated_for_each_tag() {
+    let page = |rows| "<li class='a'><x-y><a href='/x'>Text</a><!-- c --><br></x-y><p>&amp;</i>".repeat(rows);
+    let (few, many) = (allocations::<SmarkLinks>(&page(100)), allocations::<SmarkLinks>(&page(100_000)));
+    assert!(many < few + 30, "{few} allocations for 100 rows, {many} for 100,000");
+}
+
+/// The most that extracting holds at once besides its result, as a multiple of the page's size.
+fn overhead<P: Compiled>(page: &[u8]) -> f64 {
+    let mut result = None;
+    let used = measure(|| result = P::extract_with(page.into(), &mut Context::new()).ok());
+    assert!(result.is_some());
+    (used.bytes_max as f64 - used.bytes_current as f64) / page.len() as f64
+}
+
+#[test]
+#[ignore = "needs SCRAPEC_CORPUS"]
+fn peak_memory_is_under_twice_the_page_plus_the_result() {
+    let folder = PathBuf::from(std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus"));
+    let mut overheads = Vec::new();
+    for entry in std::fs::read_dir(folder.join("html")).unwrap() {
+        let page = std::fs::read(entry.unwrap().path()).unwrap();
+        overheads.push(overhead::<SmarkLinks>(&page));
+    }
+    overheads.sort_by(f64::total_cmp);
+    let (median, worst) = (overheads[overheads.len() / 2], overheads[overheads.len() - 1]);
+    println!("beyond the result: {median:.2} times the page in the median, {worst:.2} at worst");
+    assert!(worst < 2.0);
+}
