@@ -10,7 +10,11 @@ use htmlize::{BARE_ENTITY_MAX_LENGTH, ENTITIES, ENTITY_MAX_LENGTH, ENTITY_MIN_LE
 pub enum TextKind {
     /// Between ordinary tags.
     Data,
-    /// In `title` or `textarea`.
+    /// In an HTML element of a browser's tree, where NULs are dropped.
+    DataWithoutNuls,
+    /// A CDATA section in which NULs are dropped.
+    CdataWithoutNuls,
+    /// In `title` or `textarea`, or in SVG or MathML.
     Rcdata,
     /// In `script`, `style` and their like, a comment or a name: it has no references.
     Raw,
@@ -20,6 +24,13 @@ pub enum TextKind {
     Cdata,
     /// An attribute's value.
     Attribute,
+}
+
+impl TextKind {
+    #[inline]
+    pub(crate) fn drops_nuls(self) -> bool {
+        matches!(self, TextKind::DataWithoutNuls | TextKind::CdataWithoutNuls)
+    }
 }
 
 /// The one or two characters that some source text stands for.
@@ -60,26 +71,40 @@ pub(crate) fn decode_first(source: &str, kind: TextKind) -> Decoded {
 /// Decodes a whole piece of text as the HTML tokenizer does.
 pub fn decode(source: &str, kind: TextKind) -> Cow<'_, str> {
     let mut text = String::new();
+    match push_changed_part(source, kind, &mut text) {
+        0 => Cow::Borrowed(source),
+        copied => Cow::Owned(text + &source[copied..]),
+    }
+}
+
+/// Appends what [`decode`] gives.
+pub(crate) fn push_decoded(source: &str, kind: TextKind, text: &mut String) {
+    let copied = push_changed_part(source, kind, text);
+    text.push_str(&source[copied..]);
+}
+
+/// Decodes up to the last place that decoding changes, and gives the offset after it.
+#[inline]
+fn push_changed_part(source: &str, kind: TextKind, text: &mut String) -> usize {
     let mut copied = 0;
     for at in memchr::memchr3_iter(b'&', b'\r', 0, source.as_bytes()) {
         let decoded = decode_first(&source[at..], kind);
-        if decoded.length > 1 || !source[at..].starts_with(decoded.first) {
+        let is_dropped = kind.drops_nuls() && source.as_bytes()[at] == 0;
+        if is_dropped || decoded.length > 1 || !source[at..].starts_with(decoded.first) {
             text.reserve(source.len() - copied);
             text.push_str(&source[copied..at]);
-            text.extend(decoded.chars());
+            if !is_dropped {
+                text.extend(decoded.chars());
+            }
             copied = at + decoded.length;
         }
     }
-    if copied == 0 {
-        return Cow::Borrowed(source);
-    }
-    text.push_str(&source[copied..]);
-    Cow::Owned(text)
+    copied
 }
 
 /// The character reference at the start of `source`.
 fn reference(source: &[u8], kind: TextKind) -> Option<Decoded> {
-    if matches!(kind, TextKind::Raw | TextKind::Cdata) {
+    if matches!(kind, TextKind::Raw | TextKind::Cdata | TextKind::CdataWithoutNuls) {
         return None;
     }
     let decoded = match source {

@@ -14,6 +14,9 @@ pub enum Error {
     Fetch(FetchError),
     /// The document is longer than [`Error::MAX_DOCUMENT_BYTES`].
     TooLarge,
+    /// The document is so misnested that the tree a browser builds for it, or the work of building
+    /// that tree, is out of all proportion to its length.
+    TooTangled,
 }
 
 impl Error {
@@ -27,6 +30,7 @@ impl fmt::Display for Error {
             Error::NoMatch => f.write_str("the pattern does not match the document"),
             Error::Fetch(error) => error.fmt(f),
             Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
+            Error::TooTangled => f.write_str("the document's tags are too badly misnested to repair"),
         }
     }
 }

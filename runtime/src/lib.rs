@@ -8,6 +8,7 @@ pub mod charset;
 mod compiled;
 mod context;
 mod decode;
+pub mod dom;
 mod error;
 mod fetch;
 pub mod filter;
@@ -34,7 +35,7 @@ pub use page::{Area, Node, Page};
 pub use rows::{Draft, Rows};
 pub use serde;
 pub use simd::Instructions;
-pub use tree::Reading;
+pub use tree::{Reading, TreeRule};
 pub use xml::is_xml;
 
 /// Text in a result. It borrows from the input wherever nothing had to be decoded or joined.

@@ -2,10 +2,6 @@
 
 use crate::tape::Entry;
 
-/// An element of a page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Node(pub(crate) u32);
-
 /// A place between two tags or characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {

@@ -3,26 +3,36 @@
 mod area;
 mod base;
 mod follow;
+mod node;
+mod source;
+mod subtrees;
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 
+pub use area::Area;
 pub(crate) use area::Position;
-pub use area::{Area, Node};
 use base::Base;
+pub use node::Node;
+use source::Source;
 
 use crate::tape::{Entry, Tape};
-use crate::tree::SourceRule;
-use crate::{Context, Error, Input, Instructions, Reading, Text, TextKind, charset, is_xml};
+use crate::tree::{SourceRule, browser};
+use crate::{Context, Error, Input, Instructions, Reading, Text, TextKind, TreeRule, charset, is_xml};
 
 /// A document being matched.
 pub struct Page<'a> {
-    pub(crate) source: Cow<'a, str>,
+    pub(crate) source: Source<'a>,
     pub(crate) tape: Tape,
     pub(crate) instructions: Instructions,
     /// Where text is joined, so that each value is allocated once, at its final size.
     pub(crate) scratch: String,
-    rule: SourceRule,
+    pub(crate) is_xml: bool,
+    /// For each entry, the element or document that is open just before it.
+    pub(crate) parents: OnceCell<Vec<u32>>,
+    /// What fills the tape, unless it was complete from the start.
+    rule: Option<SourceRule>,
     base: Base,
 }
 
@@ -34,7 +44,7 @@ pub(crate) struct Piece {
 }
 
 impl<'a> Page<'a> {
-    /// Decodes a document. Nothing is tokenized yet.
+    /// Decodes a document. Under the source rule, nothing is tokenized yet.
     #[inline]
     pub fn open(input: Input<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
         let source = match input {
@@ -47,6 +57,11 @@ impl<'a> Page<'a> {
         Page::of_text(source, context.base_url.clone(), reading, context.instructions)
     }
 
+    /// Reads text, such as a value from another page, as a document.
+    pub fn open_text(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+        Page::of_text(text, context.base_url.clone(), reading, context.instructions)
+    }
+
     fn of_text(
         source: Cow<'a, str>,
         url: Option<String>,
@@ -57,14 +72,28 @@ impl<'a> Page<'a> {
             return Err(Error::TooLarge);
         }
         let text = source.strip_prefix('\u{FEFF}').unwrap_or(&source);
-        Ok(Page {
-            tape: Tape::new((source.len() - text.len()) as u32),
-            rule: SourceRule::new(instructions, reading, is_xml(text.as_bytes())),
+        let is_xml = !reading.always_html && is_xml(text.as_bytes());
+        let mut tape = Tape::new((source.len() - text.len()) as u32);
+        let mut rule = None;
+        if reading.tree == TreeRule::Browser && !is_xml {
+            tape = browser::build(&source, tape, reading, instructions)?;
+        } else {
+            rule = Some(SourceRule::new(instructions, reading, is_xml));
+        }
+        let mut page = Page {
+            tape,
+            rule,
+            is_xml,
+            parents: OnceCell::new(),
             base: Base::new(url),
             scratch: String::new(),
             instructions,
-            source,
-        })
+            source: source.into(),
+        };
+        if reading.tree == TreeRule::Browser {
+            page.reach(u32::MAX);
+        }
+        Ok(page)
     }
 
     /// The whole document.
@@ -84,10 +113,10 @@ impl<'a> Page<'a> {
     #[inline(never)]
     fn fill_to(&mut self, index: u32) -> bool {
         while index >= self.tape.len() {
-            if self.tape.is_complete() {
-                return false;
+            match &mut self.rule {
+                Some(rule) if !self.tape.is_complete() => rule.extend(&self.source, &mut self.tape),
+                _ => return false,
             }
-            self.rule.extend(&self.source, &mut self.tape);
         }
         true
     }
@@ -95,8 +124,8 @@ impl<'a> Page<'a> {
     /// Fills the tape to the end of an element, and gives the index of the entry there.
     #[inline]
     pub(crate) fn close_of(&mut self, element: Node) -> u32 {
-        while self.tape[element.0].close == Entry::STILL_OPEN && self.fill_to(self.tape.len()) {}
-        self.tape[element.0].close
+        while self.tape[element.entry].close == Entry::STILL_OPEN && self.fill_to(self.tape.len()) {}
+        self.tape[element.entry].close
     }
 
     /// Fills the tape to the end of `area`, and gives the area with the index of that end made exact.
@@ -127,8 +156,8 @@ impl<'a> Page<'a> {
     #[inline]
     pub(crate) fn slice(&self, range: Range<usize>) -> Text<'a> {
         match &self.source {
-            Cow::Borrowed(source) => Cow::Borrowed(&source[range]),
-            Cow::Owned(source) => Cow::Owned(source[range].to_owned()),
+            Source::Borrowed(source) => Cow::Borrowed(&source[range]),
+            Source::Shared(source) => Cow::Owned(source[range].to_owned()),
         }
     }
 }

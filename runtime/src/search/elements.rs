@@ -40,7 +40,7 @@ pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -
             || same_name(&source[name_range(source, entry.start as usize)], wanted.spelling.as_bytes())
         {
             rest.start = Position::after(index, entry);
-            return Some(Node(index));
+            return Some(Node::at(index));
         }
         index += 1;
     }
@@ -52,9 +52,9 @@ pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -
 #[inline]
 pub fn enter(element: Node, rest: &mut Area, page: &mut Page<'_>) -> (Area, Area) {
     let close = page.close_of(element);
-    let open = &page.tape[element.0];
-    let inside = Position::after(element.0, open);
-    let (content_end, end) = if close == element.0 {
+    let open = &page.tape[element.entry];
+    let inside = Position::after(element.entry, open);
+    let (content_end, end) = if close == element.entry {
         (inside, inside)
     } else if close >= rest.end.entry {
         (rest.end, rest.end)
@@ -62,13 +62,13 @@ pub fn enter(element: Node, rest: &mut Area, page: &mut Page<'_>) -> (Area, Area
         (Position::before(close, &page.tape[close]), Position::after(close, &page.tape[close]))
     };
     rest.start = end;
-    (Area { start: Position::before(element.0, open), end }, Area { start: inside, end: content_end })
+    (Area { start: Position::before(element.entry, open), end }, Area { start: inside, end: content_end })
 }
 
 /// An element's start tag, read as if it were one attribute value.
 #[inline]
 pub fn start_tag(element: Node, page: &Page<'_>) -> Area {
-    let entry = &page.tape[element.0];
+    let entry = &page.tape[element.entry];
     Area::of_attribute(entry.start as usize..entry.end as usize)
 }
 
@@ -76,7 +76,8 @@ pub fn start_tag(element: Node, page: &Page<'_>) -> Area {
 #[inline]
 pub fn attribute(element: Node, name: &str, page: &Page<'_>) -> Option<Area> {
     let source = page.source.as_bytes();
-    let mut attributes = Attributes::new(source, name_range(source, page.tape[element.0].start as usize).end);
+    let mut attributes =
+        Attributes::new(source, name_range(source, page.tape[element.entry].start as usize).end);
     let found = attributes.find(|attribute| same_name(&source[attribute.name.clone()], name.as_bytes()))?;
     Some(Area::of_attribute(found.value))
 }

@@ -38,6 +38,12 @@ impl<'a> Attributes<'a> {
         Attributes { input, at, after_slash: false }
     }
 
+    /// Those of the tag that starts at `tag_start`.
+    #[inline]
+    pub(crate) fn of_tag(input: &'a [u8], tag_start: usize) -> Self {
+        Attributes::new(input, super::name_range(input, tag_start).end)
+    }
+
     /// Passes the remaining attributes. `None` if the input ends inside the tag.
     pub(crate) fn finish(mut self) -> Option<TagEnd> {
         while self.next().is_some() {}

@@ -96,7 +96,7 @@ pub(super) static HTML: Nestings = {
 };
 
 /// Whether an HTML element never has content.
-pub fn is_void(element: Name) -> bool {
+pub const fn is_void(element: Name) -> bool {
     HTML[element.index()].is_void
 }
 

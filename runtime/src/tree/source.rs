@@ -3,14 +3,11 @@
 use std::hint::select_unpredictable;
 
 use super::nesting::{self, Nesting, Nestings};
-use super::open_names::OpenNames;
+use super::open_names::{NEAR, OpenNames};
 use crate::case::{folded, same_name};
 use crate::tape::{Entry, EntryKind, Tape};
 use crate::tokenizer::{State, Syntax, Token, TokenKind, Tokenizer, name_range};
 use crate::{Instructions, Name, Reading, TextKind};
-
-/// An end tag looks this far up the stack before it asks [`OpenNames`] whether to look on.
-const NEAR: usize = 48;
 
 #[derive(Clone, Copy)]
 #[repr(align(8))]
@@ -74,19 +71,20 @@ impl SourceRule {
                 }
                 TokenKind::Comment => (EntryKind::Comment, TextKind::Data),
                 TokenKind::CdataStart => (EntryKind::Other, TextKind::Cdata),
-                TokenKind::Doctype | TokenKind::CdataEnd | TokenKind::Ignored => {
-                    (EntryKind::Other, TextKind::Data)
+                TokenKind::Doctype => (EntryKind::Doctype, TextKind::Data),
+                TokenKind::Ignored if is_instruction(&source[token.start..token.end]) => {
+                    (EntryKind::Instruction, TextKind::Data)
                 }
+                TokenKind::CdataEnd | TokenKind::Ignored => (EntryKind::Other, TextKind::Data),
             };
-            tape.push(Entry { text, ..entry_of(kind, token) }, source.len());
+            tape.push(Entry { text, ..Entry::of_token(kind, token) }, source.len());
             if kind == EntryKind::End {
                 return;
             }
         }
     }
 
-    /// Nests tags for as long as each simply opens a child or closes the innermost element. Which of
-    /// the two it does is unpredictable, so both are done by the same instructions.
+    /// Nests tags for as long as each simply opens a child or closes the innermost element.
     #[inline(always)]
     fn nest_plain_tags(&mut self, input: &[u8], tape: &mut Tape) {
         let (stack, nestings, mut depth) = (self.stack.as_mut_slice(), self.nestings, self.depth);
@@ -103,14 +101,9 @@ impl SourceRule {
             if !plain || entries.len() == entries.capacity() {
                 return false;
             }
-            let index = entries.len() as u32;
-            let kind = select_unpredictable(tag.is_end, EntryKind::Close, EntryKind::Open);
-            entries.push(Entry::new(kind, tag.name, tag.start, tag.end));
-            let closes = tag.is_end | nesting.is_void;
-            let element = select_unpredictable(tag.is_end, parent.entry, index);
-            entries[element as usize].close = select_unpredictable(closes, index, Entry::STILL_OPEN);
+            let (index, step) = tag.append_to(&mut entries, parent.entry, nesting.is_void, TextKind::Data);
             *child = parent.child(index, tag.name, nesting);
-            depth = depth + usize::from(!closes) - usize::from(tag.is_end);
+            depth = depth.wrapping_add_signed(step);
             true
         });
         self.depth = depth;
@@ -123,7 +116,7 @@ impl SourceRule {
             self.stack[..=self.depth].iter().rposition(|open| open.closable & nesting.triggers == 0);
         self.close_down_to(unaffected.unwrap_or(0), token.start, input.len(), tape);
 
-        let mut entry = entry_of(EntryKind::Open, token);
+        let mut entry = Entry::of_token(EntryKind::Open, token);
         if nesting.is_void || token.is_self_closing(input) {
             entry.close = tape.len();
         } else {
@@ -150,7 +143,7 @@ impl SourceRule {
                 self.close_down_to(depth, token.start, source.len(), tape);
                 self.close_innermost(token.start, token.end, source.len(), tape);
             }
-            None => _ = tape.push(entry_of(EntryKind::StrayTag, token), source.len()),
+            None => _ = tape.push(Entry::of_token(EntryKind::StrayTag, token), source.len()),
         }
     }
 
@@ -169,13 +162,12 @@ impl SourceRule {
         }
         // Names that `same_name` keeps apart must not share a key, or the search would be in vain.
         let key = |spelling: &str| folded(spelling) + if spelling.is_ascii() { "" } else { "/" };
-        let is_open = !far.is_empty()
-            && self.open_names.get_or_insert_default().contains(
-                &key(spelling_at(token.start)),
-                self.depth,
-                |index| self.stack[index + 1].entry,
-                |entry| key(spelling_of(entry)),
-            );
+        let is_open = !far.is_empty() && {
+            let names = self.open_names.get_or_insert_default();
+            let entry_at = |depth: usize| self.stack[depth].entry;
+            names.catch_up(self.depth, entry_at, |depth| key(spelling_of(entry_at(depth))));
+            names.innermost(&key(spelling_at(token.start))).is_some()
+        };
         is_open.then(|| far.iter().rposition(has_name))?
     }
 
@@ -195,6 +187,7 @@ impl SourceRule {
     }
 }
 
-fn entry_of(kind: EntryKind, token: Token) -> Entry {
-    Entry::new(kind, token.name, token.start as u32, token.end as u32)
+/// The XML declaration only looks like one.
+fn is_instruction(markup: &str) -> bool {
+    markup.starts_with("<?") && markup.split(|c: char| c.is_ascii_whitespace()).next() != Some("<?xml")
 }

@@ -1,0 +1,86 @@
+//! An element's attributes, read from its tags when they are asked for.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::text::decoded;
+use crate::case::same_name;
+use crate::tape::EntryKind;
+use crate::tokenizer::{Attribute, Attributes};
+use crate::{Node, Page, Text, TextKind, decode};
+
+/// Up to this many names are compared one by one to find repeats.
+const FEW: usize = 16;
+
+/// An element's attributes in source order. Of a repeated name, only the first.
+pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
+    let (mut few, mut count, mut many) = ([""; FEW], 0, None::<HashSet<String>>);
+    let key =
+        |name: &str| if page.is_xml { name.into() } else { decode(name, TextKind::Raw).to_ascii_lowercase() };
+    let is_first = move |attribute: &Attribute| {
+        let name = &page.source[attribute.name.clone()];
+        if count == FEW || many.is_some() || name.contains(['\0', '\u{FFFD}']) {
+            return many
+                .get_or_insert_with(|| few[..count].iter().copied().map(key).collect())
+                .insert(key(name));
+        }
+        let is_repeat =
+            |seen: &&str| if page.is_xml { *seen == name } else { seen.eq_ignore_ascii_case(name) };
+        let is_first = !few[..count].iter().any(is_repeat);
+        few[count] = name;
+        count += usize::from(is_first);
+        is_first
+    };
+    let all = tags(node, page).flat_map(|tag| Attributes::of_tag(page.source.as_bytes(), tag));
+    all.filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
+}
+
+/// An element's first attribute called `name`, in any case.
+#[inline]
+pub fn attribute(node: Node, name: &str, page: &Page<'_>) -> Option<Node> {
+    find(node, name, page).map(|attribute| attribute_node(node, &attribute.name))
+}
+
+/// Whether a node is an element with an attribute called `name`, in any case.
+#[inline]
+pub fn has_attribute(node: Node, name: &str, page: &Page<'_>) -> bool {
+    find(node, name, page).is_some()
+}
+
+/// The decoded value of an element's first attribute called `name`, in any case.
+#[inline]
+pub fn attribute_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
+    find(node, name, page).map(|attribute| decoded(attribute.value, TextKind::Attribute, page))
+}
+
+/// Where an attribute node is written.
+#[inline]
+pub(crate) fn written_attribute(node: Node, page: &Page<'_>) -> Attribute {
+    let found = Attributes::new(page.source.as_bytes(), node.part as usize).next();
+    found.unwrap_or(Attribute { name: 0..0, value: 0..0 })
+}
+
+#[inline]
+fn attribute_node(element: Node, name: &Range<usize>) -> Node {
+    Node { entry: element.entry, part: name.start as u32 }
+}
+
+#[inline]
+fn find(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
+    let source = page.source.as_bytes();
+    tags(node, page).find_map(|tag| {
+        Attributes::of_tag(source, tag)
+            .find(|attribute| same_name(&source[attribute.name.clone()], name.as_bytes()))
+    })
+}
+
+/// Where the tags that give an element its attributes are written.
+#[inline(always)]
+fn tags(node: Node, page: &Page<'_>) -> impl Iterator<Item = usize> + Clone {
+    let entry = &page.tape[node.entry];
+    let is_element = node.part == Node::ITSELF && entry.kind == EntryKind::Open;
+    let later = if is_element { &page.tape.entries[node.entry as usize + 1..] } else { &[] };
+    let amendments = later.iter().take_while(|entry| entry.kind == EntryKind::Amendment);
+    let own = (is_element && entry.start != entry.end).then_some(entry.start as usize);
+    own.into_iter().chain(amendments.map(|amendment| amendment.close as usize))
+}

@@ -1,0 +1,104 @@
+//! Writes nodes back as markup.
+
+use super::text::pieces;
+use super::{
+    Kind, Namespace, attributes, children, content_end, kind, markup_name, name, namespace, push_text, text,
+    written, written_attribute,
+};
+use crate::tape::EntryKind;
+use crate::tree::browser::state_inside;
+use crate::{Name, Node, Page, TextKind, decode};
+
+/// Appends a node as the tree has it, with double quotes, `<br/>` for void elements and an end tag for
+/// all others. An attribute or text node gives its plain value.
+pub fn push_markup(node: Node, markup: &mut String, page: &Page<'_>) {
+    if matches!(kind(node, page), Kind::Attribute | Kind::Text) {
+        return push_text(node, markup, page);
+    }
+    // The open elements, and whether the text directly in each is raw.
+    let mut open: Vec<(Node, bool)> = Vec::new();
+    let last = content_end(node, page);
+    for index in node.entry..=last {
+        let (node, entry) = (Node::at(index), &page.tape[index]);
+        match entry.kind {
+            EntryKind::Open => {
+                push_start_tag(node, markup, page);
+                if entry.close != index {
+                    open.push((
+                        node,
+                        is_html(node, page) && state_inside(entry.name).text_kind() == TextKind::Raw,
+                    ));
+                }
+            }
+            EntryKind::Close => {
+                if let Some((element, _)) = open.pop() {
+                    push_end_tag(element, markup, page);
+                }
+            }
+            EntryKind::Comment => markup.extend(["<!--", &text(node, page), "-->"]),
+            EntryKind::Instruction => markup.push_str(written(node, page)),
+            EntryKind::Doctype => markup.extend(["<!DOCTYPE ", &markup_name(node, page), ">"]),
+            _ => {}
+        }
+        for piece in pieces(&page.tape.entries[index as usize..=last.min(index + 1) as usize]) {
+            let text = decode(&page.source[piece.range], piece.kind);
+            match open.last() {
+                Some((_, true)) => markup.push_str(&text),
+                _ => push_escaped(&text, markup),
+            }
+        }
+    }
+}
+
+fn is_html(element: Node, page: &Page<'_>) -> bool {
+    !page.is_xml && namespace(element, page) == Namespace::Html
+}
+
+/// An element with no `Close` is ended too.
+fn push_start_tag(element: Node, markup: &mut String, page: &Page<'_>) {
+    markup.extend(["<", &markup_name(element, page)]);
+    for attribute in attributes(element, page) {
+        markup.extend([" ", &markup_name(attribute, page), "=\""]);
+        push_escaped(
+            &decode(&page.source[written_attribute(attribute, page).value], TextKind::Attribute),
+            markup,
+        );
+        markup.push('"');
+    }
+    let is_empty = content_end(element, page) == element.entry;
+    markup.push_str(if is_empty && !page.is_xml { "/>" } else { ">" });
+    if is_empty && page.is_xml {
+        push_end_tag(element, markup, page);
+    }
+    // A parser drops the first line end in these.
+    if matches!(name(element, page), Name::PRE | Name::LISTING | Name::TEXTAREA)
+        && is_html(element, page)
+        && let Some(first) = children(element, page).next()
+        && kind(first, page) == Kind::Text
+        && text(first, page).starts_with('\n')
+    {
+        markup.push('\n');
+    }
+}
+
+fn push_end_tag(element: Node, markup: &mut String, page: &Page<'_>) {
+    markup.extend(["</", &markup_name(element, page), ">"]);
+}
+
+fn push_escaped(text: &str, markup: &mut String) {
+    let mut copied = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        let reference = match byte {
+            b'&' => "&amp;",
+            b'<' => "&lt;",
+            b'>' => "&gt;",
+            b'"' => "&#34;",
+            b'\'' => "&#39;",
+            b'\r' => "&#13;",
+            _ => continue,
+        };
+        markup.extend([&text[copied..at], reference]);
+        copied = at + 1;
+    }
+    markup.push_str(&text[copied..]);
+}

@@ -1,0 +1,114 @@
+//! The text of nodes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Kind, content_end, kind, last_entry, written, written_attribute};
+use crate::decode::push_decoded;
+use crate::page::Piece;
+use crate::simd::{Block, Lanes, with_lanes};
+use crate::tape::Entry;
+use crate::tokenizer::comment_text;
+use crate::{Node, Page, Text, TextKind, decode};
+
+/// All text inside an element or the document, decoded and untrimmed, with that of scripts and without
+/// comments. An attribute gives its value, and a comment or instruction its content.
+#[inline]
+pub fn text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
+    let entries = match content(node, page) {
+        Content::Piece(piece) => return decoded(piece.range, piece.kind, page),
+        Content::Between(entries) => entries,
+    };
+    let (mut length, mut longest) = (0, 0);
+    for pair in entries.windows(2) {
+        let piece = pair[1].start - pair[0].end;
+        (length, longest) = (length + piece as usize, longest.max(piece as usize));
+    }
+    if length > longest {
+        let mut text = String::with_capacity(length);
+        push_pieces(entries, &mut text, page);
+        return Cow::Owned(text);
+    }
+    pieces(entries).next().map_or(Cow::Borrowed(""), |piece| decoded(piece.range, piece.kind, page))
+}
+
+/// Appends a node's [`text`].
+#[inline]
+pub fn push_text(node: Node, text: &mut String, page: &Page<'_>) {
+    match content(node, page) {
+        Content::Piece(piece) => push_decoded(&page.source[piece.range], piece.kind, text),
+        Content::Between(entries) => push_pieces(entries, text, page),
+    }
+}
+
+enum Content<'p> {
+    Piece(Piece),
+    /// The text between each two of these entries.
+    Between(&'p [Entry]),
+}
+
+#[inline(always)]
+fn content<'p>(node: Node, page: &'p Page<'_>) -> Content<'p> {
+    let between = |last: u32| Content::Between(&page.tape.entries[node.entry as usize..=last as usize]);
+    let raw = |part: &str| {
+        // An empty part need not lie in the source.
+        let start = if part.is_empty() { 0 } else { part.as_ptr().addr() - page.source.as_ptr().addr() };
+        Content::Piece(Piece { range: start..start + part.len(), kind: TextKind::Raw })
+    };
+    match kind(node, page) {
+        Kind::Element | Kind::Document | Kind::Doctype => between(content_end(node, page)),
+        Kind::Text => between(last_entry(node, page) + 1),
+        Kind::Attribute => {
+            Content::Piece(Piece { range: written_attribute(node, page).value, kind: TextKind::Attribute })
+        }
+        Kind::Comment => raw(comment_text(written(node, page))),
+        Kind::Instruction => raw(instruction(node, page).1),
+    }
+}
+
+/// A processing instruction's target and content.
+pub(super) fn instruction<'p>(node: Node, page: &'p Page<'_>) -> (&'p str, &'p str) {
+    let inside = &written(node, page)["<?".len()..];
+    let inside = inside.strip_suffix("?>").or(inside.strip_suffix('>')).unwrap_or(inside);
+    let (target, content) = inside.split_once(|c: char| c.is_ascii_whitespace()).unwrap_or((inside, ""));
+    (target, content.trim_ascii_start())
+}
+
+/// The pieces of text between each two entries, less the empty ones.
+#[inline(always)]
+pub(super) fn pieces(entries: &[Entry]) -> impl Iterator<Item = Piece> {
+    let pairs = entries.windows(2).filter(|pair| pair[0].end < pair[1].start);
+    pairs.map(|pair| Piece { range: pair[0].end as usize..pair[1].start as usize, kind: pair[0].text })
+}
+
+fn push_pieces(entries: &[Entry], text: &mut String, page: &Page<'_>) {
+    let source = &*page.source;
+    with_lanes!(page.instructions, lanes => {
+        for Piece { range, kind } in pieces(entries) {
+            match lanes.find(source.as_bytes(), range.clone(), may_need_decoding) {
+                None => text.push_str(&source[range]),
+                Some(_) => push_decoded(&source[range], kind, text),
+            }
+        }
+    });
+}
+
+/// A part of the source, decoded. It is borrowed if nothing changes.
+#[inline]
+pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
+    if !is_verbatim(range.clone(), page)
+        && let Cow::Owned(text) = decode(&page.source[range.clone()], kind)
+    {
+        return Cow::Owned(text);
+    }
+    page.slice(range)
+}
+
+fn is_verbatim(range: Range<usize>, page: &Page<'_>) -> bool {
+    with_lanes!(page.instructions, lanes => lanes.find(page.source.as_bytes(), range, may_need_decoding).is_none())
+}
+
+#[inline(always)]
+fn may_need_decoding(block: impl Block) -> u64 {
+    block.equal(b'&') | block.equal(b'\r') | block.equal(0)
+}
