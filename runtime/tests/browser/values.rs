@@ -1,0 +1,120 @@
+//! Names, attributes, text, markup, URLs and new documents.
+
+use std::borrow::Cow;
+
+use scrapec_runtime::dom::{self, Kind};
+use scrapec_runtime::search::TagName;
+use scrapec_runtime::{Context, Node, Page, Reading, TreeRule};
+
+use crate::{markup, open};
+
+fn all(name: &str, page: &Page<'_>) -> Vec<Node> {
+    let elements = dom::descendant_elements(dom::document(page), page);
+    elements.filter(|&element| dom::has_name(element, TagName::new(name), page)).collect()
+}
+
+fn first(name: &str, page: &Page<'_>) -> Node {
+    all(name, page)[0]
+}
+
+fn document_markup(page: &Page<'_>) -> String {
+    markup(dom::document(page), page)
+}
+
+#[test]
+fn text_is_borrowed_unless_it_is_decoded_or_joined() {
+    let page = open("<p><b> a & b </b></p><div>x<!--c--><script>&lt;</script>&lt;\r\n\0</div>");
+    assert!(matches!(dom::text(first("p", &page), &page), Cow::Borrowed(" a & b ")));
+    assert_eq!(dom::text(first("div", &page), &page), "x&lt;<\n");
+}
+
+#[test]
+fn the_first_of_an_attribute_counts_on_copies_and_merged_elements_too() {
+    let page = open("x<p><a HREF='?a&copy=1&amp;b' href=2 id=plain><p>y<body class=a><body class=b id=c>");
+    for link in all("a", &page) {
+        assert_eq!(dom::attribute_value(link, "href", &page).unwrap(), "?a&copy=1&b");
+        assert!(matches!(dom::attribute_value(link, "ID", &page), Some(Cow::Borrowed("plain"))));
+        assert!(dom::has_name(dom::attribute(link, "href", &page).unwrap(), TagName::new("Href"), &page));
+    }
+    let body = first("body", &page);
+    assert_eq!(all("a", &page).len(), 2);
+    assert_eq!(dom::attribute_value(body, "class", &page).unwrap(), "a");
+    assert!(dom::has_attribute(body, "id", &page) && !dom::has_attribute(first("head", &page), "id", &page));
+}
+
+#[test]
+fn html_markup() {
+    let page = open(
+        "<!doctype HTML><P Title='\"&#13;'>'a'<BR><!--<c>--><script>1<2</script><pre>\n\nx</pre>\
+         <svg viewbox=1><CLIPPATH/><style>a>b</style><![CDATA[<]]></svg>",
+    );
+    assert_eq!(
+        document_markup(&page),
+        "<!DOCTYPE html><html><head></head><body><p title=\"&#34;&#13;\">&#39;a&#39;<br/><!--<c>-->\
+         <script>1<2</script></p><pre>\n\nx</pre><svg viewBox=\"1\"><clipPath></clipPath>\
+         <style>a&gt;b</style>&lt;</svg></body></html>"
+    );
+}
+
+#[test]
+fn xml_keeps_its_spelling_and_instructions() {
+    let page =
+        open("<?xml version='1.0'?><?sort by date?><Row rowId='1'><link/><br>a<![CDATA[<]]></BR></Row>");
+    assert_eq!(document_markup(&page), "<?sort by date?><Row rowId=\"1\"><link></link><br>a&lt;</br></Row>");
+    let instruction = dom::children(dom::document(&page), &page).next().unwrap();
+    assert_eq!(dom::kind(instruction, &page), Kind::Instruction);
+    assert_eq!(dom::markup_name(instruction, &page), "sort");
+    assert_eq!(dom::text(instruction, &page), "by date");
+    assert_eq!(dom::children(first("br", &page), &page).count(), 1);
+}
+
+#[test]
+fn xml_is_read_as_html_when_asked() {
+    let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
+    let page = Page::open("<rss><link>x</link>".into(), reading, &Context::default()).unwrap();
+    assert_eq!(markup(first("body", &page), &page), "<body><rss><link/>x</rss></body>");
+}
+
+#[test]
+fn a_leading_table_part_implies_a_table_when_asked() {
+    let reading = Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
+    let body = |html: &str| {
+        let page = Page::open_text(html.to_owned().into(), reading, &Context::default()).unwrap();
+        markup(first("body", &page), &page)
+    };
+    assert_eq!(body("<!--c-->\n<td>a"), "<body><table><tbody><tr><td>a</td></tr></tbody></table></body>");
+    assert_eq!(body("b<td>a"), "<body>ba</body>");
+    assert!(all("td", &open("<td>a")).is_empty());
+}
+
+#[test]
+fn subtrees_go_into_a_body_or_take_a_wrappers_place() {
+    let page =
+        open("<html lang=en><title>t</title><body id=b><table><td title='&lt;'>1<td>2</table><body class=c>");
+    let made_of = |nodes: &[Node]| document_markup(&Page::of_subtrees(nodes, &page).unwrap());
+    let (cells, body) = (all("td", &page), first("body", &page));
+    let title = dom::attribute(cells[0], "title", &page).unwrap();
+    let text = dom::children(cells[0], &page).next().unwrap();
+    assert_eq!(made_of(&[]), "<html><head></head><body></body></html>");
+    assert_eq!(made_of(&[cells[1], title, text]), "<html><head></head><body><td>2</td>&lt;1</body></html>");
+    assert_eq!(made_of(&[first("head", &page)]), "<html><head><title>t</title></head><body></body></html>");
+    assert_eq!(made_of(&[body]), format!("<html><head></head>{}</html>", markup(body, &page)));
+    assert_eq!(made_of(&[first("html", &page)]), document_markup(&page));
+
+    let feed = open("<rss><item>1</item> <item>2</item></rss>");
+    let items = Page::of_subtrees(&all("item", &feed), &feed).unwrap();
+    assert_eq!(document_markup(&items), "<item>1</item><item>2</item>");
+}
+
+#[test]
+fn the_first_base_holds_for_the_whole_document_and_its_subtrees() {
+    let context = Context::default().base_url("https://example.org/a/b");
+    let reading = Reading { tree: TreeRule::Browser, ..Reading::default() };
+    let page =
+        Page::open("<a></a><base><base href=' ../c/ '><base href=/d>".into(), reading, &context).unwrap();
+    for page in [&page, &Page::of_subtrees(&all("a", &page), &page).unwrap()] {
+        assert_eq!(page.url(), Some("https://example.org/a/b"));
+        assert_eq!(page.document_base_url(), Some("https://example.org/c/"));
+    }
+    assert_eq!(open("<base href=/d>").document_base_url(), None);
+}
