@@ -2,6 +2,7 @@
 //!
 //! Bytes are decoded ([`charset`]), split into tokens ([`tokenizer`]) and nested by a [`tree`] rule
 //! on the tape of a [`Page`]. Matchers [`search`] it, [`take`] values and [`filter`] them.
+//! JSON needs no tape: a [`json`] cursor reads it in place.
 
 pub mod case;
 pub mod charset;
@@ -12,6 +13,7 @@ mod error;
 mod fetch;
 pub mod filter;
 mod input;
+pub mod json;
 mod name;
 mod page;
 mod rows;

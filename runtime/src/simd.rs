@@ -83,6 +83,8 @@ pub(crate) use with_lanes;
 pub(crate) trait Block: Copy {
     fn equal(self, byte: u8) -> u64;
     fn at_most(self, byte: u8) -> u64;
+    /// Sets `bits` in every byte, so that one comparison finds bytes that differ only in them.
+    fn with_bits(self, bits: u8) -> Self;
 }
 
 /// A way to load and search blocks.
@@ -147,6 +149,11 @@ impl<S: Simd> Block for u8x64<S> {
     fn at_most(self, byte: u8) -> u64 {
         self.simd_le(byte).to_bitmask()
     }
+
+    #[inline(always)]
+    fn with_bits(self, bits: u8) -> Self {
+        self | bits
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -167,6 +174,10 @@ impl Block for [u8; BLOCK] {
 
     fn at_most(self, byte: u8) -> u64 {
         mask_of(&self, |other| other <= byte)
+    }
+
+    fn with_bits(self, bits: u8) -> Self {
+        self.map(|byte| byte | bits)
     }
 }
 

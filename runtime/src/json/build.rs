@@ -1,0 +1,111 @@
+//! New values, spelled with no added spaces around the source spelling of what they hold.
+
+use super::children::{elements, items, members};
+use super::escape::push_quoted;
+use super::value::{Json, Kind, exists, is_array};
+use crate::Instructions;
+
+/// A new array of the values that exist.
+pub fn array<'a>(values: impl IntoIterator<Item = Json<'a>>) -> Json<'a> {
+    container(['[', ']'], values.into_iter().map(|value| ((), value)), |_, ()| {})
+}
+
+/// A new object of the members whose value exists. The names are plain text, not yet escaped.
+pub fn object<'a, 'n>(members: impl IntoIterator<Item = (&'n str, Json<'a>)>) -> Json<'a> {
+    container(['{', '}'], members, |spelling, name| {
+        push_quoted(spelling, name);
+        spelling.push(':');
+    })
+}
+
+/// The number of elements of an array. Missing for any other value.
+pub fn length<'a>(json: &Json<'a>) -> Json<'a> {
+    if !is_array(json) {
+        return Json::MISSING;
+    }
+    Json::new(elements(json).count().to_string().into(), json.instructions)
+}
+
+/// An array or object with its last child first. Any other value is unchanged.
+pub fn reverse<'a>(json: &Json<'a>) -> Json<'a> {
+    match json.kind() {
+        Kind::Array => array(last_first(elements(json))),
+        Kind::Object => container(['{', '}'], last_first(members(json).spelled()), |spelling, key| {
+            push_value(spelling, &key);
+            spelling.push(':');
+        }),
+        _ => json.clone(),
+    }
+}
+
+/// An array with each array in it replaced by its elements. Any other value is unchanged.
+pub fn flatten<'a>(json: &Json<'a>) -> Json<'a> {
+    if !is_array(json) {
+        return json.clone();
+    }
+    array(elements(json).flat_map(|inner| elements(&inner).chain((!is_array(&inner)).then_some(inner))))
+}
+
+/// An array of the keys of an object. Missing for any other value.
+pub fn keys<'a>(json: &Json<'a>) -> Json<'a> {
+    match json.kind() {
+        Kind::Object => array(members(json).spelled().map(|(key, _)| key)),
+        _ => Json::MISSING,
+    }
+}
+
+/// An array of the values of an object. An array is unchanged, and any other value gives none.
+pub fn values<'a>(json: &Json<'a>) -> Json<'a> {
+    match json.kind() {
+        Kind::Object => array(items(json)),
+        Kind::Array => json.clone(),
+        _ => Json::MISSING,
+    }
+}
+
+fn last_first<T>(children: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    children.collect::<Vec<_>>().into_iter().rev()
+}
+
+fn container<'a, Label>(
+    [opening, closing]: [char; 2],
+    children: impl IntoIterator<Item = (Label, Json<'a>)>,
+    push_label: impl Fn(&mut String, Label),
+) -> Json<'a> {
+    let (mut spelling, mut instructions) = (String::from(opening), None);
+    for (label, value) in children.into_iter().filter(|(_, value)| exists(value)) {
+        if instructions.replace(value.instructions).is_some() {
+            spelling.push(',');
+        }
+        push_label(&mut spelling, label);
+        push_value(&mut spelling, &value);
+    }
+    spelling.push(closing);
+    Json::new(spelling.into(), instructions.unwrap_or(Instructions::PORTABLE))
+}
+
+fn push_value(spelling: &mut String, value: &Json<'_>) {
+    match value.end() {
+        Some(end) => spelling.push_str(&value.text()[value.start..end]),
+        None => push_closed(spelling, &value.text()[value.start..]),
+    }
+}
+
+/// Closes what a cut-off value leaves open, or it would swallow the values written after it.
+#[cold]
+fn push_closed(spelling: &mut String, cut_off: &str) {
+    let (mut closers, mut escaping) = (Vec::new(), false);
+    for byte in cut_off.bytes() {
+        match (closers.last() == Some(&'"'), byte) {
+            _ if escaping => escaping = false,
+            (true, b'\\') => escaping = true,
+            (true, b'"') | (false, b']' | b'}') => _ = closers.pop(),
+            (false, b'"') => closers.push('"'),
+            (false, b'[') => closers.push(']'),
+            (false, b'{') => closers.push('}'),
+            _ => {}
+        }
+    }
+    spelling.push_str(&cut_off[..cut_off.len() - usize::from(escaping)]);
+    spelling.extend(closers.iter().rev());
+}

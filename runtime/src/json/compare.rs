@@ -1,0 +1,59 @@
+//! Tests a value against a literal.
+
+use std::cmp::Ordering;
+
+use super::value::{Json, Kind};
+use super::wildcard;
+
+/// How a value, on the left, is compared with a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// `==`
+    Equal,
+    /// `!=`
+    NotEqual,
+    /// `<`
+    Less,
+    /// `<=`
+    LessOrEqual,
+    /// `>`
+    Greater,
+    /// `>=`
+    GreaterOrEqual,
+    /// A string that fits the literal, in which `*` and `?` are wildcards and `\` escapes.
+    Like,
+    /// A string that does not fit it.
+    NotLike,
+}
+
+/// Whether `json operator literal` holds. The value's type decides how: strings compare by bytes,
+/// numbers by value, and `false` is less than `true`. A literal that is not of that type is only
+/// unequal. Null, missing, arrays and objects fail every test.
+pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
+    let kind = json.kind();
+    let order = || match kind {
+        Kind::String => Some(json.decoded().as_ref().cmp(literal)),
+        Kind::Boolean(value) => literal.parse().ok().map(|literal| value.cmp(&literal)),
+        _ => number_order(json.word(), literal),
+    };
+    let fits = || (kind == Kind::String).then(|| wildcard::matches(literal, &json.decoded()));
+    matches!(kind, Kind::String | Kind::Number | Kind::Boolean(_))
+        && match operator {
+            Operator::Equal => order().is_some_and(Ordering::is_eq),
+            Operator::NotEqual => order().is_none_or(Ordering::is_ne),
+            Operator::Less => order().is_some_and(Ordering::is_lt),
+            Operator::LessOrEqual => order().is_some_and(Ordering::is_le),
+            Operator::Greater => order().is_some_and(Ordering::is_gt),
+            Operator::GreaterOrEqual => order().is_some_and(Ordering::is_ge),
+            Operator::Like => fits() == Some(true),
+            Operator::NotLike => fits() == Some(false),
+        }
+}
+
+/// Integers are compared as such, because an `f64` cannot tell neighbouring 64-bit ids apart.
+fn number_order(left: &str, right: &str) -> Option<Ordering> {
+    match (left.parse::<i128>(), right.parse::<i128>()) {
+        (Ok(left), Ok(right)) => Some(left.cmp(&right)),
+        _ => left.parse::<f64>().ok()?.partial_cmp(&right.parse().ok()?),
+    }
+}

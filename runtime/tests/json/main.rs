@@ -1,0 +1,23 @@
+//! The JSON cursor, through its public functions.
+
+mod agreement;
+mod linked_data;
+mod rules;
+
+use std::path::PathBuf;
+
+use scrapec_runtime::Context;
+use scrapec_runtime::json::{self, Json};
+
+fn read(text: &str) -> Json<'_> {
+    json::read(text.into(), &Context::new())
+}
+
+/// The files in one folder of the corpus.
+fn corpus(folder: &str) -> Vec<PathBuf> {
+    let root = std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus folder");
+    let entries = std::fs::read_dir(PathBuf::from(root).join(folder)).unwrap();
+    let paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    paths
+}
