@@ -16,11 +16,38 @@ pub use scrapec_macros::scrape as __scrape;
 pub use scrapec_pipeline::program;
 #[cfg(feature = "fetch")]
 pub use scrapec_pipeline::{Request, Resolver, Session, SessionBuilder, SetupError};
-#[doc(hidden)]
-pub use scrapec_runtime as runtime;
 pub use scrapec_runtime::{
     Compiled, Context, Error, FetchError, Fetcher, Input, Instructions, Matcher, Response, Warning,
 };
+
+/// What generated code calls.
+#[doc(hidden)]
+pub mod runtime {
+    #[cfg(feature = "interpreter")]
+    pub use scrapec_interpreter::dynamic;
+    pub use scrapec_runtime::*;
+}
+
+/// Wraps generated items that call the interpreter.
+#[cfg(feature = "interpreter")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_interpreter {
+    ($($items:tt)*) => { $($items)* };
+}
+
+/// Wraps generated items that call the interpreter.
+#[cfg(not(feature = "interpreter"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_interpreter {
+    ($($items:tt)*) => {
+        ::core::compile_error! {
+            "a selector, path or regex in this pattern depends on the page, so it has to be interpreted; \
+add `features = [\"interpreter\"]` to the scrapec dependency"
+        }
+    };
+}
 
 /// Compiles a pattern into a result type and a matcher.
 ///

@@ -152,7 +152,7 @@ fn a_built_program_runs_like_the_interpreter() {
     );
     assert_eq!(run(&one, &folder, "run page missing"), run(SCRAPEC, &folder, "run t.smark page missing"));
     assert_eq!(run(&both, &folder, "run page").0, 2);
-    let marker = b"a plan opens a page before it reads it";
+    let marker = b"a plan's types are fixed when it is built";
     assert!(
         !fs::read(one).unwrap().windows(marker.len()).any(|window| window == marker),
         "it links the interpreter"

@@ -1,6 +1,6 @@
 //! A plan, written out for people.
 
-use crate::ir::{Expr, Plan, Step, Type, Var};
+use crate::ir::{Along, Expr, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
 use crate::passes::extent::why_read_to_the_end;
 
 /// Describes a plan: its result's type, its steps, and how much of a document it reads.
@@ -16,11 +16,17 @@ pub fn explain(plan: &Plan) -> String {
         1,
         match why_read_to_the_end(plan) {
             Some(reason) => format!("The whole document is tokenized, because {reason}."),
-            None => "Tokenizing stops as soon as the pattern has matched.".into(),
+            None => "Reading stops as soon as the pattern has what it needs.".into(),
         },
     );
     printer
         .line(1, "It does not stream: the document is held in memory, and the result is given whole.".into());
+    if plan.needs_interpreter() {
+        printer.line(
+            1,
+            "An argument depends on the page, so generated code needs the feature `interpreter`.".into(),
+        );
+    }
     printer.lines.join("\n") + "\n"
 }
 
@@ -44,6 +50,13 @@ impl Printer<'_> {
             Type::Text => "Cow<str>".into(),
             Type::Option(item) => format!("Option<{}>", self.ty(item, depth)),
             Type::List(item) => format!("Vec<{}>", self.ty(item, depth)),
+            Type::Record(record) if self.plan[*record].kind == RecordKind::Choice => self
+                .plan
+                .fields(ty)
+                .iter()
+                .map(|field| self.ty(&field.ty, depth))
+                .collect::<Vec<_>>()
+                .join(" | "),
             Type::Record(_) => {
                 let indent = INDENT.repeat(depth);
                 let fields = self.plan.fields(ty).iter();
@@ -52,7 +65,7 @@ impl Printer<'_> {
                 });
                 format!("{{\n{}{indent}}}", lines.collect::<String>())
             }
-            Type::Rows { .. } | Type::Page | Type::Area | Type::Node => format!("{ty:?}"),
+            _ => format!("{ty:?}"),
         }
     }
 
@@ -70,12 +83,14 @@ impl Printer<'_> {
                     self.line(depth + 1, format!("enter it: {span} is the element, {content} its content"));
                     self.block(depth + 1, &search.inside);
                 }
-                Step::Repeat(repeat) => {
-                    self.block(depth + 1, &repeat.anchors);
-                    if let Some(next) = &repeat.next {
-                        self.line(depth + 1, format!("next time take {}", self.expr(next)));
+                Step::Scan(scan) => {
+                    for arm in &scan.arms {
+                        let how_many = arm.limit.map_or("all".into(), |limit| format!("the first {limit}"));
+                        self.line(
+                            depth + 1,
+                            format!("{} gets {how_many} where {}", self.var(arm.list), self.expr(&arm.test)),
+                        );
                     }
-                    self.block(depth + 1, &repeat.body);
                 }
                 other => other.blocks().into_iter().for_each(|steps| self.block(depth + 1, steps)),
             }
@@ -85,8 +100,15 @@ impl Printer<'_> {
     fn heading(&self, step: &Step) -> String {
         let vars = |vars: &[Var]| vars.iter().map(|&var| self.var(var)).collect::<Vec<_>>().join(", ");
         match step {
-            Step::Let(var, value) => format!("let {} = {}", self.var(*var), self.expr(value)),
+            Step::Let(var, value) | Step::Try(var, value) => {
+                format!("let {} = {}", self.var(*var), self.expr(value))
+            }
             Step::Expect(var, value) => format!("expect {} = {}", self.var(*var), self.expr(value)),
+            Step::Advance(_, next) => format!("next time take {}", self.expr(next)),
+            Step::Each { item, over, .. } => format!("for {} in {}:", self.var(*item), self.expr(over)),
+            Step::Scan(scan) => {
+                format!("in one pass over each {} inside {}:", self.var(scan.element), self.expr(&scan.roots))
+            }
             Step::Check(condition) => format!("check {}", self.expr(condition)),
             Step::Follow(page, link) => format!("fetch {} from {}", self.var(*page), self.expr(link)),
             Step::KeepFirst(var, value) => {
@@ -107,8 +129,8 @@ impl Printer<'_> {
                 format!("find the first <{}> {element} in {within} that passes:", search.spelling)
             }
             Step::Repeat(repeat) => {
-                let how_often = match (&repeat.next, repeat.done_when_filled.as_slice()) {
-                    (None, _) => "try once".into(),
+                let how_often = match (repeat.advances(), repeat.done_when_filled.as_slice()) {
+                    (false, _) => "try once".into(),
                     (_, []) => "repeat".into(),
                     (_, filled) => format!("repeat, until there is a value in {},", vars(filled)),
                 };
@@ -117,22 +139,28 @@ impl Printer<'_> {
         }
     }
 
+    fn list(&self, exprs: &[Expr], separator: &str) -> String {
+        exprs.iter().map(|expr| self.expr(expr)).collect::<Vec<_>>().join(separator)
+    }
+
     fn expr(&self, expr: &Expr) -> String {
         match expr {
             Expr::Var(var) | Expr::Take(var) => self.var(*var),
             Expr::TakeField(var, index) => {
                 format!("{}.{}", self.var(*var), self.plan.fields_of(*var)[*index].key.escape_debug())
             }
-            Expr::Text(text) => format!("{text:?}"),
+            Expr::Literal(Literal::Bool(value)) => value.to_string(),
+            Expr::Literal(Literal::Int(value)) => value.to_string(),
+            Expr::Literal(Literal::Float(value)) => value.to_string(),
+            Expr::Literal(Literal::Text(text) | Literal::TagName(_, text)) => format!("{text:?}"),
+            Expr::Literal(Literal::Regex(regex)) => format!("{regex:?}"),
+            Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),
             Expr::Call { function, arguments, page } => {
-                let page = page
-                    .filter(|&page| page != Plan::INPUT || arguments.is_empty())
-                    .map(|page| self.var(page));
-                let arguments: Vec<String> =
-                    arguments.iter().map(|argument| self.expr(argument)).chain(page).collect();
-                format!("{}({})", function.signature().path.last().unwrap_or(&""), arguments.join(", "))
+                let name = function.signature().path.last().unwrap_or(&"");
+                let page = page.filter(|_| arguments.is_empty()).map(|page| self.var(page));
+                format!("{name}({})", page.unwrap_or_else(|| self.list(arguments, ", ")))
             }
             Expr::Record(record, values) => {
                 let fields = self.plan[*record].fields.iter().zip(values);
@@ -140,9 +168,28 @@ impl Printer<'_> {
                     fields.map(|(field, value)| format!("{:?}: {}", field.key, self.expr(value))).collect();
                 format!("{{{}}}", fields.join(", "))
             }
+            Expr::Alternative(_, _, value) | Expr::Collect(value) => self.expr(value),
             Expr::OrDefault(value) => format!("or_default({})", self.expr(value)),
-            Expr::Map { item, over, value } => {
-                format!("[{} for {} in {}]", self.expr(value), self.var(*item), self.expr(over))
+            Expr::All(conditions) => format!("({})", self.list(conditions, " and ")),
+            Expr::Any(conditions) => format!("({})", self.list(conditions, " or ")),
+            Expr::Not(condition) => format!("not {}", self.expr(condition)),
+            Expr::If(parts) => format!("if({})", self.list(&**parts, ", ")),
+            Expr::Concat(parts) => format!("[{}]", self.list(parts, ", ")),
+            Expr::Exists(items) => format!("exists({})", self.expr(items)),
+            Expr::Nth(parts) => format!("{}[{}]", self.expr(&parts[0]), self.expr(&parts[1])),
+            Expr::For(each) => {
+                let (item, over, body) = (self.var(each.item), self.expr(&each.over), self.expr(&each.body));
+                match each.purpose {
+                    Purpose::With => format!("({body} with {item} = {over})"),
+                    Purpose::Map | Purpose::FlatMap => format!("[{body} for {item} in {over}]"),
+                    Purpose::Filter | Purpose::Counted { .. } => format!("[{item} in {over} if {body}]"),
+                    Purpose::AnyAlong { axis: Along::Ancestors, .. } => {
+                        format!("exists([{item} around {over} if {body}])")
+                    }
+                    Purpose::AnyAlong { .. } => {
+                        format!("exists([{item} among the siblings before {over} if {body}])")
+                    }
+                }
             }
         }
     }

@@ -1,19 +1,27 @@
 //! Compiles patterns. A front end lowers a [`Source`] to the [`ir`], passes improve it, and the
 //! resulting [`Plan`] is emitted as Rust or handed to the interpreter.
 
+mod css;
 #[cfg(feature = "emit")]
 pub mod emit;
 mod explain;
+mod go_regex;
+mod grammar;
+mod graphquery;
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub mod invocation;
 pub mod ir;
+mod json_path;
 mod mistake;
 mod passes;
 mod scrapemark;
 mod source;
+mod xpath;
 
 pub use explain::explain;
+#[doc(hidden)]
+pub use graphquery::argument;
 pub use ir::Plan;
 use mistake::Mistake;
 pub use source::{Error, Language, Source};
@@ -34,6 +42,7 @@ fn plan_text(text: &str, language: Language) -> Result<Plan, Vec<Mistake>> {
     }
     let mut plan = match language {
         Language::ScrapeMark => scrapemark::lower(text)?,
+        Language::GraphQuery => graphquery::lower(text)?,
     };
     passes::run(&mut plan);
     Ok(plan)

@@ -26,8 +26,37 @@ impl Mistake {
         self.help(suggestion(wrong, choices))
     }
 
-    pub fn too_deep(span: Range<usize>) -> Self {
-        Mistake::new(span, format!("the pattern nests more than {} levels deep", crate::MAX_PATTERN_DEPTH))
+    /// The same mistake in a text that has `offset` bytes before the one that it was found in.
+    pub fn shifted(mut self, offset: usize) -> Self {
+        self.span = self.span.start + offset..self.span.end + offset;
+        self
+    }
+
+    /// Checks a call with `count` arguments against functions' names and least and most arguments.
+    pub fn check_call(
+        what: &str,
+        name: &str,
+        span: Range<usize>,
+        count: usize,
+        functions: &[(&str, usize, usize)],
+    ) -> Result<(), Self> {
+        let Some(&(_, least, most)) = functions.iter().find(|(known, ..)| *known == name) else {
+            let names: Vec<&str> = functions.iter().map(|&(name, ..)| name).collect();
+            return Err(Mistake::new(span, format!("unknown {what} `{name}`")).suggest(name, &names));
+        };
+        let wanted = match most {
+            _ if (least..=most).contains(&count) => return Ok(()),
+            0 => "none".to_owned(),
+            usize::MAX => format!("{least} or more"),
+            _ if least == most => least.to_string(),
+            _ => format!("{least} or {most}"),
+        };
+        Err(Mistake::new(span, format!("wrong number of arguments for `{name}`: {count}"))
+            .help(format!("it takes {wanted}")))
+    }
+
+    pub fn too_deep(span: Range<usize>, limit: usize) -> Self {
+        Mistake::new(span, format!("this nests more than {limit} levels deep"))
             .help("close what was left open, or leave out the outer levels")
     }
 }

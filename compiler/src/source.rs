@@ -18,11 +18,14 @@ const MISTAKES_SHOWN: usize = 20;
 pub enum Language {
     /// Markup with captures in it.
     ScrapeMark,
+    /// Fields with pipelines of selectors.
+    GraphQuery,
 }
 
 impl Language {
     /// Each language, with its keyword in `scrape!` and its file extension.
-    pub(crate) const ALL: [(Language, &str, &str); 1] = [(Language::ScrapeMark, "scrapemark", "smark")];
+    pub(crate) const ALL: [(Language, &str, &str); 2] =
+        [(Language::ScrapeMark, "scrapemark", "smark"), (Language::GraphQuery, "graphquery", "gq")];
 
     /// The language with this keyword in `scrape!`, such as `scrapemark`.
     pub fn named(name: &str) -> Option<Language> {

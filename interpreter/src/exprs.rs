@@ -1,20 +1,23 @@
-//! Works out expressions.
+//! Works out expressions that give one value.
 
-use scrapec_compiler::ir::{Expr, Function, Var};
-use scrapec_runtime::{self as rt, Text};
+use std::ops::ControlFlow::{Break, Continue};
+
+use scrapec_compiler::ir::{Along, Expr, For, Literal, Purpose};
+use scrapec_runtime::select::{self, Memo};
+use scrapec_runtime::{Node, Text, sequence};
 
 use crate::Machine;
 use crate::value::{FromValue, Value, mistyped};
 
 impl<'a> Machine<'a, '_> {
     /// The value of an expression whose type is known to be `T`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get<T: FromValue<'a>>(&mut self, expr: &'a Expr) -> T {
         T::from_value(self.expr(expr))
     }
 
     /// Arguments are mostly variables and literals, which are worth having without a call.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn expr(&mut self, expr: &'a Expr) -> Value<'a> {
         match expr {
             Expr::Var(var) => match &self.values[var.0] {
@@ -23,57 +26,78 @@ impl<'a> Machine<'a, '_> {
                 other => other.clone(),
             },
             Expr::Take(var) => std::mem::take(&mut self.values[var.0]),
-            Expr::Text(text) => Value::Text(Text::Borrowed(text)),
+            Expr::Literal(Literal::Text(text)) => Value::Text(Text::Borrowed(text)),
             Expr::Call { function, arguments, page } => self.call(*function, arguments, *page),
             other => self.compound(other),
         }
     }
 
+    /// The value of `body` while its item holds `value`.
+    #[inline]
+    pub(crate) fn body<T: FromValue<'a>>(&mut self, each: &'a For, value: Value<'a>) -> T {
+        self.values[each.item.0] = value;
+        self.get(&each.body)
+    }
+
     fn compound(&mut self, expr: &'a Expr) -> Value<'a> {
         match expr {
             Expr::TakeField(var, index) => std::mem::take(self.values[var.0].field(*index)),
+            Expr::Literal(Literal::Bool(value)) => (*value).into(),
+            Expr::Literal(Literal::Int(value)) => (*value).into(),
+            Expr::Literal(Literal::Float(value)) => (*value).into(),
+            Expr::Literal(Literal::Regex(regex)) => regex.clone().into(),
             Expr::Empty(ty) => Value::empty(ty, self.plan),
             Expr::Record(record, values) => Value::Record(
                 &self.plan[*record].fields,
                 values.iter().map(|value| self.expr(value)).collect(),
             ),
+            Expr::Alternative(_, _, value) => self.expr(value),
             Expr::OrDefault(value) => match self.expr(value) {
-                Value::Unset => Value::empty(&self.plan.type_of(expr), self.plan),
+                Value::Unset | Value::Null => Value::empty(&self.plan.type_of(expr), self.plan),
                 filled => filled,
             },
-            Expr::Map { item, over, value } => Value::List(rt::map(self.expr(over).into_items(), |each| {
-                self.values[item.0] = each;
-                self.expr(value)
-            })),
-            Expr::Var(_) | Expr::Take(_) | Expr::Text(_) | Expr::Call { .. } => self.expr(expr),
+            Expr::All(conditions) => conditions.iter().all(|condition| self.get(condition)).into(),
+            Expr::Any(conditions) => conditions.iter().any(|condition| self.get(condition)).into(),
+            Expr::Not(condition) => (!self.get::<bool>(condition)).into(),
+            Expr::If(parts) => {
+                let holds: bool = self.get(&parts[0]);
+                self.expr(&parts[if holds { 1 } else { 2 }])
+            }
+            Expr::Collect(items) => Value::List(self.all(items)),
+            Expr::Exists(items) => self.for_each(items, &mut |_, _| Break(())).is_break().into(),
+            Expr::Nth(parts) => self.nth(&parts[0], &parts[1]),
+            Expr::For(each) => self.single(each),
+            _ => mistyped(),
         }
     }
 
-    fn call(&mut self, function: Function, arguments: &'a [Expr], page: Option<Var>) -> Value<'a> {
-        let mut arguments = arguments.iter();
-        let mut next = || arguments.next().unwrap_or_else(|| mistyped());
-        macro_rules! argument {
-            (Str) => {
-                &self.get::<Text<'a>>(next())
-            };
-            ($by_value:ident) => {
-                self.get(next())
-            };
+    fn nth(&mut self, items: &'a Expr, index: &'a Expr) -> Value<'a> {
+        let index: Option<i64> = self.get(index);
+        let Some(mut to_skip @ 0..) = index else {
+            return sequence::nth(self.all::<Vec<Value<'a>>, _>(items), index).into();
+        };
+        let mut found = Value::Null;
+        let _ = self.for_each(items, &mut |_, item| {
+            to_skip -= 1;
+            if to_skip >= 0 {
+                return Continue(());
+            }
+            found = item;
+            Break(())
+        });
+        found
+    }
+
+    /// A `For` that gives one value.
+    fn single(&mut self, each: &'a For) -> Value<'a> {
+        let from = self.expr(&each.over);
+        let Purpose::AnyAlong { axis, memo, page } = each.purpose else { return self.body(each, from) };
+        let (memo, page) =
+            (std::rc::Rc::<Memo>::from_value(self.values[memo.0].clone()), self.page(page).clone());
+        let (from, test) = (Node::from_value(from), |node: Node| self.body(each, node.into()));
+        match axis {
+            Along::Ancestors => select::any_ancestor(from, &memo, &page, test).into(),
+            Along::EarlierSiblings => select::any_earlier_sibling(from, &memo, &page, test).into(),
         }
-        macro_rules! invoke {
-            ($function:expr, Nothing, $($parameter:ident)*) => { $function($(argument!($parameter)),*) };
-            ($function:expr, Context, $($parameter:ident)*) => { $function($(argument!($parameter),)* self.context) };
-            ($function:expr, $page:ident, $($parameter:ident)*) => {
-                $function($(argument!($parameter),)* self.page(page.unwrap_or_else(|| mistyped())))
-            };
-        }
-        macro_rules! dispatch {
-            ($($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident -> $result:ty;)*) => {
-                match function {
-                    $(Function::$variant => invoke!(rt::$($path)::+, $access, $($parameter)*).into(),)*
-                }
-            };
-        }
-        scrapec_compiler::with_functions!(dispatch)
     }
 }

@@ -1,22 +1,27 @@
 //! Runs a plan by calling the same runtime functions that generated code calls.
 
+mod calls;
+#[doc(hidden)]
+pub mod dynamic;
 mod exprs;
+mod items;
 mod steps;
 mod value;
+
+use std::ops::Deref;
+use std::rc::Rc;
 
 use scrapec_compiler::Plan;
 use scrapec_compiler::ir::Var;
 use scrapec_runtime::{Context, Error, Input, Page};
 use steps::Stop;
 pub use value::Extracted;
-use value::Value;
+use value::{Value, mistyped};
 
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
-    let page = Page::open(input, plan.reading, context)?;
-    let mut machine =
-        Machine { plan, values: vec![Value::Unset; plan.variables.len()], pages: Vec::new(), context };
-    machine.set_page(Plan::INPUT, page);
+    let mut machine = Machine::new(plan, context);
+    machine.values[Plan::INPUT.0] = input.decode()?.into();
     match machine.block(&plan.steps) {
         Ok(()) => Ok(Extracted(machine.expr(&plan.result))),
         Err(Stop::Failed | Stop::DeadLink) => Err(Error::NoMatch),
@@ -29,21 +34,44 @@ struct Machine<'a, 'c> {
     plan: &'a Plan,
     /// By variable.
     values: Vec<Value<'a>>,
-    /// By variable.
-    pages: Vec<Option<Box<Page<'a>>>>,
     context: &'c mut Context,
 }
 
-impl<'a> Machine<'a, '_> {
-    fn set_page(&mut self, var: Var, page: Page<'a>) {
-        if self.pages.len() <= var.0 {
-            self.pages.resize_with(var.0 + 1, || None);
+/// A page that an iterator can hold on to while the machine goes on running.
+#[derive(Clone)]
+enum SharedPage<'a> {
+    Own(Rc<Page<'a>>),
+    /// That of the matcher which called the interpreter for one argument.
+    Lent(&'a Page<'a>),
+}
+
+impl<'a> Deref for SharedPage<'a> {
+    type Target = Page<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Page<'a> {
+        match self {
+            SharedPage::Own(page) => page,
+            SharedPage::Lent(page) => page,
         }
-        self.pages[var.0] = Some(Box::new(page));
+    }
+}
+
+impl<'a, 'c> Machine<'a, 'c> {
+    fn new(plan: &'a Plan, context: &'c mut Context) -> Self {
+        Machine { plan, values: vec![Value::Unset; plan.variables.len()], context }
     }
 
     #[inline]
-    fn page(&mut self, var: Var) -> &mut Page<'a> {
-        self.pages[var.0].as_mut().expect("a plan opens a page before it reads it")
+    fn page(&self, var: Var) -> &SharedPage<'a> {
+        let Value::Page(page) = &self.values[var.0] else { mistyped() };
+        page
+    }
+
+    /// A page whose tape may be filled further. No iterator ever holds such a page.
+    #[inline]
+    fn page_mut(&mut self, var: Var) -> &mut Page<'a> {
+        let Value::Page(SharedPage::Own(page)) = &mut self.values[var.0] else { mistyped() };
+        Rc::get_mut(page).unwrap_or_else(|| mistyped())
     }
 }

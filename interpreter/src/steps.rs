@@ -1,8 +1,11 @@
 //! Runs steps.
 
-use scrapec_compiler::ir::{Expr, Repeat, Search, Step, Var};
+use std::ops::ControlFlow::{Break, Continue};
+
+use scrapec_compiler::ir::{Expr, Repeat, Scan, Search, Step, Var};
 use scrapec_runtime::search::{TagName, enter, next_element};
-use scrapec_runtime::{Area, Error, Page, Text};
+use scrapec_runtime::select::{elements_named, outermost};
+use scrapec_runtime::{Area, Error, Nodes, Page, Text};
 
 use crate::Machine;
 use crate::value::{Value, mistyped};
@@ -30,10 +33,17 @@ impl<'a> Machine<'a, '_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, step: &'a Step) -> Outcome {
         match step {
             Step::Let(var, value) => self.values[var.0] = self.expr(value),
+            Step::Try(var, value) => match self.expr(value) {
+                Value::Error(error) => return Err(Stop::Error(error)),
+                value => self.values[var.0] = value,
+            },
+            Step::Each { item, over, body } => return self.each(*item, over, body),
+            Step::Scan(scan) => self.scan(scan),
+            Step::Advance(..) => unreachable!("it stands directly in a repeat, which runs it"),
             Step::Expect(var, value) => match self.expr(value) {
                 Value::Null => return Err(Stop::Failed),
                 value => self.values[var.0] = value,
@@ -58,12 +68,12 @@ impl<'a> Machine<'a, '_> {
     fn search(&mut self, search: &'a Search) -> Outcome {
         let name = TagName { name: search.name, spelling: &search.spelling };
         let mut rest: Area = self.get(&search.within);
-        while let Some(element) = next_element(name, &mut rest, self.page(search.page)) {
+        while let Some(element) = next_element(name, &mut rest, self.page_mut(search.page)) {
             self.values[search.element.0] = element.into();
             if !self.passes(&search.tests)? {
                 continue;
             }
-            let (span, content) = enter(element, &mut rest, self.page(search.page));
+            let (span, content) = enter(element, &mut rest, self.page_mut(search.page));
             self.values[search.span.0] = span.into();
             self.values[search.content.0] = content.into();
             if self.passes(&search.inside)? {
@@ -78,29 +88,60 @@ impl<'a> Machine<'a, '_> {
         let link: Text<'a> = self.get(link);
         let page = Page::follow(&link, self.plan.reading, self.context)
             .map_err(|error| Stop::Error(Box::new(error)))?;
-        self.set_page(var, page.ok_or(Stop::DeadLink)?);
+        self.values[var.0] = page.ok_or(Stop::DeadLink)?.into();
         Ok(())
     }
 
     fn repeat(&mut self, repeat: &'a Repeat) -> Outcome {
-        let mut next = Some(self.expr(&repeat.over));
-        while let Some(area) = next {
-            let filled = &repeat.done_when_filled;
-            if !filled.is_empty() && filled.iter().all(|var| self.values[var.0].is_filled()) {
-                break;
-            }
-            self.values[repeat.area.0] = area;
-            if !self.passes(&repeat.anchors)? {
-                break;
-            }
-            next = repeat.next.as_ref().map(|next| self.expr(next));
-            match self.block(&repeat.body) {
-                Ok(()) | Err(Stop::DeadLink) => {}
-                Err(Stop::Failed) => break,
-                error => return error,
+        let (mut next, filled): (Option<Area>, _) = (Some(self.get(&repeat.over)), &repeat.done_when_filled);
+        while let Some(area) = next.take()
+            && (filled.is_empty() || !filled.iter().all(|var| self.values[var.0].is_filled()))
+        {
+            self.values[repeat.area.0] = area.into();
+            for step in &repeat.body {
+                if let Step::Advance(_, area) = step {
+                    next = Some(self.get(area));
+                    continue;
+                }
+                match self.step(step) {
+                    Ok(()) => {}
+                    Err(Stop::DeadLink) => break,
+                    Err(Stop::Failed) => return Ok(()),
+                    error => return error,
+                }
             }
         }
         Ok(())
+    }
+
+    fn each(&mut self, item: Var, over: &'a Expr, body: &'a [Step]) -> Outcome {
+        let mut outcome = Ok(());
+        let _ = self.for_each(over, &mut |machine, value| {
+            machine.values[item.0] = value;
+            outcome = machine.block(body);
+            if outcome.is_ok() { Continue(()) } else { Break(()) }
+        });
+        outcome
+    }
+
+    fn scan(&mut self, scan: &'a Scan) {
+        let (page, roots) = (self.page(scan.page).clone(), self.all::<Nodes, _>(&scan.roots));
+        let mut lists = vec![Vec::new(); scan.arms.len()];
+        let mut unfinished = scan.arms.len();
+        let elements = outermost(roots, &page).flat_map(|root| elements_named(root, &scan.names, &page));
+        let _ = { elements }.try_for_each(|(element, _)| {
+            self.values[scan.element.0] = element.into();
+            for (arm, list) in scan.arms.iter().zip(&mut lists) {
+                if arm.limit != Some(list.len()) && self.get(&arm.test) {
+                    list.push(Value::Node(element));
+                    unfinished -= usize::from(arm.limit == Some(list.len()));
+                }
+            }
+            if unfinished == 0 { Break(()) } else { Continue(()) }
+        });
+        for (arm, list) in scan.arms.iter().zip(lists) {
+            self.values[arm.list.0] = Value::List(list);
+        }
     }
 
     fn merge(&mut self, rows: Var, path: &[usize], value: &'a Expr) {

@@ -1,15 +1,21 @@
 //! The values of a running plan.
 
+use std::rc::Rc;
+
 use scrapec_compiler::ir::{Field, Plan, Type};
-use scrapec_runtime::{Area, Draft, Node, Rows, Text};
+use scrapec_runtime::json::Json;
+use scrapec_runtime::select::Memo;
+use scrapec_runtime::{Area, Draft, Error, Node, Page, Regex, Rows, Text};
 use serde::{Serialize, Serializer};
 
+use crate::SharedPage;
+
 /// An interpreted pattern's result. Read it through [`Serialize`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Extracted<'a>(pub(crate) Value<'a>);
 
 /// A value of any of the IR's types. An option that holds something is just that value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Value<'a> {
     /// An option that nothing was stored in.
     #[default]
@@ -25,6 +31,12 @@ pub(crate) enum Value<'a> {
     Rows(Box<Rows<Value<'a>>>),
     Area(Area),
     Node(Node),
+    Json(Json<'a>),
+    Regex(Regex),
+    Memo(Rc<Memo>),
+    Page(SharedPage<'a>),
+    /// A result that is an error. Any other result is just its value.
+    Error(Box<Error>),
 }
 
 #[cold]
@@ -38,6 +50,8 @@ impl<'a> Value<'a> {
         match ty {
             Type::Bool => Value::Bool(false),
             Type::Text => Value::Text(Text::default()),
+            Type::Json => Value::Json(Json::MISSING),
+            Type::Memo => Value::Memo(Rc::default()),
             Type::List(_) => Value::List(Vec::new()),
             Type::Rows { depth, .. } => Value::Rows(Box::new(Rows::new(*depth))),
             Type::Record(record) => {
@@ -61,14 +75,6 @@ impl<'a> Value<'a> {
     pub fn rows(&mut self) -> &mut Rows<Value<'a>> {
         let Value::Rows(rows) = self else { mistyped() };
         rows
-    }
-
-    pub fn into_items(self) -> Vec<Value<'a>> {
-        match self {
-            Value::List(items) => items,
-            Value::Rows(rows) => (*rows).into(),
-            _ => mistyped(),
-        }
     }
 }
 
@@ -95,7 +101,42 @@ macro_rules! conversions {
         }
     )*};
 }
-conversions!(Bool(bool), Int(i64), Float(f64), Text(Text<'a>), Area(Area), Node(Node));
+conversions!(
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(Text<'a>),
+    Area(Area),
+    Node(Node),
+    Json(Json<'a>),
+    Regex(Regex),
+    Memo(Rc<Memo>)
+);
+
+impl<'a> FromValue<'a> for Value<'a> {
+    #[inline]
+    fn from_value(value: Value<'a>) -> Self {
+        value
+    }
+}
+
+impl<'a> From<Page<'a>> for Value<'a> {
+    fn from(page: Page<'a>) -> Self {
+        Value::Page(SharedPage::Own(Rc::new(page)))
+    }
+}
+
+impl<'a, T: Into<Value<'a>>> From<Vec<T>> for Value<'a> {
+    fn from(list: Vec<T>) -> Self {
+        Value::List(list.into_iter().map(T::into).collect())
+    }
+}
+
+impl<'a, T: Into<Value<'a>>> From<Result<T, Error>> for Value<'a> {
+    fn from(result: Result<T, Error>) -> Self {
+        result.map_or_else(|error| Value::Error(Box::new(error)), T::into)
+    }
+}
 
 impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     #[inline]
@@ -146,8 +187,14 @@ impl Serialize for Value<'_> {
             Value::Record(fields, values) => {
                 serializer.collect_map(fields.iter().map(|field| &field.key).zip(values))
             }
-            Value::Rows(_) | Value::Area(_) | Value::Node(_) => mistyped(),
+            _ => mistyped(),
         }
+    }
+}
+
+impl std::fmt::Debug for Extracted<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Extracted").finish_non_exhaustive()
     }
 }
 

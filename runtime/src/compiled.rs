@@ -82,12 +82,6 @@ impl<T: IntoOwned> IntoOwned for Vec<T> {
     }
 }
 
-/// Converts each item of a list, in the list's own memory where the sizes allow.
-#[inline]
-pub fn map<T, U>(list: impl Into<Vec<T>>, convert: impl FnMut(T) -> U) -> Vec<U> {
-    list.into().into_iter().map(convert).collect()
-}
-
 /// Lets a result that is only text be printed, and compared with a string.
 #[macro_export]
 macro_rules! text_result {

@@ -11,6 +11,11 @@ pub trait Fetcher: Send + Sync {
     /// The URL came from a page, so it cannot be trusted, and it is not percent-encoded.
     /// Every HTTP status is an `Ok`: the matcher tells dead links from failures.
     fn fetch(&self, url: &str) -> Result<Response, FetchError>;
+
+    /// Whether `url` is a URL at all. A link that is not, such as `http://[link]`, is dead.
+    fn is_well_formed(&self, _url: &str) -> bool {
+        true
+    }
 }
 
 /// A server's final answer.

@@ -1,5 +1,7 @@
 //! A document as the caller has it.
 
+use crate::{Error, Text, charset};
+
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
@@ -12,6 +14,24 @@ pub enum Input<'a> {
         /// The `Content-Type` header that came with it.
         content_type: Option<&'a str>,
     },
+}
+
+impl<'a> Input<'a> {
+    /// The document's text, without a leading U+FEFF.
+    #[inline]
+    pub fn decode(self) -> Result<Text<'a>, Error> {
+        let text = match self {
+            Input::Text(text) => Text::Borrowed(text),
+            Input::Bytes { bytes, .. } if bytes.len() > Error::MAX_DOCUMENT_BYTES => {
+                return Err(Error::TooLarge);
+            }
+            Input::Bytes { bytes, content_type } => charset::decode(bytes, content_type),
+        };
+        if text.len() > Error::MAX_DOCUMENT_BYTES {
+            return Err(Error::TooLarge);
+        }
+        Ok(crate::filter::part_of(text, |text| text.strip_prefix('\u{FEFF}').unwrap_or(text)))
+    }
 }
 
 impl<'a> From<&'a str> for Input<'a> {

@@ -19,6 +19,8 @@ mod name;
 mod page;
 mod rows;
 pub mod search;
+pub mod select;
+pub mod sequence;
 mod simd;
 pub mod take;
 mod tape;
@@ -26,19 +28,23 @@ pub mod tokenizer;
 pub mod tree;
 mod xml;
 
-pub use compiled::{Compiled, IntoOwned, Matcher, map};
+pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
 pub use decode::{TextKind, decode};
 pub use error::{Error, Warning};
 pub use fetch::{FetchError, Fetcher, Response};
+pub use filter::regex::{Regex, StaticRegex};
 pub use input::Input;
-pub use name::Name;
+pub use name::{Name, NameSet};
 pub use page::{Area, Node, Page};
 pub use rows::{Draft, Rows};
 pub use serde;
 pub use simd::Instructions;
 pub use tree::{Reading, TreeRule};
 pub use xml::is_xml;
+
+/// A list of nodes. Most hold one or two.
+pub type Nodes = smallvec::SmallVec<[Node; 4]>;
 
 /// Text in a result. It borrows from the input wherever nothing had to be decoded or joined.
 pub type Text<'a> = std::borrow::Cow<'a, str>;

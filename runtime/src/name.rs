@@ -161,6 +161,31 @@ impl Name {
     }
 }
 
+/// A filter on names. Those that are not known all pass or all fail.
+#[derive(Clone, Debug)]
+pub struct NameSet([bool; Name::KNOWN]);
+
+impl NameSet {
+    /// Every name.
+    pub const ALL: NameSet = NameSet([true; Name::KNOWN]);
+
+    /// At least these names.
+    pub const fn of(mut names: &[Name]) -> NameSet {
+        let mut set = [false; Name::KNOWN];
+        while let [first, rest @ ..] = names {
+            set[first.index()] = true;
+            names = rest;
+        }
+        NameSet(set)
+    }
+
+    /// Whether `name` passes.
+    #[inline(always)]
+    pub fn contains(&self, name: Name) -> bool {
+        self.0[name.index()]
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

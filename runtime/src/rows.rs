@@ -86,9 +86,12 @@ impl<R: Draft> Rows<R> {
     }
 }
 
-impl<R> From<Rows<R>> for Vec<R> {
-    fn from(rows: Rows<R>) -> Vec<R> {
-        rows.rows
+impl<R> IntoIterator for Rows<R> {
+    type Item = R;
+    type IntoIter = std::vec::IntoIter<R>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.rows.into_iter()
     }
 }
 

@@ -21,7 +21,7 @@ pub fn build(paths: &[PathBuf], output: &Path, debug: bool) -> Result<(), Failur
     drop(create()?);
 
     let workshop = Workshop::enter()?;
-    workshop.lay_out(&project::manifest(), &project::main(&patterns))?;
+    workshop.lay_out(&project::manifest(&patterns), &project::main(&patterns))?;
     let built = workshop.compile(debug)?;
 
     let mut program = create()?;

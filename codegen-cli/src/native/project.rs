@@ -5,8 +5,11 @@ use scrapec_compiler::emit::{self, Target};
 
 use crate::patterns::Pattern;
 
-pub fn manifest() -> String {
-    r#"[package]
+pub fn manifest(patterns: &[Pattern]) -> String {
+    let interpreter = patterns.iter().any(|pattern| pattern.plan.needs_interpreter());
+    let features = if interpreter { r#"["program", "interpreter"]"# } else { r#"["program"]"# };
+    format!(
+        r#"[package]
 name = "scrapec-program"
 version = "0.0.0"
 edition = "2024"
@@ -14,7 +17,7 @@ edition = "2024"
 [workspace]
 
 [dependencies]
-scrapec = { path = "../scrapec", features = ["program"] }
+scrapec = {{ path = "../scrapec", features = {features} }}
 
 [profile.release]
 strip = true
@@ -27,7 +30,7 @@ incremental = false
 [profile.dev.package.scrapec-runtime]
 opt-level = 2
 "#
-    .to_owned()
+    )
 }
 
 pub fn main(patterns: &[Pattern]) -> String {

@@ -1,10 +1,38 @@
 //! Writes expressions.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Emitter, names};
-use crate::ir::{Access, Expr, Function, Parameter, RecordId, Type, Var};
+use crate::ir::{Access, Expr, Function, Literal, Parameter, RecordId, Type, Var};
+
+pub(super) fn is_copy(ty: &Type) -> bool {
+    match ty {
+        Type::Option(item) => is_copy(item),
+        _ => matches!(ty, Type::Bool | Type::Int | Type::Float | Type::Area | Type::Node),
+    }
+}
+
+fn literal(literal: &Literal) -> TokenStream {
+    match literal {
+        Literal::Bool(value) => quote!(#value),
+        Literal::Int(value) => Number::i64_suffixed(*value).into_token_stream(),
+        Literal::Float(value) => Number::f64_suffixed(*value).into_token_stream(),
+        Literal::Text(text) => quote!(rt::Text::Borrowed(#text)),
+        Literal::TagName(_, spelling) => quote!(const { rt::search::TagName::new(#spelling) }),
+        Literal::Regex(regex) => {
+            let source = regex.source();
+            quote!({
+                static REGEX: rt::StaticRegex = rt::StaticRegex::new(#source);
+                REGEX.get()
+            })
+        }
+        Literal::Operator(operator) => {
+            let operator = format_ident!("{}", format!("{operator:?}"));
+            quote!(rt::json::Operator::#operator)
+        }
+    }
+}
 
 impl Emitter<'_> {
     pub(super) fn var(&self, var: Var) -> Ident {
@@ -13,6 +41,10 @@ impl Emitter<'_> {
 
     pub(super) fn expr(&self, expr: &Expr) -> TokenStream {
         match expr {
+            Expr::Var(var) if !is_copy(&self.plan[*var].ty) => {
+                let var = self.var(*var);
+                quote!(#var.clone())
+            }
             Expr::Var(var) | Expr::Take(var) => self.var(*var).into_token_stream(),
             Expr::TakeField(var, index) => {
                 let Type::Record(record) = self.plan[*var].ty else {
@@ -21,36 +53,63 @@ impl Emitter<'_> {
                 let (var, field) = (self.var(*var), &self.names.fields(record)[*index]);
                 quote!(#var.#field)
             }
-            Expr::Text(text) => quote!(rt::Text::Borrowed(#text)),
+            Expr::Literal(value) => literal(value),
             Expr::Empty(ty) => self.empty(ty),
             Expr::Call { function, arguments, page } => self.call(*function, arguments, *page),
             Expr::Record(record, values) => self.record(*record, values),
+            Expr::Alternative(choice, index, value) => {
+                let (name, variant, value) =
+                    (self.names.record(*choice), &self.names.fields(*choice)[*index], self.expr(value));
+                quote!(#name::#variant(#value))
+            }
             Expr::OrDefault(value) => {
-                let method = if matches!(self.plan.type_of(expr), Type::Option(_)) {
-                    quote!(flatten)
-                } else {
-                    quote!(unwrap_or_default)
-                };
-                let value = self.expr(value);
+                let is_nested = matches!(self.plan.type_of(expr), Type::Option(_));
+                let (method, value) =
+                    (if is_nested { quote!(flatten) } else { quote!(unwrap_or_default) }, self.expr(value));
                 quote!(#value.#method())
             }
-            Expr::Map { item, over, value } => {
-                let (item, over, value) =
-                    (self.pattern(*item, &self.usage), self.expr(over), self.expr(value));
-                quote!(rt::map(#over, |#item| #value))
+            Expr::All(conditions) => {
+                let conditions = conditions.iter().map(|condition| self.operand(condition));
+                quote!(#(#conditions)&&*)
             }
+            Expr::Any(conditions) => {
+                let conditions = conditions.iter().map(|condition| self.operand(condition));
+                quote!(#(#conditions)||*)
+            }
+            Expr::Not(condition) => {
+                let condition = self.operand(condition);
+                quote!(!#condition)
+            }
+            Expr::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(|part| self.expr(part));
+                quote!(if #condition { #then } else { #otherwise })
+            }
+            Expr::Concat(parts) => self.concat(parts),
+            Expr::Collect(items) => self.collect(items),
+            Expr::Exists(items) => self.exists(items),
+            Expr::Nth(parts) => self.nth(&parts[0], &parts[1]),
+            Expr::For(each) => self.for_each(each),
         }
+    }
+
+    /// An expression that can stand beside an operator.
+    pub(super) fn operand(&self, expr: &Expr) -> TokenStream {
+        let tokens = self.expr(expr);
+        if matches!(expr, Expr::All(_) | Expr::Any(_) | Expr::If(_)) { quote!((#tokens)) } else { tokens }
     }
 
     /// Text as a `&str`.
     pub(super) fn borrowed(&self, text: &Expr) -> TokenStream {
-        match text {
-            Expr::Text(literal) => quote!(#literal),
-            other => {
-                let text = self.expr(other);
-                quote!(&#text)
-            }
-        }
+        text.as_text().map_or_else(|| self.reference(text), |literal| quote!(#literal))
+    }
+
+    fn reference(&self, value: &Expr) -> TokenStream {
+        let tokens = match value {
+            Expr::Literal(Literal::Regex(_)) => return self.expr(value),
+            Expr::Var(var) => self.var(*var).into_token_stream(),
+            other => self.operand(other),
+        };
+        quote!(&#tokens)
     }
 
     pub(super) fn empty(&self, ty: &Type) -> TokenStream {
@@ -58,10 +117,13 @@ impl Emitter<'_> {
             Type::Option(_) => quote!(::core::option::Option::None),
             Type::List(_) => quote!(::std::vec::Vec::new()),
             Type::Rows { record, depth } => {
-                let (draft, depth) = (self.names.record(*record), Literal::usize_unsuffixed(*depth));
+                let (draft, depth) = (self.names.record(*record), Number::usize_unsuffixed(*depth));
                 quote!(rt::Rows::<#draft>::new(#depth))
             }
-            _ => quote!(::core::default::Default::default()),
+            other => {
+                let ty = self.ty(other);
+                quote!(<#ty as ::core::default::Default>::default())
+            }
         }
     }
 
@@ -71,6 +133,10 @@ impl Emitter<'_> {
         let arguments =
             arguments.iter().zip(signature.parameters).map(|(argument, parameter)| match parameter {
                 Parameter::Str => self.borrowed(argument),
+                Parameter::TextRef | Parameter::Json | Parameter::Regex | Parameter::Memo => {
+                    self.reference(argument)
+                }
+                Parameter::Nodes | Parameter::Texts | Parameter::Jsons => self.items(argument),
                 _ => self.expr(argument),
             });
         let page = page.map(|page| self.var(page));
@@ -79,6 +145,7 @@ impl Emitter<'_> {
             Access::Page => Some(quote!(&#page)),
             Access::PageMut => Some(quote!(&mut #page)),
             Access::Context => Some(quote!(context)),
+            Access::Reading => Some(quote!(READING, context)),
         };
         let arguments = arguments.chain(last);
         quote!(rt::#(#path)::*(#(#arguments),*))

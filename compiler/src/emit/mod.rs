@@ -2,19 +2,20 @@
 
 mod exprs;
 mod names;
+mod scan;
+mod sequences;
 mod steps;
 mod types;
-mod usage;
 
 use heck::ToSnakeCase;
 use names::Names;
 pub use names::type_name;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use scrapec_runtime::Reading;
 use syn::ext::IdentExt;
-use usage::Usage;
 
-use crate::Plan;
+use crate::ir::{Plan, Usage};
 
 /// What the generated items are called, and where they stand.
 pub struct Target {
@@ -45,7 +46,7 @@ pub fn items(plan: &Plan, target: &Target) -> TokenStream {
     let module_doc = format!(" The types that make up `{name}`.");
     let emitter = Emitter { plan, names: Names::new(plan, name), usage: Usage::of_plan(plan) };
     let (types, matcher) = (emitter.types(target), emitter.matcher());
-    quote! {
+    let items = quote! {
         #attributes
         #[doc = #module_doc]
         #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
@@ -57,6 +58,11 @@ pub fn items(plan: &Plan, target: &Target) -> TokenStream {
         #attributes
         #[allow(unused_imports)]
         #visibility use #module::#name;
+    };
+    if plan.needs_interpreter() {
+        quote!(#attributes #scrapec::__with_interpreter! { #items })
+    } else {
+        items
     }
 }
 
@@ -78,17 +84,22 @@ impl Emitter<'_> {
         let name = &self.names.result;
         let no_match = quote!(return ::core::result::Result::Err(rt::Error::NoMatch));
         let steps = self.block(&self.plan.steps, &steps::Exits::both(no_match));
-        let (page, reading, result) = (self.pattern(Plan::INPUT, &self.usage), self.reading(), self.result());
+        let (input, reading, result) =
+            (self.pattern(Plan::INPUT, &self.usage), self.reading(), self.result());
         quote! {
+            const READING: rt::Reading = #reading;
+
             impl rt::Compiled for #name<'static> {
                 type Output<'a> = #name<'a>;
 
                 fn extract_with<'a>(
                     input: rt::Input<'a>,
-                    context: &mut rt::Context,
+                    #[allow(unused_variables)] context: &mut rt::Context,
                 ) -> ::core::result::Result<#name<'a>, rt::Error> {
-                    let reading = #reading;
-                    let #page = rt::Page::open(input, reading, context)?;
+                    #[allow(unused_imports)]
+                    use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
+
+                    let #input = input.decode()?;
                     #steps
                     ::core::result::Result::Ok(#result)
                 }
@@ -97,7 +108,17 @@ impl Emitter<'_> {
     }
 
     fn reading(&self) -> TokenStream {
-        let scrapec_runtime::Reading { spaced_tags, references_in_raw_text } = self.plan.reading;
-        quote!(rt::Reading { spaced_tags: #spaced_tags, references_in_raw_text: #references_in_raw_text })
+        let Reading { tree, table_parts_imply_table, always_html, spaced_tags, references_in_raw_text } =
+            self.plan.reading;
+        let tree = format_ident!("{}", format!("{tree:?}"));
+        quote! {
+            rt::Reading {
+                tree: rt::TreeRule::#tree,
+                table_parts_imply_table: #table_parts_imply_table,
+                always_html: #always_html,
+                spaced_tags: #spaced_tags,
+                references_in_raw_text: #references_in_raw_text,
+            }
+        }
     }
 }

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::ext::IdentExt;
 
-use crate::ir::{Plan, Record, RecordId, Type, Var};
+use crate::ir::{Field, Plan, Record, RecordId, RecordKind, Type, Var};
 
 /// The field that gives a lifetime to a result that borrows nothing.
 pub(super) const MARKER: &str = "__input";
@@ -61,6 +61,12 @@ pub(super) fn variable(plan: &Plan, var: Var) -> Ident {
 }
 
 fn fields(record: &Record) -> Vec<Ident> {
+    if record.kind == RecordKind::Choice {
+        // A variant would be ambiguous with the associated type of `IntoOwned`.
+        let mut taken = HashSet::from(["Owned".to_owned()]);
+        let variant = |field: &Field| identifier(&unique(camel_case(&field.key, "Value"), "", &mut taken));
+        return record.fields.iter().map(variant).collect();
+    }
     // A key that Rust can use as it is keeps its name, whatever comes before it.
     let exact = |key: &str| key != MARKER && snake_case(key) == key;
     let mut taken: HashSet<String> =

@@ -4,9 +4,8 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Lifetime;
 
-use super::usage::{Usage, bound_by};
 use super::{Emitter, names};
-use crate::ir::{Expr, Repeat, Search, Step, Type, Var};
+use crate::ir::{Expr, Repeat, Search, Step, Type, Usage, Var};
 
 /// Where control goes when a step fails.
 pub(super) struct Exits {
@@ -22,6 +21,18 @@ impl Exits {
 
 fn can_fail(step: &Step) -> bool {
     matches!(step, Step::Expect(..) | Step::Check(_) | Step::Search(_) | Step::Follow(..))
+}
+
+/// The variables that a step makes visible to the steps after it.
+fn bound_by(step: &Step) -> Vec<Var> {
+    match step {
+        Step::Let(var, _) | Step::Expect(var, _) | Step::Follow(var, _) => vec![*var],
+        Step::Search(search) => {
+            let inner = search.tests.iter().chain(&search.inside).flat_map(bound_by);
+            [search.element, search.span, search.content].into_iter().chain(inner).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 impl Emitter<'_> {
@@ -51,14 +62,28 @@ impl Emitter<'_> {
                 let (var, value) = (self.pattern(*var, usage), self.expr(value));
                 quote!(let #var = #value;)
             }
+            Step::Try(var, value) => {
+                let (var, value) = (self.pattern(*var, usage), self.expr(value));
+                quote!(let #var = #value?;)
+            }
+            Step::Advance(area, next) => {
+                let (rest, next) = (format_ident!("rest_{}", area.0), self.expr(next));
+                quote!(#rest = #next;)
+            }
+            Step::Each { item, over, body } => {
+                let (item, over, body) =
+                    (self.pattern(*item, usage), self.items(over), self.block(body, exits));
+                quote!(for #item in #over { #body })
+            }
+            Step::Scan(scan) => self.scan(scan),
             Step::Expect(var, value) => self.unwrap_or(*var, self.expr(value), failed, usage),
             Step::Check(condition) => {
-                let condition = self.expr(condition);
+                let condition = self.operand(condition);
                 quote!(if !#condition { #failed; })
             }
             Step::Follow(page, link) => {
                 let link = self.borrowed(link);
-                self.unwrap_or(*page, quote!(rt::Page::follow(#link, reading, context)?), dead_link, usage)
+                self.unwrap_or(*page, quote!(rt::Page::follow(#link, READING, context)?), dead_link, usage)
             }
             Step::KeepFirst(var, value) => {
                 let (var, value) = (self.var(*var), self.expr(value));
@@ -140,15 +165,13 @@ impl Emitter<'_> {
 
     fn repeat(&self, repeat: &Repeat) -> TokenStream {
         let (area, over) = (self.pattern(repeat.area, &self.usage), self.expr(&repeat.over));
-        let Some(next) = &repeat.next else {
+        if !repeat.advances() {
             let label = Lifetime::new(&format!("'once_{}", repeat.area.0), Span::call_site());
-            let exits = Exits::both(quote!(break #label));
-            let steps = [&repeat.anchors, &repeat.body].map(|steps| self.block(steps, &exits));
-            let label = repeat.anchors.iter().chain(&repeat.body).any(can_fail).then(|| quote!(#label:));
-            return quote!(#label { let #area = #over; #(#steps)* });
-        };
-        let (rest, next) = (format_ident!("rest_{}", repeat.area.0), self.expr(next));
-        let anchors = self.block(&repeat.anchors, &Exits::both(quote!(break)));
+            let body = self.block(&repeat.body, &Exits::both(quote!(break #label)));
+            let label = repeat.body.iter().any(can_fail).then(|| quote!(#label:));
+            return quote!(#label { let #area = #over; #body });
+        }
+        let rest = format_ident!("rest_{}", repeat.area.0);
         let body = self.block(&repeat.body, &Exits { failed: quote!(break), dead_link: quote!(continue) });
         let unfilled = repeat.done_when_filled.iter().map(|&var| self.var(var));
         let head = if repeat.done_when_filled.is_empty() {
@@ -160,8 +183,6 @@ impl Emitter<'_> {
             let mut #rest = #over;
             #head {
                 let #area = #rest;
-                #anchors
-                #rest = #next;
                 #body
             }
         }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::names::MARKER;
 use super::{Emitter, Target};
-use crate::ir::{RecordId, Type};
+use crate::ir::{RecordId, RecordKind, Type};
 
 impl Emitter<'_> {
     pub(super) fn types(&self, target: &Target) -> TokenStream {
@@ -15,7 +15,8 @@ impl Emitter<'_> {
             &target.docs
         };
         let records = (0..self.plan.records.len()).rev().map(RecordId).map(|record| match self.names.root {
-            _ if self.plan[record].is_draft => self.draft(record),
+            _ if self.plan[record].kind == RecordKind::Draft => self.draft(record),
+            _ if self.plan[record].kind == RecordKind::Choice => self.choice(record),
             Some(root) if root == record => self.structure(record, docs),
             _ => self.structure(record, &quote!(#[doc = " A part of the result."])),
         });
@@ -27,7 +28,7 @@ impl Emitter<'_> {
     /// Whether a type has the input's lifetime.
     pub(super) fn borrows(&self, ty: &Type) -> bool {
         match ty {
-            Type::Text | Type::Page => true,
+            Type::Text => true,
             Type::Option(item) | Type::List(item) => self.borrows(item),
             _ => self.plan.fields(ty).iter().any(|field| self.borrows(&field.ty)),
         }
@@ -44,7 +45,7 @@ impl Emitter<'_> {
         (self.names.root == Some(record) || self.borrows(&Type::Record(record))).then(|| quote!(<#lifetime>))
     }
 
-    fn ty(&self, ty: &Type) -> TokenStream {
+    pub(super) fn ty(&self, ty: &Type) -> TokenStream {
         let generic = |path: TokenStream, item: &Type| {
             let item = self.ty(item);
             quote!(#path<#item>)
@@ -55,15 +56,16 @@ impl Emitter<'_> {
             Type::Float => quote!(f64),
             Type::Text => quote!(::std::borrow::Cow<'a, str>),
             Type::Option(item) => generic(quote!(::core::option::Option), item),
+            Type::List(item) if **item == Type::Node => quote!(rt::Nodes),
             Type::List(item) => generic(quote!(::std::vec::Vec), item),
             Type::Rows { record, .. } => generic(quote!(rt::Rows), &Type::Record(*record)),
             Type::Record(record) => {
                 let (name, generics) = (self.names.record(*record), self.generics(*record, quote!('a)));
                 quote!(#name #generics)
             }
-            Type::Page => quote!(rt::Page<'a>),
-            Type::Area => quote!(rt::Area),
-            Type::Node => quote!(rt::Node),
+            Type::Json => quote!(rt::json::Json<'a>),
+            Type::Memo => quote!(rt::select::Memo),
+            _ => quote!(_),
         }
     }
 
@@ -142,6 +144,37 @@ impl Emitter<'_> {
             #serialize
             #into_owned
             #conveniences
+        }
+    }
+
+    /// An enum that is output as whichever value it holds.
+    fn choice(&self, record: RecordId) -> TokenStream {
+        let (name, names, fields) =
+            (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
+        let [generics, any, forever] =
+            [quote!('a), quote!('_), quote!('static)].map(|lifetime| self.generics(record, lifetime));
+        let docs = fields.iter().map(|field| format!(" A value like that of `{}`.", field.key));
+        let types = fields.iter().map(|field| self.ty(&field.ty));
+        let owned = fields.iter().map(|field| self.owned(quote!(value), &field.ty));
+        let serialize = serialize(
+            quote!(#name #any),
+            quote! {
+                match self { #(Self::#names(value) => rt::serde::Serialize::serialize(value, serializer),)* }
+            },
+        );
+        let into_owned = into_owned(
+            quote!(#name #any),
+            quote!(#name #forever),
+            quote! {
+                match self { #(Self::#names(value) => #name::#names(#owned),)* }
+            },
+        );
+        quote! {
+            /// An item of a list whose items have several types.
+            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            pub enum #name #generics { #(#[doc = #docs] #names(#types)),* }
+            #serialize
+            #into_owned
         }
     }
 

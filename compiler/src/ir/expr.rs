@@ -1,4 +1,10 @@
 //! Expressions: they give a value and cannot fail.
+//!
+//! Wherever items are wanted, a sequence or list gives its own, an option none or one, and any other
+//! value itself.
+
+use scrapec_runtime::json::Operator;
+use scrapec_runtime::{Name, Regex};
 
 use super::{Function, RecordId, Type, Var};
 
@@ -11,8 +17,8 @@ pub enum Expr {
     Take(Var),
     /// One field of a record, moved out of it.
     TakeField(Var, usize),
-    /// Literal text.
-    Text(String),
+    /// A value that the pattern spells out.
+    Literal(Literal),
     /// The default of a type: nothing, no items, empty text, false.
     Empty(Type),
     /// What a function of the runtime gives.
@@ -26,57 +32,174 @@ pub enum Expr {
     },
     /// A record, with a value for each field.
     Record(RecordId, Vec<Expr>),
+    /// A value as one of the alternatives of a choice.
+    Alternative(RecordId, usize, Box<Expr>),
     /// What an option holds, or else the default of that type.
     OrDefault(Box<Expr>),
-    /// A list with one value for each item of another.
-    Map {
-        /// Holds each item in turn.
-        item: Var,
-        /// The items.
-        over: Box<Expr>,
-        /// What each becomes.
-        value: Box<Expr>,
+    /// Whether all hold. They are tried in order.
+    All(Vec<Expr>),
+    /// Whether any holds. They are tried in order.
+    Any(Vec<Expr>),
+    /// The opposite.
+    Not(Box<Expr>),
+    /// A condition, the value if it holds, and the value if not.
+    If(Box<[Expr; 3]>),
+    /// The items of each, one after another.
+    Concat(Vec<Expr>),
+    /// The items, as a list.
+    Collect(Box<Expr>),
+    /// Whether there is an item.
+    Exists(Box<Expr>),
+    /// Of some items, the one at an optional index, which counts from the end if it is negative.
+    Nth(Box<[Expr; 2]>),
+    /// Something worked out for each item.
+    For(Box<For>),
+}
+
+/// A value that a pattern spells out.
+#[derive(Clone, Debug)]
+pub enum Literal {
+    /// A boolean.
+    Bool(bool),
+    /// An integer.
+    Int(i64),
+    /// A finite float.
+    Float(f64),
+    /// Text.
+    Text(String),
+    /// A name's number and spelling.
+    TagName(Name, String),
+    /// A regular expression.
+    Regex(Regex),
+    /// A comparison of JSON values.
+    Operator(Operator),
+}
+
+/// Works out `body` with `item` holding each of `over` in turn.
+#[derive(Clone, Debug)]
+pub struct For {
+    /// What becomes of the bodies' values.
+    pub purpose: Purpose,
+    /// Holds each item.
+    pub item: Var,
+    /// The items.
+    pub over: Expr,
+    /// What is worked out.
+    pub body: Expr,
+}
+
+/// What a [`For`] gives.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// The body's value for the one value that `over` is.
+    With,
+    /// Each body's value.
+    Map,
+    /// The items of each body.
+    FlatMap,
+    /// The items for which the body holds.
+    Filter,
+    /// As `Filter`, for a body that reads the item's position, from 1, or the number of items.
+    Counted {
+        /// Holds the position.
+        position: Var,
+        /// Holds the number of items.
+        size: Var,
+    },
+    /// Whether the body holds for some element on an axis from the one node that `over` is.
+    AnyAlong {
+        /// Which way.
+        axis: Along,
+        /// Remembers the answers, so the body must depend on nothing but the item.
+        memo: Var,
+        /// The node's page.
+        page: Var,
     },
 }
 
-impl From<Var> for Expr {
-    fn from(var: Var) -> Expr {
-        Expr::Var(var)
-    }
-}
-
-impl From<&str> for Expr {
-    fn from(text: &str) -> Expr {
-        Expr::Text(text.to_owned())
-    }
-}
-
-impl Function {
-    /// A call of a function that reads no page.
-    pub(crate) fn of<const N: usize>(self, arguments: [Expr; N]) -> Expr {
-        Expr::Call { function: self, arguments: arguments.into(), page: None }
-    }
-
-    /// A call of a function that reads `page`.
-    pub(crate) fn on<const N: usize>(self, page: Var, arguments: [Expr; N]) -> Expr {
-        Expr::Call { function: self, arguments: arguments.into(), page: Some(page) }
-    }
+/// An axis whose elements are shared by many starting points.
+#[derive(Clone, Copy, Debug)]
+pub enum Along {
+    /// The elements around.
+    Ancestors,
+    /// The earlier siblings.
+    EarlierSiblings,
 }
 
 impl Expr {
+    /// The expressions directly inside this one.
+    pub(crate) fn parts(&self) -> Vec<&Expr> {
+        match self {
+            Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_) => {
+                Vec::new()
+            }
+            Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter().collect(),
+            Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter().collect(),
+            Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
+            Expr::Collect(part) | Expr::Exists(part) => vec![part],
+            Expr::If(parts) => parts.iter().collect(),
+            Expr::Nth(parts) => parts.iter().collect(),
+            Expr::For(each) => vec![&each.over, &each.body],
+        }
+    }
+
+    /// As [`Expr::parts`], to change them.
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_) => {
+                Vec::new()
+            }
+            Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter_mut().collect(),
+            Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter_mut().collect(),
+            Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
+            Expr::Collect(part) | Expr::Exists(part) => vec![part],
+            Expr::If(parts) => parts.iter_mut().collect(),
+            Expr::Nth(parts) => parts.iter_mut().collect(),
+            Expr::For(each) => vec![&mut each.over, &mut each.body],
+        }
+    }
+
     /// Calls `visit` with this expression and all those inside it.
     pub(crate) fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
         visit(self);
-        match self {
-            Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Text(_) | Expr::Empty(_) => {}
-            Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => {
-                parts.iter().for_each(|part| part.walk(visit));
-            }
-            Expr::OrDefault(value) => value.walk(visit),
-            Expr::Map { over, value, .. } => {
-                over.walk(visit);
-                value.walk(visit);
-            }
+        self.parts().into_iter().for_each(|part| part.walk(visit));
+    }
+
+    /// As [`Expr::walk`], to change them.
+    pub(crate) fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        visit(self);
+        self.parts_mut().into_iter().for_each(|part| part.walk_mut(visit));
+    }
+
+    /// The variables that this expression itself reads, leaving out its parts.
+    pub(crate) fn own_vars(&self) -> impl Iterator<Item = Var> + use<> {
+        let vars = match self {
+            Expr::Var(var) | Expr::Take(var) | Expr::TakeField(var, _) => [Some(*var), None],
+            Expr::Call { page, .. } => [*page, None],
+            Expr::For(each) => match each.purpose {
+                Purpose::AnyAlong { memo, page, .. } => [Some(memo), Some(page)],
+                _ => [None, None],
+            },
+            _ => [None, None],
+        };
+        vars.into_iter().flatten()
+    }
+
+    /// The variables that it reads and does not bind itself, with repeats.
+    pub(crate) fn free_vars(&self) -> Vec<Var> {
+        let mut vars: Vec<Var> =
+            self.parts().into_iter().flat_map(Expr::free_vars).chain(self.own_vars()).collect();
+        if let Expr::For(each) = self {
+            vars.retain(|&var| match each.purpose {
+                Purpose::Counted { position, size } => ![each.item, position, size].contains(&var),
+                _ => var != each.item,
+            });
         }
+        vars
+    }
+
+    /// How many levels it has.
+    pub(crate) fn depth(&self) -> usize {
+        1 + self.parts().into_iter().map(Expr::depth).max().unwrap_or(0)
     }
 }

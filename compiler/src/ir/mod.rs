@@ -1,16 +1,21 @@
 //! The intermediate representation: a small typed program that searches pages and builds a result.
 //! It knows nothing of the language that it came from.
 
+mod builder;
+mod compose;
 mod expr;
 mod function;
 mod step;
 mod types;
+mod usage;
 
-pub use expr::Expr;
+pub(crate) use builder::Builder;
+pub use expr::{Along, Expr, For, Literal, Purpose};
 pub use function::{Access, Function, Parameter, Signature};
 use scrapec_runtime::Reading;
-pub use step::{Repeat, Search, Step};
-pub use types::{Field, Record, RecordId, Type};
+pub use step::{Arm, Repeat, Scan, Search, Step};
+pub use types::{Field, Record, RecordId, RecordKind, Type};
+pub(crate) use usage::Usage;
 
 /// A variable: an index into [`Plan::variables`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,12 +46,12 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The page that the caller gives.
+    /// The text of the document that the caller gives.
     pub const INPUT: Var = Var(0);
 
     /// A plan that does nothing yet.
     pub(crate) fn new(reading: Reading) -> Plan {
-        let variables = vec![Variable { name: "page".into(), ty: Type::Page }];
+        let variables = vec![Variable { name: "input".into(), ty: Type::Text }];
         Plan { reading, steps: Vec::new(), result: Expr::Var(Plan::INPUT), variables, records: Vec::new() }
     }
 
@@ -71,21 +76,62 @@ impl Plan {
     pub(crate) fn record(&mut self, name: &str, fields: Vec<(String, Expr)>) -> Expr {
         let (fields, values) =
             fields.into_iter().map(|(key, value)| (Field { key, ty: self.type_of(&value) }, value)).unzip();
-        Expr::Record(self.record_type(Record { name: name.to_owned(), fields, is_draft: false }), values)
+        Expr::Record(
+            self.record_type(Record { name: name.to_owned(), fields, kind: RecordKind::Object }),
+            values,
+        )
     }
 
     /// The type of an expression.
     pub fn type_of(&self, expr: &Expr) -> Type {
+        let sequence = |item| Type::Sequence(Box::new(item));
         match expr {
             Expr::Var(var) | Expr::Take(var) => self[*var].ty.clone(),
-            Expr::Text(_) => Type::Text,
+            Expr::Literal(literal) => match literal {
+                Literal::Bool(_) => Type::Bool,
+                Literal::Int(_) => Type::Int,
+                Literal::Float(_) => Type::Float,
+                Literal::Text(_) => Type::Text,
+                Literal::Regex(_) => Type::Regex,
+                Literal::TagName(..) | Literal::Operator(_) => Type::Constant,
+            },
             Expr::Empty(ty) => ty.clone(),
             Expr::Call { function, .. } => function.signature().result,
-            Expr::Record(record, _) => Type::Record(*record),
+            Expr::Record(record, _) | Expr::Alternative(record, ..) => Type::Record(*record),
             Expr::TakeField(var, index) => self.fields_of(*var)[*index].ty.clone(),
             Expr::OrDefault(value) => self.type_of(value).item(),
-            Expr::Map { value, .. } => self.type_of(value).list(),
+            Expr::All(_) | Expr::Any(_) | Expr::Not(_) | Expr::Exists(_) => Type::Bool,
+            Expr::If(parts) => self.type_of(&parts[1]),
+            Expr::Concat(parts) => sequence(self.type_of(&parts[0]).item()),
+            Expr::Collect(items) => self.type_of(items).item().list(),
+            Expr::Nth(parts) => self.type_of(&parts[0]).item().optional(),
+            Expr::For(each) => match each.purpose {
+                Purpose::With => self.type_of(&each.body),
+                Purpose::Map => sequence(self.type_of(&each.body)),
+                Purpose::FlatMap => sequence(self.type_of(&each.body).item()),
+                Purpose::Filter | Purpose::Counted { .. } => sequence(self[each.item].ty.clone()),
+                Purpose::AnyAlong { .. } => Type::Bool,
+            },
         }
+    }
+
+    /// Whether some argument depends on the page, so that even generated code calls the interpreter.
+    pub fn needs_interpreter(&self) -> bool {
+        let mut needs = false;
+        self.walk_exprs(&mut |expr| {
+            needs |= matches!(expr, Expr::Call { function, .. } if function.signature().path[0] == "dynamic");
+        });
+        needs
+    }
+
+    /// Calls `visit` with every expression.
+    pub(crate) fn walk_exprs(&self, visit: &mut impl FnMut(&Expr)) {
+        for step in &self.steps {
+            step.walk(&mut |step| {
+                step.exprs().into_iter().for_each(|expr| expr.walk(&mut |expr| visit(expr)))
+            });
+        }
+        self.result.walk(&mut |expr| visit(expr));
     }
 
     /// The fields of a variable that holds a record or rows of them.

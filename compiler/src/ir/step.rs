@@ -2,7 +2,7 @@
 //!
 //! A variable is visible to all later steps of its block. When a step fails, so does its block.
 
-use scrapec_runtime::Name;
+use scrapec_runtime::{Name, NameSet};
 
 use super::{Expr, Var};
 
@@ -11,16 +11,31 @@ use super::{Expr, Var};
 pub enum Step {
     /// Gives a value a name.
     Let(Var, Expr),
+    /// Names what a result holds. An error there ends the whole extraction.
+    Try(Var, Expr),
     /// Names what an option holds, and fails if it holds nothing.
     Expect(Var, Expr),
     /// Fails unless a condition holds.
     Check(Expr),
     /// Finds an element, and fails if there is none.
     Search(Box<Search>),
+    /// Makes several lists of elements in one pass.
+    Scan(Box<Scan>),
     /// Names the page that a link leads to, and fails if the link is dead.
     Follow(Var, Expr),
     /// Matches again and again, and never fails.
     Repeat(Box<Repeat>),
+    /// Says what a repeat's variable will hold in the next iteration.
+    Advance(Var, Expr),
+    /// Runs steps that cannot fail for each item.
+    Each {
+        /// Holds each item.
+        item: Var,
+        /// The items.
+        over: Expr,
+        /// The steps.
+        body: Vec<Step>,
+    },
     /// Fills an option if it is still empty. The value is not worked out otherwise.
     KeepFirst(Var, Expr),
     /// Appends to a list.
@@ -69,6 +84,42 @@ pub struct Search {
     pub inside: Vec<Step>,
 }
 
+/// One pass over the elements inside some nodes.
+#[derive(Clone, Debug)]
+pub struct Scan {
+    /// The nodes' page.
+    pub page: Var,
+    /// The nodes, in document order.
+    pub roots: Expr,
+    /// Holds each element.
+    pub element: Var,
+    /// The lists to make.
+    pub arms: Vec<Arm>,
+    /// The names that some arm may want.
+    pub names: NameSet,
+}
+
+impl Scan {
+    /// The spellings of all the elements that go into some list, if each arm's test tells.
+    pub(crate) fn names_wanted(&self) -> Option<impl Iterator<Item = &String>> {
+        let names = self.arms.iter().map(|arm| arm.names.as_ref());
+        names.clone().all(|names| names.is_some()).then(|| names.flatten().flatten())
+    }
+}
+
+/// One list of a [`Scan`].
+#[derive(Clone, Debug)]
+pub struct Arm {
+    /// Holds the list afterwards.
+    pub list: Var,
+    /// Which elements go into it.
+    pub test: Expr,
+    /// The spellings that they can have, if the test tells.
+    pub names: Option<Vec<String>>,
+    /// No later step looks past this many.
+    pub limit: Option<usize>,
+}
+
 /// Iterations over an area, until one fails. One that fails on a dead link is only skipped.
 #[derive(Clone, Debug)]
 pub struct Repeat {
@@ -76,58 +127,57 @@ pub struct Repeat {
     pub over: Expr,
     /// Holds each iteration's area.
     pub area: Var,
-    /// Finds the iteration's place.
-    pub anchors: Vec<Step>,
-    /// The next iteration's area. Without it there is one iteration at most.
-    pub next: Option<Expr>,
-    /// Takes what the iteration has.
+    /// An iteration. It is the last unless it reaches an [`Step::Advance`].
     pub body: Vec<Step>,
     /// If there are any, further iterations change nothing once these options are all filled.
     pub done_when_filled: Vec<Var>,
 }
 
+impl Repeat {
+    /// Whether there can be a second iteration.
+    pub fn advances(&self) -> bool {
+        self.body.iter().any(|step| matches!(step, Step::Advance(..)))
+    }
+}
+
+/// Declares accessors for the parts of a step, once for reading and once for changing.
+macro_rules! parts {
+    ($blocks:ident, $exprs:ident, $walk:ident, $iter:ident $(, $mut:tt)?) => {
+        /// The blocks directly inside this step.
+        pub(crate) fn $blocks(&$($mut)? self) -> Vec<&$($mut)? Vec<Step>> {
+            match self {
+                Step::Search(search) => vec![&$($mut)? search.tests, &$($mut)? search.inside],
+                Step::Repeat(repeat) => vec![&$($mut)? repeat.body],
+                Step::Each { body: steps, .. } | Step::Iteration { steps, .. } => vec![steps],
+                _ => Vec::new(),
+            }
+        }
+
+        /// The expressions directly in this step.
+        pub(crate) fn $exprs(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+            match self {
+                Step::Let(_, value) | Step::Try(_, value) | Step::Expect(_, value) | Step::Check(value)
+                | Step::Follow(_, value) | Step::Advance(_, value) | Step::Each { over: value, .. }
+                | Step::KeepFirst(_, value) | Step::Push(_, value) | Step::Merge { value, .. } => vec![value],
+                Step::Search(search) => vec![&$($mut)? search.within],
+                Step::Scan(scan) => {
+                    let tests = scan.arms.$iter().map(|arm| &$($mut)? arm.test);
+                    tests.chain([&$($mut)? scan.roots]).collect()
+                }
+                Step::Repeat(repeat) => vec![&$($mut)? repeat.over],
+                Step::Iteration { .. } => Vec::new(),
+            }
+        }
+
+        /// Calls `visit` with this step and all those inside it, outer ones first.
+        pub(crate) fn $walk(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Step)) {
+            visit(self);
+            self.$blocks().into_iter().flatten().for_each(|step| step.$walk(visit));
+        }
+    };
+}
+
 impl Step {
-    /// The blocks directly inside this step.
-    pub(crate) fn blocks(&self) -> Vec<&Vec<Step>> {
-        match self {
-            Step::Search(search) => vec![&search.tests, &search.inside],
-            Step::Repeat(repeat) => vec![&repeat.anchors, &repeat.body],
-            Step::Iteration { steps, .. } => vec![steps],
-            _ => Vec::new(),
-        }
-    }
-
-    /// The expressions directly in this step.
-    pub(crate) fn exprs(&self) -> Vec<&Expr> {
-        match self {
-            Step::Let(_, value)
-            | Step::Expect(_, value)
-            | Step::Check(value)
-            | Step::Follow(_, value)
-            | Step::KeepFirst(_, value)
-            | Step::Push(_, value)
-            | Step::Merge { value, .. } => vec![value],
-            Step::Search(search) => vec![&search.within],
-            Step::Repeat(repeat) => [&repeat.over].into_iter().chain(&repeat.next).collect(),
-            Step::Iteration { .. } => Vec::new(),
-        }
-    }
-
-    /// Calls `visit` with this step and all those inside it, outer ones first.
-    pub(crate) fn walk<'s>(&'s self, visit: &mut impl FnMut(&'s Step)) {
-        visit(self);
-        self.blocks().into_iter().flatten().for_each(|step| step.walk(visit));
-    }
-
-    /// As [`Step::walk`], to change them.
-    pub(crate) fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Step)) {
-        visit(self);
-        let blocks = match self {
-            Step::Search(search) => vec![&mut search.tests, &mut search.inside],
-            Step::Repeat(repeat) => vec![&mut repeat.anchors, &mut repeat.body],
-            Step::Iteration { steps, .. } => vec![steps],
-            _ => Vec::new(),
-        };
-        blocks.into_iter().flatten().for_each(|step| step.walk_mut(visit));
-    }
+    parts!(blocks, exprs, walk, iter);
+    parts!(blocks_mut, exprs_mut, walk_mut, iter_mut, mut);
 }

@@ -19,7 +19,11 @@ pub enum Type {
     Option(Box<Type>),
     /// Any number of values.
     List(Box<Type>),
-    /// Named fields.
+    /// Values that are worked out one by one, and so cannot be kept in a variable.
+    Sequence(Box<Type>),
+    /// A value or an error.
+    Result(Box<Type>),
+    /// Named fields, or a choice among them.
     Record(RecordId),
     /// Draft records being merged into a list.
     Rows {
@@ -34,6 +38,14 @@ pub enum Type {
     Area,
     /// A node of a document.
     Node,
+    /// A JSON value, or a missing one.
+    Json,
+    /// A regular expression.
+    Regex,
+    /// Answers remembered for the elements of a page.
+    Memo,
+    /// What only a function's parameter can take.
+    Constant,
 }
 
 impl Type {
@@ -47,10 +59,10 @@ impl Type {
         Type::List(Box::new(self))
     }
 
-    /// What an option or a list holds. Any other type is its own item.
+    /// What an option, list or sequence holds. Any other type is its own item.
     pub fn item(self) -> Type {
         match self {
-            Type::Option(item) | Type::List(item) => *item,
+            Type::Option(item) | Type::List(item) | Type::Sequence(item) => *item,
             Type::Rows { record, .. } => Type::Record(record),
             other => other,
         }
@@ -64,8 +76,19 @@ pub struct Record {
     pub name: String,
     /// Its fields, in the order in which they are output.
     pub fields: Vec<Field>,
-    /// It is no part of the result, and its fields are options, lists or rows that can be merged.
-    pub is_draft: bool,
+    /// What its fields are to it.
+    pub kind: RecordKind,
+}
+
+/// What a record's fields are to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    /// It has all of them.
+    Object,
+    /// It is one of them, and is output as that.
+    Choice,
+    /// It is no part of the result, and they are options, lists or rows that can be merged.
+    Draft,
 }
 
 /// A field of a record.

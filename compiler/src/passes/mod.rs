@@ -1,11 +1,16 @@
 //! Passes over the IR. None of them changes a result.
 
 pub(crate) mod extent;
+mod fusion;
 mod literals;
+mod needs;
 
 use crate::Plan;
 
 pub(crate) fn run(plan: &mut Plan) {
+    needs::drop_unused(plan);
+    fusion::run(plan);
     literals::run(plan);
     extent::run(plan);
+    needs::move_last_uses(plan);
 }

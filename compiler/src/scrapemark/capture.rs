@@ -23,7 +23,7 @@ pub(super) fn capture(body: &str, span: Range<usize>) -> Result<Capture, Mistake
         Mistake::new(trimmed(name, start), format!("malformed name `{}`", name.trim())).help(help)
     })?;
     if path.len() > MAX_PATTERN_DEPTH {
-        return Err(Mistake::too_deep(span));
+        return Err(Mistake::too_deep(span, MAX_PATTERN_DEPTH));
     }
     let filters = filters(chain, start + name.len(), false)?;
     Ok(Capture { path, filters, span })
@@ -54,7 +54,7 @@ pub(super) fn filters(chain: &str, mut start: usize, on_link: bool) -> Result<Ve
         let span = trimmed(written, start);
         start += written.len();
         if filters.len() == MAX_PATTERN_DEPTH {
-            return Err(Mistake::too_deep(span));
+            return Err(Mistake::too_deep(span, MAX_PATTERN_DEPTH));
         }
         let filter = filter(written.trim(), span.clone())?;
         if on_link && filter.converts_to().is_some() {

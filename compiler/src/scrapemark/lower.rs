@@ -5,18 +5,21 @@
 
 use scrapec_runtime::{Name, Reading};
 
-use super::ast::{Attribute, Id, Item, Special, Tag};
+use super::ast::{Attribute, Filter, Id, Item, Special, Tag};
 use super::shape::Member;
 use super::storage::{self, Storage, Target};
 use super::value::filtered;
 use crate::ir::{Expr, Function, Plan, Repeat, Search, Step, Type, Var};
 
 pub(super) fn plan(items: &[Item], members: &[Member]) -> Plan {
-    let mut plan = Plan::new(Reading { spaced_tags: true, references_in_raw_text: true });
+    let mut plan =
+        Plan::new(Reading { spaced_tags: true, references_in_raw_text: true, ..Reading::default() });
     let storage = storage::lay_out(members, &mut plan);
     let mut lowering = Lowering { plan, storage, depth: 0 };
+    let page = lowering.plan.variable("page", Type::Page);
     let mut phases = Phases::default();
-    lowering.page(items, Plan::INPUT, &mut phases);
+    phases.follows.push(Step::Try(page, Function::Open.of([Plan::INPUT.into()])));
+    lowering.page(items, page, &mut phases);
     let stores = lowering.framed(None, phases.stores);
     Plan { steps: [phases.follows, stores].concat(), ..lowering.plan }
 }
@@ -45,19 +48,29 @@ fn between(area: Var, previous: Option<Var>, next: Option<Var>) -> Expr {
     }
 }
 
+fn follows_link(step: &Step) -> bool {
+    matches!(step, Step::Follow(..)) || step.blocks().into_iter().flatten().any(follows_link)
+}
+
 impl Lowering {
     /// Matches a sequence in a whole page. That is part of following its link.
     fn page(&mut self, items: &[Item], page: Var, outer: &mut Phases) {
         let area = self.plan.bind("whole", Function::Whole.on(page, []), &mut outer.follows);
-        let (phases, _) = self.sequence(items, area, page);
+        let phases = self.sequence(items, area, page, false);
         outer.follows.extend(phases.anchors.into_iter().chain(phases.follows));
         outer.stores.extend(phases.stores);
     }
 
-    /// Matches a sequence in an area, and gives its last anchor too.
-    fn sequence(&mut self, items: &[Item], area: Var, page: Var) -> (Phases, Option<Var>) {
+    /// Matches a sequence in an area. If it `is_iteration`, it also says where the next one starts.
+    fn sequence(&mut self, items: &[Item], area: Var, page: Var, is_iteration: bool) -> Phases {
         let spans = self.spans(items);
         let mut phases = Phases::default();
+        let advance = |last: Option<Var>| {
+            last.filter(|_| is_iteration).map(|last| Step::Advance(area, between(area, Some(last), None)))
+        };
+        // Links in attributes wait for the last anchor, so that a dead one skips the whole iteration,
+        // unless a later link would overtake them.
+        let mut waiting = Vec::new();
         let mut previous = None;
         for (index, item) in items.iter().enumerate() {
             let rest = between(area, previous, None);
@@ -68,12 +81,21 @@ impl Lowering {
                         Function::FindWords.on(page, [words.as_str().into(), rest]),
                     ));
                 }
-                (Item::Tag(tag), Some(span)) => self.tag(tag, rest, span, page, &mut phases),
+                (Item::Tag(tag), Some(span)) => {
+                    let Phases { anchors, follows, stores } = self.tag(tag, rest, span, page);
+                    if !waiting.is_empty() && anchors.iter().any(follows_link) {
+                        phases.anchors.extend(advance(previous).into_iter().chain(waiting.drain(..)));
+                    }
+                    phases.anchors.extend(anchors);
+                    waiting.extend(follows);
+                    phases.stores.extend(stores);
+                }
                 _ => self.gap(item, area, previous, &spans[index..], page, &mut phases),
             }
             previous = spans[index].or(previous);
         }
-        (phases, previous)
+        phases.anchors.extend(advance(previous).into_iter().chain(waiting));
+        phases
     }
 
     /// A variable for the place of each anchor.
@@ -82,19 +104,21 @@ impl Lowering {
         items.iter().map(|item| is_anchor(item).then(|| self.plan.variable("found", Type::Area))).collect()
     }
 
-    fn tag(&mut self, tag: &Tag, within: Expr, span: Var, page: Var, phases: &mut Phases) {
+    fn tag(&mut self, tag: &Tag, within: Expr, span: Var, page: Var) -> Phases {
+        let mut phases = Phases::default();
         let element = self.plan.variable(&tag.name, Type::Node);
         let mut tests = Vec::new();
         for attribute in &tag.attributes {
-            self.attribute(attribute, element, page, &mut tests, phases);
+            self.attribute(attribute, element, page, &mut tests, &mut phases);
         }
         let content = self.plan.variable("content", Type::Area);
-        let (Phases { anchors, follows, stores }, _) = self.sequence(&tag.content, content, page);
+        let Phases { anchors, follows, stores } = self.sequence(&tag.content, content, page, false);
         let (spelling, name) = (tag.name.clone(), Name::of(tag.name.as_bytes()));
         let inside = [anchors, follows].concat();
         let search = Search { page, within, spelling, name, element, tests, span, content, inside };
         phases.anchors.push(Step::Search(Box::new(search)));
         phases.stores.extend(stores);
+        phases
     }
 
     /// Leftmost with greedy gaps: words that start the value take their first place, and all the
@@ -156,6 +180,9 @@ impl Lowering {
             }
             Special::Repeat { id, body } => phases.stores.push(self.repeat(*id, body, area, page)),
             Special::Follow { filters, body } => {
+                // Resolving comes last anyway, and `abs` would turn an empty link into the page's own.
+                let filters = &filters
+                    [..filters.iter().rposition(|&filter| filter != Filter::Abs).map_or(0, |last| last + 1)];
                 let link = Function::Link.on(page, [filtered(filters, "", &area, page), area]);
                 let followed = self.plan.variable("page", Type::Page);
                 phases.follows.push(Step::Follow(followed, link));
@@ -167,11 +194,10 @@ impl Lowering {
     fn repeat(&mut self, id: Id, items: &[Item], over: Expr, page: Var) -> Step {
         let area = self.plan.variable("area", Type::Area);
         self.depth += 1;
-        let (Phases { anchors, follows, stores }, last) = self.sequence(items, area, page);
-        let body = [follows, self.framed(Some(id), stores)].concat();
+        let Phases { anchors, follows, stores } = self.sequence(items, area, page, true);
+        let body = [anchors, follows, self.framed(Some(id), stores)].concat();
         self.depth -= 1;
-        let next = last.map(|last| between(area, Some(last), None));
-        Step::Repeat(Box::new(Repeat { over, area, anchors, next, body, done_when_filled: Vec::new() }))
+        Step::Repeat(Box::new(Repeat { over, area, body, done_when_filled: Vec::new() }))
     }
 
     /// Surrounds the stores of the pattern or of an iteration with what its records need.

@@ -37,7 +37,7 @@ pub(super) fn nest(parts: Vec<Flat>) -> Result<Vec<Item>, Mistake> {
                 if partner.is_none() && is_void(name_of(&tag.name)) {
                     tree.push(Item::Tag(tag));
                 } else if tree.open.len() == MAX_PATTERN_DEPTH {
-                    return Err(Mistake::too_deep(tag.span));
+                    return Err(Mistake::too_deep(tag.span, MAX_PATTERN_DEPTH));
                 } else {
                     tree.open.push(Open { tag, partner });
                 }

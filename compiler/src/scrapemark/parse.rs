@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use pest::Parser;
 use scrapec_runtime::case::folded;
 use scrapec_runtime::{TextKind, decode};
 
 use super::ast::{Attribute, Item, Special, Tag};
 use super::capture;
 use super::nest::{Flat, nest};
+use crate::grammar::{self, child, span};
 use crate::{MAX_PATTERN_DEPTH, Mistake};
 
 #[derive(pest_derive::Parser)]
@@ -20,35 +20,14 @@ type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 /// Parses a pattern. A mistake in its structure hides any later ones, which may only follow from it.
 pub(super) fn pattern(text: &str) -> (Vec<Item>, Vec<Mistake>) {
     let mut reader = Reader { text, mistakes: Vec::new() };
-    let items = check_depth(text).and_then(|()| reader.block(parse(Rule::pattern, text)?));
+    let items = grammar::check_depth::<_, Grammar>(
+        [Rule::outline, Rule::opener, Rule::stray_closer],
+        text,
+        MAX_PATTERN_DEPTH,
+    )
+    .and_then(|()| reader.block(grammar::parse::<_, Grammar>(Rule::pattern, text, "pattern", |_| "")?));
     let items = items.map_err(|mistake| reader.mistakes.push(mistake)).unwrap_or_default();
     (items, reader.mistakes)
-}
-
-fn parse(rule: Rule, text: &str) -> Result<Pair<'_>, Mistake> {
-    let pair = Grammar::parse(rule, text).ok().and_then(|mut pairs| pairs.next());
-    pair.ok_or_else(|| Mistake::new(0..0, "the pattern cannot be parsed"))
-}
-
-fn check_depth(text: &str) -> Result<(), Mistake> {
-    let mut depth = 0usize;
-    for mark in parse(Rule::outline, text)?.into_inner() {
-        match mark.as_rule() {
-            Rule::opener if depth == MAX_PATTERN_DEPTH => return Err(Mistake::too_deep(span(&mark))),
-            Rule::opener => depth += 1,
-            Rule::stray_closer => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-fn span(pair: &Pair<'_>) -> Range<usize> {
-    pair.as_span().start()..pair.as_span().end()
-}
-
-fn child<'t>(pair: &Pair<'t>, rule: Rule) -> Option<Pair<'t>> {
-    pair.clone().into_inner().find(|child| child.as_rule() == rule)
 }
 
 /// Checks that something which starts with `opening` has its `end`.
@@ -74,7 +53,7 @@ struct Reader<'t> {
 }
 
 impl Reader<'_> {
-    /// The items of a pattern, repeat, follow or attribute value.
+    /// The items of a pattern, repeat or follow.
     fn block(&mut self, block: Pair<'_>) -> Result<Vec<Item>, Mistake> {
         let mut parts = Vec::new();
         for pair in block.into_inner() {
@@ -85,7 +64,7 @@ impl Reader<'_> {
 
     fn part(&mut self, pair: Pair<'_>) -> Result<Option<Flat>, Mistake> {
         let special = match pair.as_rule() {
-            Rule::text | Rule::double_text | Rule::single_text | Rule::bare_text => {
+            Rule::text => {
                 return Ok(words(pair.as_str()).map(|words| Flat::Complete(Item::Words(words))));
             }
             Rule::tag => return self.tag(pair).map(Some),
@@ -159,7 +138,7 @@ impl Reader<'_> {
         let mut parts = pair.into_inner();
         let name = parts.next().map_or(String::new(), |name| folded(name.as_str()));
         let Some(written) = parts.next() else { return Ok(Attribute { name, value: Vec::new() }) };
-        let value = self.block(written.clone())?;
+        let value = self.value(written.clone())?;
         if written.as_rule() != Rule::unquoted && child(&written, Rule::quote_end).is_none() {
             let Range { start, end } = span(&written);
             let stopped_by = match self.text.get(end..end + 2) {
@@ -170,6 +149,20 @@ impl Reader<'_> {
                 .help(format!("end the value with `{}`{stopped_by}", &written.as_str()[..1])));
         }
         Ok(Attribute { name, value })
+    }
+
+    /// The items of an attribute's value, in which a comment leaves no gap.
+    fn value(&mut self, value: Pair<'_>) -> Result<Vec<Item>, Mistake> {
+        let (mut items, mut text) = (Vec::new(), String::new());
+        for pair in value.into_inner() {
+            if matches!(pair.as_rule(), Rule::double_text | Rule::single_text | Rule::bare_text) {
+                text += pair.as_str();
+            } else if let Some(Flat::Complete(special)) = self.part(pair)? {
+                items.extend(words(&std::mem::take(&mut text)).map(Item::Words).into_iter().chain([special]));
+            }
+        }
+        items.extend(words(&text).map(Item::Words));
+        Ok(items)
     }
 
     /// What keeps a tag from reaching its `>`.

@@ -44,7 +44,7 @@ impl Collector<'_> {
                 Item::Words(_) => {}
                 // Tags and specials are each limited while parsing. This limits the two together.
                 Item::Tag(tag) if depth >= MAX_PATTERN_DEPTH => {
-                    self.mistakes.push(Mistake::too_deep(tag.span.clone()))
+                    self.mistakes.push(Mistake::too_deep(tag.span.clone(), MAX_PATTERN_DEPTH))
                 }
                 Item::Tag(tag) => {
                     tag.attributes.iter().for_each(|attribute| self.sequence(&attribute.value, depth + 1));

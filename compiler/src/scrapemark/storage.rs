@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::ast::{Id, Scalar};
 use super::shape::{Member, Scope, Shape};
-use crate::ir::{Expr, Field, Plan, Record, Step, Type, Var};
+use crate::ir::{Expr, Field, Plan, Purpose, Record, RecordKind, Step, Type, Var};
 
 /// Where a capture's value goes.
 pub(super) enum Target {
@@ -60,7 +60,7 @@ fn type_of(scalar: Scalar) -> Type {
 /// The value of a single `member` from the option that it was stored in.
 fn with_default(member: &Member, home: &Scope, stored: Expr) -> Expr {
     let stays_optional = member.shape == Shape::Value(Scalar::Text) && !member.is_captured_in(home);
-    if stays_optional { stored } else { Expr::OrDefault(Box::new(stored)) }
+    if stays_optional { stored } else { stored.or_default() }
 }
 
 impl Layout<'_> {
@@ -143,8 +143,11 @@ impl Layout<'_> {
             }
             fields.push(Field { key: member.key.clone(), ty });
         }
-        let record =
-            self.plan.record_type(Record { name: format!("{} draft", list.key), fields, is_draft: true });
+        let record = self.plan.record_type(Record {
+            name: format!("{} draft", list.key),
+            fields,
+            kind: RecordKind::Draft,
+        });
         Type::Rows { record, depth: list.row_scope().len() }
     }
 
@@ -152,7 +155,7 @@ impl Layout<'_> {
     fn finish(&mut self, list: &Member, drafts: Expr) -> Expr {
         let item = self.plan.variable("draft", self.plan.type_of(&drafts).item());
         let value = self.finish_object(list, list.row_scope(), item, &mut 0);
-        Expr::Map { item, over: Box::new(drafts), value: Box::new(value) }
+        drafts.each(Purpose::Map, item, value).collect()
     }
 
     /// Takes the fields of `draft`, from `next` on, in the order of [`leaves`].

@@ -120,6 +120,10 @@ impl Fetcher for Session {
             .and_then(|url| self.follow_redirects(url, None))
             .map_err(|reason| FetchError::new(without_userinfo(url), reason))
     }
+
+    fn is_well_formed(&self, url: &str) -> bool {
+        parse_http(url).is_ok()
+    }
 }
 
 impl fmt::Debug for Session {

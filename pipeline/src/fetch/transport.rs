@@ -122,7 +122,11 @@ impl Transport {
             let headers = std::mem::take(response.headers_mut());
             let mut reply = Reply { status: response.status().as_u16(), headers, body: Vec::new() };
             if reply.redirect_target().is_none() {
-                reply.body = read_body(response, max_body).await?;
+                reply.body = match read_body(response, max_body).await {
+                    // The status says that the page is gone, whatever is wrong with the explanation.
+                    Err(_) if matches!(reply.status, 404 | 410) => Vec::new(),
+                    body => body?,
+                };
             }
             Ok(reply)
         })

@@ -99,6 +99,10 @@ impl Fetcher for Network {
         }
         self.session.fetch(url)
     }
+
+    fn is_well_formed(&self, url: &str) -> bool {
+        self.session.is_well_formed(url)
+    }
 }
 
 fn configure(options: &FetchOptions) -> SessionBuilder {

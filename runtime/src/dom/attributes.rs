@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::text::decoded;
 use crate::case::same_name;
+use crate::simd::{BLOCK, Block, Lanes, with_lanes};
 use crate::tape::EntryKind;
 use crate::tokenizer::{Attribute, Attributes};
 use crate::{Node, Page, Text, TextKind, decode};
@@ -51,6 +52,31 @@ pub fn has_attribute(node: Node, name: &str, page: &Page<'_>) -> bool {
 #[inline]
 pub fn attribute_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
     find(node, name, page).map(|attribute| decoded(attribute.value, TextKind::Attribute, page))
+}
+
+/// False only if none of a node's attribute values can hold `word`, which has two or more
+/// printable ASCII characters. It looks for the word's two ends, and parses nothing.
+#[inline]
+pub fn may_mention(node: Node, word: &str, page: &Page<'_>) -> bool {
+    let entry = &page.tape[node.entry];
+    let is_amended =
+        page.tape.entries.get(node.entry as usize + 1).is_some_and(|next| next.kind == EntryKind::Amendment);
+    is_amended || may_hold(entry.start as usize..entry.end as usize, word.as_bytes(), page)
+}
+
+fn may_hold(tag: Range<usize>, word: &[u8], page: &Page<'_>) -> bool {
+    let (&[first, .., last], source) = (word, page.source.as_bytes()) else { return true };
+    with_lanes!(page.instructions, lanes => {
+        let mut at = tag.start;
+        loop {
+            let block = lanes.load(source, at);
+            let found = block.equal(b'&') | block.equal(first) & lanes.load(source, at + word.len() - 1).equal(last);
+            if found != 0 || at + BLOCK >= tag.end {
+                break found != 0 && at + (found.trailing_zeros() as usize) < tag.end;
+            }
+            at += BLOCK;
+        }
+    })
 }
 
 /// Where an attribute node is written.

@@ -13,7 +13,7 @@ mod text;
 use std::borrow::Cow;
 
 pub(crate) use attributes::written_attribute;
-pub use attributes::{attribute, attribute_value, attributes, has_attribute};
+pub use attributes::{attribute, attribute_value, attributes, has_attribute, may_mention};
 pub use axes::{
     ancestors, ancestors_or_self, children, descendants, descendants_or_self, following, following_siblings,
     itself, parent, preceding, preceding_siblings,
@@ -140,7 +140,7 @@ pub fn contains(ancestor: Node, node: Node, page: &Page<'_>) -> bool {
 
 /// The entry that ends an element or the document. For what has no content, the node's own.
 #[inline(always)]
-fn content_end(node: Node, page: &Page<'_>) -> u32 {
+pub(crate) fn content_end(node: Node, page: &Page<'_>) -> u32 {
     let entry = &page.tape[node.entry];
     match (node.part, entry.kind) {
         (Node::ITSELF, EntryKind::Open) => entry.close,

@@ -19,6 +19,11 @@ pub fn float(text: &str, field: &str, context: &mut Context) -> Option<f64> {
     warn_unless(parse(text).filter(|float: &f64| float.is_finite()), text, field, context)
 }
 
+/// An optional sign and ASCII digits, exactly.
+pub fn index(text: &str) -> Option<i64> {
+    text.parse().ok()
+}
+
 fn parse<N: FromStr>(text: &str) -> Option<N> {
     let text = text.trim();
     if text.is_ascii() {

@@ -1,12 +1,17 @@
 //! What turns captured text into values.
 
+mod arithmetic;
 mod convert;
 mod digits;
 mod number;
+pub(crate) mod regex;
+mod text;
 mod unescape;
 pub(crate) mod url;
 
+pub use arithmetic::*;
 pub use convert::*;
 pub use number::number;
+pub use text::*;
 pub use unescape::unescape;
-pub use url::{absolute, link};
+pub use url::{absolute, base_url, encoded_absolute, link, own_url};

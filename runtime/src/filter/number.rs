@@ -10,7 +10,9 @@ pub fn number(text: &str, decimal_mark: &str) -> Option<f64> {
     let (before, mut rest) = text.split_at(text.find(|c| ascii_digit(c).is_some())?);
     let mut literal = String::new();
     // `.5` and `$.99` are fractions, and `No.5` and `wait...5` are not.
-    let bare_fraction = before.strip_suffix(decimal_mark).filter(|before| !ends_in_word(before, ".,)"));
+    let bare_fraction = before
+        .strip_suffix(|c| c == '.' || decimal_mark.starts_with(c))
+        .filter(|before| !ends_in_word(before, ".,)"));
     if is_negative(bare_fraction.unwrap_or(before)) {
         literal.push('-');
     }
@@ -139,7 +141,9 @@ mod tests {
 
     #[test]
     fn a_named_mark_settles_only_the_ambiguous_case() {
-        for (text, expected) in [("1,299", 1.299), ("1.299", 1299.0), ("12.5", 12.5), ("1,299.00", 1299.0)] {
+        for (text, expected) in
+            [("1,299", 1.299), ("1.299", 1299.0), ("12.5", 12.5), ("1,299.00", 1299.0), ("$.99", 0.99)]
+        {
             assert_eq!(number(text, ","), Some(expected), "{text}");
         }
     }

@@ -2,8 +2,9 @@
 //! in them may be checked, encoded or normalised, which rules out the URL crates.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
-use crate::{Area, Page, Text};
+use crate::{Area, Context, Page, Text};
 
 /// `reference` resolved against the base URL that holds where it was `found`.
 pub fn absolute<'a>(reference: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a> {
@@ -13,6 +14,42 @@ pub fn absolute<'a>(reference: Text<'a>, found: Area, page: &mut Page<'_>) -> Te
 /// As [`absolute`], for a link to follow: an empty one stays empty, and so is dead.
 pub fn link<'a>(reference: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a> {
     if reference.trim().is_empty() { Cow::Borrowed("") } else { absolute(reference, found, page) }
+}
+
+/// `reference`, trimmed and resolved against `base` unless that is empty. Even an absolute one loses
+/// its dot segments, and spaces and all but ASCII are percent-encoded in the path and the fragment.
+pub fn encoded_absolute<'a>(reference: &str, base: &str) -> Text<'a> {
+    let resolved = resolve(reference.trim_ascii().into(), Some(base).filter(|base| !base.is_empty()));
+    let Parts { scheme, authority, path, query, fragment } = Parts::of(&resolved);
+    let mut url = String::with_capacity(resolved.len()) + scheme + authority;
+    if has_scheme(reference.trim_ascii()) {
+        push_without_dots(&encoded(path), &mut url);
+    } else {
+        url.push_str(&encoded(path));
+    }
+    Cow::Owned(url + query + &encoded(fragment))
+}
+
+fn encoded(part: &str) -> Cow<'_, str> {
+    let stays = |byte: u8| byte.is_ascii() && byte != b' ';
+    if part.bytes().all(stays) {
+        return Cow::Borrowed(part);
+    }
+    let mut text = String::new();
+    for byte in part.bytes() {
+        if stays(byte) { text.push(byte.into()) } else { _ = write!(text, "%{byte:02X}") }
+    }
+    Cow::Owned(text)
+}
+
+/// The input's URL, or nothing if it is not known.
+pub fn own_url<'a>(context: &Context) -> Text<'a> {
+    Cow::Owned(context.base_url.clone().unwrap_or_default())
+}
+
+/// The base URL of a whole page, or nothing if it is not known.
+pub fn base_url<'a>(page: &Page<'_>) -> Text<'a> {
+    Cow::Owned(page.document_base_url().unwrap_or_default().to_owned())
 }
 
 pub(crate) fn resolve<'a>(reference: Text<'a>, base: Option<&str>) -> Text<'a> {

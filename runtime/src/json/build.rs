@@ -3,7 +3,7 @@
 use super::children::{elements, items, members};
 use super::escape::push_quoted;
 use super::value::{Json, Kind, exists, is_array};
-use crate::Instructions;
+use crate::{Instructions, Text};
 
 /// A new array of the values that exist.
 pub fn array<'a>(values: impl IntoIterator<Item = Json<'a>>) -> Json<'a> {
@@ -11,9 +11,12 @@ pub fn array<'a>(values: impl IntoIterator<Item = Json<'a>>) -> Json<'a> {
 }
 
 /// A new object of the members whose value exists. The names are plain text, not yet escaped.
-pub fn object<'a, 'n>(members: impl IntoIterator<Item = (&'n str, Json<'a>)>) -> Json<'a> {
-    container(['{', '}'], members, |spelling, name| {
-        push_quoted(spelling, name);
+pub fn object<'a, 'n>(
+    names: impl IntoIterator<Item = Text<'n>>,
+    values: impl IntoIterator<Item = Json<'a>>,
+) -> Json<'a> {
+    container(['{', '}'], names.into_iter().zip(values), |spelling, name| {
+        push_quoted(spelling, &name);
         spelling.push(':');
     })
 }

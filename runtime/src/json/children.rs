@@ -38,12 +38,9 @@ pub fn element<'a>(json: &Json<'a>, index: usize) -> Json<'a> {
     elements(json).nth(index).unwrap_or_default()
 }
 
-/// The [`element`] of an array, if there is an index, or the [`member`] of an object.
-pub fn child<'a>(json: &Json<'a>, key: &str, index: Option<usize>) -> Json<'a> {
-    match index {
-        Some(index) if json.kind() == Kind::Array => element(json, index),
-        _ => member(json, key),
-    }
+/// The [`item`] of an array, or the [`member`] of an object.
+pub fn child<'a>(json: &Json<'a>, key: &str, index: i64) -> Json<'a> {
+    if json.kind() == Kind::Array { item(json, index) } else { member(json, key) }
 }
 
 /// The [`element`] at `index`, which counts from the end if it is negative.

@@ -13,7 +13,8 @@ const VOCABULARY_PREFIXES: [&str; 3] = ["https://schema.org/", "http://schema.or
 ///
 /// The script is read as the inside of an array. That passes over the comment and CDATA marks that
 /// pages wrap it in, and finds objects written one after another.
-pub fn typed_object<'a>(script: Text<'a>, types: &[&str], context: &Context) -> Json<'a> {
+pub fn typed_object<'a>(script: Text<'a>, types: &str, context: &Context) -> Json<'a> {
+    let types: &[&str] = &types.split(',').map(str::trim).collect::<Vec<_>>();
     let script = Json::new(script, context.instructions);
     let mut open = vec![Container::Array(Walk::from(0))];
     let mut found = None;

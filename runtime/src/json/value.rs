@@ -49,6 +49,11 @@ impl<'a> Json<'a> {
         Json { source, start: 0, instructions }
     }
 
+    /// The same value, with a source of its own.
+    pub fn detached(&self) -> Json<'static> {
+        Json::new(self.spelling_in(self.text()).to_owned().into(), self.instructions)
+    }
+
     /// The value at another offset of the same source.
     #[inline]
     pub(super) fn at(&self, start: usize) -> Self {

@@ -34,14 +34,12 @@ impl Base {
 }
 
 impl Page<'_> {
-    /// The page's own URL.
-    pub fn url(&self) -> Option<&str> {
-        self.base.page_url.as_deref()
-    }
-
     /// The base URL of a page read by the browser rule: its first `<base href>`, else its own URL.
     pub fn document_base_url(&self) -> Option<&str> {
-        self.declared_base().map(String::as_str).filter(|url| has_scheme(url)).or(self.url())
+        self.declared_base()
+            .map(String::as_str)
+            .filter(|url| has_scheme(url))
+            .or(self.base.page_url.as_deref())
     }
 
     fn declared_base(&self) -> Option<&String> {

@@ -10,7 +10,7 @@ impl Page<'_> {
     /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
     pub fn follow(link: &str, reading: Reading, context: &mut Context) -> Result<Option<Self>, Error> {
         let url = link.split_once('#').map_or(link, |(url, _)| url);
-        if !is_http(url) {
+        if !is_http(url) || context.fetcher.as_ref().is_some_and(|fetcher| !fetcher.is_well_formed(url)) {
             context.warn(Warning::DeadLink { url: link.to_owned(), status: None });
             return Ok(None);
         }

@@ -19,7 +19,7 @@ use source::Source;
 
 use crate::tape::{Entry, Tape};
 use crate::tree::{SourceRule, browser};
-use crate::{Context, Error, Input, Instructions, Reading, Text, TextKind, TreeRule, charset, is_xml};
+use crate::{Context, Error, Instructions, Reading, Text, TextKind, TreeRule, is_xml};
 
 /// A document being matched.
 pub struct Page<'a> {
@@ -44,21 +44,9 @@ pub(crate) struct Piece {
 }
 
 impl<'a> Page<'a> {
-    /// Decodes a document. Under the source rule, nothing is tokenized yet.
+    /// Reads text as a document. Under the source rule, nothing is tokenized yet.
     #[inline]
-    pub fn open(input: Input<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
-        let source = match input {
-            Input::Text(text) => Cow::Borrowed(text),
-            Input::Bytes { bytes, .. } if bytes.len() > Error::MAX_DOCUMENT_BYTES => {
-                return Err(Error::TooLarge);
-            }
-            Input::Bytes { bytes, content_type } => charset::decode(bytes, content_type),
-        };
-        Page::of_text(source, context.base_url.clone(), reading, context.instructions)
-    }
-
-    /// Reads text, such as a value from another page, as a document.
-    pub fn open_text(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+    pub fn open(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
         Page::of_text(text, context.base_url.clone(), reading, context.instructions)
     }
 

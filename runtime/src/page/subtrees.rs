@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::{Base, Node, Page};
 use crate::dom::{self, Kind, Namespace};
 use crate::tape::{Entry, EntryKind, Tape};
-use crate::{Error, Name, TextKind};
+use crate::{Error, Name, Nodes, TextKind};
 
 /// Nested nodes are each copied whole, so their total can be quadratic in the page. It is refused
 /// beyond this many entries for each of the page's, counting some for free.
@@ -19,7 +19,8 @@ impl<'a> Page<'a> {
     /// In HTML they are the children of `body` in `html > (head, body)`, and an `html`, `head` or
     /// `body` among them takes that wrapper's place. In XML they are the document's children.
     /// An attribute becomes text. The error is [`Error::TooTangled`].
-    pub fn of_subtrees(nodes: &[Node], page: &Page<'a>) -> Result<Page<'a>, Error> {
+    pub fn of_subtrees(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) -> Result<Page<'a>, Error> {
+        let nodes: &[Node] = &nodes.into_iter().collect::<Nodes>();
         let entries = nodes.iter().map(|&node| (dom::last_entry(node, page) - node.entry) as usize + 4);
         let entries = entries.fold(0, usize::saturating_add);
         if entries > (page.tape.entries.len() + FREE_ENTRIES).saturating_mul(MOST_COPIES).min(MOST_ENTRIES) {

@@ -1,11 +1,13 @@
-//! Takes values from an area.
+//! Takes values from areas, nodes and JSON.
 
 mod collapse;
+mod joined;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use collapse::Collapser;
+pub use joined::{all_markup, all_text, json_text, local_name, name, named_value, own_text};
 
 use crate::simd::with_lanes;
 use crate::tape::EntryKind;

@@ -78,10 +78,10 @@ fn in_documents_made_of_subtrees() {
     for soup in short_soups().flat_map(|soup| [format!("<feed>{soup}"), soup]) {
         let page = open(&soup);
         let root = dom::document(&page);
-        let whole = Page::of_subtrees(&[root], &page).unwrap();
+        let whole = Page::of_subtrees([root], &page).unwrap();
         assert_eq!(markup(dom::document(&whole), &whole), markup(root, &page), "{soup:?}");
 
         let nodes = dom::descendants(root, &page).flat_map(|node| dom::attributes(node, &page).chain([node]));
-        check_axes(&Page::of_subtrees(&nodes.step_by(4).collect::<Vec<_>>(), &page).unwrap());
+        check_axes(&Page::of_subtrees(nodes.step_by(4), &page).unwrap());
     }
 }

@@ -85,5 +85,5 @@ fn what_would_be_quadratic_is_refused() {
     let html = many("<div>");
     let page = open(&html);
     let nested: Vec<_> = dom::descendant_elements(dom::document(&page), &page).collect();
-    assert_eq!(Page::of_subtrees(&nested, &page).err(), Some(Error::TooTangled));
+    assert_eq!(Page::of_subtrees(nested, &page).err(), Some(Error::TooTangled));
 }

@@ -79,7 +79,7 @@ fn xml_is_read_as_html_when_asked() {
 fn a_leading_table_part_implies_a_table_when_asked() {
     let reading = Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
     let body = |html: &str| {
-        let page = Page::open_text(html.to_owned().into(), reading, &Context::default()).unwrap();
+        let page = Page::open(html.to_owned().into(), reading, &Context::default()).unwrap();
         markup(first("body", &page), &page)
     };
     assert_eq!(body("<!--c-->\n<td>a"), "<body><table><tbody><tr><td>a</td></tr></tbody></table></body>");
@@ -91,7 +91,7 @@ fn a_leading_table_part_implies_a_table_when_asked() {
 fn subtrees_go_into_a_body_or_take_a_wrappers_place() {
     let page =
         open("<html lang=en><title>t</title><body id=b><table><td title='&lt;'>1<td>2</table><body class=c>");
-    let made_of = |nodes: &[Node]| document_markup(&Page::of_subtrees(nodes, &page).unwrap());
+    let made_of = |nodes: &[Node]| document_markup(&Page::of_subtrees(nodes.iter().copied(), &page).unwrap());
     let (cells, body) = (all("td", &page), first("body", &page));
     let title = dom::attribute(cells[0], "title", &page).unwrap();
     let text = dom::children(cells[0], &page).next().unwrap();
@@ -102,7 +102,7 @@ fn subtrees_go_into_a_body_or_take_a_wrappers_place() {
     assert_eq!(made_of(&[first("html", &page)]), document_markup(&page));
 
     let feed = open("<rss><item>1</item> <item>2</item></rss>");
-    let items = Page::of_subtrees(&all("item", &feed), &feed).unwrap();
+    let items = Page::of_subtrees(all("item", &feed), &feed).unwrap();
     assert_eq!(document_markup(&items), "<item>1</item><item>2</item>");
 }
 
@@ -112,8 +112,7 @@ fn the_first_base_holds_for_the_whole_document_and_its_subtrees() {
     let reading = Reading { tree: TreeRule::Browser, ..Reading::default() };
     let page =
         Page::open("<a></a><base><base href=' ../c/ '><base href=/d>".into(), reading, &context).unwrap();
-    for page in [&page, &Page::of_subtrees(&all("a", &page), &page).unwrap()] {
-        assert_eq!(page.url(), Some("https://example.org/a/b"));
+    for page in [&page, &Page::of_subtrees(all("a", &page), &page).unwrap()] {
         assert_eq!(page.document_base_url(), Some("https://example.org/c/"));
     }
     assert_eq!(open("<base href=/d>").document_base_url(), None);

@@ -95,7 +95,7 @@ fn container(text: &str) -> &str {
 
 fn everything(text: &str, context: &Context) -> Vec<String> {
     let root = json::read(text.into(), context);
-    let typed = json::typed_object(text.into(), &["a"], context);
+    let typed = json::typed_object(text.into(), "a", context);
     let made = [json::reverse, json::flatten, json::keys, json::values, json::length].map(|make| make(&root));
     let values =
         json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1), typed]);

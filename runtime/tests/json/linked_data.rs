@@ -4,7 +4,7 @@ use scrapec_runtime::{Context, json};
 use serde_json::Value;
 
 fn found_id(script: &str) -> String {
-    let found = json::typed_object(script.into(), &["Recipe", "Product"], &Context::new());
+    let found = json::typed_object(script.into(), "Recipe, Product", &Context::new());
     json::string(&json::member(&found, "id")).into_owned()
 }
 
@@ -60,7 +60,7 @@ fn every_type_in_real_pages_is_found() {
     for path in crate::corpus("html") {
         let page = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
         for (_, [script]) in scripts.captures_iter(&page).map(|found| found.extract()) {
-            let find = |name| json::typed_object(script.into(), &[name], &Context::new());
+            let find = |name| json::typed_object(script.into(), name, &Context::new());
             if let Ok(value) = serde_json::from_str(script) {
                 let mut all = Vec::new();
                 typed(&value, &mut all);

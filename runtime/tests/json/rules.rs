@@ -47,8 +47,8 @@ fn keys_are_decoded_and_the_first_repeat_counts() {
 
 #[test]
 fn a_number_in_a_path_is_an_index_or_a_key() {
-    assert_eq!(string(&json::child(&read("[5,6]"), "1", Some(1))), "6");
-    assert_eq!(string(&json::child(&read(r#"{"a":5,"b":6,"1":7}"#), "1", Some(1))), "7");
+    assert_eq!(string(&json::child(&read("[5,6]"), "1", 1)), "6");
+    assert_eq!(string(&json::child(&read(r#"{"a":5,"b":6,"1":7}"#), "1", 1)), "7");
     assert!(!json::exists(&json::child(&read(r#"["a",6]"#), "a", None)));
     assert!(!json::exists(&json::child(&read(r#""[5]""#), "0", Some(0))));
 }

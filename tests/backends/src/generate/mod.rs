@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "the build script needs only the patterns")]
 
+mod graphquery;
 mod scrapemark;
 
 use fastrand::Rng;
@@ -17,7 +18,7 @@ pub struct Generator {
 }
 
 /// One for each language.
-pub const LANGUAGES: [Generator; 1] = [scrapemark::GENERATOR];
+pub const LANGUAGES: [Generator; 2] = [scrapemark::GENERATOR, graphquery::GENERATOR];
 
 impl Generator {
     /// The random patterns that are compiled ahead.

@@ -1,17 +1,23 @@
-//! Counts how variables are used, so that generated code binds only what it needs.
+//! Counts how variables are used, so that only what is needed is made and bound.
 
 use std::collections::BTreeMap;
 
-use crate::ir::{Access, Expr, Plan, Step, Var};
+use super::{Access, Expr, Plan, Step, Var};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Uses {
+pub(crate) struct Uses {
     pub all: usize,
     pub changes: usize,
 }
 
+impl Uses {
+    fn without(self, part: Uses) -> Uses {
+        Uses { all: self.all - part.all, changes: self.changes - part.changes }
+    }
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Usage(BTreeMap<Var, Uses>);
+pub(crate) struct Usage(BTreeMap<Var, Uses>);
 
 impl Usage {
     pub fn of_plan(plan: &Plan) -> Usage {
@@ -31,11 +37,9 @@ impl Usage {
     }
 
     /// The uses of `vars` that are not among `part`.
+    #[cfg(feature = "emit")]
     pub fn outside(&self, part: &Usage, vars: &[Var]) -> Usage {
-        let uses = vars.iter().map(|&var| {
-            let (all, part) = (self.get(var), part.get(var));
-            (var, Uses { all: all.all - part.all, changes: all.changes - part.changes })
-        });
+        let uses = vars.iter().map(|&var| (var, self.get(var).without(part.get(var))));
         Usage(uses.filter(|(_, uses)| uses.all > 0).collect())
     }
 
@@ -56,30 +60,26 @@ impl Usage {
                 self.add(*var, true)
             }
             Step::Search(search) => self.add(search.page, true),
+            Step::Scan(scan) => self.add(scan.page, false),
             _ => {}
         }
         step.exprs().into_iter().for_each(|expr| self.add_expr(expr));
     }
 
     fn add_expr(&mut self, expr: &Expr) {
-        expr.walk(&mut |expr| match expr {
-            Expr::Var(var) | Expr::Take(var) | Expr::TakeField(var, _) => self.add(*var, false),
-            Expr::Call { function, page: Some(page), .. } => {
-                self.add(*page, function.signature().access == Access::PageMut)
-            }
-            _ => {}
+        expr.walk(&mut |expr| {
+            let changes =
+                matches!(expr, Expr::Call { function, .. } if function.signature().access == Access::PageMut);
+            expr.own_vars().for_each(|var| self.add(var, changes));
         });
     }
-}
 
-/// The variables that a step makes visible to the steps after it.
-pub(super) fn bound_by(step: &Step) -> Vec<Var> {
-    match step {
-        Step::Let(var, _) | Step::Expect(var, _) | Step::Follow(var, _) => vec![*var],
-        Step::Search(search) => {
-            let inner = search.tests.iter().chain(&search.inside).flat_map(bound_by);
-            [search.element, search.span, search.content].into_iter().chain(inner).collect()
+    /// Forgets the uses in an expression that is dropped.
+    pub fn remove_expr(&mut self, expr: &Expr) {
+        let mut dropped = Usage::default();
+        dropped.add_expr(expr);
+        for (var, part) in dropped.0 {
+            self.0.insert(var, self.get(var).without(part));
         }
-        _ => Vec::new(),
     }
 }

@@ -1,0 +1,107 @@
+//! Selectors, paths and regexes that depend on the page. Generated code calls these too. One that
+//! is not valid selects nothing.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::thread::LocalKey;
+
+use scrapec_compiler::argument::{self, Argument};
+use scrapec_runtime::json::Json;
+use scrapec_runtime::{Context, Node, Page, Regex, Text};
+
+use crate::value::{FromValue, Value};
+use crate::{Machine, SharedPage};
+
+/// The same argument tends to come again for each item of a list, and on each page of a site.
+type Cache<T> = RefCell<HashMap<String, T>>;
+type Plans = LocalKey<Cache<Option<Rc<Argument>>>>;
+const CACHE_ENTRIES: usize = 32;
+
+thread_local! {
+    static REGEXES: Cache<Regex> = Cache::default();
+    static SELECTORS: Cache<Option<Rc<Argument>>> = Cache::default();
+    static XPATHS: Cache<Option<Rc<Argument>>> = Cache::default();
+    static JSON_PATHS: Cache<Option<Rc<Argument>>> = Cache::default();
+}
+
+fn cached<T: Clone>(cache: &'static LocalKey<Cache<T>>, text: &str, make: impl FnOnce(&str) -> T) -> T {
+    cache.with_borrow_mut(|cache| {
+        if let Some(known) = cache.get(text) {
+            return known.clone();
+        }
+        if cache.len() == CACHE_ENTRIES {
+            cache.clear();
+        }
+        cache.entry(text.to_owned()).or_insert(make(text)).clone()
+    })
+}
+
+fn planned(cache: &'static Plans, text: &str, plan: fn(&str) -> Option<Argument>) -> Option<Rc<Argument>> {
+    cached(cache, text, |text| plan(text).map(Rc::new))
+}
+
+fn run<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Value<'r> {
+    let mut context = Context::new();
+    let mut machine = Machine::new(&argument.plan, &mut context);
+    (machine.values[argument.input.0], machine.values[argument.page.0]) = (input, page);
+    let outcome = machine.block(&argument.plan.steps);
+    debug_assert!(outcome.is_ok(), "an argument's plan has no step that can fail");
+    machine.expr(&argument.plan.result)
+}
+
+/// What `keep` makes of each item that a plan finds from `nodes`.
+fn found<T>(
+    argument: Option<Rc<Argument>>,
+    nodes: impl IntoIterator<Item = Node>,
+    page: &Page<'_>,
+    keep: fn(Value<'_>) -> T,
+) -> std::vec::IntoIter<T> {
+    let nodes = Value::List(nodes.into_iter().map(Value::Node).collect());
+    let items =
+        match argument.as_ref().map(|argument| run(argument, nodes, Value::Page(SharedPage::Lent(page)))) {
+            Some(Value::List(items)) => items.into_iter().map(keep).collect(),
+            _ => Vec::new(),
+        };
+    items.into_iter()
+}
+
+/// The elements inside `roots` that match a CSS selector.
+pub fn css(
+    selector: &str,
+    roots: impl IntoIterator<Item = Node>,
+    page: &Page<'_>,
+) -> std::vec::IntoIter<Node> {
+    found(planned(&SELECTORS, selector, argument::css), roots, page, |node| Node::from_value(node))
+}
+
+/// What an XPath expression gives for each of `contexts`, if that is nodes.
+pub fn xpath_nodes(
+    path: &str,
+    contexts: impl IntoIterator<Item = Node>,
+    page: &Page<'_>,
+) -> std::vec::IntoIter<Node> {
+    let argument = planned(&XPATHS, path, argument::xpath).filter(|argument| !argument.gives_text());
+    found(argument, contexts, page, |node| Node::from_value(node))
+}
+
+/// What an XPath expression gives for each of `contexts`, if that is not nodes.
+pub fn xpath_texts<'a>(
+    path: &str,
+    contexts: impl IntoIterator<Item = Node>,
+    page: &Page<'a>,
+) -> std::vec::IntoIter<Text<'a>> {
+    let argument = planned(&XPATHS, path, argument::xpath).filter(|argument| argument.gives_text());
+    found(argument, contexts, page, |text| Text::Owned(Text::from_value(text).into_owned()))
+}
+
+/// The value at a JSON path.
+pub fn json_path<'a>(path: &str, value: &Json<'a>) -> Json<'a> {
+    let Some(argument) = planned(&JSON_PATHS, path, argument::json_path) else { return Json::MISSING };
+    Json::from_value(run(&argument, value.clone().into(), Value::Unset)).detached()
+}
+
+/// A regex in Go's syntax.
+pub fn regex(source: &str) -> Regex {
+    cached(&REGEXES, source, argument::regex)
+}

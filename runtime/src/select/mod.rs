@@ -1,0 +1,46 @@
+//! Tests of nodes, and sets of them, on a complete tape.
+
+mod relatives;
+mod sets;
+
+pub use relatives::{
+    Memo, any_ancestor, any_earlier_sibling, fits_series, later_siblings, position, position_from_end,
+    type_position, type_position_from_end,
+};
+pub use sets::{
+    children_within, count, elements_inside, elements_named, in_document_order, nodes_inside, outermost,
+    reversed, with_ids,
+};
+
+use crate::dom::{self, Kind};
+use crate::{Node, Page};
+
+/// Whether a node is an element.
+#[inline]
+pub fn is_element(node: Node, page: &Page<'_>) -> bool {
+    dom::kind(node, page) == Kind::Element
+}
+
+/// Whether a node is text.
+#[inline]
+pub fn is_text(node: Node, page: &Page<'_>) -> bool {
+    dom::kind(node, page) == Kind::Text
+}
+
+/// Whether a node is a comment.
+#[inline]
+pub fn is_comment(node: Node, page: &Page<'_>) -> bool {
+    dom::kind(node, page) == Kind::Comment
+}
+
+/// Whether a node is a processing instruction.
+#[inline]
+pub fn is_instruction(node: Node, page: &Page<'_>) -> bool {
+    dom::kind(node, page) == Kind::Instruction
+}
+
+/// Whether a node is the doctype.
+#[inline]
+pub fn is_doctype(node: Node, page: &Page<'_>) -> bool {
+    dom::kind(node, page) == Kind::Doctype
+}

@@ -1,0 +1,113 @@
+//! Questions about an element's ancestors and siblings. Each place in a pattern that asks one
+//! remembers its answers, so that asking it of every element takes linear time.
+
+use std::cell::{Cell, OnceCell};
+use std::iter::successors;
+
+use crate::case::same_name;
+use crate::dom::{self, next_element_sibling, parent_element, previous_element_sibling};
+use crate::{Node, Page};
+
+/// The answers to one question on one page, by entry. Zero is no answer yet.
+#[derive(Debug, Default)]
+pub struct Memo(OnceCell<Box<[Cell<u32>]>>);
+
+impl Memo {
+    #[inline]
+    fn answers(&self, page: &Page<'_>) -> &[Cell<u32>] {
+        self.0.get_or_init(|| page.tape.entries.iter().map(|_| Cell::new(0)).collect())
+    }
+}
+
+/// Whether some element around `node` passes `test`.
+#[inline]
+pub fn any_ancestor(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> bool {
+    any_along(node, |node| parent_element(node, page), memo.answers(page), test)
+}
+
+/// Whether some earlier sibling of `node` is an element that passes `test`.
+#[inline]
+pub fn any_earlier_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> bool {
+    any_along(node, |node| previous_element_sibling(node, page), memo.answers(page), test)
+}
+
+/// An element's answer says whether it or one beyond it passes.
+#[inline]
+fn any_along(
+    node: Node,
+    step: impl Fn(Node) -> Option<Node>,
+    answers: &[Cell<u32>],
+    mut test: impl FnMut(Node) -> bool,
+) -> bool {
+    const NO: u32 = 1;
+    const YES: u32 = 2;
+    let chain = successors(step(node), |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
+    let decided = chain.clone().find(|&(node, answer)| answer.get() != 0 || test(node));
+    let found = decided.is_some_and(|(_, answer)| answer.get() != NO);
+    for (node, answer) in chain {
+        answer.set(if found { YES } else { NO });
+        if decided.is_some_and(|(last, _)| last == node) {
+            break;
+        }
+    }
+    found
+}
+
+/// The later siblings of `node` that are elements.
+#[inline]
+pub fn later_siblings(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    successors(next_element_sibling(node, page), |&node| next_element_sibling(node, page))
+}
+
+/// An element's position among its sibling elements, from 1.
+pub fn position(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
+    count_along(element, |node| previous_element_sibling(node, page), |_| true, memo.answers(page))
+}
+
+/// As [`position`], counting from the last.
+pub fn position_from_end(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
+    count_along(element, |node| next_element_sibling(node, page), |_| true, memo.answers(page))
+}
+
+/// An element's position among its siblings of the same name, from 1.
+pub fn type_position(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
+    let counts = |other| have_same_name(element, other, page);
+    count_along(element, |node| previous_element_sibling(node, page), counts, memo.answers(page))
+}
+
+/// As [`type_position`], counting from the last.
+pub fn type_position_from_end(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
+    let counts = |other| have_same_name(element, other, page);
+    count_along(element, |node| next_element_sibling(node, page), counts, memo.answers(page))
+}
+
+fn have_same_name(a: Node, b: Node, page: &Page<'_>) -> bool {
+    let spelling = |node| dom::markup_name(node, page);
+    let name = dom::name(a, page);
+    name == dom::name(b, page)
+        && (name.is_known() || same_name(spelling(a).as_bytes(), spelling(b).as_bytes()))
+}
+
+#[inline]
+fn count_along(
+    element: Node,
+    step: impl Fn(Node) -> Option<Node>,
+    counts: impl Fn(Node) -> bool,
+    answers: &[Cell<u32>],
+) -> i64 {
+    let chain = successors(Some(element), |&node| step(node)).filter(|&node| counts(node));
+    let chain = chain.map(|node| &answers[node.entry as usize]);
+    let mut beyond = 0;
+    let unknown =
+        chain.clone().map(Cell::get).inspect(|&known| beyond = known).take_while(|&known| known == 0).count();
+    let position = beyond + unknown as u32;
+    chain.take(unknown).zip(0..).for_each(|(answer, steps)| answer.set(position - steps));
+    position.into()
+}
+
+/// Whether `position` is `step * n + offset` for some `n` from 0 on.
+#[inline]
+pub fn fits_series(position: i64, step: i64, offset: i64) -> bool {
+    let distance = position - offset;
+    if step == 0 { distance == 0 } else { distance % step == 0 && distance / step >= 0 }
+}

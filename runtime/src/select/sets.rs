@@ -1,0 +1,96 @@
+//! Whole sets of nodes.
+
+use std::collections::HashSet;
+
+use super::is_element;
+use crate::tape::EntryKind;
+use crate::{Name, NameSet, Node, Nodes, Page, Text, dom};
+
+/// Of `nodes` in document order, those that are not inside another.
+#[inline]
+pub fn outermost(nodes: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    let mut last: Option<Node> = None;
+    nodes.into_iter().filter(move |&node| {
+        let is_inside = last.is_some_and(|outer| dom::contains(outer, node, page));
+        last = if is_inside { last } else { Some(node) };
+        !is_inside
+    })
+}
+
+/// The elements inside `root` whose names pass `names`, in document order. The loop's one branch is
+/// rarely taken, whatever the page's tags are.
+#[inline]
+pub fn elements_named<'p>(
+    root: Node,
+    names: &'p NameSet,
+    page: &'p Page<'_>,
+) -> impl Iterator<Item = (Node, Name)> {
+    let first = root.entry + 1;
+    let entries = &page.tape.entries[first as usize..dom::content_end(root, page).max(first) as usize];
+    let wanted = (first..)
+        .zip(entries)
+        .filter(|(_, entry)| names.contains(entry.name) & (entry.kind == EntryKind::Open));
+    wanted.map(|(index, entry)| (Node::at(index), entry.name))
+}
+
+/// The elements inside any of `roots`, which are in document order, each once.
+#[inline]
+pub fn elements_inside(roots: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    outermost(roots, page).flat_map(|root| dom::descendant_elements(root, page))
+}
+
+/// As [`elements_inside`], for nodes of every kind.
+#[inline]
+pub fn nodes_inside(roots: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    outermost(roots, page).flat_map(|root| dom::descendants(root, page))
+}
+
+/// The children of `parent` if the element `top` had no siblings.
+#[inline]
+pub fn children_within(parent: Node, top: Node, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    let is_above = parent < top;
+    let only_child = (is_above && is_element(top, page)).then_some(top);
+    only_child.into_iter().chain(dom::children(parent, page).take_while(move |_| !is_above))
+}
+
+/// `nodes` in document order, each once.
+pub fn in_document_order(nodes: impl IntoIterator<Item = Node>) -> impl Iterator<Item = Node> {
+    let tidy = |nodes: &mut Nodes| {
+        nodes.sort();
+        nodes.dedup();
+    };
+    // Tidying on the way keeps memory in line with the page when the same nodes come again and again.
+    let (mut sorted, mut tidy_at) = (Nodes::new(), 1 << 12);
+    for node in nodes {
+        sorted.push(node);
+        if sorted.len() == tidy_at {
+            tidy(&mut sorted);
+            tidy_at = tidy_at.max(2 * sorted.len());
+        }
+    }
+    tidy(&mut sorted);
+    sorted.into_iter()
+}
+
+/// `nodes`, last first.
+pub fn reversed(nodes: impl IntoIterator<Item = Node>) -> impl Iterator<Item = Node> {
+    nodes.into_iter().collect::<Nodes>().into_iter().rev()
+}
+
+/// How many `nodes` there are.
+#[inline]
+pub fn count(nodes: impl IntoIterator<Item = Node>) -> f64 {
+    nodes.into_iter().count() as f64
+}
+
+/// The first element with each `id` that is a word of `lists`, in document order.
+pub fn with_ids<'t>(
+    lists: impl IntoIterator<Item = Text<'t>>,
+    page: &Page<'_>,
+) -> impl Iterator<Item = Node> {
+    let mut wanted: HashSet<String> = HashSet::new();
+    lists.into_iter().for_each(|list| wanted.extend(list.split_ascii_whitespace().map(str::to_owned)));
+    dom::descendant_elements(dom::document(page), page).filter(move |&element| {
+        dom::attribute_value(element, "id", page).is_some_and(|id| wanted.remove(&*id))
+    })
+}

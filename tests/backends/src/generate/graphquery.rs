@@ -1,0 +1,87 @@
+use fastrand::Rng;
+
+use super::{Generator, NAMES, pick, several};
+
+pub(super) const GENERATOR: Generator = Generator {
+    name: "graphquery",
+    pattern: |rng| format!("{{ {} }}", fields(rng, 0)),
+    realistic: &[
+        include_str!("../../../../benches/patterns/links.gq"),
+        include_str!("../../../../benches/patterns/article.gq"),
+        include_str!("../../../../benches/patterns/headings.gq"),
+        r#"{ rows `css("ul > li:nth-child(odd):has(a)")` [ row `xpath("//a[last()]");string()` ]
+             name `jsonld("NewsArticle, Article");json("author.name")` years `regex("\b20\d\d\b");eq("-1")` }"#,
+    ],
+};
+
+/// In these, `%` stands for an element's name.
+const SELECTORS: [&str; 14] = [
+    "%",
+    "%, %",
+    "% %",
+    "% > *",
+    "% ~ %",
+    "% + %",
+    ".ab",
+    "%[href*=ab]",
+    "[id^='AB' i]",
+    "%:nth-child(2n+1)",
+    ":last-of-type:not(%)",
+    "%:has(> %, %)",
+    "%:contains(ab)",
+    "[class='{$a}']",
+];
+const PATHS: [&str; 14] = [
+    "//%",
+    "//%[2]",
+    ".//%/@class",
+    "//% | //%[@id]",
+    "..",
+    "//%/following-sibling::*[1]",
+    "//text()[. = 12]",
+    "(//%)[last()]/ancestor::*",
+    "count(//%) div 3",
+    "//*[position() mod 2 = 0][%]",
+    "name(*)",
+    "//%[@id = //%/@class]",
+    "substring(normalize-space(), 2, 9)",
+    "//*[contains(., '{$b}')]",
+];
+const OTHERS: [&str; 14] = [
+    r#"eq("1")"#,
+    r#"eq("-1")"#,
+    "text()",
+    "string()",
+    "trim()",
+    r#"attr("class")"#,
+    r#"regex("[a-z]+ ?(\d*)")"#,
+    r#"replace("ab", "{$a}")"#,
+    r#"template("[1, {\"k\": \"{$}\"}]");json("1.k")"#,
+    r#"or("{$b}")"#,
+    "absolute()",
+    r#"link("__ROOT__")"#,
+    r##"template("[{\"k\": [1, 2]}, {\"k\": 3}]");json("#(k.#>1)#.{k,\"n\":k|@reverse}")"##,
+    r#"eq("{$b}")"#,
+];
+
+fn fields(rng: &mut Rng, depth: usize) -> String {
+    several(rng, 1..4, |rng| {
+        let (name, calls) = (pick(rng, &["a", "b", "c", "__d__"]), several(rng, 1..3, call));
+        let children = match rng.u8(..if depth < 2 { 6 } else { 1 }) {
+            0..3 => String::new(),
+            3 => format!("{{ {} }}", fields(rng, depth + 1)),
+            4 => format!("[{{ {} }}]", fields(rng, depth + 1)),
+            _ => format!("[ {} ]", fields(rng, depth + 1)),
+        };
+        format!("{name} `{calls}` {children} ")
+    })
+}
+
+fn call(rng: &mut Rng) -> String {
+    let call = match rng.u8(..3) {
+        0 => format!("css(\"{}\");", pick(rng, &SELECTORS)),
+        1 => format!("xpath(\"{}\");", pick(rng, &PATHS)),
+        _ => format!("{};", pick(rng, &OTHERS)),
+    };
+    call.chars().map(|c| if c == '%' { pick(rng, &NAMES).to_owned() } else { c.to_string() }).collect()
+}
