@@ -115,7 +115,10 @@ impl Emitter<'_> {
     pub(super) fn empty(&self, ty: &Type) -> TokenStream {
         match ty {
             Type::Option(_) => quote!(::core::option::Option::None),
-            Type::List(_) => quote!(::std::vec::Vec::new()),
+            Type::List(item) => {
+                let item = self.ty(item);
+                quote!(::std::vec::Vec::<#item>::new())
+            }
             Type::Rows { record, depth } => {
                 let (draft, depth) = (self.names.record(*record), Number::usize_unsuffixed(*depth));
                 quote!(rt::Rows::<#draft>::new(#depth))
