@@ -11,6 +11,7 @@ const ROUNDS: usize = 15;
 /// Small inputs are repeated until a round has this many bytes.
 const BYTES_PER_ROUND: usize = 8 << 20;
 
+type Answer = Box<dyn Fn(&str) -> Value>;
 type Work = Box<dyn Fn(&str)>;
 
 /// A pattern, its inputs, and all who extract the same from them.
@@ -23,7 +24,7 @@ pub struct Race<'p> {
     ours: Vec<(String, Work)>,
     peers: Vec<(String, Work)>,
     /// What each peer finds, as JSON, and whether it has to agree on every page.
-    answers: Vec<(Box<dyn Fn(&str) -> Value>, bool)>,
+    answers: Vec<(Answer, bool)>,
 }
 
 impl<'p> Race<'p> {
@@ -68,6 +69,18 @@ impl<'p> Race<'p> {
         self.peers.push((name.to_owned(), Box::new(move |page| drop(black_box(timed(page))))));
         self.answers.push((Box::new(move |page| as_json(extract(page))), false));
         self
+    }
+
+    /// Adds a peer whose result must be the pattern's on every page.
+    pub fn reference<T: 'static>(
+        self,
+        name: &str,
+        extract: impl Fn(&str) -> T + Clone + 'static,
+        as_json: fn(T) -> Value,
+    ) -> Self {
+        let mut race = self.peer(name, extract, as_json);
+        race.answers.last_mut().unwrap().1 = true;
+        race
     }
 
     pub fn run(&self) {

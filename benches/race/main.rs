@@ -2,6 +2,7 @@
 //!
 //! `SCRAPEC_CORPUS` names a folder whose `html/` holds real pages.
 
+mod graphquery;
 mod harness;
 mod inputs;
 mod peers;
@@ -11,7 +12,7 @@ fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let inputs = inputs::Inputs::load();
     println!("scrapec scans with {}", scrapec::Instructions::best().name());
-    for race in scrapemark::races(&inputs) {
+    for race in scrapemark::races(&inputs).into_iter().chain(graphquery::races(&inputs)) {
         if race.name.contains(&filter) {
             race.run();
         }

@@ -95,3 +95,30 @@ pub fn collapsed(mut text: String) -> String {
     }
     text
 }
+
+/// Records of `N` fields.
+pub type Rows<const N: usize> = Vec<[String; N]>;
+
+pub fn start_row<const N: usize>(rows: &mut Rows<N>, first: String) -> Handled {
+    rows.push([const { String::new() }; N]);
+    rows.last_mut().unwrap()[0] = first;
+    Ok(())
+}
+
+pub fn append<const N: usize>(rows: &mut Rows<N>, column: usize, text: &str) -> Handled {
+    rows.last_mut().unwrap()[column].push_str(text);
+    Ok(())
+}
+
+/// Decodes rows whose first column is an attribute's value.
+pub fn decoded<const N: usize>(mut rows: Rows<N>) -> Rows<N> {
+    for (column, cell) in rows.iter_mut().flat_map(|row| row.iter_mut().enumerate()) {
+        let source = std::mem::take(cell);
+        *cell = if column == 0 { value(source) } else { text(source) };
+    }
+    rows
+}
+
+pub fn records<const N: usize>(keys: [&str; N], rows: Rows<N>) -> serde_json::Value {
+    rows.into_iter().map(|row| keys.into_iter().zip(row).collect::<serde_json::Value>()).collect()
+}

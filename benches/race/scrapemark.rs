@@ -1,10 +1,13 @@
 //! The ScrapeMark races.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::Race;
 use crate::inputs::Inputs;
-use crate::peers::{Handled, Handler, STOP, collapsed, lol_html, text, tl, tl_attribute, tl_tags, value};
+use crate::peers::{
+    Handler, Rows, STOP, append, collapsed, decoded, lol_html, records, start_row, text, tl, tl_attribute,
+    tl_tags, value,
+};
 
 scrapec::scrape! {
     struct Links = file "benches/patterns/links.smark";
@@ -25,36 +28,12 @@ pub fn races(inputs: &Inputs) -> Vec<Race<'_>> {
     ]
 }
 
-type Rows<const N: usize> = Vec<[String; N]>;
-
-fn start_row<const N: usize>(rows: &mut Rows<N>, first: String) -> Handled {
-    rows.push([const { String::new() }; N]);
-    rows.last_mut().unwrap()[0] = first;
-    Ok(())
-}
-
-fn append<const N: usize>(rows: &mut Rows<N>, column: usize, text: &str) -> Handled {
-    rows.last_mut().unwrap()[column].push_str(text);
-    Ok(())
-}
-
-/// Decodes rows whose first column is an attribute's value.
-fn finish<const N: usize>(mut rows: Rows<N>) -> Rows<N> {
-    for row in &mut rows {
-        for (column, cell) in row.iter_mut().enumerate() {
-            let source = std::mem::take(cell);
-            *cell = collapsed(if column == 0 { value(source) } else { text(source) });
-        }
-    }
-    rows
-}
-
-fn records<const N: usize>(list: &str, keys: [&str; N], rows: Rows<N>) -> Value {
-    json!({ list: rows.into_iter().map(|row| keys.into_iter().zip(row).collect()).collect::<Vec<Value>>() })
+fn finish<const N: usize>(rows: Rows<N>) -> Rows<N> {
+    decoded(rows).into_iter().map(|row| row.map(collapsed)).collect()
 }
 
 fn links(pages: &[String]) -> Race<'_> {
-    let as_json = |rows| records("links", ["url", "text"], rows);
+    let as_json = |rows| json!({ "links": records(["url", "text"], rows) });
     let streamed = Handler::on("a[href]")
         .element(|rows, link| start_row(rows, link.get_attribute("href").unwrap_or_default()))
         .text(|rows, chunk| append(rows, 1, chunk.as_str()));
@@ -110,7 +89,7 @@ fn prices<'p>(input: &str, pages: &'p [String]) -> Race<'p> {
     Race::new::<Prices>("prices.smark", input, pages).peer(
         "lol_html",
         lol_html(vec![link, price], finish),
-        |rows| records("rows", ["url", "name", "price"], rows),
+        |rows| json!({ "rows": records(["url", "name", "price"], rows) }),
     )
 }
 
@@ -121,6 +100,6 @@ fn feed(pages: &[String]) -> Race<'_> {
     Race::new::<Feed>("feed.smark", "a feed", pages).peer(
         "lol_html",
         lol_html(vec![item, id, title], finish),
-        |rows| records("items", ["id", "title"], rows),
+        |rows| json!({ "items": records(["id", "title"], rows) }),
     )
 }
