@@ -161,19 +161,19 @@ impl Name {
     }
 }
 
-/// A filter on names. Those that are not known all pass or all fail.
+/// A filter on names, by the low byte of their numbers. A few that are not known pass by chance.
 #[derive(Clone, Debug)]
-pub struct NameSet([bool; Name::KNOWN]);
+pub struct NameSet([bool; 256]);
 
 impl NameSet {
     /// Every name.
-    pub const ALL: NameSet = NameSet([true; Name::KNOWN]);
+    pub const ALL: NameSet = NameSet([true; 256]);
 
     /// At least these names.
     pub const fn of(mut names: &[Name]) -> NameSet {
-        let mut set = [false; Name::KNOWN];
+        let mut set = [false; 256];
         while let [first, rest @ ..] = names {
-            set[first.index()] = true;
+            set[first.0 as u8 as usize] = true;
             names = rest;
         }
         NameSet(set)
@@ -182,7 +182,7 @@ impl NameSet {
     /// Whether `name` passes.
     #[inline(always)]
     pub fn contains(&self, name: Name) -> bool {
-        self.0[name.index()]
+        self.0[usize::from(name.0 as u8)]
     }
 }
 

@@ -32,7 +32,9 @@ pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + C
         count += usize::from(is_first);
         is_first
     };
-    let all = tags(node, page).flat_map(|tag| Attributes::of_tag(page.source.as_bytes(), tag));
+    let (own, amendments) = tags(node, page);
+    let all =
+        own.into_iter().chain(amendments).flat_map(|tag| Attributes::of_tag(page.source.as_bytes(), tag));
     all.filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
 }
 
@@ -94,19 +96,25 @@ fn attribute_node(element: Node, name: &Range<usize>) -> Node {
 #[inline]
 fn find(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     let source = page.source.as_bytes();
-    tags(node, page).find_map(|tag| {
-        Attributes::of_tag(source, tag)
-            .find(|attribute| same_name(&source[attribute.name.clone()], name.as_bytes()))
-    })
+    let (own, mut amendments) = tags(node, page);
+    let mut tag = own.or_else(|| amendments.next())?;
+    loop {
+        for attribute in Attributes::of_tag(source, tag) {
+            if same_name(&source[attribute.name.clone()], name.as_bytes()) {
+                return Some(attribute);
+            }
+        }
+        tag = amendments.next()?;
+    }
 }
 
-/// Where the tags that give an element its attributes are written.
+/// Where the tags that give an element its attributes are written: its own, and any later ones.
 #[inline(always)]
-fn tags(node: Node, page: &Page<'_>) -> impl Iterator<Item = usize> + Clone {
+fn tags(node: Node, page: &Page<'_>) -> (Option<usize>, impl Iterator<Item = usize> + Clone) {
     let entry = &page.tape[node.entry];
     let is_element = node.part == Node::ITSELF && entry.kind == EntryKind::Open;
     let later = if is_element { &page.tape.entries[node.entry as usize + 1..] } else { &[] };
     let amendments = later.iter().take_while(|entry| entry.kind == EntryKind::Amendment);
     let own = (is_element && entry.start != entry.end).then_some(entry.start as usize);
-    own.into_iter().chain(amendments.map(|amendment| amendment.close as usize))
+    (own, amendments.map(|amendment| amendment.close as usize))
 }

@@ -27,8 +27,8 @@ pub use text::{push_text, text};
 
 use crate::case::same_name;
 use crate::search::TagName;
-use crate::tape::EntryKind;
 pub use crate::tape::Namespace;
+use crate::tape::{Entry, EntryKind};
 use crate::tokenizer::{Doctype, name_range};
 use crate::{Name, Node, Page, TextKind, decode};
 
@@ -184,15 +184,18 @@ fn written_name<'p>(node: Node, page: &'p Page<'_>) -> &'p str {
 #[inline]
 fn parents<'p>(page: &'p Page<'_>) -> &'p [u32] {
     page.parents.get_or_init(|| {
-        let mut parents = vec![0; page.tape.entries.len()];
-        let mut innermost = 0;
-        for (index, entry) in (0..).zip(&page.tape.entries) {
-            parents[index as usize] = innermost;
-            let opens = (entry.kind == EntryKind::Open) & (entry.close != index);
-            let outer = parents[innermost as usize];
-            innermost = std::hint::select_unpredictable(entry.kind == EntryKind::Close, outer, innermost);
-            innermost = std::hint::select_unpredictable(opens, index, innermost);
-        }
-        parents
+        // Only the depth is carried from one entry to the next, so the loop need not wait for memory.
+        let (mut open, mut depth) = (vec![0; 64], 0);
+        let parent = |(index, entry): (usize, &Entry)| {
+            if depth + 2 > open.len() {
+                open.resize(2 * open.len(), 0);
+            }
+            let parent = open[depth];
+            open[depth + 1] = index as u32;
+            let opens = (entry.kind == EntryKind::Open) & (entry.close != index as u32);
+            depth = depth + usize::from(opens) - usize::from(entry.kind == EntryKind::Close);
+            parent
+        };
+        page.tape.entries.iter().enumerate().map(parent).collect()
     })
 }

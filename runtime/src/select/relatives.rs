@@ -15,7 +15,7 @@ pub struct Memo(OnceCell<Box<[Cell<u32>]>>);
 impl Memo {
     #[inline]
     fn answers(&self, page: &Page<'_>) -> &[Cell<u32>] {
-        self.0.get_or_init(|| page.tape.entries.iter().map(|_| Cell::new(0)).collect())
+        self.0.get_or_init(|| vec![Cell::new(0); page.tape.entries.len()].into())
     }
 }
 

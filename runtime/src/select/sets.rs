@@ -25,12 +25,14 @@ pub fn elements_named<'p>(
     names: &'p NameSet,
     page: &'p Page<'_>,
 ) -> impl Iterator<Item = (Node, Name)> {
-    let first = root.entry + 1;
-    let entries = &page.tape.entries[first as usize..dom::content_end(root, page).max(first) as usize];
-    let wanted = (first..)
-        .zip(entries)
-        .filter(|(_, entry)| names.contains(entry.name) & (entry.kind == EntryKind::Open));
-    wanted.map(|(index, entry)| (Node::at(index), entry.name))
+    const _: () = assert!(EntryKind::Open as u8 == 0);
+    let end = dom::content_end(root, page).max(root.entry + 1);
+    let mut rest = page.tape.entries[root.entry as usize + 1..end as usize].iter();
+    std::iter::from_fn(move || {
+        // One comparison tests both the name and the kind.
+        let entry = rest.find(|entry| u8::from(names.contains(entry.name)) > entry.kind as u8)?;
+        Some((Node::at(end - 1 - rest.len() as u32), entry.name))
+    })
 }
 
 /// The elements inside any of `roots`, which are in document order, each once.
