@@ -39,4 +39,9 @@ fn a_renamed_dependency_works_and_follows_its_pattern_file() {
     for part in ["--> story.smark:2:14", "<h2>{{ title|flaot }}</h2>", "did you mean `float`?"] {
         assert!(message.contains(part), "{message}");
     }
+
+    let dynamic = r#"extractor::scrape! { struct Query = graphquery "t `css(\"{$}\")`"; } fn main() {}"#;
+    fs::write(folder.join("src/main.rs"), dynamic).unwrap();
+    let message = run_with("");
+    assert!(message.contains(r#"add `features = ["interpreter"]`"#), "{message}");
 }

@@ -65,6 +65,7 @@ fn bytes_are_decoded_and_text_is_not() {
     let bytes = b"<meta charset=utf-8><title>\xE9</title>";
     let served = scrapec::Input::Bytes { bytes, content_type: Some("text/html; Charset=\"ISO-8859-1\"") };
     assert_eq!(title.extract_with(served, &mut Context::new()).unwrap(), "é");
+    assert_eq!(title.extract_bytes(r#"["<meta charset=koi8-r><title>é</title>"]"#.as_bytes()).unwrap(), "é");
     let feed = b"<?xml version='1.0' encoding='koi8-r'?><rss><![CDATA[> <meta charset=utf-8>]]><title>\xC4\xC1</title>";
     assert_eq!(title.extract_bytes(feed).unwrap(), "да");
 }

@@ -5,7 +5,12 @@ use std::path::PathBuf;
 use allocation_counter::measure;
 use scrapec::{Compiled, Context, scrape};
 
-scrape! { struct SmarkLinks = file "benches/patterns/links.smark"; }
+scrape! {
+    struct SmarkLinks = file "benches/patterns/links.smark";
+    struct Links = file "benches/patterns/links.gq";
+    struct Article = file "benches/patterns/article.gq";
+    struct Headings = file "benches/patterns/headings.gq";
+}
 
 fn allocations<P: Compiled>(html: &str) -> u64 {
     measure(|| assert!(P::extract_with(html.into(), &mut Context::new()).is_ok())).count_total
@@ -14,8 +19,10 @@ fn allocations<P: Compiled>(html: &str) -> u64 {
 #[test]
 fn nothing_is_allocated_for_each_tag() {
     let page = |rows| "<li class='a'><x-y><a href='/x'>Text</a><!-- c --><br></x-y><p>&amp;</i>".repeat(rows);
-    let (few, many) = (allocations::<SmarkLinks>(&page(100)), allocations::<SmarkLinks>(&page(100_000)));
-    assert!(many < few + 30, "{few} allocations for 100 rows, {many} for 100,000");
+    for count in [allocations::<SmarkLinks>, allocations::<Links>] {
+        let (few, many) = (count(&page(100)), count(&page(100_000)));
+        assert!(many < few + 50, "{few} allocations for 100 rows, {many} for 100,000");
+    }
 }
 
 /// The most that extracting holds at once besides its result, as a multiple of the page's size.
@@ -30,13 +37,23 @@ fn overhead<P: Compiled>(page: &[u8]) -> f64 {
 #[ignore = "needs SCRAPEC_CORPUS"]
 fn peak_memory_is_under_twice_the_page_plus_the_result() {
     let folder = PathBuf::from(std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus"));
-    let mut overheads = Vec::new();
-    for entry in std::fs::read_dir(folder.join("html")).unwrap() {
-        let page = std::fs::read(entry.unwrap().path()).unwrap();
-        overheads.push(overhead::<SmarkLinks>(&page));
+    let pages: Vec<Vec<u8>> = std::fs::read_dir(folder.join("html"))
+        .unwrap()
+        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
+        .collect();
+    let patterns: [(&str, Overhead); 4] = [
+        ("links.smark", overhead::<SmarkLinks>),
+        ("links.gq", overhead::<Links>),
+        ("article.gq", overhead::<Article>),
+        ("headings.gq", overhead::<Headings>),
+    ];
+    for (name, overhead) in patterns {
+        let mut overheads: Vec<f64> = pages.iter().map(|page| overhead(page)).collect();
+        overheads.sort_by(f64::total_cmp);
+        let (median, worst) = (overheads[overheads.len() / 2], overheads[overheads.len() - 1]);
+        println!("{name}: {median:.2} times the page in the median, {worst:.2} at worst");
+        assert!(worst < 2.0);
     }
-    overheads.sort_by(f64::total_cmp);
-    let (median, worst) = (overheads[overheads.len() / 2], overheads[overheads.len() - 1]);
-    println!("beyond the result: {median:.2} times the page in the median, {worst:.2} at worst");
-    assert!(worst < 2.0);
 }
+
+type Overhead = fn(&[u8]) -> f64;

@@ -138,7 +138,13 @@ fn links_are_followed_from_the_final_url_with_its_cookies() {
 #[test]
 #[ignore = "compiles the library a second time, which takes minutes"]
 fn a_built_program_runs_like_the_interpreter() {
-    let folder = folder(&[("f.smark", FOLLOW), ("t.smark", b"<b>{{ t|int }}</b>"), ("page", b"<b>x</b>")]);
+    let dynamic = br#"{ k `template("b")` t `css("{$k}")` }"#;
+    let folder = folder(&[
+        ("dynamic.gq", dynamic),
+        ("f.smark", FOLLOW),
+        ("t.smark", b"<b>{{ t|int }}</b>"),
+        ("page", b"<b>x</b>"),
+    ]);
     let (status, _, log) = run(SCRAPEC, &folder, "build f.smark t.smark --debug -o both");
     assert_eq!(status, 0, "{log}");
     let (status, _, log) = run(SCRAPEC, &folder, "build t.smark --debug -o one");
@@ -152,6 +158,8 @@ fn a_built_program_runs_like_the_interpreter() {
     );
     assert_eq!(run(&one, &folder, "run page missing"), run(SCRAPEC, &folder, "run t.smark page missing"));
     assert_eq!(run(&both, &folder, "run page").0, 2);
+    assert_eq!(run(SCRAPEC, &folder, "build dynamic.gq --debug -o dynamic").0, 0);
+    assert_eq!(run(folder.path().join("dynamic"), &folder, "run page").1, "{\"k\":\"b\",\"t\":\"x\"}\n");
     let marker = b"a plan's types are fixed when it is built";
     assert!(
         !fs::read(one).unwrap().windows(marker.len()).any(|window| window == marker),

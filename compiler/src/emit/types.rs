@@ -187,7 +187,7 @@ impl Emitter<'_> {
         quote! {
             struct #name #generics { #(#names: #types),* }
 
-            impl #name #any {
+            impl #generics #name #generics {
                 fn empty() -> Self {
                     Self { #(#names: #empty),* }
                 }

@@ -14,8 +14,12 @@ pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
     if bytes.starts_with(b"\0<\0?\0x") {
         return Some(UTF_16BE);
     }
-    // A `<meta>` in a feed belongs to some quoted page.
-    let meta = if is_xml(bytes) { None } else { in_any_meta(bytes) };
+    // A `<meta>` in a feed or in JSON belongs to some quoted page.
+    let meta = if is_xml(bytes) || matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..]) {
+        None
+    } else {
+        in_any_meta(bytes)
+    };
     // What could be read as ASCII is not UTF-16, whatever it says.
     Some(match meta.or_else(|| in_xml_declaration(bytes))? {
         encoding if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,

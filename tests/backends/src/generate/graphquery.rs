@@ -61,7 +61,7 @@ const OTHERS: [&str; 14] = [
     "absolute()",
     r#"link("__ROOT__")"#,
     r##"template("[{\"k\": [1, 2]}, {\"k\": 3}]");json("#(k.#>1)#.{k,\"n\":k|@reverse}")"##,
-    r#"eq("{$b}")"#,
+    r#"eq("{$}")"#,
 ];
 
 fn fields(rng: &mut Rng, depth: usize) -> String {
