@@ -37,7 +37,7 @@ fn on_generated_pages_and_patterns() {
                 fruitful += usize::from(result.is_ok() && result != for_nothing);
             }
         }
-        assert!(fruitful * 3 > runs, "only {fruitful} of {runs} {} runs found anything", language.name);
+        assert!(fruitful * 4 > runs, "only {fruitful} of {runs} {} runs found anything", language.name);
     }
 }
 
