@@ -17,6 +17,13 @@ pub enum Error {
     /// The document is so misnested that the tree a browser builds for it, or the work of building
     /// that tree, is out of all proportion to its length.
     TooTangled,
+    /// The document is not JSON, or is cut off.
+    InvalidJson {
+        /// The byte offset of the first fault in the decoded text.
+        offset: usize,
+        /// What is wrong there.
+        problem: &'static str,
+    },
 }
 
 impl Error {
@@ -31,6 +38,7 @@ impl fmt::Display for Error {
             Error::Fetch(error) => error.fmt(f),
             Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
             Error::TooTangled => f.write_str("the document's tags are too badly misnested to repair"),
+            Error::InvalidJson { offset, problem } => write!(f, "invalid JSON at offset {offset}: {problem}"),
         }
     }
 }

@@ -27,6 +27,7 @@ pub mod take;
 mod tape;
 pub mod tokenizer;
 pub mod tree;
+pub mod walk;
 mod xml;
 
 pub use compiled::{Compiled, IntoOwned, Matcher};

@@ -1,6 +1,9 @@
 //! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
 //! instructions or on their portable twin.
 
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -85,6 +88,30 @@ pub(crate) trait Block: Copy {
     fn at_most(self, byte: u8) -> u64;
     /// Sets `bits` in every byte, so that one comparison finds bytes that differ only in them.
     fn with_bits(self, bits: u8) -> Self;
+    fn between(self, lowest: u8, highest: u8) -> u64;
+    fn among(self, set: &ByteSet) -> u64;
+}
+
+/// Bytes that differ in their low four bits, so that one table lookup finds them all.
+pub(crate) struct ByteSet([u8; BLOCK]);
+
+impl ByteSet {
+    pub const fn of(members: &[u8]) -> ByteSet {
+        let (mut table, mut place) = ([0; BLOCK], 0);
+        while place < BLOCK {
+            // No byte that is looked up here equals this.
+            table[place] = place as u8 + 1;
+            let mut member = 0;
+            while member < members.len() {
+                if members[member] as usize % 16 == place % 16 {
+                    table[place] = members[member];
+                }
+                member += 1;
+            }
+            place += 1;
+        }
+        ByteSet(table)
+    }
 }
 
 /// A way to load and search blocks.
@@ -102,6 +129,19 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
         write_offsets_by_eights(bits, base, offsets);
+    }
+
+    /// As [`Lanes::write_offsets`], and writes the bytes of `block` at those bits to `picked`.
+    #[inline(always)]
+    fn write_offsets_and_bytes(
+        self,
+        block: &[u8; BLOCK],
+        bits: u64,
+        base: u32,
+        offsets: &mut [u32; BLOCK],
+        picked: &mut [u8; BLOCK],
+    ) {
+        write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked);
     }
 
     /// The block that starts at `at`, with zeros past the end of `bytes`.
@@ -137,6 +177,26 @@ fn write_offsets_by_eights(mut bits: u64, base: u32, offsets: &mut [u32]) {
     for group in offsets.as_chunks_mut::<8>().0 {
         for offset in group {
             *offset = base + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+}
+
+#[inline(always)]
+fn write_offsets_and_bytes_by_fours(
+    block: &[u8; BLOCK],
+    mut bits: u64,
+    base: u32,
+    offsets: &mut [u32; BLOCK],
+    picked: &mut [u8; BLOCK],
+) {
+    for (offsets, picked) in offsets.as_chunks_mut::<4>().0.iter_mut().zip(picked.as_chunks_mut::<4>().0) {
+        for (offset, byte) in offsets.iter_mut().zip(picked) {
+            let index = bits.trailing_zeros();
+            (*offset, *byte) = (base + index, block[index as usize % BLOCK]);
             bits &= bits.wrapping_sub(1);
         }
         if bits == 0 {
@@ -181,6 +241,22 @@ impl<S: Simd> Lanes for Vector<S> {
             _ => write_offsets_by_eights(bits, base, offsets),
         }
     }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn write_offsets_and_bytes(
+        self,
+        block: &[u8; BLOCK],
+        bits: u64,
+        base: u32,
+        offsets: &mut [u32; BLOCK],
+        picked: &mut [u8; BLOCK],
+    ) {
+        match self.0.level().as_avx512() {
+            Some(avx512) => x86::write_offsets_and_bytes(avx512, block, bits, base, offsets, picked),
+            None => write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked),
+        }
+    }
 }
 
 impl<S: Simd> Block for u8x64<S> {
@@ -198,35 +274,16 @@ impl<S: Simd> Block for u8x64<S> {
     fn with_bits(self, bits: u8) -> Self {
         self | bits
     }
-}
 
-/// What has no portable form.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
+    #[inline(always)]
+    fn between(self, lowest: u8, highest: u8) -> u64 {
+        (self - lowest).at_most(highest - lowest)
+    }
 
-    use fearless_simd::prelude::*;
-    use fearless_simd::{kernel, u8x64, u32x16};
-
-    /// The processor's own prefetcher stalls while tags are being nested, and at each page of memory.
-    const PREFETCH_DISTANCE: usize = 2048;
-
-    kernel!(
-        #[inline(always)]
-        pub(super) fn prefetch(_sse2: Sse2, bytes: &[u8], at: usize) {
-            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at + PREFETCH_DISTANCE).cast());
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub(super) fn write_sixteen_offsets(avx512: Avx512, bits: u64, base: u32, offsets: &mut [u32]) {
-            let indexes = u8x64::from_fn(avx512, |index| index as u8);
-            let packed = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(bits, indexes.into()));
-            let widened: u32x16<_> = _mm512_cvtepu8_epi32(packed).simd_into(avx512);
-            (widened + base).store_slice(&mut offsets[..16]);
-        }
-    );
+    #[inline(always)]
+    fn among(self, set: &ByteSet) -> u64 {
+        u8x64::from_slice(self.simd, &set.0).swizzle_dyn_within_blocks(self & 15).simd_eq(self).to_bitmask()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -251,6 +308,14 @@ impl Block for [u8; BLOCK] {
 
     fn with_bits(self, bits: u8) -> Self {
         self.map(|byte| byte | bits)
+    }
+
+    fn between(self, lowest: u8, highest: u8) -> u64 {
+        mask_of(&self, |byte| (lowest..=highest).contains(&byte))
+    }
+
+    fn among(self, set: &ByteSet) -> u64 {
+        mask_of(&self, |byte| set.0[usize::from(byte % 16)] == byte)
     }
 }
 

@@ -15,10 +15,15 @@ use crate::{Node, Page, Text, TextKind, decode};
 /// comments. An attribute gives its value, and a comment or instruction its content.
 #[inline]
 pub fn text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
-    let entries = match content(node, page) {
-        Content::Piece(piece) => return decoded(piece.range, piece.kind, page),
-        Content::Between(entries) => entries,
-    };
+    match content(node, page) {
+        Content::Piece(piece) => decoded(piece.range, piece.kind, page),
+        Content::Between(entries) => text_between(entries, page),
+    }
+}
+
+/// The decoded text between each two of `entries`, joined.
+#[inline]
+pub(crate) fn text_between<'a>(entries: &[Entry], page: &Page<'a>) -> Text<'a> {
     let (mut length, mut longest) = (0, 0);
     for pair in entries.windows(2) {
         let piece = pair[1].start - pair[0].end;

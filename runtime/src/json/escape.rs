@@ -62,7 +62,7 @@ fn unicode_escape(bytes: &[u8]) -> Option<(char, usize)> {
     Some((character, character.len_utf16() * LENGTH))
 }
 
-fn code_unit(bytes: &[u8]) -> Option<u16> {
+pub(super) fn code_unit(bytes: &[u8]) -> Option<u16> {
     let digits = bytes.strip_prefix(br"\u")?.first_chunk::<4>()?;
     digits.iter().try_fold(0, |unit, &digit| Some(unit << 4 | char::from(digit).to_digit(16)? as u16))
 }

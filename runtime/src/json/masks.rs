@@ -5,7 +5,7 @@ use crate::simd::Block;
 
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 /// All that tells `{` from `[`, and `}` from `]`.
-const CURLY_BIT: u8 = 0x20;
+pub(super) const CURLY_BIT: u8 = 0x20;
 
 /// The opening and the closing brackets, of both shapes.
 #[inline(always)]
@@ -56,23 +56,37 @@ impl Strings {
     /// The bytes of strings, with the opening quote and without the closing one.
     #[inline(always)]
     pub fn inside(&mut self, block: impl Block) -> u64 {
+        self.inside_and_escaped(block).0
+    }
+
+    /// The bytes [inside](Strings::inside) strings, and those of them that a backslash escapes.
+    #[inline(always)]
+    pub fn inside_and_escaped(&mut self, block: impl Block) -> (u64, u64) {
         let (quotes, mut backslashes) = (block.equal(b'"'), block.equal(b'\\'));
         loop {
             let mut escapes = self.escapes;
-            let inside = prefix_xor(quotes & !escapes.escaped(backslashes)) ^ self.open;
+            let escaped = escapes.escaped(backslashes);
+            let inside = prefix_xor(quotes & !escaped) ^ self.open;
             let stray = backslashes & !inside;
             if stray == 0 {
                 *self = Strings { escapes, open: (inside >> 63).wrapping_neg() };
-                return inside;
+                return (inside, escaped);
             }
             // Outside a string a backslash escapes nothing. The mask is right up to the first one.
             backslashes ^= stray & through_first(stray);
         }
     }
+
+    /// Whether the last block ended inside a string.
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.open != 0
+    }
 }
 
+/// Each bit becomes the parity of the bits up to and including it.
 #[inline(always)]
-fn prefix_xor(mut mask: u64) -> u64 {
+pub(super) fn prefix_xor(mut mask: u64) -> u64 {
     for shift in [1, 2, 4, 8, 16, 32] {
         mask ^= mask << shift;
     }

@@ -21,6 +21,7 @@ mod escape;
 mod linked_data;
 mod masks;
 mod skip;
+pub(crate) mod strict;
 mod value;
 mod walk;
 mod wildcard;

@@ -17,8 +17,10 @@ use base::Base;
 pub use node::Node;
 use source::Source;
 
+use crate::json::strict::Tokens;
 use crate::tape::{Entry, Tape};
 use crate::tree::{SourceRule, browser};
+use crate::walk::Lookups;
 use crate::{Context, Error, Instructions, Reading, Text, TextKind, TreeRule, is_xml};
 
 /// A document being matched.
@@ -31,6 +33,9 @@ pub struct Page<'a> {
     pub(crate) is_xml: bool,
     /// For each entry, the element or document that is open just before it.
     pub(crate) parents: OnceCell<Vec<u32>>,
+    /// The tree of a JSON document, which has no use for the tape.
+    pub(crate) json: Option<Tokens>,
+    pub(crate) lookups: OnceCell<Box<Lookups>>,
     /// What fills the tape, unless it was complete from the start.
     rule: Option<SourceRule>,
     base: Base,
@@ -73,6 +78,8 @@ impl<'a> Page<'a> {
             rule,
             is_xml,
             parents: OnceCell::new(),
+            json: None,
+            lookups: OnceCell::new(),
             base: Base::new(url),
             scratch: String::new(),
             instructions,

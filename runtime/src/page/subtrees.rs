@@ -41,6 +41,8 @@ impl<'a> Page<'a> {
             scratch: String::new(),
             is_xml: page.is_xml,
             parents: OnceCell::new(),
+            json: None,
+            lookups: OnceCell::new(),
             rule: None,
             base: Base::inherited_from(page),
         })

@@ -1,6 +1,7 @@
 //! Tree rules: how tokens nest on the tape.
 
 pub(crate) mod browser;
+pub(crate) mod literal;
 pub mod nesting;
 mod open_names;
 mod plain_tag;

@@ -95,6 +95,15 @@ pub(super) static HTML: Nestings = {
     table
 };
 
+/// The nestings in which no start tag closes an element, and `also_void` have no content.
+pub(super) fn without_omitted_ends(xml: bool, also_void: &[&str]) -> Nestings {
+    let mut table = if xml { XML } else { HTML.map(|nesting| Nesting { triggers: 0, ..nesting }) };
+    for name in also_void.iter().map(|name| Name::of(name.as_bytes())).filter(|name| name.is_known()) {
+        table[name.index()] = Nesting { is_void: true, ..AS_WRITTEN };
+    }
+    table
+}
+
 /// Whether an HTML element never has content.
 pub const fn is_void(element: Name) -> bool {
     HTML[element.index()].is_void

@@ -58,12 +58,26 @@ impl SourceRule {
     }
 
     /// Extends an incomplete tape a little. It stops only at a tag or the end, never inside a run of text.
+    #[inline]
     pub fn extend(&mut self, source: &str, tape: &mut Tape) {
-        self.nest_plain_tags(source.as_bytes(), tape);
+        self.extend_by(self.nestings, &[], source, tape);
+    }
+
+    /// As [`SourceRule::extend`], by other nestings. Names that they have no place for may be `also_void`.
+    pub(super) fn extend_by(
+        &mut self,
+        nestings: &Nestings,
+        also_void: &[&str],
+        source: &str,
+        tape: &mut Tape,
+    ) {
+        self.nest_plain_tags(nestings, source.as_bytes(), tape);
         loop {
             let token = self.tokenizer.next(source.as_bytes());
             let (kind, text) = match token.kind {
-                TokenKind::StartTag => return self.start_tag(source.as_bytes(), token, tape),
+                TokenKind::StartTag => {
+                    return self.start_tag(nestings, also_void, source.as_bytes(), token, tape);
+                }
                 TokenKind::EndTag => return self.end_tag(source, token, tape),
                 TokenKind::End => {
                     self.close_down_to(0, token.start, source.len(), tape);
@@ -86,8 +100,8 @@ impl SourceRule {
 
     /// Nests tags for as long as each simply opens a child or closes the innermost element.
     #[inline(always)]
-    fn nest_plain_tags(&mut self, input: &[u8], tape: &mut Tape) {
-        let (stack, nestings, mut depth) = (self.stack.as_mut_slice(), self.nestings, self.depth);
+    fn nest_plain_tags(&mut self, nestings: &Nestings, input: &[u8], tape: &mut Tape) {
+        let (stack, mut depth) = (self.stack.as_mut_slice(), self.depth);
         let mut entries = std::mem::take(&mut tape.entries);
         self.tokenizer.take_plain_tags(input, |tag| {
             let Some([parent, child]) = stack.get_mut(depth..).and_then(|rest| rest.first_chunk_mut()) else {
@@ -111,14 +125,23 @@ impl SourceRule {
     }
 
     #[inline(always)]
-    fn start_tag(&mut self, input: &[u8], token: Token, tape: &mut Tape) {
-        let nesting = self.nestings[token.name.index()];
+    fn start_tag(
+        &mut self,
+        nestings: &Nestings,
+        also_void: &[&str],
+        input: &[u8],
+        token: Token,
+        tape: &mut Tape,
+    ) {
+        let nesting = nestings[token.name.index()];
         let unaffected =
             self.stack[..=self.depth].iter().rposition(|open| open.closable & nesting.triggers == 0);
         self.close_down_to(unaffected.unwrap_or(0), token.start, input.len(), tape);
 
         let mut entry = Entry::of_token(EntryKind::Open, token);
-        if nesting.is_void || token.is_self_closing(input) {
+        let is_named = |name: &&str| same_name(&input[token.name_range(input)], name.as_bytes());
+        let is_void = nesting.is_void || (!token.name.is_known() && also_void.iter().any(is_named));
+        if is_void || token.is_self_closing(input) {
             entry.close = tape.len();
         } else {
             let is_spaced = input[token.start + 1].is_ascii_whitespace();

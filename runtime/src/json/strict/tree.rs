@@ -1,0 +1,140 @@
+//! Reads valid tokens as a tree. A node's `entry` is its first token and its `part` is its parent's.
+
+use super::{Tokens, words};
+use crate::json::masks::CURLY_BIT;
+use crate::json::skip::quoted;
+use crate::simd::with_lanes;
+use crate::{Datum, Node, Page, Text};
+
+/// A key and its colon.
+const KEY_TOKENS: u32 = 2;
+
+impl Tokens {
+    #[inline(always)]
+    fn kind(&self, token: u32) -> u8 {
+        self.kinds[token as usize]
+    }
+
+    #[inline(always)]
+    fn slot(&self, token: u32) -> u32 {
+        self.slots[token as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_array(&self, node: Node) -> bool {
+        self.kind(node.entry) == b'['
+    }
+
+    #[inline(always)]
+    pub fn is_object(&self, node: Node) -> bool {
+        self.kind(node.entry) == b'{'
+    }
+
+    /// The last token of the value that starts at `token`.
+    #[inline(always)]
+    pub fn last(&self, token: u32) -> u32 {
+        if self.kind(token) | CURLY_BIT != b'{' {
+            token
+        } else if self.kind(token + 1) | CURLY_BIT == b'}' {
+            token + 1
+        } else {
+            token + self.slot(token)
+        }
+    }
+
+    #[inline(always)]
+    pub fn parent(&self, node: Node) -> Option<Node> {
+        (node.entry != 0).then(|| {
+            let close = node.part + self.slot(node.part);
+            Node { entry: node.part, part: close - self.slot(close) }
+        })
+    }
+
+    #[inline(always)]
+    pub fn first_child(&self, parent: Node) -> Option<Node> {
+        (self.last(parent.entry) > parent.entry + 1).then(|| self.child_after(parent.entry, parent.entry))
+    }
+
+    /// `child` is not the root.
+    #[inline(always)]
+    pub fn next_sibling(&self, child: Node) -> Option<Node> {
+        let separator = self.last(child.entry) + 1;
+        (self.kind(separator) == b',').then(|| self.child_after(separator, child.part))
+    }
+
+    #[inline(always)]
+    fn child_after(&self, separator: u32, parent: u32) -> Node {
+        Node { entry: separator + 1 + KEY_TOKENS * u32::from(self.kind(parent) == b'{'), part: parent }
+    }
+
+    /// Whether a node is a member of an object, and so has a key.
+    #[inline(always)]
+    pub fn is_member(&self, node: Node) -> bool {
+        node.entry != 0 && self.kind(node.part) == b'{'
+    }
+
+    #[inline]
+    pub fn key<'a>(&self, member: Node, page: &Page<'a>) -> Text<'a> {
+        self.string(member.entry - KEY_TOKENS, page)
+    }
+
+    /// Most keys differ in their first byte, so their end is not looked for.
+    #[inline(always)]
+    pub fn has_key(&self, member: Node, wanted: &str, page: &Page<'_>) -> bool {
+        let quote = self.slot(member.entry - KEY_TOKENS) as usize;
+        let written = &page.source.as_bytes()[quote + 1..];
+        let is_same = |&(&byte, wanted): &(&u8, u8)| byte == wanted && byte != b'\\' && byte != b'"';
+        let same = written.iter().zip(wanted.bytes()).take_while(is_same).count();
+        match written[same] {
+            b'\\' => spells(quote, wanted, page),
+            byte => byte == b'"' && same == wanted.len(),
+        }
+    }
+
+    /// Null for a container.
+    #[inline]
+    pub fn value<'a>(&self, node: Node, page: &Page<'a>) -> Datum<'a> {
+        match self.kind(node.entry) {
+            b'"' => Datum::Text(self.string(node.entry, page)),
+            b'-' | b'0'..=b'9' => words::number(&page.source, self.slot(node.entry) as usize),
+            b't' => Datum::Bool(true),
+            b'f' => Datum::Bool(false),
+            _ => Datum::Null,
+        }
+    }
+
+    fn string<'a>(&self, token: u32, page: &Page<'a>) -> Text<'a> {
+        let (source, quote) = (&*page.source, self.slot(token) as usize);
+        let string = with_lanes!(page.instructions, lanes => quoted(lanes, source.as_bytes(), quote));
+        match string.decode(source) {
+            Text::Borrowed(_) => page.slice(string.start..string.end),
+            Text::Owned(decoded) => Text::Owned(decoded),
+        }
+    }
+
+    /// Puts all the items of an array in the order given. Nodes inside it are no longer valid.
+    pub fn reorder(&mut self, array: Node, items: impl Iterator<Item = Node>) {
+        let (mut kinds, mut slots) = (Vec::new(), Vec::new());
+        for item in items {
+            let tokens = item.entry as usize..self.last(item.entry) as usize + 1;
+            kinds.extend_from_slice(&self.kinds[tokens.clone()]);
+            slots.extend_from_slice(&self.slots[tokens.clone()]);
+            if tokens.len() > 1 {
+                // Links are distances, so only the one that leads out of the item changes.
+                slots[kinds.len() - 1] = kinds.len() as u32;
+            }
+            kinds.push(b',');
+            slots.push(0);
+        }
+        let (first, count) = (array.entry as usize + 1, kinds.len().saturating_sub(1));
+        self.kinds[first..first + count].copy_from_slice(&kinds[..count]);
+        self.slots[first..first + count].copy_from_slice(&slots[..count]);
+    }
+}
+
+/// Whether the string with escapes at `quote` stands for `wanted`.
+#[cold]
+fn spells(quote: usize, wanted: &str, page: &Page<'_>) -> bool {
+    let source = &*page.source;
+    with_lanes!(page.instructions, lanes => quoted(lanes, source.as_bytes(), quote)).is(source, wanted)
+}

@@ -1,0 +1,87 @@
+//! The source rule with no implied end tags: no sibling closes an element, and a name that has no
+//! end tag anywhere has no content.
+
+use std::collections::HashSet;
+
+use super::{SourceRule, nesting};
+use crate::case::folded;
+use crate::tape::{Entry, EntryKind, Tape};
+use crate::tokenizer::name_range;
+use crate::{Instructions, Name, Reading, TextKind};
+
+/// These keep their content on a page that is cut off.
+const WRAPPERS: [&str; 3] = ["html", "body", "xml"];
+
+/// The complete tape of the document that starts at `start`. `void` names close at once.
+pub(crate) fn build(
+    source: &str,
+    start: u32,
+    xml: bool,
+    mut void: Vec<&str>,
+    instructions: Instructions,
+) -> Tape {
+    loop {
+        let nestings = nesting::without_omitted_ends(xml, &void);
+        let (mut rule, mut tape) = (SourceRule::new(instructions, Reading::default(), xml), Tape::new(start));
+        while !tape.is_complete() {
+            rule.extend_by(&nestings, &void, source, &mut tape);
+        }
+        match empty_unended_elements(source, &mut tape) {
+            // What it took for text is markup. Each of the few such names can cause this once.
+            Some(raw_text_element) => void.push(raw_text_element.spelling()),
+            None => return tape,
+        }
+    }
+}
+
+/// No end tag can match these elements, so emptying them afterwards leaves the others as they are.
+/// Stops at one that holds raw text, and gives its name.
+fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
+    let (mut ended, mut left_open) = ([false; Name::KNOWN], [false; Name::KNOWN]);
+    let mut seen = [[false; 4]; Name::KNOWN];
+    for entry in &tape.entries {
+        seen[entry.name.index()]
+            [usize::from(is_end_tag(entry)) + 2 * usize::from(entry.start == entry.end)] = true;
+    }
+    for (index, [_, end_tag, implied, _]) in seen.into_iter().enumerate().skip(1) {
+        (ended[index], left_open[index]) = (end_tag, implied);
+    }
+    let is_implied_close = |entry: &Entry| (entry.kind == EntryKind::Close) & (entry.start == entry.end);
+    if (1..Name::KNOWN).all(|index| ended[index] || !left_open[index])
+        && !tape.entries.iter().any(|entry| is_implied_close(entry) & !entry.name.is_known())
+    {
+        return None;
+    }
+
+    let spelling = |tag: &Entry| folded(&source[name_range(source.as_bytes(), tag.start as usize)]);
+    let mut ended_unknown = None::<HashSet<String>>;
+    for index in 0..tape.len() {
+        let open = tape[index];
+        if ended[open.name.index()] || open.kind != EntryKind::Open || !is_implied_close(&tape[open.close]) {
+            continue;
+        }
+        let keeps_content = if open.name.is_known() {
+            WRAPPERS.contains(&open.name.spelling())
+        } else {
+            let end_tags = tape.entries.iter().filter(|entry| !entry.name.is_known() && is_end_tag(entry));
+            let name = spelling(&open);
+            WRAPPERS.contains(&name.as_str())
+                || ended_unknown.get_or_insert_with(|| end_tags.map(spelling).collect()).contains(&name)
+        };
+        if keeps_content {
+            continue;
+        }
+        if open.text != TextKind::Data {
+            return Some(open.name);
+        }
+        let at = tape[open.close].start;
+        tape.entries[open.close as usize] = Entry::seam(at, at);
+        tape.entries[index as usize].close = index;
+    }
+    None
+}
+
+#[inline(always)]
+fn is_end_tag(entry: &Entry) -> bool {
+    matches!(entry.kind, EntryKind::Close | EntryKind::StrayTag) & (entry.start != entry.end)
+}
