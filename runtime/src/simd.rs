@@ -1,6 +1,7 @@
 //! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
 //! instructions or on their portable twin.
 
+mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -8,6 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x64};
+pub(crate) use portable::Portable;
 
 /// How many bytes a [`Block`] holds: one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
@@ -144,6 +146,12 @@ pub(crate) trait Lanes: Copy {
         write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked);
     }
 
+    /// Each bit becomes the parity of the bits up to and including it.
+    #[inline(always)]
+    fn prefix_xor(self, mask: u64) -> u64 {
+        prefix_xor_by_shifts(mask)
+    }
+
     /// The block that starts at `at`, with zeros past the end of `bytes`.
     #[inline(always)]
     fn load(self, bytes: &[u8], at: usize) -> Self::Block {
@@ -205,6 +213,14 @@ fn write_offsets_and_bytes_by_fours(
     }
 }
 
+#[inline(always)]
+fn prefix_xor_by_shifts(mut mask: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        mask ^= mask << shift;
+    }
+    mask
+}
+
 #[cold]
 fn padded(tail: &[u8]) -> [u8; BLOCK] {
     let mut block = [0; BLOCK];
@@ -228,6 +244,15 @@ impl<S: Simd> Lanes for Vector<S> {
     fn prefetch(self, bytes: &[u8], at: usize) {
         if let Some(sse2) = self.0.level().as_sse2() {
             x86::prefetch(sse2, bytes, at);
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn prefix_xor(self, mask: u64) -> u64 {
+        match self.0.level().as_avx512() {
+            Some(avx512) => x86::prefix_xor(avx512, mask),
+            None => prefix_xor_by_shifts(mask),
         }
     }
 
@@ -284,43 +309,6 @@ impl<S: Simd> Block for u8x64<S> {
     fn among(self, set: &ByteSet) -> u64 {
         u8x64::from_slice(self.simd, &set.0).swizzle_dyn_within_blocks(self & 15).simd_eq(self).to_bitmask()
     }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Lanes for Portable {
-    type Block = [u8; BLOCK];
-
-    fn block(self, bytes: &[u8; BLOCK]) -> [u8; BLOCK] {
-        *bytes
-    }
-}
-
-impl Block for [u8; BLOCK] {
-    fn equal(self, byte: u8) -> u64 {
-        mask_of(&self, |other| other == byte)
-    }
-
-    fn at_most(self, byte: u8) -> u64 {
-        mask_of(&self, |other| other <= byte)
-    }
-
-    fn with_bits(self, bits: u8) -> Self {
-        self.map(|byte| byte | bits)
-    }
-
-    fn between(self, lowest: u8, highest: u8) -> u64 {
-        mask_of(&self, |byte| (lowest..=highest).contains(&byte))
-    }
-
-    fn among(self, set: &ByteSet) -> u64 {
-        mask_of(&self, |byte| set.0[usize::from(byte % 16)] == byte)
-    }
-}
-
-fn mask_of(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> u64 {
-    block.iter().enumerate().fold(0, |mask, (index, &byte)| mask | u64::from(test(byte)) << index)
 }
 
 #[cfg(test)]

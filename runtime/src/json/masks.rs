@@ -1,7 +1,7 @@
 //! What each byte of a block is: escaped, inside a string, a bracket. There is no branch for each
 //! byte, and nothing here knows the grammar, so any pass over the text can be built on these masks.
 
-use crate::simd::Block;
+use crate::simd::{Block, Lanes};
 
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 /// All that tells `{` from `[`, and `}` from `]`.
@@ -55,18 +55,18 @@ pub(super) struct Strings {
 impl Strings {
     /// The bytes of strings, with the opening quote and without the closing one.
     #[inline(always)]
-    pub fn inside(&mut self, block: impl Block) -> u64 {
-        self.inside_and_escaped(block).0
+    pub fn inside(&mut self, lanes: impl Lanes, block: impl Block) -> u64 {
+        self.inside_and_escaped(lanes, block).0
     }
 
     /// The bytes [inside](Strings::inside) strings, and those of them that a backslash escapes.
     #[inline(always)]
-    pub fn inside_and_escaped(&mut self, block: impl Block) -> (u64, u64) {
+    pub fn inside_and_escaped(&mut self, lanes: impl Lanes, block: impl Block) -> (u64, u64) {
         let (quotes, mut backslashes) = (block.equal(b'"'), block.equal(b'\\'));
         loop {
             let mut escapes = self.escapes;
             let escaped = escapes.escaped(backslashes);
-            let inside = prefix_xor(quotes & !escaped) ^ self.open;
+            let inside = lanes.prefix_xor(quotes & !escaped) ^ self.open;
             let stray = backslashes & !inside;
             if stray == 0 {
                 *self = Strings { escapes, open: (inside >> 63).wrapping_neg() };
@@ -82,13 +82,4 @@ impl Strings {
     pub fn is_open(&self) -> bool {
         self.open != 0
     }
-}
-
-/// Each bit becomes the parity of the bits up to and including it.
-#[inline(always)]
-pub(super) fn prefix_xor(mut mask: u64) -> u64 {
-    for shift in [1, 2, 4, 8, 16, 32] {
-        mask ^= mask << shift;
-    }
-    mask
 }

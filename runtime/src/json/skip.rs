@@ -45,7 +45,7 @@ fn container_end(lanes: impl Lanes, bytes: &[u8], start: usize) -> Option<usize>
     let (mut at, mut strings, mut depth) = (start + 1, Strings::default(), 1);
     while at < bytes.len() {
         let block = lanes.load(bytes, at);
-        let outside = !strings.inside(block);
+        let outside = !strings.inside(lanes, block);
         let (opening, closing) = brackets(block);
         let (opening, closing) = (opening & outside, closing & outside);
         // Only a block that closes as many as are open can hold the end.

@@ -50,3 +50,10 @@ kernel!(
         }
     }
 );
+
+kernel!(
+    #[inline(always)]
+    pub(super) fn prefix_xor(_avx512: Avx512, mask: u64) -> u64 {
+        _mm_cvtsi128_si64(_mm_clmulepi64_si128::<0>(_mm_cvtsi64_si128(mask as i64), _mm_set1_epi8(-1))) as u64
+    }
+);

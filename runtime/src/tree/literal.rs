@@ -37,19 +37,15 @@ pub(crate) fn build(
 /// No end tag can match these elements, so emptying them afterwards leaves the others as they are.
 /// Stops at one that holds raw text, and gives its name.
 fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
-    let (mut ended, mut left_open) = ([false; Name::KNOWN], [false; Name::KNOWN]);
+    // Plain stores, because a branch on each entry would be unpredictable.
     let mut seen = [[false; 4]; Name::KNOWN];
     for entry in &tape.entries {
-        seen[entry.name.index()]
-            [usize::from(is_end_tag(entry)) + 2 * usize::from(entry.start == entry.end)] = true;
+        seen[entry.name.index()][usize::from(is_end_tag(entry)) + 2 * usize::from(is_implied_close(entry))] =
+            true;
     }
-    for (index, [_, end_tag, implied, _]) in seen.into_iter().enumerate().skip(1) {
-        (ended[index], left_open[index]) = (end_tag, implied);
-    }
-    let is_implied_close = |entry: &Entry| (entry.kind == EntryKind::Close) & (entry.start == entry.end);
-    if (1..Name::KNOWN).all(|index| ended[index] || !left_open[index])
-        && !tape.entries.iter().any(|entry| is_implied_close(entry) & !entry.name.is_known())
-    {
+    let has_end_tag = |name: Name| name.is_known() && seen[name.index()][1];
+    let [[_, _, unknown_is_left_open, _], known @ ..] = &seen;
+    if !unknown_is_left_open && known.iter().all(|&[_, ended, left_open, _]| ended || !left_open) {
         return None;
     }
 
@@ -57,7 +53,7 @@ fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
     let mut ended_unknown = None::<HashSet<String>>;
     for index in 0..tape.len() {
         let open = tape[index];
-        if ended[open.name.index()] || open.kind != EntryKind::Open || !is_implied_close(&tape[open.close]) {
+        if has_end_tag(open.name) || open.kind != EntryKind::Open || !is_implied_close(&tape[open.close]) {
             continue;
         }
         let keeps_content = if open.name.is_known() {
@@ -79,6 +75,11 @@ fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
         tape.entries[index as usize].close = index;
     }
     None
+}
+
+#[inline(always)]
+fn is_implied_close(entry: &Entry) -> bool {
+    (entry.kind == EntryKind::Close) & (entry.start == entry.end)
 }
 
 #[inline(always)]

@@ -83,16 +83,20 @@ pub(super) fn member_named(parent: Node, name: &str, tokens: &Tokens, page: &Pag
     if !tokens.is_object(parent) {
         return None;
     }
-    let is_wanted = |&member: &Node| tokens.has_key(member, name, page);
     let (mut next, mut found, mut passed) = (tokens.first_child(parent), None, 0);
     while let Some(member) = next {
         if passed == NARROW
             && let Some((index, part)) =
                 lookups::find(parent, &By::Key, || Some(fingerprint::of_text(name)), 0..usize::MAX, page)
         {
-            return index[part].iter().map(|listed| listed.child).rfind(is_wanted);
+            return index[part]
+                .iter()
+                .map(|listed| listed.child)
+                .rfind(|&member| tokens.has_key(member, name, page));
         }
-        found = Some(member).filter(is_wanted).or(found);
+        if tokens.has_key(member, name, page) {
+            found = Some(member);
+        }
         (next, passed) = (tokens.next_sibling(member), passed + 1);
     }
     found

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{CUT_OFF, Fault, Successors, Tokens, set_bits, words};
-use crate::json::masks::{CURLY_BIT, brackets, prefix_xor};
+use crate::json::masks::{CURLY_BIT, brackets};
 use crate::simd::{BLOCK, Block, Lanes};
 
 /// A fault's place is the index of a token, or their number if there are too few.
@@ -36,7 +36,7 @@ pub(super) fn check_and_link(lanes: impl Lanes, bytes: &[u8], tokens: &mut Token
             nest.root_end = Some((empty & 1) as usize);
         }
         let switches = nest.pair(base, linked, opening, within_object.0 != 0, kinds, slots);
-        let in_object = prefix_xor(switches) ^ within_object.0.wrapping_neg();
+        let in_object = lanes.prefix_xor(switches) ^ within_object.0.wrapping_neg();
         let was_in_object = within_object.of(in_object);
         let fitting_closing = closing & !(linked & (was_in_object ^ object_closing));
 

@@ -34,7 +34,7 @@ pub(super) fn scan(lanes: impl Lanes, bytes: &[u8], start: usize) -> (Tokens, Op
             {
                 let block = lanes.block(source);
                 lanes.prefetch(bytes, at);
-                let (inside, escaped) = strings.inside_and_escaped(block);
+                let (inside, escaped) = strings.inside_and_escaped(lanes, block);
                 let quotes = block.equal(b'"') & !escaped;
                 let punctuation = block.with_bits(CURLY_BIT).among(&PUNCTUATION) & !inside;
                 let word = !(inside | quotes | punctuation | block.among(&SPACES));

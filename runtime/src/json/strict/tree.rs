@@ -83,6 +83,9 @@ impl Tokens {
     pub fn has_key(&self, member: Node, wanted: &str, page: &Page<'_>) -> bool {
         let quote = self.slot(member.entry - KEY_TOKENS) as usize;
         let written = &page.source.as_bytes()[quote + 1..];
+        if written[0] != b'\\' && wanted.as_bytes().first().is_some_and(|&first| first != written[0]) {
+            return false;
+        }
         let is_same = |&(&byte, wanted): &(&u8, u8)| byte == wanted && byte != b'\\' && byte != b'"';
         let same = written.iter().zip(wanted.bytes()).take_while(is_same).count();
         match written[same] {
