@@ -58,12 +58,12 @@ impl SourceRule {
     }
 
     /// Extends an incomplete tape a little. It stops only at a tag or the end, never inside a run of text.
-    #[inline]
     pub fn extend(&mut self, source: &str, tape: &mut Tape) {
         self.extend_by(self.nestings, &[], source, tape);
     }
 
     /// As [`SourceRule::extend`], by other nestings. Names that they have no place for may be `also_void`.
+    #[inline(always)]
     pub(super) fn extend_by(
         &mut self,
         nestings: &Nestings,
