@@ -1,10 +1,15 @@
 //! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
 //! instructions or on their portable twin.
 
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, u8x64};
+pub(crate) use portable::Portable;
 
 /// How many bytes a [`Block`] holds: one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
@@ -85,6 +90,30 @@ pub(crate) trait Block: Copy {
     fn at_most(self, byte: u8) -> u64;
     /// Sets `bits` in every byte, so that one comparison finds bytes that differ only in them.
     fn with_bits(self, bits: u8) -> Self;
+    fn between(self, lowest: u8, highest: u8) -> u64;
+    fn among(self, set: &ByteSet) -> u64;
+}
+
+/// Bytes that differ in their low four bits, so that one table lookup finds them all.
+pub(crate) struct ByteSet([u8; BLOCK]);
+
+impl ByteSet {
+    pub const fn of(members: &[u8]) -> ByteSet {
+        let (mut table, mut place) = ([0; BLOCK], 0);
+        while place < BLOCK {
+            // No byte that is looked up here equals this.
+            table[place] = place as u8 + 1;
+            let mut member = 0;
+            while member < members.len() {
+                if members[member] as usize % 16 == place % 16 {
+                    table[place] = members[member];
+                }
+                member += 1;
+            }
+            place += 1;
+        }
+        ByteSet(table)
+    }
 }
 
 /// A way to load and search blocks.
@@ -102,6 +131,25 @@ pub(crate) trait Lanes: Copy {
     #[inline(always)]
     fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
         write_offsets_by_eights(bits, base, offsets);
+    }
+
+    /// As [`Lanes::write_offsets`], and writes the bytes of `block` at those bits to `picked`.
+    #[inline(always)]
+    fn write_offsets_and_bytes(
+        self,
+        block: &[u8; BLOCK],
+        bits: u64,
+        base: u32,
+        offsets: &mut [u32; BLOCK],
+        picked: &mut [u8; BLOCK],
+    ) {
+        write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked);
+    }
+
+    /// Each bit becomes the parity of the bits up to and including it.
+    #[inline(always)]
+    fn prefix_xor(self, mask: u64) -> u64 {
+        prefix_xor_by_shifts(mask)
     }
 
     /// The block that starts at `at`, with zeros past the end of `bytes`.
@@ -145,6 +193,34 @@ fn write_offsets_by_eights(mut bits: u64, base: u32, offsets: &mut [u32]) {
     }
 }
 
+#[inline(always)]
+fn write_offsets_and_bytes_by_fours(
+    block: &[u8; BLOCK],
+    mut bits: u64,
+    base: u32,
+    offsets: &mut [u32; BLOCK],
+    picked: &mut [u8; BLOCK],
+) {
+    for (offsets, picked) in offsets.as_chunks_mut::<4>().0.iter_mut().zip(picked.as_chunks_mut::<4>().0) {
+        for (offset, byte) in offsets.iter_mut().zip(picked) {
+            let index = bits.trailing_zeros();
+            (*offset, *byte) = (base + index, block[index as usize % BLOCK]);
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
+}
+
+#[inline(always)]
+fn prefix_xor_by_shifts(mut mask: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        mask ^= mask << shift;
+    }
+    mask
+}
+
 #[cold]
 fn padded(tail: &[u8]) -> [u8; BLOCK] {
     let mut block = [0; BLOCK];
@@ -173,12 +249,37 @@ impl<S: Simd> Lanes for Vector<S> {
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
+    fn prefix_xor(self, mask: u64) -> u64 {
+        match self.0.level().as_avx512() {
+            Some(avx512) => x86::prefix_xor(avx512, mask),
+            None => prefix_xor_by_shifts(mask),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
         match self.0.level().as_avx512() {
             Some(avx512) if bits.count_ones() <= 16 => {
                 x86::write_sixteen_offsets(avx512, bits, base, offsets)
             }
             _ => write_offsets_by_eights(bits, base, offsets),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn write_offsets_and_bytes(
+        self,
+        block: &[u8; BLOCK],
+        bits: u64,
+        base: u32,
+        offsets: &mut [u32; BLOCK],
+        picked: &mut [u8; BLOCK],
+    ) {
+        match self.0.level().as_avx512() {
+            Some(avx512) => x86::write_offsets_and_bytes(avx512, block, bits, base, offsets, picked),
+            None => write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked),
         }
     }
 }
@@ -198,64 +299,16 @@ impl<S: Simd> Block for u8x64<S> {
     fn with_bits(self, bits: u8) -> Self {
         self | bits
     }
-}
 
-/// What has no portable form.
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use fearless_simd::prelude::*;
-    use fearless_simd::{kernel, u8x64, u32x16};
-
-    /// The processor's own prefetcher stalls while tags are being nested, and at each page of memory.
-    const PREFETCH_DISTANCE: usize = 2048;
-
-    kernel!(
-        #[inline(always)]
-        pub(super) fn prefetch(_sse2: Sse2, bytes: &[u8], at: usize) {
-            _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at + PREFETCH_DISTANCE).cast());
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub(super) fn write_sixteen_offsets(avx512: Avx512, bits: u64, base: u32, offsets: &mut [u32]) {
-            let indexes = u8x64::from_fn(avx512, |index| index as u8);
-            let packed = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(bits, indexes.into()));
-            let widened: u32x16<_> = _mm512_cvtepu8_epi32(packed).simd_into(avx512);
-            (widened + base).store_slice(&mut offsets[..16]);
-        }
-    );
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
-
-impl Lanes for Portable {
-    type Block = [u8; BLOCK];
-
-    fn block(self, bytes: &[u8; BLOCK]) -> [u8; BLOCK] {
-        *bytes
-    }
-}
-
-impl Block for [u8; BLOCK] {
-    fn equal(self, byte: u8) -> u64 {
-        mask_of(&self, |other| other == byte)
+    #[inline(always)]
+    fn between(self, lowest: u8, highest: u8) -> u64 {
+        (self - lowest).at_most(highest - lowest)
     }
 
-    fn at_most(self, byte: u8) -> u64 {
-        mask_of(&self, |other| other <= byte)
+    #[inline(always)]
+    fn among(self, set: &ByteSet) -> u64 {
+        u8x64::from_slice(self.simd, &set.0).swizzle_dyn_within_blocks(self & 15).simd_eq(self).to_bitmask()
     }
-
-    fn with_bits(self, bits: u8) -> Self {
-        self.map(|byte| byte | bits)
-    }
-}
-
-fn mask_of(block: &[u8; BLOCK], test: impl Fn(u8) -> bool) -> u64 {
-    block.iter().enumerate().fold(0, |mask, (index, &byte)| mask | u64::from(test(byte)) << index)
 }
 
 #[cfg(test)]
