@@ -15,6 +15,8 @@ pub mod ir;
 mod json_path;
 mod mistake;
 mod passes;
+#[allow(dead_code)]
+mod python_regex;
 mod scrapemark;
 mod source;
 mod xpath;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::settings::Settings;
 use crate::{Fetcher, Instructions, Warning};
 
 /// The settings of an extraction, and the warnings that it leaves.
@@ -10,6 +11,8 @@ pub struct Context {
     pub(crate) base_url: Option<String>,
     pub(crate) fetcher: Option<Arc<dyn Fetcher>>,
     pub(crate) instructions: Instructions,
+    /// Boxed, because most patterns need none of it and a context may be made for each page.
+    pub(crate) settings: Option<Box<Settings>>,
     warnings: Vec<Warning>,
 }
 

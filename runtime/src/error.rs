@@ -17,6 +17,14 @@ pub enum Error {
     /// The document is so misnested that the tree a browser builds for it, or the work of building
     /// that tree, is out of all proportion to its length.
     TooTangled,
+    /// The pattern calls functions that its caller has to supply. These are the ids of the missing ones.
+    MissingFunctions(Vec<i64>),
+    /// The URL needs a variable of this name, which is not set.
+    MissingVariable(String),
+    /// The variable of this name is too large to build the URL with.
+    VariableOutOfRange(String),
+    /// This regex, as the pattern writes it, was stopped because it backtracked too much.
+    Backtracking(String),
 }
 
 impl Error {
@@ -31,6 +39,17 @@ impl fmt::Display for Error {
             Error::Fetch(error) => error.fmt(f),
             Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
             Error::TooTangled => f.write_str("the document's tags are too badly misnested to repair"),
+            Error::MissingFunctions(ids) => {
+                let ids: Vec<String> = ids.iter().map(i64::to_string).collect();
+                write!(f, "the pattern calls functions that were not supplied: {}", ids.join(", "))
+            }
+            Error::MissingVariable(name) => {
+                write!(f, "the URL needs the variable `{name}`, which is not set")
+            }
+            Error::VariableOutOfRange(name) => write!(f, "the variable `{name}` is out of range"),
+            Error::Backtracking(regex) => {
+                write!(f, "the regex `{regex}` backtracks too much and was stopped")
+            }
         }
     }
 }
@@ -61,6 +80,32 @@ pub enum Warning {
         /// The start of the text.
         text: String,
     },
+    /// A value could not be converted.
+    NotConverted {
+        /// Where the pattern asks for the conversion.
+        place: String,
+        /// What the value should have become, such as `a date`.
+        wanted: &'static str,
+        /// The start of the value, as text.
+        text: String,
+    },
+    /// The path to the node that all others start from leads nowhere, so there are no rows.
+    NoStartNode {
+        /// Where the pattern has that path.
+        place: String,
+    },
+}
+
+impl Warning {
+    /// The part of the pattern that it is about, if any.
+    pub fn place(&self) -> Option<&str> {
+        match self {
+            Warning::DeadLink { .. } => None,
+            Warning::NotANumber { field: place, .. }
+            | Warning::NotConverted { place, .. }
+            | Warning::NoStartNode { place } => Some(place),
+        }
+    }
 }
 
 impl fmt::Display for Warning {
@@ -76,6 +121,10 @@ impl fmt::Display for Warning {
                 f,
                 "`{field}` is null: cannot convert {text:?}; the `number` filter reads prices, units and grouped digits"
             ),
+            Warning::NotConverted { place, wanted, text } => {
+                write!(f, "{place}: cannot convert {text:?} to {wanted}")
+            }
+            Warning::NoStartNode { place } => write!(f, "{place}: the start node is not in the document"),
         }
     }
 }

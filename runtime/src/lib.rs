@@ -4,6 +4,7 @@
 //! on the tape of a [`Page`]. Matchers [`search`] it, [`take`] values and [`filter`] them.
 //! JSON needs no tape: a [`json`] cursor reads it in place.
 
+mod backtracking;
 pub mod case;
 pub mod charset;
 mod compiled;
@@ -22,6 +23,7 @@ mod rows;
 pub mod search;
 pub mod select;
 pub mod sequence;
+mod settings;
 mod simd;
 pub mod take;
 mod tape;
@@ -29,8 +31,10 @@ pub mod tokenizer;
 pub mod tree;
 mod xml;
 
+pub use backtracking::{Backtracking, StaticBacktracking};
 pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
+pub use datum::request::PageRequest;
 pub use datum::{Datum, Seconds};
 pub use decode::{TextKind, decode};
 pub use error::{Error, Warning};
@@ -42,6 +46,7 @@ pub use name::{Name, NameSet};
 pub use page::{Area, Node, Page};
 pub use rows::{Draft, Rows};
 pub use serde;
+pub use settings::time_zone;
 pub use simd::Instructions;
 pub use tree::{Reading, TreeRule};
 pub use xml::is_xml;

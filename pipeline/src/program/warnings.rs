@@ -5,17 +5,13 @@ use std::mem::discriminant;
 
 use scrapec_runtime::Warning;
 
-/// One message for each kind and field: the first warning, and how many more there were.
+/// One message for each kind and place: the first warning, and how many more there were.
 pub(super) fn summarise(warnings: &[Warning]) -> Vec<String> {
     let mut groups: Vec<(&Warning, usize)> = Vec::new();
     let mut positions = HashMap::new();
     for warning in warnings {
-        let field = match warning {
-            Warning::NotANumber { field, .. } => Some(field),
-            _ => None,
-        };
         positions
-            .entry((discriminant(warning), field))
+            .entry((discriminant(warning), warning.place()))
             .and_modify(|position: &mut usize| groups[*position].1 += 1)
             .or_insert_with(|| {
                 groups.push((warning, 0));

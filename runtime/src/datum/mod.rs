@@ -1,9 +1,31 @@
 //! Values whose type is known only when a document is read, and what can be done with them.
 
+mod access;
+mod calendar;
+mod compare;
+mod convert;
+pub mod custom;
+pub mod field;
+pub mod function;
+mod number;
+pub mod request;
+mod split;
+mod strptime;
+mod text;
+mod tidy;
+
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use serde::{Serialize, Serializer};
 
+pub use self::access::{list, object};
+pub use self::calendar::*;
+pub use self::compare::*;
+pub use self::convert::*;
+pub use self::number::*;
+pub use self::split::*;
+pub use self::text::*;
+pub use self::tidy::*;
 use crate::Text;
 
 /// A value of any type that a pattern can give.

@@ -6,7 +6,7 @@ use super::digits::ascii_digit;
 use crate::{Context, Warning};
 
 /// A warning quotes this many characters of its text.
-const QUOTED_CHARS: usize = 40;
+pub(crate) const QUOTED_CHARS: usize = 40;
 
 /// An optional sign and decimal digits. Any other text that is not blank is a warning about `field`.
 pub fn int(text: &str, field: &str, context: &mut Context) -> Option<i64> {

@@ -1,0 +1,123 @@
+//! Comparing values, and looking them up.
+
+use std::cmp::Ordering;
+
+use super::Datum;
+use crate::case::fold;
+use crate::{Context, Text};
+
+/// Whether the two are equal and of one type. Integers and floats count as one, and the order of an
+/// object's members does not count.
+#[inline]
+pub fn same(a: &Datum<'_>, b: &Datum<'_>) -> bool {
+    match (a, b) {
+        (Datum::Text(a), Datum::Text(b)) => a == b,
+        (Datum::Int(a), Datum::Int(b)) => a == b,
+        _ => order(a, b).is_eq(),
+    }
+}
+
+/// Whether both are numbers, and `a` is the smaller.
+#[inline]
+pub fn less(a: &Datum<'_>, b: &Datum<'_>) -> bool {
+    a.as_f64().is_some() && b.as_f64().is_some() && order(a, b).is_lt()
+}
+
+/// Whether the two differ in nothing but case.
+#[inline]
+pub fn same_ignoring_case(a: &str, b: &str) -> bool {
+    a.chars().map(fold).eq(b.chars().map(fold))
+}
+
+/// A total order that agrees with [`same`]: null, numbers, text by code point, then the other types.
+pub fn order(a: &Datum<'_>, b: &Datum<'_>) -> Ordering {
+    match (a, b) {
+        (Datum::Int(a), Datum::Int(b)) => a.cmp(b),
+        // Adding zero drops the sign of a negative one.
+        (Datum::Float(a), Datum::Float(b)) => (a + 0.0).total_cmp(&(b + 0.0)),
+        (&Datum::Int(a), &Datum::Float(b)) => {
+            (a as f64).total_cmp(&(b + 0.0)).then(i128::from(a).cmp(&(b as i128)))
+        }
+        (Datum::Float(_), Datum::Int(_)) => order(b, a).reverse(),
+        (Datum::Text(a), Datum::Text(b)) => a.cmp(b),
+        (Datum::Bool(a), Datum::Bool(b)) => a.cmp(b),
+        (Datum::Timestamp(a), Datum::Timestamp(b)) => a.cmp(b),
+        (Datum::Date(a), Datum::Date(b)) => a.cmp(b),
+        (Datum::Time(a), Datum::Time(b)) => a.cmp(b),
+        (Datum::Duration(a), Datum::Duration(b)) => a.cmp(b),
+        (Datum::List(a), Datum::List(b)) => order_of_slices(a, b, order),
+        (Datum::Object(a), Datum::Object(b)) => {
+            order_of_slices(&by_name(a), &by_name(b), |a, b| a.0.cmp(&b.0).then_with(|| order(&a.1, &b.1)))
+        }
+        _ => rank(a).cmp(&rank(b)),
+    }
+}
+
+fn order_of_slices<T>(a: &[T], b: &[T], order: impl Fn(&T, &T) -> Ordering) -> Ordering {
+    a.iter().zip(b).map(|(a, b)| order(a, b)).find(|order| order.is_ne()).unwrap_or(a.len().cmp(&b.len()))
+}
+
+fn by_name<'m, 'a>(members: &'m [(Text<'a>, Datum<'a>)]) -> Vec<&'m (Text<'a>, Datum<'a>)> {
+    let mut members: Vec<_> = members.iter().collect();
+    members.sort_by_key(|&(name, _)| name);
+    members
+}
+
+fn rank(value: &Datum<'_>) -> u8 {
+    match value {
+        Datum::Null => 0,
+        Datum::Int(_) | Datum::Float(_) => 1,
+        Datum::Text(_) => 2,
+        Datum::Bool(_) => 3,
+        Datum::Timestamp(_) => 4,
+        Datum::Date(_) => 5,
+        Datum::Time(_) => 6,
+        Datum::Duration(_) => 7,
+        Datum::List(_) => 8,
+        Datum::Object(_) => 9,
+    }
+}
+
+/// Whether `value` is the [`same`] as an item of `list`.
+#[inline]
+pub fn is_among(value: &Datum<'_>, list: &Datum<'_>) -> bool {
+    list.items().iter().any(|item| same(value, item))
+}
+
+/// The list of `values` in the order that [`passes_filter`] needs.
+pub fn value_set<'a>(values: impl IntoIterator<Item = Datum<'a>>) -> Datum<'a> {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(order);
+    Datum::List(values)
+}
+
+/// Whether `value` is in the caller's filter `name`, or if there is none, in the [`value_set`] `own`.
+pub fn passes_filter(value: &Datum<'_>, name: &str, own: &Datum<'_>, context: &Context) -> bool {
+    let supplied = context.settings.as_ref().and_then(|settings| settings.filters.get(name));
+    supplied.map_or(own, |set| set).items().binary_search_by(|item| order(item, value)).is_ok()
+}
+
+/// The member of the object `table` that the trimmed text names, ignoring case; or else null.
+pub fn translate<'a>(value: &Datum<'_>, table: &Datum<'a>) -> Datum<'a> {
+    value.as_str().and_then(|name| members_called(table, name.trim()).next()).cloned().unwrap_or_default()
+}
+
+/// The members of `object` that have this name, ignoring case.
+pub(super) fn members_called<'o, 'a>(
+    object: &'o Datum<'a>,
+    name: &str,
+) -> impl Iterator<Item = &'o Datum<'a>> {
+    object.members().iter().filter(move |(known, _)| same_ignoring_case(known, name)).map(|(_, value)| value)
+}
+
+/// The place in `list` of the first item that is `name`, both trimmed and ignoring case.
+pub(super) fn position_of_name(list: &Datum<'_>, name: &str) -> Option<usize> {
+    let is_name = |item: Text<'_>| same_ignoring_case(item.trim(), name.trim());
+    list.items().iter().position(|item| item.to_text().is_some_and(is_name))
+}
+
+/// `default` in place of null.
+#[inline]
+pub fn or_default<'a>(value: Datum<'a>, default: &Datum<'a>) -> Datum<'a> {
+    if value.is_null() { default.clone() } else { value }
+}

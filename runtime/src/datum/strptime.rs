@@ -1,0 +1,116 @@
+//! Reads a date and time by a `strptime` format, in English.
+//!
+//! jiff's own reader never gives back a digit (`%H%M` must read `930`), refuses a weekday that
+//! contradicts the date, and lets a space match nothing.
+
+use std::ops::RangeInclusive;
+
+use jiff::civil::{DateTime, Time};
+use jiff::tz::Offset;
+
+use super::calendar::{date_of, days_after};
+use super::text::without_prefix;
+
+const MONTHS: &str = "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+
+/// The value that each directive has read, by its letter.
+struct Fields([Option<i32>; 64]);
+
+/// The local time that all of `text` gives, and its offset if the format has one.
+pub(super) fn parse(text: &str, format: &str) -> Option<(DateTime, Option<Offset>)> {
+    let mut fields = Fields([None; 64]);
+    fields.read(text, format)?;
+    let get = |letter: char| Fields::index(letter).and_then(|index| fields.0[index]);
+    let short_year = get('y').map(|year| year + if year < 69 { 2000 } else { 1900 });
+    let year = get('Y').or(short_year).unwrap_or(1900).into();
+    let date = match get('j') {
+        Some(day) => days_after(date_of(year, 1, 1)?, (day - 1).into())?,
+        None => {
+            let month = get('m').or(get('B')).or(get('b')).unwrap_or(1);
+            date_of(year, month.into(), get('d').unwrap_or(1).into())?
+        }
+    };
+    let hour = get('H').or(get('I').map(|hour| hour % 12 + if get('p') == Some(2) { 12 } else { 0 }));
+    let [hour, minute, second] = [hour, get('M'), get('S')].map(|part| part.unwrap_or(0) as i8);
+    let offset = get('z').map(Offset::from_seconds).transpose().ok()?;
+    Some((date.to_datetime(Time::new(hour, minute, second, 0).ok()?), offset))
+}
+
+impl Fields {
+    fn index(letter: char) -> Option<usize> {
+        letter.is_ascii_alphabetic().then_some(letter as usize % 64)
+    }
+
+    fn read(&mut self, mut text: &str, mut format: &str) -> Option<()> {
+        while let Some(c) = format.chars().next() {
+            let (literal, rest) = format.split_at(c.len_utf8());
+            (text, format) = match (c, rest.strip_prefix('%')) {
+                ('%', None) => return self.read_directive(text, rest),
+                ('%', Some(rest)) => (text.strip_prefix('%')?, rest),
+                _ if c.is_whitespace() => {
+                    (text.strip_prefix(char::is_whitespace)?.trim_start(), rest.trim_start())
+                }
+                _ => (without_prefix(text, literal)?, rest),
+            };
+        }
+        text.is_empty().then_some(())
+    }
+
+    /// Reads the directive whose letter starts `format`, and all that follows it.
+    fn read_directive(&mut self, text: &str, format: &str) -> Option<()> {
+        let letter = format.chars().next()?;
+        // A directive may stand only once, which bounds the recursion and the backtracking.
+        let index = Self::index(letter).filter(|&index| self.0[index].is_none())?;
+        let mut go_on = |(value, rest): (i32, &str)| {
+            self.0[index] = Some(value);
+            self.read(rest, &format[1..]).or_else(|| {
+                self.0[index] = None;
+                None
+            })
+        };
+        let (widths, values) = match letter {
+            'Y' => (4..=4, 0..=9999),
+            'y' => (2..=2, 0..=99),
+            'm' | 'I' => (1..=2, 1..=12),
+            'd' => (1..=2, 1..=31),
+            'j' => (1..=3, 1..=366),
+            'H' => (1..=2, 0..=23),
+            'M' | 'S' => (1..=2, 0..=59),
+            'f' => (1..=6, 0..=999_999),
+            'B' | 'b' => return go_on(name(text, MONTHS, letter == 'b')?),
+            'A' | 'a' => return go_on(name(text, WEEKDAYS, letter == 'a')?),
+            'p' => return go_on(name(text, "am pm", false)?),
+            'z' => return go_on(offset(text)?),
+            _ => return None,
+        };
+        // A day may be padded with a space.
+        let text = text.strip_prefix(' ').filter(|_| letter == 'd').unwrap_or(text);
+        widths.rev().filter_map(|width| number(text, width, &values)).find_map(go_on)
+    }
+}
+
+#[inline]
+fn number<'t>(text: &'t str, width: usize, values: &RangeInclusive<i32>) -> Option<(i32, &'t str)> {
+    let (digits, rest) = text.split_at_checked(width)?;
+    let value = digits.chars().try_fold(0, |value, digit| Some(value * 10 + digit.to_digit(10)? as i32))?;
+    values.contains(&value).then_some((value, rest))
+}
+
+/// The place, from 1, of the one of `names` that starts `text`.
+fn name<'t>(text: &'t str, names: &str, is_short: bool) -> Option<(i32, &'t str)> {
+    (1..).zip(names.split(' ')).find_map(|(place, name)| {
+        Some((place, without_prefix(text, if is_short { &name[..3] } else { name })?))
+    })
+}
+
+/// `Z`, `+0200` or `+02:00`, in seconds.
+fn offset(text: &str) -> Option<(i32, &str)> {
+    if let Some(rest) = text.strip_prefix(['Z', 'z']) {
+        return Some((0, rest));
+    }
+    let (hours, rest) = number(text.strip_prefix(['+', '-'])?, 2, &(0..=23))?;
+    let (minutes, rest) = number(rest.strip_prefix(':').unwrap_or(rest), 2, &(0..=59))?;
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    Some((sign * (hours * 3600 + minutes * 60), rest))
+}
