@@ -20,7 +20,6 @@ mod open;
 mod outline;
 mod relatives;
 mod sort;
-mod tidy;
 mod values;
 
 pub use candidates::{child, children, children_having, children_keyed, member};

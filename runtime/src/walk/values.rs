@@ -2,7 +2,7 @@
 
 use super::candidates::member_named;
 use super::relatives::Children;
-use super::tidy::tidy;
+use crate::datum::tidy;
 use super::{has_key, items, root};
 use crate::tape::EntryKind;
 use crate::{Datum, Node, Page, Text, dom};
