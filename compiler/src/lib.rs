@@ -45,6 +45,7 @@ fn plan_text(text: &str, language: Language) -> Result<Plan, Vec<Mistake>> {
     let mut plan = match language {
         Language::ScrapeMark => scrapemark::lower(text)?,
         Language::GraphQuery => graphquery::lower(text)?,
+        Language::DataDef => return Err(Vec::new()),
     };
     passes::run(&mut plan);
     Ok(plan)

@@ -20,12 +20,17 @@ pub enum Language {
     ScrapeMark,
     /// Fields with pipelines of selectors.
     GraphQuery,
+    /// Paths through a tree, written as JSON.
+    DataDef,
 }
 
 impl Language {
     /// Each language, with its keyword in `scrape!` and its file extension.
-    pub(crate) const ALL: [(Language, &str, &str); 2] =
-        [(Language::ScrapeMark, "scrapemark", "smark"), (Language::GraphQuery, "graphquery", "gq")];
+    pub(crate) const ALL: [(Language, &str, &str); 3] = [
+        (Language::ScrapeMark, "scrapemark", "smark"),
+        (Language::GraphQuery, "graphquery", "gq"),
+        (Language::DataDef, "data_def", "json"),
+    ];
 
     /// The language with this keyword in `scrape!`, such as `scrapemark`.
     pub fn named(name: &str) -> Option<Language> {

@@ -13,10 +13,10 @@ use std::rc::Rc;
 
 use scrapec_compiler::Plan;
 use scrapec_compiler::ir::Var;
-use scrapec_runtime::{Context, Error, Input, Page};
+use scrapec_runtime::{Context, Error, Input, Page, PageRequest};
 use steps::Stop;
 pub use value::Extracted;
-use value::{Value, mistyped};
+use value::{FromValue, Value, mistyped};
 
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
@@ -27,6 +27,12 @@ pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> R
         Err(Stop::Failed | Stop::DeadLink) => Err(Error::NoMatch),
         Err(Stop::Error(error)) => Err(*error),
     }
+}
+
+/// The request that gets a plan's page, if it describes one.
+pub fn page_request(plan: &Plan, context: &mut Context) -> Option<Result<PageRequest, Error>> {
+    let built = extract(plan.request.as_ref()?, Input::Text(""), context);
+    Some(built.map(|request| *Box::<PageRequest>::from_value(request.0)))
 }
 
 /// The state of one extraction.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use scrapec_compiler::ir::{Field, Plan, Type};
 use scrapec_runtime::json::Json;
 use scrapec_runtime::select::Memo;
-use scrapec_runtime::{Area, Draft, Error, Node, Page, Regex, Rows, Text};
+use scrapec_runtime::{Area, Datum, Draft, Error, Node, Page, PageRequest, Regex, Rows, Text};
 use serde::{Serialize, Serializer};
 
 use crate::SharedPage;
@@ -34,6 +34,8 @@ pub(crate) enum Value<'a> {
     Json(Json<'a>),
     Regex(Regex),
     Memo(Rc<Memo>),
+    Datum(Datum<'a>),
+    Request(Box<PageRequest>),
     Page(SharedPage<'a>),
     /// A result that is an error. Any other result is just its value.
     Error(Box<Error>),
@@ -110,7 +112,9 @@ conversions!(
     Node(Node),
     Json(Json<'a>),
     Regex(Regex),
-    Memo(Rc<Memo>)
+    Memo(Rc<Memo>),
+    Datum(Datum<'a>),
+    Request(Box<PageRequest>)
 );
 
 impl<'a> FromValue<'a> for Value<'a> {
@@ -183,6 +187,7 @@ impl Serialize for Value<'_> {
             Value::Int(value) => value.serialize(serializer),
             Value::Float(value) => value.serialize(serializer),
             Value::Text(text) => text.serialize(serializer),
+            Value::Datum(datum) => datum.serialize(serializer),
             Value::List(items) => items.serialize(serializer),
             Value::Record(fields, values) => {
                 serializer.collect_map(fields.iter().map(|field| &field.key).zip(values))

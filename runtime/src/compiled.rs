@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use crate::{Context, Error, Input, Text};
+use crate::{Context, Datum, Error, Input, PageRequest, Text};
 
 /// A compiled pattern, named by its result type.
 pub trait Compiled {
@@ -12,6 +12,19 @@ pub trait Compiled {
 
     /// Matches the pattern in a document.
     fn extract_with<'a>(input: Input<'a>, context: &mut Context) -> Result<Self::Output<'a>, Error>;
+
+    /// The names of the single values that the pattern can read besides its result.
+    const VALUES: &'static [&'static str] = &[];
+
+    /// Reads one of [`Compiled::VALUES`]. `None` for any other name.
+    fn value<'a>(_name: &str, _input: Input<'a>, _context: &mut Context) -> Option<Result<Datum<'a>, Error>> {
+        None
+    }
+
+    /// The request that gets the pattern's page, if it describes one.
+    fn page_request(_context: &mut Context) -> Option<Result<PageRequest, Error>> {
+        None
+    }
 }
 
 /// A compiled pattern as a value, which is what markup written in place gives.

@@ -89,7 +89,7 @@ fn of_one_type(values: Vec<(&str, Expr)>, name: String, builder: &mut Builder) -
     for (key, value) in &values {
         let ty = builder.plan.type_of(value);
         indexes.push(fields.iter().position(|field| field.ty == ty).unwrap_or_else(|| {
-            fields.push(Alternative { key: (*key).to_owned(), ty });
+            fields.push(Alternative::new(*key, ty));
             fields.len() - 1
         }));
     }

@@ -43,6 +43,14 @@ pub struct Plan {
     pub variables: Vec<Variable>,
     /// Every record type.
     pub records: Vec<Record>,
+    /// The charset of input that is given as bytes, if the pattern knows it.
+    pub charset: Option<&'static str>,
+    /// Single values that can be read in place of the result, by name.
+    pub values: Vec<(String, Plan)>,
+    /// Gives the request for the pattern's page, and reads no input.
+    pub request: Option<Box<Plan>>,
+    /// Gives a document, as the pattern sees it, as text for people.
+    pub outline: Option<Box<Plan>>,
 }
 
 impl Plan {
@@ -52,7 +60,17 @@ impl Plan {
     /// A plan that does nothing yet.
     pub(crate) fn new(reading: Reading) -> Plan {
         let variables = vec![Variable { name: "input".into(), ty: Type::Text }];
-        Plan { reading, steps: Vec::new(), result: Expr::Var(Plan::INPUT), variables, records: Vec::new() }
+        Plan {
+            reading,
+            steps: Vec::new(),
+            result: Expr::Var(Plan::INPUT),
+            variables,
+            records: Vec::new(),
+            charset: None,
+            values: Vec::new(),
+            request: None,
+            outline: None,
+        }
     }
 
     pub(crate) fn variable(&mut self, name: &str, ty: Type) -> Var {
@@ -75,7 +93,7 @@ impl Plan {
     /// A record of a new type, which follows from its fields.
     pub(crate) fn record(&mut self, name: &str, fields: Vec<(String, Expr)>) -> Expr {
         let (fields, values) =
-            fields.into_iter().map(|(key, value)| (Field { key, ty: self.type_of(&value) }, value)).unzip();
+            fields.into_iter().map(|(key, value)| (Field::new(key, self.type_of(&value)), value)).unzip();
         Expr::Record(
             self.record_type(Record { name: name.to_owned(), fields, kind: RecordKind::Object }),
             values,

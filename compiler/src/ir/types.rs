@@ -44,6 +44,22 @@ pub enum Type {
     Regex,
     /// Answers remembered for the elements of a page.
     Memo,
+    /// A value of any type.
+    Datum,
+    /// An instant.
+    Timestamp,
+    /// A day.
+    Date,
+    /// A time of day.
+    Time,
+    /// A number of seconds.
+    Duration,
+    /// A value of this type, or else the one that could not be converted to it.
+    Converted(Box<Type>),
+    /// One value of this type, or a list of them.
+    OneOrMany(Box<Type>),
+    /// What to ask a server for.
+    Request,
     /// What only a function's parameter can take.
     Constant,
 }
@@ -85,6 +101,8 @@ pub struct Record {
 pub enum RecordKind {
     /// It has all of them.
     Object,
+    /// It has all of them, and is output as a list.
+    Tuple,
     /// It is one of them, and is output as that.
     Choice,
     /// It is no part of the result, and they are options, lists or rows that can be merged.
@@ -98,4 +116,14 @@ pub struct Field {
     pub key: String,
     /// What it holds.
     pub ty: Type,
+    /// It is an option, and is left out of the output when it holds nothing.
+    pub is_omissible: bool,
+    /// Why its type is not more precise, if it could have been.
+    pub remark: Option<String>,
+}
+
+impl Field {
+    pub(crate) fn new(key: impl Into<String>, ty: Type) -> Field {
+        Field { key: key.into(), ty, is_omissible: false, remark: None }
+    }
 }

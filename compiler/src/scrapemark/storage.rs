@@ -141,7 +141,7 @@ impl Layout<'_> {
             if member.members.is_empty() {
                 paths.extend(member.captures.iter().map(|&(id, _)| (id, path.clone())));
             }
-            fields.push(Field { key: member.key.clone(), ty });
+            fields.push(Field::new(&member.key, ty));
         }
         let record = self.plan.record_type(Record {
             name: format!("{} draft", list.key),

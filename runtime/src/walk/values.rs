@@ -2,8 +2,9 @@
 
 use super::candidates::member_named;
 use super::relatives::Children;
-use crate::datum::tidy;
 use super::{has_key, items, root};
+use crate::datum::tidy;
+use crate::filter::trim;
 use crate::tape::EntryKind;
 use crate::{Datum, Node, Page, Text, dom};
 
@@ -67,15 +68,7 @@ pub fn inclusive_text<'a>(
 pub fn property<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Datum<'a>> {
     match &page.json {
         Some(tokens) => member_named(node, name, tokens, page).map(|member| tokens.value(member, page)),
-        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trimmed(value))),
-    }
-}
-
-pub(super) fn trimmed(text: Text<'_>) -> Text<'_> {
-    match text {
-        Text::Borrowed(text) => text.trim().into(),
-        Text::Owned(text) if text.trim().len() < text.len() => text.trim().to_owned().into(),
-        unchanged => unchanged,
+        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trim(value))),
     }
 }
 
