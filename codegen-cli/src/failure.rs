@@ -21,6 +21,12 @@ impl Failure {
     }
 }
 
+impl From<scrapec_compiler::Error> for Failure {
+    fn from(error: scrapec_compiler::Error) -> Failure {
+        Failure::mistake(error.to_string())
+    }
+}
+
 pub fn report(failure: Failure) -> ExitCode {
     let (messages, status) = match failure {
         Failure::Mistakes(messages) => (messages, 2),

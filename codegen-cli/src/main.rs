@@ -2,6 +2,7 @@
 
 mod commands;
 mod failure;
+mod interpreted;
 mod native;
 mod patterns;
 
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use scrapec::program::RunOptions;
+use scrapec::program::{RunOptions, Settings, TreeOptions};
 
 /// Extracts data from pages with patterns, or compiles the patterns to Rust.
 #[derive(Parser)]
@@ -21,6 +22,21 @@ enum Command {
         pattern: PathBuf,
         #[command(flatten)]
         options: Box<RunOptions>,
+    },
+    /// Prints a data_def's request as JSON
+    Url {
+        /// A data_def file, or FILE#SECTION
+        pattern: PathBuf,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Prints a document as a data_def sees it
+    Tree {
+        /// Read the document as this data_def does [default: JSON or markup, by its first character]
+        #[arg(long)]
+        pattern: Option<PathBuf>,
+        #[command(flatten)]
+        options: Box<TreeOptions>,
     },
     /// Reports the mistakes in patterns, and runs nothing
     Check {
@@ -57,14 +73,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let done = |()| ExitCode::SUCCESS;
     let outcome = match Command::parse() {
-        Command::Run { pattern, options } => {
-            return commands::run(&pattern, *options).unwrap_or_else(failure::report);
-        }
-        Command::Check { patterns } => patterns::load(&patterns, None).map(drop),
-        Command::Gen { patterns, output } => commands::generate(&patterns, output.as_deref()),
-        Command::Explain { pattern } => commands::explain(&pattern),
-        Command::Build { patterns, output, debug } => native::build(&patterns, &output, debug),
+        Command::Run { pattern, options } => commands::run(&pattern, *options),
+        Command::Url { pattern, settings } => commands::url(&pattern, &settings),
+        Command::Tree { pattern, options } => commands::tree(pattern.as_deref(), *options),
+        Command::Check { patterns } => patterns::load(&patterns, None).map(drop).map(done),
+        Command::Gen { patterns, output } => commands::generate(&patterns, output.as_deref()).map(done),
+        Command::Explain { pattern } => commands::explain(&pattern).map(done),
+        Command::Build { patterns, output, debug } => native::build(&patterns, &output, debug).map(done),
     };
-    outcome.map_or_else(failure::report, |()| ExitCode::SUCCESS)
+    outcome.unwrap_or_else(failure::report)
 }

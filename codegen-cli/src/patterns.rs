@@ -33,11 +33,10 @@ pub fn load_one(path: &Path, output: Option<&Path>) -> Result<Pattern, Failure> 
     {
         return Err(Failure::mistake(format!("-o would overwrite the pattern {}", path.display())));
     }
-    let plan = Source::read(path).and_then(|source| scrapec_compiler::plan(&source));
     Ok(Pattern {
         path: path.to_owned(),
         stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        plan: plan.map_err(|error| Failure::mistake(error.to_string()))?,
+        plan: scrapec_compiler::plan(&Source::read(path)?)?,
     })
 }
 

@@ -1,6 +1,6 @@
 //! The parts of scrapec that touch the world.
 //!
-//! The feature `fetch` adds an HTTP session, and `program` the whole `run` command.
+//! The feature `fetch` adds an HTTP session, and `program` the commands `run`, `url` and `tree`.
 
 mod atomic_file;
 #[cfg(feature = "fetch")]

@@ -44,7 +44,7 @@ pub fn main(patterns: &[Pattern]) -> String {
         #(#items)*
 
         fn main() -> ::std::process::ExitCode {
-            ::scrapec::program::main(&[#((#stems, &::scrapec::program::compiled::<#names<'static>>)),*])
+            ::scrapec::program::main(&[#((#stems, &::scrapec::Matcher::<#names<'static>>::NEW)),*])
         }
     })
 }

@@ -74,7 +74,7 @@ impl Default for SessionBuilder {
 }
 
 impl SessionBuilder {
-    pub(crate) const DEFAULT_USER_AGENT: &str = concat!("scrapec/", env!("CARGO_PKG_VERSION"));
+    const DEFAULT_USER_AGENT: &str = concat!("scrapec/", env!("CARGO_PKG_VERSION"));
     pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
     pub(crate) const DEFAULT_RETRIES: usize = 2;
     pub(crate) const DEFAULT_MAX_BODY: usize = 64 << 20;
@@ -194,6 +194,11 @@ impl ProxyChoice {
     }
 }
 
+/// Whether the header describes the body's length, which only the HTTP client knows.
+pub(crate) fn follows_from_request(name: &HeaderName) -> bool {
+    name == CONTENT_LENGTH || name == TRANSFER_ENCODING
+}
+
 fn headers_by_origin(headers: &[Header]) -> Result<HashMap<Origin, HeaderMap>, String> {
     let mut by_origin = HashMap::<_, HeaderMap>::new();
     for header in headers {
@@ -201,7 +206,7 @@ fn headers_by_origin(headers: &[Header]) -> Result<HashMap<Origin, HeaderMap>, S
         // A bad name is not shown, as it may be a value in the wrong place.
         let name: HeaderName =
             header.name.parse().map_err(|_| "a header's name is empty or has a forbidden character")?;
-        if name == CONTENT_LENGTH || name == TRANSFER_ENCODING {
+        if follows_from_request(&name) {
             return Err(format!("the header {name} follows from the request and cannot be set"));
         }
         let mut value: HeaderValue =

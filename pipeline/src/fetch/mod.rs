@@ -13,6 +13,8 @@ mod transport;
 pub(crate) mod urls;
 
 pub use address::is_public_address;
+#[cfg(feature = "program")]
+pub(crate) use builder::follows_from_request;
 pub use builder::{SessionBuilder, SetupError};
 pub use host_rule::Resolver;
 pub use request::Request;

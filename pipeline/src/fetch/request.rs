@@ -19,7 +19,12 @@ impl Request {
 
     /// A POST request whose form is empty so far.
     pub fn post(url: impl Into<String>) -> Self {
-        Request { form: Some(String::new()), ..Self::get(url) }
+        Self::post_encoded(url, String::new())
+    }
+
+    /// A POST request with this body. It counts as a form unless a header gives another type.
+    pub(crate) fn post_encoded(url: impl Into<String>, body: String) -> Self {
+        Request { form: Some(body), ..Self::get(url) }
     }
 
     /// Adds a parameter after those in the URL.

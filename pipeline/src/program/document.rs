@@ -10,21 +10,24 @@ use scrapec_runtime::{Context, Error, Input};
 
 use super::inputs::Source;
 use super::network::Network;
-use super::{Extractor, warnings, write_json};
+use super::warnings::{self, Topic};
+use super::{Extractor, write_json};
 
 /// What a document adds to the run's output.
 #[derive(Default)]
 pub(super) struct Report {
     /// With its newline. Empty if the document failed.
     pub(super) line: Vec<u8>,
-    /// Lines for standard error.
-    pub(super) messages: Vec<String>,
+    /// What messages call the document. Empty if there are none.
+    pub(super) label: String,
+    pub(super) warnings: Vec<Topic>,
+    pub(super) error: Option<String>,
 }
 
 /// One thread's means of extracting, with the buffers that it reuses.
 #[derive(Clone)]
 pub(super) struct Worker<'a> {
-    extractor: &'a Extractor,
+    extractor: &'a dyn Extractor,
     network: &'a Network,
     with_source: bool,
     context: Context,
@@ -32,8 +35,13 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(extractor: &'a Extractor, network: &'a Arc<Network>, with_source: bool) -> Self {
-        let mut context = Context::new().fetcher(network.clone());
+    pub(super) fn new(
+        extractor: &'a dyn Extractor,
+        context: Context,
+        network: &'a Arc<Network>,
+        with_source: bool,
+    ) -> Self {
+        let mut context = context.fetcher(network.clone());
         if let Some(url) = &network.base_url {
             context = context.base_url(url);
         }
@@ -42,26 +50,19 @@ impl<'a> Worker<'a> {
 
     /// Overwrites `report`.
     pub(super) fn process(&mut self, source: &Source, report: &mut Report) {
-        let Report { line, messages } = report;
+        let Report { line, label, warnings, error } = report;
         line.clear();
-        messages.clear();
         if self.with_source {
             line.extend_from_slice(b"{\"source\":");
             write_json(&source.name(), line);
             line.extend_from_slice(b",\"data\":");
         }
-        let outcome = self.append_result(source, line);
-
-        let mut say = |level, text| messages.push(format!("{level}: {}: {text}", source.name()));
-        for warning in warnings::summarise(&self.context.take_warnings()) {
-            say("warning", warning);
-        }
-        match outcome {
-            Ok(()) => line.extend_from_slice(if self.with_source { b"}\n" } else { b"\n" }),
-            Err(reason) => {
-                line.clear();
-                say("error", reason);
-            }
+        *error = self.append_result(source, line).err();
+        *warnings = warnings::by_topic(&self.context.take_warnings());
+        *label = if error.is_some() || !warnings.is_empty() { source.label() } else { String::new() };
+        match error {
+            None => line.extend_from_slice(if self.with_source { b"}\n" } else { b"\n" }),
+            Some(_) => line.clear(),
         }
     }
 
@@ -71,7 +72,7 @@ impl<'a> Worker<'a> {
             Source::Stdin => read_stream(io::stdin().lock(), &mut self.bytes),
             Source::Path(path) => read_file(path, &mut self.bytes),
             Source::Unreadable(_, reason) => return Err(reason.clone()),
-            Source::Url(url) => {
+            Source::Url(url) | Source::Request(url) => {
                 let response = self.network.get_input(url)?;
                 let mut context = self.context.clone().base_url(&response.url);
                 let outcome = extract(self.extractor, Input::from(&response), &mut context, line);
@@ -85,19 +86,22 @@ impl<'a> Worker<'a> {
 }
 
 fn extract(
-    extractor: &Extractor,
+    extractor: &dyn Extractor,
     input: Input<'_>,
     context: &mut Context,
     line: &mut Vec<u8>,
 ) -> Result<(), String> {
     let start = line.len();
     // A bug must cost one document, and not leave the other threads waiting for its line.
-    match catch_unwind(AssertUnwindSafe(|| extractor(input, context, line))) {
+    match catch_unwind(AssertUnwindSafe(|| extractor.extract(input, context, line))) {
         Ok(Ok(())) => Ok(()),
         Ok(Err(Error::NoMatch)) => {
             line.truncate(start);
             line.extend_from_slice(b"null");
             Ok(())
+        }
+        Ok(Err(error @ Error::MissingFunctions(_))) => {
+            Err(format!("{error}; with --skip-functions they give null"))
         }
         Ok(Err(error)) => Err(error.to_string()),
         Err(_) => Err("extraction panicked, which is a bug in scrapec".to_owned()),

@@ -8,13 +8,15 @@ use std::{fs, iter};
 use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::fetch::urls::without_userinfo;
+use crate::fetch::urls::{parse_http, without_userinfo};
 
 /// Where a document comes from.
 #[derive(Clone, PartialEq)]
 pub(super) enum Source {
     Stdin,
     Url(String),
+    /// The URL that the pattern builds.
+    Request(String),
     /// A file, or a folder until [`expand`] has listed it.
     Path(PathBuf),
     /// Something that listing a folder could not read, and why.
@@ -44,17 +46,27 @@ impl Source {
 
     pub(super) fn url(&self) -> Option<&str> {
         match self {
-            Source::Url(url) => Some(url),
+            Source::Url(url) | Source::Request(url) => Some(url),
             _ => None,
         }
     }
 
-    /// What messages and `--with-source` call it.
+    /// What `--with-source` calls it.
     pub(super) fn name(&self) -> String {
         match self {
             Source::Stdin => "-".to_owned(),
-            Source::Url(url) => without_userinfo(url),
+            Source::Url(url) | Source::Request(url) => without_userinfo(url),
             Source::Path(path) | Source::Unreadable(path, _) => path.to_string_lossy().into_owned(),
+        }
+    }
+
+    /// What messages call it. A built URL is cut to its origin, as a variable in it may be a secret.
+    pub(super) fn label(&self) -> String {
+        match self {
+            Source::Request(url) => {
+                parse_http(url).map(|url| url.origin().ascii_serialization()).unwrap_or_default()
+            }
+            _ => self.name(),
         }
     }
 
@@ -63,7 +75,7 @@ impl Source {
         match self {
             Source::Stdin => Handle::stdin().ok().filter(is_regular),
             Source::Path(path) => file_identity(path),
-            Source::Url(_) | Source::Unreadable(..) => None,
+            Source::Url(_) | Source::Request(_) | Source::Unreadable(..) => None,
         }
     }
 }

@@ -1,32 +1,24 @@
-//! The `run` command, shared by the `scrapec` program and the programs that it builds.
+//! The commands that read documents, shared by the `scrapec` program and the programs that it builds.
 
 mod command;
 mod document;
+mod extractor;
 mod inputs;
+mod json_argument;
 mod network;
 mod options;
 mod output;
 mod parallel;
+mod pattern_request;
+mod settings;
 mod standalone;
 mod warnings;
 
-use scrapec_runtime::{Compiled, Context, Error, Input};
-
-pub use command::run;
-pub use options::RunOptions;
+pub use command::{run, tree, url};
+pub use extractor::Extractor;
+pub use options::{RunOptions, TreeOptions};
+pub use settings::Settings;
 pub use standalone::main;
-
-/// Appends a document's result as one JSON value, without a newline. [`Error::NoMatch`] becomes `null`.
-pub type Extractor = dyn Fn(Input<'_>, &mut Context, &mut Vec<u8>) -> Result<(), Error> + Send + Sync;
-
-/// The [`Extractor`] of a compiled pattern.
-pub fn compiled<P: Compiled>(
-    input: Input<'_>,
-    context: &mut Context,
-    out: &mut Vec<u8>,
-) -> Result<(), Error> {
-    P::extract_with(input, context).map(|result| write_json(&result, out))
-}
 
 /// Appends `value` as JSON on one line.
 ///

@@ -5,20 +5,21 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use scrapec_runtime::{FetchError, Fetcher, Response};
+use scrapec_runtime::{FetchError, Fetcher, PageRequest, Response};
 use url::{Origin, Url};
 
 use super::inputs::Source;
-use super::options::{FetchOptions, RunOptions};
+use super::options::{FetchOptions, Pairs, RunOptions, split_pairs};
+use super::pattern_request;
 use crate::fetch::urls::{parse_http, without_userinfo};
 use crate::{Request, Session, SessionBuilder};
-
-type Pairs = Vec<(String, String)>;
 
 pub(super) struct Network {
     pub(super) session: Session,
     /// `--base-url`, less any userinfo.
     pub(super) base_url: Option<String>,
+    /// What `--fetch` sends.
+    pattern_request: Option<Request>,
     query: Pairs,
     form: Pairs,
     /// The origin that `--header` and `--form` are for, if either is given.
@@ -30,7 +31,11 @@ pub(super) struct Network {
 
 impl Network {
     /// An error is a mistake on the command line.
-    pub(super) fn new(options: &RunOptions, inputs: &[Source]) -> Result<Self, String> {
+    pub(super) fn new(
+        options: &RunOptions,
+        inputs: &[Source],
+        request: Option<&PageRequest>,
+    ) -> Result<Self, String> {
         let fetch = &options.fetch;
         let headers = split_pairs(&fetch.header, ':', "--header takes 'NAME: VALUE'")?;
         let form = split_pairs(&fetch.form, '=', "--form takes NAME=VALUE")?;
@@ -62,24 +67,46 @@ impl Network {
                 builder = builder.header(&origin, name, value.trim());
             }
         }
+        let mut pattern_request = None;
+        if let Some(request) = request {
+            let url =
+                parse_http(&request.url).map_err(|problem| format!("the pattern's URL is {problem}"))?;
+            let (users_headers, users_form) =
+                if Some(url.origin()) == origin { (&headers[..], &form[..]) } else { Default::default() };
+            let own_headers = pattern_request::headers(request, users_headers, fetch.user_agent.is_some());
+            for (name, value) in &own_headers {
+                builder = builder.header(url.as_str(), name, value.trim());
+            }
+            let all_headers = own_headers.iter().chain(users_headers);
+            pattern_request = Some(pattern_request::to_send(request, users_form, all_headers));
+        }
         let session = builder.build().map_err(|error| error.to_string())?;
         base.iter().chain(&named).for_each(|url| session.trust(url));
 
         let base_url = options.base_url.as_deref().map(without_userinfo);
-        Ok(Network { session, base_url, query, form, origin, turns: Mutex::default(), stopped: false.into() })
+        Ok(Network {
+            session,
+            base_url,
+            pattern_request,
+            query,
+            form,
+            origin,
+            turns: Mutex::default(),
+            stopped: false.into(),
+        })
     }
 
-    /// Gets a URL input. The error is the reason alone: the final URL may hold `--query` values.
+    /// Gets a URL input, or the pattern's page, which is then the only input. The error is the reason
+    /// alone: the final URL may hold `--query` values.
     pub(super) fn get_input(&self, url: &str) -> Result<Response, String> {
-        let mut request = Request::get(url);
-        for (name, value) in &self.query {
-            request = request.query(name, value);
-        }
-        if Some(parse_http(url)?.origin()) == self.origin {
-            for (name, value) in &self.form {
-                request = request.form(name, value);
+        let request = match &self.pattern_request {
+            Some(request) => request.clone(),
+            None if Some(parse_http(url)?.origin()) == self.origin => {
+                self.form.iter().fold(Request::get(url), |request, (name, value)| request.form(name, value))
             }
-        }
+            None => Request::get(url),
+        };
+        let request = self.query.iter().fold(request, |request, (name, value)| request.query(name, value));
         self.session.send(request).and_then(Response::error_for_status).map_err(|error| error.reason)
     }
 
@@ -107,10 +134,10 @@ impl Fetcher for Network {
 
 fn configure(options: &FetchOptions) -> SessionBuilder {
     let mut builder = Session::builder()
-        .user_agent(&options.user_agent)
         .timeout(Duration::from_secs_f64(options.timeout))
         .retries(options.retries)
         .max_body(options.max_body);
+    builder = options.user_agent.iter().fold(builder, SessionBuilder::user_agent);
     builder = options.allow_host.iter().fold(builder, SessionBuilder::allow_host);
     if let Some(path) = &options.cookie_jar {
         builder = builder.cookie_jar(path);
@@ -120,11 +147,6 @@ fn configure(options: &FetchOptions) -> SessionBuilder {
         Some("") => builder.no_proxy(),
         Some(url) => builder.proxy(url),
     }
-}
-
-fn split_pairs(texts: &[String], separator: char, usage: &str) -> Result<Pairs, String> {
-    let split = |text: &String| text.split_once(separator).map(|(name, value)| (name.into(), value.into()));
-    texts.iter().map(split).collect::<Option<_>>().ok_or_else(|| usage.to_owned())
 }
 
 /// Any scheme makes a base, but only http(s) names a host to fetch from.

@@ -1,4 +1,4 @@
-//! The options of `run`.
+//! The options of `run` and `tree`.
 //!
 //! Clap repeats a value that it rejects, so options that may hold a secret are plain strings here.
 
@@ -8,7 +8,10 @@ use std::time::Duration;
 
 use scrapec_runtime::Error;
 
+use super::Settings;
 use crate::SessionBuilder;
+
+pub(super) type Pairs = Vec<(String, String)>;
 
 /// The inputs and options of `run`.
 #[derive(clap::Args)]
@@ -17,6 +20,14 @@ pub struct RunOptions {
     /// Files, folders, http(s) URLs, or - for standard input, which is the default
     #[arg(value_name = "INPUT")]
     pub(super) inputs: Vec<PathBuf>,
+
+    /// Make the request that the pattern describes, and extract from the answer
+    #[arg(long = "fetch", conflicts_with = "inputs")]
+    pub(super) makes_request: bool,
+
+    /// Print this value of a data_def, such as total-item-count, in place of the result
+    #[arg(long, value_name = "NAME")]
+    pub(super) value: Option<String>,
 
     /// Write to this file, which only a finished run replaces
     #[arg(short, long, value_name = "OUT")]
@@ -35,6 +46,9 @@ pub struct RunOptions {
     pub(super) threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
+    pub(super) settings: Settings,
+
+    #[command(flatten)]
     pub(super) fetch: FetchOptions,
 }
 
@@ -42,6 +56,33 @@ impl RunOptions {
     /// The file given with `-o`, unless that is `-` for standard output.
     pub fn output(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+}
+
+/// The input and options of `tree`.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct TreeOptions {
+    /// A file, an http(s) URL, or - for standard input
+    pub(super) input: PathBuf,
+
+    #[command(flatten)]
+    fetch: FetchOptions,
+}
+
+impl From<TreeOptions> for RunOptions {
+    fn from(TreeOptions { input, fetch }: TreeOptions) -> Self {
+        RunOptions {
+            inputs: vec![input],
+            makes_request: false,
+            value: None,
+            output: None,
+            with_source: false,
+            base_url: None,
+            threads: None,
+            settings: Settings::default(),
+            fetch,
+        }
     }
 }
 
@@ -72,9 +113,9 @@ pub(super) struct FetchOptions {
     #[arg(long, value_name = "FILE")]
     pub(super) cookie_jar: Option<PathBuf>,
 
-    /// The User-Agent header, for all origins
-    #[arg(long, value_name = "TEXT", default_value = SessionBuilder::DEFAULT_USER_AGENT)]
-    pub(super) user_agent: String,
+    /// The User-Agent header, for all origins [default: the pattern's, or scrapec/VERSION]
+    #[arg(long, value_name = "TEXT")]
+    pub(super) user_agent: Option<String>,
 
     /// Use this HTTP or SOCKS proxy, or none if empty [default: from the environment]
     #[arg(long, value_name = "URL")]
@@ -93,6 +134,12 @@ pub(super) struct FetchOptions {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     #[arg(default_value_t = SessionBuilder::DEFAULT_MAX_BODY)]
     pub(super) max_body: usize,
+}
+
+/// The error is `usage` alone, as the text may be a secret.
+pub(super) fn split_pairs(texts: &[String], separator: char, usage: &str) -> Result<Pairs, String> {
+    let split = |text: &String| text.split_once(separator).map(|(name, value)| (name.into(), value.into()));
+    texts.iter().map(split).collect::<Option<_>>().ok_or_else(|| usage.to_owned())
 }
 
 fn parse_seconds(text: &str) -> Result<f64, &'static str> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::document::Report;
+use super::warnings::Tally;
 use crate::{Access, AtomicFile};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -47,6 +48,7 @@ pub(super) struct Output {
     writer: BufWriter<Destination>,
     name: String,
     last_flush: Instant,
+    tally: Tally,
     any_line: bool,
     pub(super) any_failure: bool,
 }
@@ -59,14 +61,25 @@ impl Output {
             None => Destination::Stdout(io::stdout()),
         };
         let writer = BufWriter::with_capacity(BUFFER_BYTES, destination);
-        Ok(Output { writer, name, last_flush: Instant::now(), any_line: false, any_failure: false })
+        Ok(Output {
+            writer,
+            name,
+            last_flush: Instant::now(),
+            tally: Tally::default(),
+            any_line: false,
+            any_failure: false,
+        })
     }
 
     pub(super) fn write(&mut self, report: &Report) -> Result<(), Stop> {
-        if !report.messages.is_empty() {
-            // Where both streams go to one place, a message stays beside its document.
-            self.flush()?;
-            report.messages.iter().try_for_each(|message| say(message))?;
+        let Report { label, warnings, error, .. } = report;
+        for topic in warnings {
+            if let Some(text) = self.tally.add(topic) {
+                self.say_in_order(&format!("warning: {label}: {text}"))?;
+            }
+        }
+        if let Some(reason) = error {
+            self.say_in_order(&format!("error: {label}: {reason}"))?;
         }
         self.any_failure |= report.line.is_empty();
         self.any_line |= !report.line.is_empty();
@@ -77,14 +90,22 @@ impl Output {
         Ok(())
     }
 
+    /// Where both streams go to one place, the message stays beside its document.
+    fn say_in_order(&mut self, message: &str) -> Result<(), Stop> {
+        self.flush()?;
+        say(message)
+    }
+
     pub(super) fn flush(&mut self) -> Result<(), Stop> {
         self.last_flush = Instant::now();
         self.writer.flush().map_err(|error| stop_for(&self.name, error))
     }
 
-    /// Puts the output file in place, unless nothing but failures would replace the old results.
+    /// Counts the warnings, and puts the output file in place unless nothing but failures would replace
+    /// the old results.
     pub(super) fn finish(mut self) -> Result<(), Stop> {
         self.flush()?;
+        self.tally.totals().try_for_each(|total| say(&format!("warning: {total}")))?;
         match self.writer.into_parts().0 {
             Destination::Stdout(_) => Ok(()),
             Destination::File(file) if self.any_line => {

@@ -5,12 +5,15 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use super::command::report_mistake;
-use super::{Extractor, RunOptions, run};
+use super::{Extractor, RunOptions, Settings, run, url};
 
 /// Extracts data with the patterns that scrapec compiled into this program.
 #[derive(Parser)]
 #[command(name = "scrapec", version)]
 struct CommandLine {
+    /// The pattern's file name without its extension, then any #SECTION; optional when there is only one
+    #[arg(long, global = true, value_name = "STEM", display_order = 0)]
+    pattern: Option<String>,
     #[command(subcommand)]
     command: Command,
 }
@@ -18,20 +21,19 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     /// Prints one line of JSON for each document
-    Run {
-        /// The pattern's file name without its extension; optional when there is only one
-        #[arg(long, value_name = "STEM")]
-        pattern: Option<String>,
-        #[command(flatten)]
-        options: RunOptions,
-    },
+    Run(Box<RunOptions>),
+    /// Prints a data_def's request as JSON
+    Url(Settings),
 }
 
-/// The whole `main` of a built program: `BIN run [--pattern STEM] [INPUT...] [options]`.
-pub fn main(patterns: &[(&str, &Extractor)]) -> ExitCode {
-    let Command::Run { pattern, options } = CommandLine::parse().command;
+/// The whole `main` of a built program: `BIN run|url [--pattern STEM] ...`.
+pub fn main(patterns: &[(&str, &dyn Extractor)]) -> ExitCode {
+    let CommandLine { pattern, command } = CommandLine::parse();
     match choose(patterns, pattern.as_deref()) {
-        Ok(extractor) => run(extractor, options),
+        Ok(extractor) => match command {
+            Command::Run(options) => run(extractor, *options),
+            Command::Url(settings) => url(extractor, &settings),
+        },
         Err(problem) => {
             let stems: Vec<_> = patterns.iter().map(|&(stem, _)| stem).collect();
             report_mistake(&format!("{problem}; this program has: {}", stems.join(", ")))
@@ -39,7 +41,10 @@ pub fn main(patterns: &[(&str, &Extractor)]) -> ExitCode {
     }
 }
 
-fn choose<'a>(patterns: &[(&str, &'a Extractor)], wanted: Option<&str>) -> Result<&'a Extractor, String> {
+fn choose<'a>(
+    patterns: &[(&str, &'a dyn Extractor)],
+    wanted: Option<&str>,
+) -> Result<&'a dyn Extractor, String> {
     match (wanted, patterns) {
         (None, [(_, only)]) => Ok(*only),
         (None, _) => Err("choose a pattern with --pattern".to_owned()),

@@ -12,6 +12,7 @@ crate::tests! {
     threads_keep_the_order,
     #[cfg(target_os = "linux")] one_file_starts_no_thread,
     warnings_are_summed_up,
+    a_long_run_counts_its_warnings,
     an_oversized_file_is_refused,
     a_pattern_is_chosen_by_its_stem,
     mistakes_exit_with_2,
@@ -84,6 +85,18 @@ fn warnings_are_summed_up() {
     let lines: Vec<_> = outcome.stderr.lines().collect();
     assert_eq!(lines.len(), 2);
     assert!(lines[0].ends_with("(and 2 more like it)") && lines[1].starts_with("warning: a: `size`"));
+}
+
+fn a_long_run_counts_its_warnings() {
+    let outcome =
+        Sandbox::new(&[("a", "warn"), ("b", "warn")]).run(&format!("a a a {}-j 4", "b ".repeat(997)));
+    outcome.expect(0, &"\"warn\"\n".repeat(1000), "warning");
+    let lines: Vec<_> = outcome.stderr.lines().collect();
+    assert!(lines[..6].iter().all(|line| line.starts_with("warning: a: ")), "{lines:?}");
+    assert_eq!(
+        lines[6..],
+        ["warning: price: 3000 warnings in 1000 documents", "warning: size: 1000 warnings in 1000 documents"]
+    );
 }
 
 fn an_oversized_file_is_refused() {

@@ -1,18 +1,21 @@
-//! The `run` command, through real pipes and exit statuses. This executable is also the program under
+//! The commands, through real pipes and exit statuses. This executable is also the program under
 //! test: with `AS_PROGRAM` set, it is a built program whose patterns are stand-ins.
 
 mod files;
 mod output;
 mod patterns;
+mod requests;
 mod sandbox;
 #[path = "../support/server.rs"]
 mod server;
+mod settings;
 mod urls;
 
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
 use scrapec_pipeline::program;
+use scrapec_runtime::Matcher;
 
 const AS_PROGRAM: &str = "SCRAPEC_TEST_AS_PROGRAM";
 
@@ -29,6 +32,7 @@ use tests;
 fn main() -> ExitCode {
     match std::env::var(AS_PROGRAM).as_deref() {
         Ok("one") => program::main(&[("script", &patterns::script)]),
+        Ok("listing") => program::main(&[("listing", &Matcher::<patterns::Listing>::NEW)]),
         Ok(_) => program::main(&[("script", &patterns::script), ("length", &patterns::length)]),
         Err(_) => {
             let trial = |(name, test): (&str, fn())| {
@@ -37,7 +41,11 @@ fn main() -> ExitCode {
                     Ok(())
                 })
             };
-            let trials = [files::TESTS, output::TESTS, urls::TESTS].concat().into_iter().map(trial).collect();
+            let trials = [files::TESTS, output::TESTS, requests::TESTS, settings::TESTS, urls::TESTS]
+                .concat()
+                .into_iter()
+                .map(trial)
+                .collect();
             libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
         }
     }

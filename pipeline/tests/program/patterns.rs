@@ -4,7 +4,8 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use scrapec_pipeline::program::write_json;
-use scrapec_runtime::{Context, Error, FetchError, Input, Warning};
+use scrapec_runtime::datum::{custom, request};
+use scrapec_runtime::{Compiled, Context, Datum, Error, FetchError, Input, PageRequest, Warning};
 
 fn bytes(input: Input<'_>) -> &[u8] {
     match input {
@@ -16,6 +17,44 @@ fn bytes(input: Input<'_>) -> &[u8] {
 pub fn length(input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
     write_json(&bytes(input).len(), out);
     Ok(())
+}
+
+/// Like a compiled data_def. Its result is the document's text, and variables make up its request.
+pub struct Listing;
+
+impl Compiled for Listing {
+    type Output<'a> = String;
+
+    const VALUES: &'static [&'static str] = &["length", "today"];
+
+    fn extract_with(input: Input<'_>, context: &mut Context) -> Result<String, Error> {
+        if bytes(input) == b"call" {
+            custom::require_link_functions(&101.into(), context)?;
+        }
+        Ok(String::from_utf8_lossy(bytes(input)).into_owned())
+    }
+
+    fn value<'a>(name: &str, input: Input<'a>, context: &mut Context) -> Option<Result<Datum<'a>, Error>> {
+        match name {
+            "length" => Some(Ok((bytes(input).len() as i64).into())),
+            "today" => Some(request::formatted_day("offset", "%F", "UTC", context).map(Datum::Text)),
+            _ => None,
+        }
+    }
+
+    fn page_request(context: &mut Context) -> Option<Result<PageRequest, Error>> {
+        let those_set = |names: &[&str]| {
+            names
+                .iter()
+                .filter_map(|&name| Some((name.to_owned(), request::variable(name, context).ok()?)))
+                .collect()
+        };
+        Some(request::variable("url", context).map(|url| PageRequest {
+            url: url.to_text().unwrap().into_owned(),
+            headers: those_set(&["Accept-Encoding", "Content-Length", "Content-Type", "User-Agent", "X-Key"]),
+            data: those_set(&["day", "name"]),
+        }))
+    }
 }
 
 /// Does what the document says, or else gives its text.

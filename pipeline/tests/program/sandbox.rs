@@ -34,14 +34,24 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `run` with these words, and none of the machine's proxy settings.
+    /// `run` with these words.
     pub fn command(&self, words: &str) -> Command {
+        self.program("one", &format!("run {words}"))
+    }
+
+    /// Runs the program of `patterns::Listing`. In a word, `␣` stands for a space.
+    pub fn listing(&self, words: &str) -> Outcome {
+        Outcome::of(&mut self.program("listing", words))
+    }
+
+    /// A built program, with none of the machine's proxy settings.
+    pub fn program(&self, name: &str, words: &str) -> Command {
         let mut command = Command::new(env::current_exe().unwrap());
         for name in ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"] {
             command.env_remove(name).env_remove(name.to_lowercase());
         }
-        command.env(crate::AS_PROGRAM, "one").current_dir(&self.0).stdin(Stdio::null());
-        command.arg("run").args(words.split_whitespace());
+        command.env(crate::AS_PROGRAM, name).current_dir(&self.0).stdin(Stdio::null());
+        command.args(words.split_whitespace().map(|word| word.replace('␣', " ")));
         command
     }
 

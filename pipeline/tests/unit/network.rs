@@ -12,7 +12,7 @@ fn network(words: &[&str]) -> Network {
     let command = RunOptions::augment_args(Command::new("run"));
     let matches = command.get_matches_from(["run", "--proxy="].iter().chain(words));
     let options = RunOptions::from_arg_matches(&matches).unwrap();
-    Network::new(&options, &Source::from_arguments(&options.inputs).unwrap()).unwrap()
+    Network::new(&options, &Source::from_arguments(&options.inputs).unwrap(), None).unwrap()
 }
 
 #[test]

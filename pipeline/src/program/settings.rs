@@ -1,0 +1,69 @@
+//! The options that become a pattern's [`Context`].
+//!
+//! Clap repeats a value that it rejects, so variables and filters are plain strings here.
+
+use scrapec_runtime::jiff::Timestamp;
+use scrapec_runtime::jiff::tz::TimeZone;
+use scrapec_runtime::{Context, Datum, time_zone};
+
+use super::json_argument;
+use super::options::split_pairs;
+
+/// The options that `run` and `url` share.
+#[derive(clap::Args, Default)]
+#[command(about = None, long_about = None, next_help_heading = "Settings of a data_def")]
+pub struct Settings {
+    /// The current time, such as 2024-03-13T10:00:00Z [default: the start of the run]
+    #[arg(long, value_name = "RFC3339", value_parser = parse_now)]
+    now: Option<Timestamp>,
+
+    /// The zone of local dates and times, such as Europe/Amsterdam [default: the pattern's]
+    #[arg(long, value_name = "NAME", value_parser = parse_zone)]
+    timezone: Option<TimeZone>,
+
+    /// Set a variable of the URL, to JSON if VALUE parses and else to text; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    var: Vec<String>,
+
+    /// Set the list of values that a value filter lets through; repeatable
+    #[arg(long, value_name = "NAME=JSON")]
+    filter: Vec<String>,
+
+    /// Give null for the link functions that only Rust code can supply
+    #[arg(long)]
+    skip_functions: bool,
+}
+
+impl Settings {
+    /// Reads the clock, so a run calls it once. An error is a mistake on the command line.
+    pub(super) fn context(&self) -> Result<Context, String> {
+        let now = self.now.unwrap_or_else(Timestamp::now);
+        let mut context = Context::new().now(now).skip_functions(self.skip_functions);
+        if let Some(zone) = &self.timezone {
+            context = context.timezone(zone.clone());
+        }
+        for (name, text) in named_values(&self.var, "--var takes NAME=VALUE")? {
+            context = context.var(name, json_argument::parse_or_text(&text));
+        }
+        for (name, text) in named_values(&self.filter, "--filter takes NAME=JSON")? {
+            let Some(Datum::List(values)) = json_argument::parse(&text) else {
+                return Err(format!(r#"--filter {name} takes a JSON list, such as '{name}=["one", 2]'"#));
+            };
+            context = context.filter(name, values);
+        }
+        Ok(context)
+    }
+}
+
+fn named_values(texts: &[String], usage: &str) -> Result<Vec<(String, String)>, String> {
+    let pairs = split_pairs(texts, '=', usage)?;
+    if pairs.iter().any(|(name, _)| name.is_empty()) { Err(usage.to_owned()) } else { Ok(pairs) }
+}
+
+fn parse_now(text: &str) -> Result<Timestamp, &'static str> {
+    text.parse().map_err(|_| "expected a date and time with an offset, such as 2024-03-13T10:00:00Z")
+}
+
+fn parse_zone(name: &str) -> Result<TimeZone, &'static str> {
+    time_zone(name).ok_or("expected the IANA name of a time zone, such as Europe/Amsterdam")
+}
