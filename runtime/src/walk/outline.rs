@@ -1,7 +1,7 @@
 //! A document as a walk sees it, for people who write paths.
 
 use super::relatives::Children;
-use super::values::trimmed;
+use crate::filter::trim;
 use super::{as_str, key, root, tail, value};
 use crate::case::folded;
 use crate::{Datum, Node, Page, dom};
@@ -48,7 +48,7 @@ fn describe(node: Node, page: &Page<'_>) -> String {
     let mut line = format!("<{}", as_str(&key).unwrap_or_default().escape_debug());
     for attribute in dom::attributes(node, page) {
         let name = folded(&dom::markup_name(attribute, page));
-        line += &format!(" {}={:?}", name.escape_debug(), trimmed(dom::text(attribute, page)));
+        line += &format!(" {}={:?}", name.escape_debug(), trim(dom::text(attribute, page)));
     }
     line.push('>');
     for (label, text) in [("text", value(node, page)), ("tail", tail(node, page))] {
