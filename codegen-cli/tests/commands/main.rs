@@ -1,5 +1,7 @@
 //! The program, run as users run it.
 
+mod data_def;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
