@@ -17,8 +17,8 @@ pub use scrapec_pipeline::program;
 #[cfg(feature = "fetch")]
 pub use scrapec_pipeline::{Request, Resolver, Session, SessionBuilder, SetupError};
 pub use scrapec_runtime::{
-    Compiled, Context, Datum, Error, FetchError, Fetcher, Input, Instructions, Matcher, PageRequest,
-    Response, Seconds, Warning, jiff, time_zone,
+    Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Input, Instructions, Matcher, OneOrMany,
+    PageRequest, Response, Seconds, Warning, jiff, time_zone,
 };
 
 /// What generated code calls.

@@ -8,6 +8,10 @@ pub fn explain(plan: &Plan) -> String {
     let mut printer = Printer { plan, lines: Vec::new() };
     printer.line(0, "Result:".into());
     printer.line(1, printer.ty(&plan.type_of(&plan.result), 1));
+    for (name, value) in &plan.values {
+        printer.line(0, format!("\nValue {name:?}:"));
+        printer.line(1, printer.ty(value.narrowed_to.as_ref().unwrap_or(&Type::Datum), 1));
+    }
     printer.line(0, "\nPlan:".into());
     printer.block(1, &plan.steps);
     printer.line(1, format!("give {}", printer.expr(&plan.result)));
@@ -48,6 +52,9 @@ impl Printer<'_> {
             Type::Int => "i64".into(),
             Type::Float => "f64".into(),
             Type::Text => "Cow<str>".into(),
+            Type::Duration => "Seconds".into(),
+            Type::OneOrMany(item) => format!("OneOrMany<{}>", self.ty(item, depth)),
+            Type::Converted(item) => format!("Converted<{}>", self.ty(item, depth)),
             Type::Option(item) => format!("Option<{}>", self.ty(item, depth)),
             Type::List(item) => format!("Vec<{}>", self.ty(item, depth)),
             Type::Record(record) if self.plan[*record].kind == RecordKind::Choice => self
@@ -57,13 +64,18 @@ impl Printer<'_> {
                 .map(|field| self.ty(&field.ty, depth))
                 .collect::<Vec<_>>()
                 .join(" | "),
-            Type::Record(_) => {
+            Type::Record(record) => {
                 let indent = INDENT.repeat(depth);
                 let fields = self.plan.fields(ty).iter();
+                let is_tuple = self.plan[*record].kind == RecordKind::Tuple;
                 let lines = fields.map(|field| {
-                    format!("{indent}{INDENT}{:?}: {},\n", field.key, self.ty(&field.ty, depth + 1))
+                    let key = if is_tuple { String::new() } else { format!("{:?}: ", field.key) };
+                    let remark =
+                        field.remark.as_ref().map(|remark| format!("  // {remark}")).unwrap_or_default();
+                    format!("{indent}{INDENT}{key}{},{remark}\n", self.ty(&field.ty, depth + 1))
                 });
-                format!("{{\n{}{indent}}}", lines.collect::<String>())
+                let (open, close) = if is_tuple { ('(', ')') } else { ('{', '}') };
+                format!("{open}\n{}{indent}{close}", lines.collect::<String>())
             }
             _ => format!("{ty:?}"),
         }
@@ -105,9 +117,17 @@ impl Printer<'_> {
             }
             Step::Expect(var, value) => format!("expect {} = {}", self.var(*var), self.expr(value)),
             Step::Advance(_, next) => format!("next time take {}", self.expr(next)),
-            Step::Each { item, over, .. } => format!("for {} in {}:", self.var(*item), self.expr(over)),
+            Step::Each { item, over, until: None, .. } => {
+                format!("for {} in {}:", self.var(*item), self.expr(over))
+            }
             Step::Scan(scan) => {
                 format!("in one pass over each {} inside {}:", self.var(scan.element), self.expr(&scan.roots))
+            }
+            Step::Run(effect) => self.expr(effect),
+            Step::Set(var, value) => format!("set {} = {}", self.var(*var), self.expr(value)),
+            Step::If(condition, _) => format!("if {}:", self.expr(condition)),
+            Step::Each { item, over, until: Some(flag), .. } => {
+                format!("for {} in {}, until {}:", self.var(*item), self.expr(over), self.var(*flag))
             }
             Step::Check(condition) => format!("check {}", self.expr(condition)),
             Step::Follow(page, link) => format!("fetch {} from {}", self.var(*page), self.expr(link)),
@@ -154,6 +174,8 @@ impl Printer<'_> {
             Expr::Literal(Literal::Float(value)) => value.to_string(),
             Expr::Literal(Literal::Text(text) | Literal::TagName(_, text)) => format!("{text:?}"),
             Expr::Literal(Literal::Regex(regex)) => format!("{regex:?}"),
+            Expr::Literal(Literal::Backtracking(regex)) => format!("/{}/", regex.as_written().escape_debug()),
+            Expr::Literal(Literal::Datum(datum)) => format!("{datum:?}"),
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),
@@ -168,7 +190,9 @@ impl Printer<'_> {
                     fields.map(|(field, value)| format!("{:?}: {}", field.key, self.expr(value))).collect();
                 format!("{{{}}}", fields.join(", "))
             }
-            Expr::Alternative(_, _, value) | Expr::Collect(value) => self.expr(value),
+            Expr::Narrow(value, _) | Expr::Alternative(_, _, value) | Expr::Collect(value) => {
+                self.expr(value)
+            }
             Expr::OrDefault(value) => format!("or_default({})", self.expr(value)),
             Expr::All(conditions) => format!("({})", self.list(conditions, " and ")),
             Expr::Any(conditions) => format!("({})", self.list(conditions, " or ")),

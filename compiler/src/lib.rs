@@ -2,6 +2,7 @@
 //! resulting [`Plan`] is emitted as Rust or handed to the interpreter.
 
 mod css;
+mod data_def;
 #[cfg(feature = "emit")]
 pub mod emit;
 mod explain;
@@ -15,7 +16,6 @@ pub mod ir;
 mod json_path;
 mod mistake;
 mod passes;
-#[allow(dead_code)]
 mod python_regex;
 mod scrapemark;
 mod source;
@@ -35,17 +35,18 @@ pub const MAX_PATTERN_DEPTH: usize = 100;
 
 /// Checks a pattern and works out how to match it.
 pub fn plan(source: &Source) -> Result<Plan, Error> {
-    plan_text(&source.text, source.language).map_err(|mistakes| source.report(&mistakes))
+    plan_text(&source.text, source.language, source.section.as_deref())
+        .map_err(|mistakes| source.report(&mistakes))
 }
 
-fn plan_text(text: &str, language: Language) -> Result<Plan, Vec<Mistake>> {
+fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     if text.len() > MAX_PATTERN_BYTES {
         return Err(vec![Mistake::new(0..0, "the pattern is over the limit of 1 MiB")]);
     }
     let mut plan = match language {
         Language::ScrapeMark => scrapemark::lower(text)?,
         Language::GraphQuery => graphquery::lower(text)?,
-        Language::DataDef => return Err(Vec::new()),
+        Language::DataDef => data_def::lower(text, section)?,
     };
     passes::run(&mut plan);
     Ok(plan)

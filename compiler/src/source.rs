@@ -52,6 +52,8 @@ pub struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
     pub(crate) language: Language,
+    /// The root member of the text that is the pattern.
+    pub(crate) section: Option<String>,
     /// The line of the file on which the text starts.
     pub(crate) first_line: usize,
 }
@@ -60,15 +62,39 @@ impl Source {
     /// A pattern that messages call `name`.
     pub fn new(name: impl Into<String>, text: &str, language: Language) -> Source {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
-        Source { name: name.into(), text, language, first_line: 1 }
+        Source { name: name.into(), text, language, section: None, first_line: 1 }
     }
 
-    /// Reads a pattern file. Its extension gives the language.
+    /// The file and the section that a path such as `sources.json#base` names.
+    fn split(path: &Path) -> (&Path, Option<&str>) {
+        let split = path.to_str().and_then(|path| path.rsplit_once('#'));
+        let split = split.filter(|(file, section)| {
+            Language::of_file(Path::new(file)) == Some(Language::DataDef)
+                && Language::of_file(Path::new(section)).is_none()
+        });
+        split.map_or((path, None), |(file, section)| (Path::new(file), Some(section)))
+    }
+
+    /// A pattern's path without its section.
+    pub fn file_of(path: &Path) -> &Path {
+        Source::split(path).0
+    }
+
+    /// A pattern's name: that of its file without the extension, and then any `#section`.
+    pub fn stem_of(path: &Path) -> String {
+        let (file, section) = Source::split(path);
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        section.map_or(stem.to_string(), |section| format!("{stem}#{section}"))
+    }
+
+    /// Reads a pattern file. Its extension gives the language, and `file.json#base` is one section.
     pub fn read(path: &Path) -> Result<Source, Error> {
         Source::read_as(path, &path.display().to_string())
     }
 
     pub(crate) fn read_as(path: &Path, name: &str) -> Result<Source, Error> {
+        let ((path, section), name) =
+            (Source::split(path), &Source::file_of(Path::new(name)).display().to_string());
         let language = Language::of_file(path).ok_or_else(|| {
             let extensions = Language::ALL.map(|(_, _, extension)| format!("`.{extension}`")).join(" or ");
             Error::new(format!("{name} is not a pattern file: its name must end in {extensions}"))
@@ -79,7 +105,7 @@ impl Source {
             .and_then(|file| file.take(4 * MAX_PATTERN_BYTES as u64).read_to_end(&mut bytes))
             .map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let source = Source::new(name, &text, language);
+        let source = Source { section: section.map(str::to_owned), ..Source::new(name, &text, language) };
         match source.text.find(|c| c == '\0' || (malformed && c == '\u{FFFD}')) {
             Some(at) => {
                 Err(source.report(&[Mistake::new(at..at, "the file is not UTF-8").help("save it as UTF-8")]))

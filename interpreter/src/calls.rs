@@ -1,12 +1,13 @@
 //! Calls the runtime's functions, by the compiler's tables of them.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use scrapec_compiler::ir::{Expr, Function, Literal, Var};
 use scrapec_runtime::json::{Json, Operator};
 use scrapec_runtime::search::TagName;
 use scrapec_runtime::select::Memo;
-use scrapec_runtime::{Nodes, Regex, Text};
+use scrapec_runtime::{Backtracking, Datum, Nodes, Regex, Text};
 
 use crate::Machine;
 use crate::items::{Flow, Sink};
@@ -29,7 +30,32 @@ fn operator(expr: &Expr) -> Operator {
     *operator
 }
 
+fn backtracking(expr: &Expr) -> &Backtracking {
+    let Expr::Literal(Literal::Backtracking(regex)) = expr else { mistyped() };
+    regex
+}
+
+impl<'a> Machine<'a, '_> {
+    /// A value to lend to a function. The pattern's own tables are not copied for that.
+    #[inline]
+    fn lend(&mut self, expr: &'a Expr) -> Cow<'a, Datum<'a>> {
+        match expr {
+            Expr::Literal(Literal::Datum(datum)) => Cow::Borrowed(datum),
+            other => Cow::Owned(self.get(other)),
+        }
+    }
+}
+
 macro_rules! argument {
+    ($machine:ident, $expr:expr, DatumRef) => {
+        &$machine.lend($expr)
+    };
+    ($machine:ident, $expr:expr, Backtracking) => {
+        backtracking($expr)
+    };
+    ($machine:ident, $expr:expr, Data) => {
+        $machine.all::<Vec<Datum<'a>>, _>($expr)
+    };
     ($machine:ident, $expr:expr, Str) => {
         &$machine.get::<Text<'a>>($expr)
     };

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Along, Expr, For, Literal, Purpose};
+use scrapec_runtime::datum::is_among;
 use scrapec_runtime::select::{self, Memo};
 use scrapec_runtime::{Node, Text, sequence};
 
@@ -46,11 +47,15 @@ impl<'a> Machine<'a, '_> {
             Expr::Literal(Literal::Int(value)) => (*value).into(),
             Expr::Literal(Literal::Float(value)) => (*value).into(),
             Expr::Literal(Literal::Regex(regex)) => regex.clone().into(),
+            Expr::Literal(Literal::Datum(datum)) => datum.clone().into(),
+            Expr::Narrow(value, omitted) => match self.get(value) {
+                datum if omitted.as_ref().is_some_and(|omitted| is_among(&datum, omitted)) => Value::Null,
+                datum => Value::Datum(datum),
+            },
             Expr::Empty(ty) => Value::empty(ty, self.plan),
-            Expr::Record(record, values) => Value::Record(
-                &self.plan[*record].fields,
-                values.iter().map(|value| self.expr(value)).collect(),
-            ),
+            Expr::Record(record, values) => {
+                Value::Record(&self.plan[*record], values.iter().map(|value| self.expr(value)).collect())
+            }
             Expr::Alternative(_, _, value) => self.expr(value),
             Expr::OrDefault(value) => match self.expr(value) {
                 Value::Unset | Value::Null => Value::empty(&self.plan.type_of(expr), self.plan),

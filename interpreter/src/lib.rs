@@ -21,7 +21,8 @@ use value::{FromValue, Value, mistyped};
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     let mut machine = Machine::new(plan, context);
-    machine.values[Plan::INPUT.0] = input.decode()?.into();
+    machine.values[Plan::INPUT.0] =
+        plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?.into();
     match machine.block(&plan.steps) {
         Ok(()) => Ok(Extracted(machine.expr(&plan.result))),
         Err(Stop::Failed | Stop::DeadLink) => Err(Error::NoMatch),

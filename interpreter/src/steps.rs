@@ -36,12 +36,19 @@ impl<'a> Machine<'a, '_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, step: &'a Step) -> Outcome {
         match step {
-            Step::Let(var, value) => self.values[var.0] = self.expr(value),
+            Step::Let(var, value) | Step::Set(var, value) => self.values[var.0] = self.expr(value),
             Step::Try(var, value) => match self.expr(value) {
                 Value::Error(error) => return Err(Stop::Error(error)),
                 value => self.values[var.0] = value,
             },
-            Step::Each { item, over, body } => return self.each(*item, over, body),
+            Step::Run(effect) => {
+                if let Value::Error(error) = self.expr(effect) {
+                    return Err(Stop::Error(error));
+                }
+            }
+            Step::If(condition, steps) if self.get(condition) => return self.block(steps),
+            Step::If(..) => {}
+            Step::Each { item, over, body, until } => return self.each(*item, over, body, *until),
             Step::Scan(scan) => self.scan(scan),
             Step::Advance(..) => unreachable!("it stands directly in a repeat, which runs it"),
             Step::Expect(var, value) => match self.expr(value) {
@@ -114,12 +121,13 @@ impl<'a> Machine<'a, '_> {
         Ok(())
     }
 
-    fn each(&mut self, item: Var, over: &'a Expr, body: &'a [Step]) -> Outcome {
+    fn each(&mut self, item: Var, over: &'a Expr, body: &'a [Step], until: Option<Var>) -> Outcome {
         let mut outcome = Ok(());
         let _ = self.for_each(over, &mut |machine, value| {
             machine.values[item.0] = value;
             outcome = machine.block(body);
-            if outcome.is_ok() { Continue(()) } else { Break(()) }
+            let is_done = until.is_some_and(|flag| matches!(machine.values[flag.0], Value::Bool(true)));
+            if outcome.is_ok() && !is_done { Continue(()) } else { Break(()) }
         });
         outcome
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use scrapec_compiler::ir::{Field, Plan, Type};
+use scrapec_compiler::ir::{Plan, Record, RecordKind, Type};
 use scrapec_runtime::json::Json;
 use scrapec_runtime::select::Memo;
 use scrapec_runtime::{Area, Datum, Draft, Error, Node, Page, PageRequest, Regex, Rows, Text};
@@ -27,7 +27,7 @@ pub(crate) enum Value<'a> {
     Float(f64),
     Text(Text<'a>),
     List(Vec<Value<'a>>),
-    Record(&'a Vec<Field>, Box<[Value<'a>]>),
+    Record(&'a Record, Box<[Value<'a>]>),
     Rows(Box<Rows<Value<'a>>>),
     Area(Area),
     Node(Node),
@@ -52,13 +52,17 @@ impl<'a> Value<'a> {
         match ty {
             Type::Bool => Value::Bool(false),
             Type::Text => Value::Text(Text::default()),
+            Type::Datum => Value::Datum(Datum::Null),
             Type::Json => Value::Json(Json::MISSING),
             Type::Memo => Value::Memo(Rc::default()),
             Type::List(_) => Value::List(Vec::new()),
             Type::Rows { depth, .. } => Value::Rows(Box::new(Rows::new(*depth))),
             Type::Record(record) => {
-                let fields = &plan[*record].fields;
-                Value::Record(fields, fields.iter().map(|field| Value::empty(&field.ty, plan)).collect())
+                let record = &plan[*record];
+                Value::Record(
+                    record,
+                    record.fields.iter().map(|field| Value::empty(&field.ty, plan)).collect(),
+                )
             }
             _ => Value::Unset,
         }
@@ -121,6 +125,18 @@ impl<'a> FromValue<'a> for Value<'a> {
     #[inline]
     fn from_value(value: Value<'a>) -> Self {
         value
+    }
+}
+
+impl From<PageRequest> for Value<'_> {
+    fn from(request: PageRequest) -> Self {
+        Value::Request(Box::new(request))
+    }
+}
+
+impl From<String> for Value<'_> {
+    fn from(text: String) -> Self {
+        Value::Text(text.into())
     }
 }
 
@@ -189,8 +205,12 @@ impl Serialize for Value<'_> {
             Value::Text(text) => text.serialize(serializer),
             Value::Datum(datum) => datum.serialize(serializer),
             Value::List(items) => items.serialize(serializer),
-            Value::Record(fields, values) => {
-                serializer.collect_map(fields.iter().map(|field| &field.key).zip(values))
+            Value::Record(record, values) if record.kind == RecordKind::Tuple => values.serialize(serializer),
+            Value::Record(record, values) => {
+                let fields = record.fields.iter().zip(values);
+                let output =
+                    fields.filter(|(field, value)| !(field.is_omissible && matches!(value, Value::Null)));
+                serializer.collect_map(output.map(|(field, value)| (&field.key, value)))
             }
             _ => mistyped(),
         }

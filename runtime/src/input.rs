@@ -17,21 +17,40 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    /// As [`Input::decode`], for bytes that are in `charset` unless they have a BOM.
+    pub fn decode_as(self, charset: &str) -> Result<Text<'a>, Error> {
+        match self {
+            Input::Text(_) => self.decode(),
+            Input::Bytes { bytes, .. } => {
+                Input::text_of(bytes, Some(&format!("charset={charset}"))).and_then(checked)
+            }
+        }
+    }
+
+    fn text_of(bytes: &'a [u8], content_type: Option<&str>) -> Result<Text<'a>, Error> {
+        if bytes.len() > Error::MAX_DOCUMENT_BYTES {
+            Err(Error::TooLarge)
+        } else {
+            Ok(charset::decode(bytes, content_type))
+        }
+    }
+
     /// The document's text, without a leading U+FEFF.
     #[inline]
     pub fn decode(self) -> Result<Text<'a>, Error> {
-        let text = match self {
-            Input::Text(text) => Text::Borrowed(text),
-            Input::Bytes { bytes, .. } if bytes.len() > Error::MAX_DOCUMENT_BYTES => {
-                return Err(Error::TooLarge);
-            }
-            Input::Bytes { bytes, content_type } => charset::decode(bytes, content_type),
-        };
-        if text.len() > Error::MAX_DOCUMENT_BYTES {
-            return Err(Error::TooLarge);
+        match self {
+            Input::Text(text) => checked(Text::Borrowed(text)),
+            Input::Bytes { bytes, content_type } => Input::text_of(bytes, content_type).and_then(checked),
         }
-        Ok(crate::filter::part_of(text, |text| text.strip_prefix('\u{FEFF}').unwrap_or(text)))
     }
+}
+
+#[inline]
+fn checked(text: Text<'_>) -> Result<Text<'_>, Error> {
+    if text.len() > Error::MAX_DOCUMENT_BYTES {
+        return Err(Error::TooLarge);
+    }
+    Ok(crate::filter::part_of(text, |text| text.strip_prefix('\u{FEFF}').unwrap_or(text)))
 }
 
 impl<'a> From<&'a str> for Input<'a> {

@@ -36,7 +36,7 @@ pub use backtracking::{Backtracking, StaticBacktracking};
 pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
 pub use datum::request::PageRequest;
-pub use datum::{Datum, Seconds};
+pub use datum::{Converted, Datum, OneOrMany, Seconds};
 pub use decode::{TextKind, decode};
 pub use error::{Error, Warning};
 pub use fetch::{FetchError, Fetcher, Response};

@@ -3,34 +3,13 @@
 use proc_macro2::{Ident, Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{Emitter, names};
+use super::{Emitter, literals, names};
 use crate::ir::{Access, Expr, Function, Literal, Parameter, RecordId, Type, Var};
 
 pub(super) fn is_copy(ty: &Type) -> bool {
     match ty {
         Type::Option(item) => is_copy(item),
         _ => matches!(ty, Type::Bool | Type::Int | Type::Float | Type::Area | Type::Node),
-    }
-}
-
-fn literal(literal: &Literal) -> TokenStream {
-    match literal {
-        Literal::Bool(value) => quote!(#value),
-        Literal::Int(value) => Number::i64_suffixed(*value).into_token_stream(),
-        Literal::Float(value) => Number::f64_suffixed(*value).into_token_stream(),
-        Literal::Text(text) => quote!(rt::Text::Borrowed(#text)),
-        Literal::TagName(_, spelling) => quote!(const { rt::search::TagName::new(#spelling) }),
-        Literal::Regex(regex) => {
-            let source = regex.source();
-            quote!({
-                static REGEX: rt::StaticRegex = rt::StaticRegex::new(#source);
-                REGEX.get()
-            })
-        }
-        Literal::Operator(operator) => {
-            let operator = format_ident!("{}", format!("{operator:?}"));
-            quote!(rt::json::Operator::#operator)
-        }
     }
 }
 
@@ -53,7 +32,7 @@ impl Emitter<'_> {
                 let (var, field) = (self.var(*var), &self.names.fields(record)[*index]);
                 quote!(#var.#field)
             }
-            Expr::Literal(value) => literal(value),
+            Expr::Literal(value) => literals::value(value),
             Expr::Empty(ty) => self.empty(ty),
             Expr::Call { function, arguments, page } => self.call(*function, arguments, *page),
             Expr::Record(record, values) => self.record(*record, values),
@@ -61,6 +40,13 @@ impl Emitter<'_> {
                 let (name, variant, value) =
                     (self.names.record(*choice), &self.names.fields(*choice)[*index], self.expr(value));
                 quote!(#name::#variant(#value))
+            }
+            Expr::Narrow(value, omitted) => {
+                let value = self.expr(value);
+                match omitted.clone().map(|omitted| literals::reference(&Literal::Datum(omitted))) {
+                    Some(omitted) => quote!(rt::datum::narrow_unless(#value, #omitted)),
+                    None => quote!(rt::datum::narrow(#value)),
+                }
             }
             Expr::OrDefault(value) => {
                 let is_nested = matches!(self.plan.type_of(expr), Type::Option(_));
@@ -105,7 +91,7 @@ impl Emitter<'_> {
 
     fn reference(&self, value: &Expr) -> TokenStream {
         let tokens = match value {
-            Expr::Literal(Literal::Regex(_)) => return self.expr(value),
+            Expr::Literal(literal) => return literals::reference(literal),
             Expr::Var(var) => self.var(*var).into_token_stream(),
             other => self.operand(other),
         };
@@ -114,7 +100,10 @@ impl Emitter<'_> {
 
     pub(super) fn empty(&self, ty: &Type) -> TokenStream {
         match ty {
-            Type::Option(_) => quote!(::core::option::Option::None),
+            Type::Option(item) => {
+                let item = self.ty(item);
+                quote!(::core::option::Option::<#item>::None)
+            }
             Type::List(item) => {
                 let item = self.ty(item);
                 quote!(::std::vec::Vec::<#item>::new())
@@ -136,10 +125,15 @@ impl Emitter<'_> {
         let arguments =
             arguments.iter().zip(signature.parameters).map(|(argument, parameter)| match parameter {
                 Parameter::Str => self.borrowed(argument),
-                Parameter::TextRef | Parameter::Json | Parameter::Regex | Parameter::Memo => {
-                    self.reference(argument)
+                Parameter::TextRef
+                | Parameter::DatumRef
+                | Parameter::Backtracking
+                | Parameter::Json
+                | Parameter::Regex
+                | Parameter::Memo => self.reference(argument),
+                Parameter::Data | Parameter::Nodes | Parameter::Texts | Parameter::Jsons => {
+                    self.items(argument)
                 }
-                Parameter::Nodes | Parameter::Texts | Parameter::Jsons => self.items(argument),
                 _ => self.expr(argument),
             });
         let page = page.map(|page| self.var(page));
@@ -158,7 +152,11 @@ impl Emitter<'_> {
         let (name, marker) = (self.names.record(record), self.marker(record));
         let fields = self.names.fields(record).iter().zip(values).map(|(field, value)| {
             let value = self.expr(value);
-            if *field == value.to_string() { value } else { quote!(#field: #value) }
+            if field.to_token_stream().to_string() == value.to_string() {
+                value
+            } else {
+                quote!(#field: #value)
+            }
         });
         let fields = fields.chain(marker.map(|marker| quote!(#marker: ::core::marker::PhantomData)));
         quote!(#name { #(#fields),* })

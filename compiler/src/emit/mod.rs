@@ -1,6 +1,8 @@
 //! Writes a plan as Rust: result types, and a matcher that only arranges calls to the runtime.
 
 mod exprs;
+mod literals;
+mod matcher;
 mod names;
 mod scan;
 mod sequences;
@@ -12,7 +14,6 @@ use names::Names;
 pub use names::type_name;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use scrapec_runtime::Reading;
 use syn::ext::IdentExt;
 
 use crate::ir::{Plan, Usage};
@@ -44,12 +45,12 @@ pub fn items(plan: &Plan, target: &Target) -> TokenStream {
     let Target { name, visibility, attributes, scrapec, .. } = target;
     let module = format_ident!("{}_types", name.unraw().to_string().to_snake_case());
     let module_doc = format!(" The types that make up `{name}`.");
-    let emitter = Emitter { plan, names: Names::new(plan, name), usage: Usage::of_plan(plan) };
+    let emitter = Emitter::new(plan, name);
     let (types, matcher) = (emitter.types(target), emitter.matcher());
     let items = quote! {
         #attributes
         #[doc = #module_doc]
-        #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(dead_code, unused_assignments, unused_variables, clippy::all, clippy::pedantic, clippy::nursery)]
         #visibility mod #module {
             use #scrapec::runtime as rt;
             #types
@@ -79,46 +80,8 @@ struct Emitter<'p> {
     usage: Usage,
 }
 
-impl Emitter<'_> {
-    fn matcher(&self) -> TokenStream {
-        let name = &self.names.result;
-        let no_match = quote!(return ::core::result::Result::Err(rt::Error::NoMatch));
-        let steps = self.block(&self.plan.steps, &steps::Exits::both(no_match));
-        let (input, reading, result) =
-            (self.pattern(Plan::INPUT, &self.usage), self.reading(), self.result());
-        quote! {
-            const READING: rt::Reading = #reading;
-
-            impl rt::Compiled for #name<'static> {
-                type Output<'a> = #name<'a>;
-
-                fn extract_with<'a>(
-                    input: rt::Input<'a>,
-                    #[allow(unused_variables)] context: &mut rt::Context,
-                ) -> ::core::result::Result<#name<'a>, rt::Error> {
-                    #[allow(unused_imports)]
-                    use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
-
-                    let #input = input.decode()?;
-                    #steps
-                    ::core::result::Result::Ok(#result)
-                }
-            }
-        }
-    }
-
-    fn reading(&self) -> TokenStream {
-        let Reading { tree, table_parts_imply_table, always_html, spaced_tags, references_in_raw_text } =
-            self.plan.reading;
-        let tree = format_ident!("{}", format!("{tree:?}"));
-        quote! {
-            rt::Reading {
-                tree: rt::TreeRule::#tree,
-                table_parts_imply_table: #table_parts_imply_table,
-                always_html: #always_html,
-                spaced_tags: #spaced_tags,
-                references_in_raw_text: #references_in_raw_text,
-            }
-        }
+impl<'p> Emitter<'p> {
+    fn new(plan: &'p Plan, name: &Ident) -> Self {
+        Emitter { plan, names: Names::new(plan, name), usage: Usage::of_plan(plan) }
     }
 }

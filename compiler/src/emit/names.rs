@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
+use syn::Member;
 use syn::ext::IdentExt;
 
 use crate::ir::{Field, Plan, Record, RecordId, RecordKind, Type, Var};
@@ -17,7 +18,7 @@ pub(super) struct Names {
     /// The record that is the result itself.
     pub root: Option<RecordId>,
     records: Vec<Ident>,
-    fields: Vec<Vec<Ident>>,
+    fields: Vec<Vec<Member>>,
 }
 
 impl Names {
@@ -45,7 +46,7 @@ impl Names {
         &self.records[record.0]
     }
 
-    pub fn fields(&self, record: RecordId) -> &[Ident] {
+    pub fn fields(&self, record: RecordId) -> &[Member] {
         &self.fields[record.0]
     }
 }
@@ -60,7 +61,21 @@ pub(super) fn variable(plan: &Plan, var: Var) -> Ident {
     format_ident!("{}_{}", if hint.is_empty() { "value" } else { &hint }, var.0)
 }
 
-fn fields(record: &Record) -> Vec<Ident> {
+/// Names for methods that do not clash with those that every result has.
+pub(super) fn methods(keys: &[&str]) -> Vec<Ident> {
+    let mut taken =
+        ["extract", "extract_bytes", "extract_with", "into_owned", "request"].map(str::to_owned).into();
+    keys.iter().map(|key| identifier(&unique(snake_case(key), "_", &mut taken))).collect()
+}
+
+fn fields(record: &Record) -> Vec<Member> {
+    match record.kind {
+        RecordKind::Tuple => (0..record.fields.len()).map(Member::from).collect(),
+        _ => named_fields(record).into_iter().map(Member::from).collect(),
+    }
+}
+
+fn named_fields(record: &Record) -> Vec<Ident> {
     if record.kind == RecordKind::Choice {
         // A variant would be ambiguous with the associated type of `IntoOwned`.
         let mut taken = HashSet::from(["Owned".to_owned()]);

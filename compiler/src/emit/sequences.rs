@@ -24,7 +24,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn concat(&self, parts: &[Expr]) -> TokenStream {
-        let is_single = |part: &Expr| matches!(self.plan.type_of(part), Type::Text | Type::Json | Type::Node);
+        let is_single = |part: &Expr| {
+            matches!(self.plan.type_of(part), Type::Text | Type::Json | Type::Datum | Type::Node)
+        };
         if parts.iter().all(is_single) {
             let parts = parts.iter().map(|part| self.expr(part));
             return quote!([#(#parts),*].into_iter());

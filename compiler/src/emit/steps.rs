@@ -70,10 +70,28 @@ impl Emitter<'_> {
                 let (rest, next) = (format_ident!("rest_{}", area.0), self.expr(next));
                 quote!(#rest = #next;)
             }
-            Step::Each { item, over, body } => {
-                let (item, over, body) =
-                    (self.pattern(*item, usage), self.items(over), self.block(body, exits));
-                quote!(for #item in #over { #body })
+            Step::Run(effect) => {
+                let can_fail = matches!(self.plan.type_of(effect), Type::Result(_)).then(|| quote!(?));
+                let effect = self.expr(effect);
+                quote!(#effect #can_fail;)
+            }
+            Step::Set(var, value) => {
+                let (var, value) = (self.var(*var), self.expr(value));
+                quote!(#var = #value;)
+            }
+            Step::If(condition, steps) => {
+                let (condition, steps) = (self.expr(condition), self.block(steps, exits));
+                quote!(if #condition { #steps })
+            }
+            Step::Each { item, over, body, until } => {
+                let (item, body, until) =
+                    (self.pattern(*item, usage), self.block(body, exits), until.map(|flag| self.var(flag)));
+                if matches!(self.plan.type_of(over), Type::Option(_)) {
+                    let option = self.expr(over);
+                    return quote!(if let ::core::option::Option::Some(#item) = #option { #body });
+                }
+                let (items, until) = (self.items(over), until.into_iter());
+                quote!(for #item in #items { #body #(if #until { break; })* })
             }
             Step::Scan(scan) => self.scan(scan),
             Step::Expect(var, value) => self.unwrap_or(*var, self.expr(value), failed, usage),

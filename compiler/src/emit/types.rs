@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::names::MARKER;
 use super::{Emitter, Target};
-use crate::ir::{RecordId, RecordKind, Type};
+use crate::ir::{Field, RecordId, RecordKind, Type};
 
 impl Emitter<'_> {
     pub(super) fn types(&self, target: &Target) -> TokenStream {
@@ -28,8 +28,8 @@ impl Emitter<'_> {
     /// Whether a type has the input's lifetime.
     pub(super) fn borrows(&self, ty: &Type) -> bool {
         match ty {
-            Type::Text => true,
-            Type::Option(item) | Type::List(item) => self.borrows(item),
+            Type::Text | Type::Datum | Type::Converted(_) => true,
+            Type::Option(item) | Type::List(item) | Type::OneOrMany(item) => self.borrows(item),
             _ => self.plan.fields(ty).iter().any(|field| self.borrows(&field.ty)),
         }
     }
@@ -63,6 +63,17 @@ impl Emitter<'_> {
                 let (name, generics) = (self.names.record(*record), self.generics(*record, quote!('a)));
                 quote!(#name #generics)
             }
+            Type::Datum => quote!(rt::Datum<'a>),
+            Type::Timestamp => quote!(rt::jiff::Timestamp),
+            Type::Date => quote!(rt::jiff::civil::Date),
+            Type::Time => quote!(rt::jiff::civil::Time),
+            Type::Duration => quote!(rt::Seconds),
+            Type::OneOrMany(item) => generic(quote!(rt::OneOrMany), item),
+            Type::Converted(item) => {
+                let item = self.ty(item);
+                quote!(rt::Converted<'a, #item>)
+            }
+            Type::Request => quote!(rt::PageRequest),
             Type::Json => quote!(rt::json::Json<'a>),
             Type::Memo => quote!(rt::select::Memo),
             _ => quote!(_),
@@ -82,16 +93,7 @@ impl Emitter<'_> {
         let field_docs = fields.iter().map(|field| format!(" The key `{:?}`.", field.key));
         let types = fields.iter().map(|field| self.ty(&field.ty));
         let owned = fields.iter().zip(names).map(|(field, name)| self.owned(quote!(self.#name), &field.ty));
-        let (keys, count) = (fields.iter().map(|field| &field.key), Literal::usize_unsuffixed(fields.len()));
-        let (label, mutable) = (name.to_string(), (!fields.is_empty()).then(|| quote!(mut)));
-        let serialize = serialize(
-            quote!(#name #any),
-            quote! {
-                let #mutable object = serializer.serialize_struct(#label, #count)?;
-                #(rt::serde::ser::SerializeStruct::serialize_field(&mut object, #keys, &self.#names)?;)*
-                rt::serde::ser::SerializeStruct::end(object)
-            },
-        );
+        let serialize = serialize(quote!(#name #any), self.serialize_fields(record));
         let into_owned = into_owned(
             quote!(#name #any),
             quote!(#name #forever),
@@ -99,15 +101,45 @@ impl Emitter<'_> {
                 #name { #(#names: #owned,)* #(#marker: ::core::marker::PhantomData)* }
             },
         );
+        let body = match self.plan[record].kind {
+            RecordKind::Tuple => quote!((#(pub #types),*);),
+            _ => quote!({
+                #(#[doc = #field_docs] pub #names: #types,)*
+                #(#marker: ::core::marker::PhantomData<&'a ()>,)*
+            }),
+        };
         quote! {
             #docs
             #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
-            pub struct #name #generics {
-                #(#[doc = #field_docs] pub #names: #types,)*
-                #(#marker: ::core::marker::PhantomData<&'a ()>,)*
-            }
+            pub struct #name #generics #body
             #serialize
             #into_owned
+        }
+    }
+
+    fn serialize_fields(&self, record: RecordId) -> TokenStream {
+        let (names, fields) = (self.names.fields(record), &self.plan[record].fields);
+        let always = Literal::usize_unsuffixed(fields.iter().filter(|field| !field.is_omissible).count());
+        if self.plan[record].kind == RecordKind::Tuple {
+            return quote! {
+                let mut tuple = serializer.serialize_tuple(#always)?;
+                #(rt::serde::ser::SerializeTuple::serialize_element(&mut tuple, &self.#names)?;)*
+                rt::serde::ser::SerializeTuple::end(tuple)
+            };
+        }
+        let omissible =
+            fields.iter().zip(names).filter(|(field, _)| field.is_omissible).map(|(_, name)| name);
+        let (label, mutable) =
+            (self.names.record(record).to_string(), (!fields.is_empty()).then(|| quote!(mut)));
+        let writes = fields.iter().zip(names).map(|(Field { key, is_omissible, .. }, name)| {
+            let write =
+                quote!(rt::serde::ser::SerializeStruct::serialize_field(&mut object, #key, &self.#name)?;);
+            if *is_omissible { quote!(if self.#name.is_some() { #write }) } else { write }
+        });
+        quote! {
+            let #mutable object = serializer.serialize_struct(#label, #always #(+ self.#omissible.is_some() as usize)*)?;
+            #(#writes)*
+            rt::serde::ser::SerializeStruct::end(object)
         }
     }
 

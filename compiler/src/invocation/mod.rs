@@ -72,7 +72,7 @@ fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
 fn plan_file(name: &LitStr) -> Result<(Plan, TokenStream), Error> {
     let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name.value());
     let plan = crate::plan(&Source::read_as(&path, &name.value())?)?;
-    let path = std::path::absolute(&path).unwrap_or(path).display().to_string();
+    let path = std::path::absolute(Source::file_of(&path)).unwrap_or(path).display().to_string();
     Ok((
         plan,
         quote!(
@@ -98,13 +98,19 @@ fn plan_embedded(
     locate: impl Fn(usize) -> usize,
 ) -> Result<Plan, Error> {
     let skipped = pattern.len() - pattern.trim_start_matches('\u{FEFF}').len();
-    crate::plan_text(&pattern[skipped..], language).map_err(|mut mistakes| {
+    crate::plan_text(&pattern[skipped..], language, None).map_err(|mut mistakes| {
         let (line, column) = (span.start().line, span.start().column);
         let place = |offset: usize| column + locate(skipped + offset);
         for mistake in &mut mistakes {
             mistake.span = place(mistake.span.start)..place(mistake.span.end);
         }
-        Source { name: span.file(), text: " ".repeat(column) + written, language, first_line: line }
-            .report(&mistakes)
+        Source {
+            name: span.file(),
+            text: " ".repeat(column) + written,
+            language,
+            section: None,
+            first_line: line,
+        }
+        .report(&mistakes)
     })
 }

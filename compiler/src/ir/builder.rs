@@ -43,10 +43,8 @@ impl Builder {
             return var;
         }
         let level = value.free_vars().into_iter().map(|var| self.level_of(var)).max().unwrap_or(0);
-        let ty = self.plan.type_of(&value);
-        let step = if matches!(ty, Type::Result(_)) { Step::Try } else { Step::Let };
-        let var = self.variable(name, if let Type::Result(ty) = ty { *ty } else { ty }, level);
-        self.blocks[level].push(step(var, value));
+        let var = self.plan.bind(name, value, &mut self.blocks[level]);
+        self.levels.insert(var, level);
         self.known.insert(fingerprint, var);
         var
     }
@@ -77,7 +75,7 @@ impl Builder {
         self.blocks[level].push(Step::Let(list, Expr::Empty(ty)));
         if !values.is_empty() {
             body.extend(values.into_iter().map(|value| Step::Push(list, value)));
-            self.blocks[level].push(Step::Each { item, over: items, body });
+            self.blocks[level].push(Step::Each { item, over: items, body, until: None });
         }
         list
     }

@@ -1,6 +1,6 @@
 //! Ways to put expressions together. They simplify as they go, so that no pass meets a messy tree.
 
-use scrapec_runtime::Name;
+use scrapec_runtime::{Backtracking, Datum, Name};
 
 use super::{Expr, For, Function, Literal, Plan, Purpose, Type, Var};
 
@@ -34,6 +34,18 @@ impl From<f64> for Expr {
             f64::INFINITY => Function::Divide.of([1.0.into(), 0.0.into()]),
             _ => Expr::Literal(Literal::Float(value)),
         }
+    }
+}
+
+impl From<Datum<'static>> for Expr {
+    fn from(value: Datum<'static>) -> Expr {
+        Expr::Literal(Literal::Datum(value))
+    }
+}
+
+impl From<Backtracking> for Expr {
+    fn from(regex: Backtracking) -> Expr {
+        Expr::Literal(Literal::Backtracking(regex))
     }
 }
 
@@ -93,6 +105,11 @@ impl Expr {
             _ if is_all => Expr::All(parts),
             _ => Expr::Any(parts),
         }
+    }
+
+    /// Any number of `Datum`s, as items.
+    pub(crate) fn list_of(values: Vec<Expr>) -> Expr {
+        if values.is_empty() { Expr::Empty(Type::Datum.list()) } else { Expr::Concat(values) }
     }
 
     pub(crate) fn choose(condition: Expr, then: Expr, otherwise: Expr) -> Expr {

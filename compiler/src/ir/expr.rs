@@ -4,7 +4,7 @@
 //! value itself.
 
 use scrapec_runtime::json::Operator;
-use scrapec_runtime::{Name, Regex};
+use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
 use super::{Function, RecordId, Type, Var};
 
@@ -36,6 +36,9 @@ pub enum Expr {
     Alternative(RecordId, usize, Box<Expr>),
     /// What an option holds, or else the default of that type.
     OrDefault(Box<Expr>),
+    /// A `Datum` as the type of the field that it goes into. With a list of values, the field is an
+    /// option, and holds nothing for those.
+    Narrow(Box<Expr>, Option<Datum<'static>>),
     /// Whether all hold. They are tried in order.
     All(Vec<Expr>),
     /// Whether any holds. They are tried in order.
@@ -71,6 +74,10 @@ pub enum Literal {
     TagName(Name, String),
     /// A regular expression.
     Regex(Regex),
+    /// A regular expression with look-around and back-references.
+    Backtracking(Backtracking),
+    /// Any JSON value.
+    Datum(Datum<'static>),
     /// A comparison of JSON values.
     Operator(Operator),
 }
@@ -136,7 +143,7 @@ impl Expr {
             Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter().collect(),
             Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter().collect(),
             Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
-            Expr::Collect(part) | Expr::Exists(part) => vec![part],
+            Expr::Collect(part) | Expr::Exists(part) | Expr::Narrow(part, _) => vec![part],
             Expr::If(parts) => parts.iter().collect(),
             Expr::Nth(parts) => parts.iter().collect(),
             Expr::For(each) => vec![&each.over, &each.body],
@@ -152,7 +159,7 @@ impl Expr {
             Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter_mut().collect(),
             Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter_mut().collect(),
             Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
-            Expr::Collect(part) | Expr::Exists(part) => vec![part],
+            Expr::Collect(part) | Expr::Exists(part) | Expr::Narrow(part, _) => vec![part],
             Expr::If(parts) => parts.iter_mut().collect(),
             Expr::Nth(parts) => parts.iter_mut().collect(),
             Expr::For(each) => vec![&mut each.over, &mut each.body],

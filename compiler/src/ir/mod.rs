@@ -5,6 +5,7 @@ mod builder;
 mod compose;
 mod expr;
 mod function;
+mod function_table;
 mod step;
 mod types;
 mod usage;
@@ -43,6 +44,8 @@ pub struct Plan {
     pub variables: Vec<Variable>,
     /// Every record type.
     pub records: Vec<Record>,
+    /// The type that callers get the result as, if it is worked out as a `Datum`.
+    pub narrowed_to: Option<Type>,
     /// The charset of input that is given as bytes, if the pattern knows it.
     pub charset: Option<&'static str>,
     /// Single values that can be read in place of the result, by name.
@@ -66,6 +69,7 @@ impl Plan {
             result: Expr::Var(Plan::INPUT),
             variables,
             records: Vec::new(),
+            narrowed_to: None,
             charset: None,
             values: Vec::new(),
             request: None,
@@ -80,8 +84,12 @@ impl Plan {
 
     /// Adds a step to `steps` that gives `value` a name.
     pub(crate) fn bind(&mut self, name: &str, value: Expr, steps: &mut Vec<Step>) -> Var {
-        let var = self.variable(name, self.type_of(&value));
-        steps.push(Step::Let(var, value));
+        let (step, ty): (fn(Var, Expr) -> Step, Type) = match self.type_of(&value) {
+            Type::Result(ty) => (Step::Try, *ty),
+            ty => (Step::Let, ty),
+        };
+        let var = self.variable(name, ty);
+        steps.push(step(var, value));
         var
     }
 
@@ -111,12 +119,14 @@ impl Plan {
                 Literal::Float(_) => Type::Float,
                 Literal::Text(_) => Type::Text,
                 Literal::Regex(_) => Type::Regex,
-                Literal::TagName(..) | Literal::Operator(_) => Type::Constant,
+                Literal::Datum(_) => Type::Datum,
+                Literal::TagName(..) | Literal::Operator(_) | Literal::Backtracking(_) => Type::Constant,
             },
             Expr::Empty(ty) => ty.clone(),
             Expr::Call { function, .. } => function.signature().result,
             Expr::Record(record, _) | Expr::Alternative(record, ..) => Type::Record(*record),
             Expr::TakeField(var, index) => self.fields_of(*var)[*index].ty.clone(),
+            Expr::Narrow(..) => Type::Datum,
             Expr::OrDefault(value) => self.type_of(value).item(),
             Expr::All(_) | Expr::Any(_) | Expr::Not(_) | Expr::Exists(_) => Type::Bool,
             Expr::If(parts) => self.type_of(&parts[1]),

@@ -17,6 +17,12 @@ pub enum Step {
     Expect(Var, Expr),
     /// Fails unless a condition holds.
     Check(Expr),
+    /// Works out a value for its effect alone. An error ends the whole extraction.
+    Run(Expr),
+    /// Gives a variable another value.
+    Set(Var, Expr),
+    /// Runs steps that cannot fail if a condition holds.
+    If(Expr, Vec<Step>),
     /// Finds an element, and fails if there is none.
     Search(Box<Search>),
     /// Makes several lists of elements in one pass.
@@ -35,6 +41,8 @@ pub enum Step {
         over: Expr,
         /// The steps.
         body: Vec<Step>,
+        /// No further item is taken once this is true.
+        until: Option<Var>,
     },
     /// Fills an option if it is still empty. The value is not worked out otherwise.
     KeepFirst(Var, Expr),
@@ -148,7 +156,7 @@ macro_rules! parts {
             match self {
                 Step::Search(search) => vec![&$($mut)? search.tests, &$($mut)? search.inside],
                 Step::Repeat(repeat) => vec![&$($mut)? repeat.body],
-                Step::Each { body: steps, .. } | Step::Iteration { steps, .. } => vec![steps],
+                Step::If(_, steps) | Step::Each { body: steps, .. } | Step::Iteration { steps, .. } => vec![steps],
                 _ => Vec::new(),
             }
         }
@@ -158,6 +166,7 @@ macro_rules! parts {
             match self {
                 Step::Let(_, value) | Step::Try(_, value) | Step::Expect(_, value) | Step::Check(value)
                 | Step::Follow(_, value) | Step::Advance(_, value) | Step::Each { over: value, .. }
+                | Step::Run(value) | Step::Set(_, value) | Step::If(value, _)
                 | Step::KeepFirst(_, value) | Step::Push(_, value) | Step::Merge { value, .. } => vec![value],
                 Step::Search(search) => vec![&$($mut)? search.within],
                 Step::Scan(scan) => {

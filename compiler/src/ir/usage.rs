@@ -56,10 +56,12 @@ impl Usage {
 
     fn add_step(&mut self, step: &Step) {
         match step {
-            Step::KeepFirst(var, _) | Step::Push(var, _) | Step::Merge { rows: var, .. } => {
-                self.add(*var, true)
-            }
+            Step::Set(var, _)
+            | Step::KeepFirst(var, _)
+            | Step::Push(var, _)
+            | Step::Merge { rows: var, .. } => self.add(*var, true),
             Step::Search(search) => self.add(search.page, true),
+            Step::Each { until: Some(flag), .. } => self.add(*flag, false),
             Step::Scan(scan) => self.add(scan.page, false),
             _ => {}
         }

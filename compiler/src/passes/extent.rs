@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use scrapec_runtime::TreeRule;
 
-use crate::ir::{Expr, Function, Literal, Plan, Repeat, Step, Usage, Var};
+use crate::ir::{Expr, Function, Literal, Plan, Repeat, Step, Type, Usage, Var};
 
 /// Lets a repeat that only fills single values stop once they are filled, and a scan once it has
 /// the elements that are looked at.
@@ -60,6 +60,10 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
                     if plan.reading.tree == TreeRule::Browser =>
                 {
                     reason = reason.or(Some("later markup can change a browser's tree"));
+                }
+                Step::Try(page, _) if plan[*page].ty == Type::Page && plan.outline.is_some() => {
+                    reason =
+                        reason.or(Some("all of it must be valid JSON, or else be searched for end tags"));
                 }
                 Step::Try(page, Expr::Call { function: Function::Open, .. }) => input = Some(*page),
                 Step::Let(var, Expr::Call { function: Function::Whole, page, .. }) if *page == input => {

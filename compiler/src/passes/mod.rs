@@ -8,6 +8,8 @@ mod needs;
 use crate::Plan;
 
 pub(crate) fn run(plan: &mut Plan) {
+    let others = plan.values.iter_mut().map(|(_, plan)| plan);
+    others.chain(plan.request.as_deref_mut()).chain(plan.outline.as_deref_mut()).for_each(run);
     needs::drop_unused(plan);
     fusion::run(plan);
     literals::run(plan);

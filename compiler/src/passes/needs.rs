@@ -28,7 +28,7 @@ fn drop_in(steps: &mut Vec<Step>, usage: &mut Usage) {
 /// Moves a value, where it would be copied, if it is read only once and no more often than it is made.
 pub(super) fn move_last_uses(plan: &mut Plan) {
     let usage = Usage::of_plan(plan);
-    let is_worth_moving = |ty: &Type| matches!(ty, Type::Text | Type::Json | Type::List(_));
+    let is_worth_moving = |ty: &Type| matches!(ty, Type::Text | Type::Json | Type::Datum | Type::List(_));
     let vars = usage.vars().filter(|&var| usage.get(var).all == 1 && is_worth_moving(&plan[var].ty));
     let mut mover = Mover { read_once: vars.collect(), loops: HashMap::from([(Plan::INPUT, 0)]) };
     mover.block(&mut plan.steps, 0);
@@ -52,7 +52,8 @@ impl Mover {
                 Step::Scan(scan) => self.loops.extend(scan.arms.iter().map(|arm| (arm.list, loops))),
                 _ => {}
             }
-            step.blocks_mut().into_iter().for_each(|block| self.block(block, loops + 1));
+            let inner = loops + usize::from(!matches!(step, Step::If(..)));
+            step.blocks_mut().into_iter().for_each(|block| self.block(block, inner));
         }
     }
 

@@ -5,7 +5,7 @@
 //! ```
 //! use scrapec_runtime::{Context, Datum, walk};
 //!
-//! let page = walk::open_json(r#"[{"km": 3}, {"km": 0.5}]"#.into(), 2, &Context::new())?;
+//! let page = walk::open_json(r#"[{"km": 3}, {"km": 0.5}]"#.into(), &Context::new())?;
 //! let stops = walk::children(walk::root(&page), 0, i64::MAX, true, &page);
 //! let distances: Vec<_> = stops.filter_map(|stop| walk::property(stop, "km", &page)).collect();
 //! assert_eq!(distances, [Datum::Float(0.5), Datum::Int(3)]);
@@ -27,7 +27,7 @@ pub use keys::{has_key, key};
 pub(crate) use lookups::Lookups;
 pub use open::{looks_like_json, open_json, open_markup};
 pub use outline::outline;
-pub use relatives::{index, parent, root};
+pub use relatives::{index, parent, parent_or_self, root};
 pub use sort::sort;
 pub use values::{inclusive_text, property, tail, value};
 

@@ -9,7 +9,7 @@ use crate::{Context, Datum, Error, Page, Reading, Text};
 ///
 /// The caller promises to go no more than `_depth` levels below the root. All levels are kept even
 /// so, as the list of tokens that validation makes is itself the tree.
-pub fn open_json<'a>(text: Text<'a>, _depth: i64, context: &Context) -> Result<Page<'a>, Error> {
+pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Error> {
     let mut page = Page::open(text, Reading { always_html: true, ..Reading::default() }, context)?;
     page.json = Some(Tokens::read(page.source.as_bytes(), page.tape[0].end as usize, page.instructions)?);
     Ok(page)

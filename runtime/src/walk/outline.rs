@@ -1,9 +1,9 @@
 //! A document as a walk sees it, for people who write paths.
 
 use super::relatives::Children;
-use crate::filter::trim;
 use super::{as_str, key, root, tail, value};
 use crate::case::folded;
+use crate::filter::trim;
 use crate::{Datum, Node, Page, dom};
 
 /// Deeper lines state their depth, so that the outline stays in proportion to the document.

@@ -72,3 +72,9 @@ pub(super) fn last_entry(node: Node, page: &Page<'_>) -> u32 {
         None => dom::content_end(node, page),
     }
 }
+
+/// A node's parent, or the root itself.
+#[inline]
+pub fn parent_or_self(node: Node, page: &Page<'_>) -> Node {
+    parent(node, page).unwrap_or(node)
+}

@@ -82,7 +82,7 @@ fn check(source: &str) -> Option<Error> {
     // This also refuses lone surrogates and numbers out of range, which the grammar allows.
     let expected = serde_json::from_str::<Value>(source);
     let fault = |instructions| {
-        let page = walk::open_json(source.into(), i64::MAX, &Context::new().instructions(instructions));
+        let page = walk::open_json(source.into(), &Context::new().instructions(instructions));
         assert_eq!(page.is_ok(), is_valid, "{source:?}");
         if let (Ok(page), Ok(expected)) = (&page, &expected) {
             assert_same(walk::root(page), expected, page);

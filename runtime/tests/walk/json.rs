@@ -27,7 +27,7 @@ fn faults_have_their_offset_at_any_depth() {
         ("[\"\t\"]", 2, "control character"),
         ("{} {}", 3, "after the end"),
     ] {
-        let error = walk::open_json(source.into(), 0, &Context::new()).err().unwrap();
+        let error = walk::open_json(source.into(), &Context::new()).err().unwrap();
         assert!(
             matches!(error, Error::InvalidJson { offset: found, .. } if found == offset),
             "{source}: {error}"

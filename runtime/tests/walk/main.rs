@@ -8,7 +8,7 @@ mod markup;
 use scrapec_runtime::{Context, Datum, Node, Page, walk};
 
 fn json(text: &str) -> Page<'_> {
-    walk::open_json(text.into(), i64::MAX, &Context::new()).unwrap()
+    walk::open_json(text.into(), &Context::new()).unwrap()
 }
 
 fn markup(text: &str) -> Page<'_> {

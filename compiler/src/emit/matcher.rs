@@ -1,0 +1,145 @@
+//! Writes the functions that run a plan and the plans that come with it.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use scrapec_runtime::Reading;
+
+use super::steps::Exits;
+use super::{Emitter, names};
+use crate::ir::{Plan, Type};
+
+impl Emitter<'_> {
+    pub(super) fn matcher(&self) -> TokenStream {
+        let (name, reading, body) = (&self.names.result, self.reading(), self.body(self.result()));
+        let (value_items, value_methods) = self.values();
+        let (request_item, request_method) = self.request().unzip();
+        let methods = (!value_methods.is_empty() || request_method.is_some())
+            .then(|| quote!(impl<'a> #name<'a> { #(#value_methods)* #request_method }));
+        quote! {
+            const READING: rt::Reading = #reading;
+
+            impl rt::Compiled for #name<'static> {
+                type Output<'a> = #name<'a>;
+
+                fn extract_with<'a>(
+                    input: rt::Input<'a>,
+                    context: &mut rt::Context,
+                ) -> ::core::result::Result<#name<'a>, rt::Error> {
+                    #body
+                }
+
+                #value_items
+                #request_item
+            }
+
+            #methods
+        }
+    }
+
+    /// The statements of a function that has `input` and `context`.
+    fn body(&self, result: TokenStream) -> TokenStream {
+        let steps = self.block(
+            &self.plan.steps,
+            &Exits::both(quote!(return ::core::result::Result::Err(rt::Error::NoMatch))),
+        );
+        let input = self.pattern(Plan::INPUT, &self.usage);
+        let text =
+            self.plan.charset.map_or(quote!(input.decode()), |charset| quote!(input.decode_as(#charset)));
+        quote! {
+            #[allow(unused_imports)]
+            use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
+
+            let #input = #text?;
+            #steps
+            ::core::result::Result::Ok(#result)
+        }
+    }
+
+    /// A function called `name` that runs a plan which has no record types.
+    fn function(&self, name: &Ident, plan: &Plan) -> TokenStream {
+        let emitter = Emitter::new(plan, &self.names.result);
+        let (ty, body) = (emitter.ty(&plan.type_of(&plan.result)), emitter.body(emitter.expr(&plan.result)));
+        quote! {
+            fn #name<'a>(input: rt::Input<'a>, context: &mut rt::Context) -> ::core::result::Result<#ty, rt::Error> {
+                #body
+            }
+        }
+    }
+
+    /// The trait's items for the plan's single values, and a typed method for each.
+    fn values(&self) -> (Option<TokenStream>, Vec<TokenStream>) {
+        let (result, keys) =
+            (&self.names.result, Vec::from_iter(self.plan.values.iter().map(|(key, _)| key.as_str())));
+        let functions = Vec::from_iter((0..keys.len()).map(|index| format_ident!("value_{index}")));
+        let bodies =
+            self.plan.values.iter().zip(&functions).map(|((_, plan), name)| self.function(name, plan));
+        let items = (!keys.is_empty()).then(|| {
+            quote! {
+                const VALUES: &'static [&'static str] = &[#(#keys),*];
+
+                fn value<'a>(
+                    name: &str,
+                    input: rt::Input<'a>,
+                    context: &mut rt::Context,
+                ) -> ::core::option::Option<::core::result::Result<rt::Datum<'a>, rt::Error>> {
+                    #(#bodies)*
+                    match name {
+                        #(#keys => ::core::option::Option::Some(#functions(input, context)),)*
+                        _ => ::core::option::Option::None,
+                    }
+                }
+            }
+        });
+        let methods = self.plan.values.iter().zip(names::methods(&keys)).map(|((key, plan), method)| {
+            let (doc, ty) = (
+                format!(" Reads the value `{key:?}`."),
+                self.ty(plan.narrowed_to.as_ref().unwrap_or(&Type::Datum)),
+            );
+            quote! {
+                #[doc = #doc]
+                pub fn #method(
+                    input: impl ::core::convert::Into<rt::Input<'a>>,
+                    context: &mut rt::Context,
+                ) -> ::core::result::Result<#ty, rt::Error> {
+                    let value = <#result<'static> as rt::Compiled>::value(#key, input.into(), context);
+                    value.expect("it is one of the values").map(rt::datum::narrow)
+                }
+            }
+        });
+        (items, methods.collect())
+    }
+
+    /// The trait's item for the plan's request, and the method that it calls.
+    fn request(&self) -> Option<(TokenStream, TokenStream)> {
+        let build = self.function(&format_ident!("build"), self.plan.request.as_ref()?);
+        let result = quote!(::core::result::Result<rt::PageRequest, rt::Error>);
+        let item = quote! {
+            fn page_request(context: &mut rt::Context) -> ::core::option::Option<#result> {
+                ::core::option::Option::Some(Self::request(context))
+            }
+        };
+        let method = quote! {
+            /// The request that gets the pattern's page, from the variables and the clock of `context`.
+            pub fn request(context: &mut rt::Context) -> #result {
+                #build
+                build(rt::Input::Text(""), context)
+            }
+        };
+        Some((item, method))
+    }
+
+    fn reading(&self) -> TokenStream {
+        let Reading { tree, table_parts_imply_table, always_html, spaced_tags, references_in_raw_text } =
+            self.plan.reading;
+        let tree = format_ident!("{}", format!("{tree:?}"));
+        quote! {
+            rt::Reading {
+                tree: rt::TreeRule::#tree,
+                table_parts_imply_table: #table_parts_imply_table,
+                always_html: #always_html,
+                spaced_tags: #spaced_tags,
+                references_in_raw_text: #references_in_raw_text,
+            }
+        }
+    }
+}
