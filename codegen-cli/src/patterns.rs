@@ -9,7 +9,7 @@ use crate::failure::Failure;
 
 pub struct Pattern {
     pub path: PathBuf,
-    /// The file's name without its extension.
+    /// The file's name without its extension, and then any `#section`.
     pub stem: String,
     pub plan: Plan,
 }
@@ -28,14 +28,15 @@ pub fn load(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Pattern>, Fa
 }
 
 pub fn load_one(path: &Path, output: Option<&Path>) -> Result<Pattern, Failure> {
+    let file = Source::file_of(path);
     // Comparing opens the file, which would wait for ever on a pipe.
-    if output.is_some_and(|output| output.is_file() && same_file::is_same_file(path, output).unwrap_or(false))
+    if output.is_some_and(|output| output.is_file() && same_file::is_same_file(file, output).unwrap_or(false))
     {
-        return Err(Failure::mistake(format!("-o would overwrite the pattern {}", path.display())));
+        return Err(Failure::mistake(format!("-o would overwrite the pattern {}", file.display())));
     }
     Ok(Pattern {
         path: path.to_owned(),
-        stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        stem: Source::stem_of(path),
         plan: scrapec_compiler::plan(&Source::read(path)?)?,
     })
 }

@@ -101,7 +101,7 @@ fn tree_shows_a_document_as_the_pattern_sees_it() {
         assert_eq!((status, errors.as_str()), (0, ""));
         out
     };
-    assert!(tree("shows").starts_with("object\n  [0] \"total\": 40\n"));
+    assert!(tree("shows").starts_with("\"ROOT\": object\n  [0] \"total\": 40\n"));
     assert!(tree("page").ends_with("[0] <p id=\"a\"> text \"gone\"\n"));
     assert!(tree("page --pattern tv.json#shop").ends_with("[0] <p id=\"a\"> text \"here\"\n"));
     assert!(tree(&format!("http://127.0.0.1:{}/", serve_shop())).contains("[1] <a href=\"item\">"));
