@@ -49,8 +49,8 @@ fn keys_are_decoded_and_the_first_repeat_counts() {
 fn a_number_in_a_path_is_an_index_or_a_key() {
     assert_eq!(string(&json::child(&read("[5,6]"), "1", 1)), "6");
     assert_eq!(string(&json::child(&read(r#"{"a":5,"b":6,"1":7}"#), "1", 1)), "7");
-    assert!(!json::exists(&json::child(&read(r#"["a",6]"#), "a", None)));
-    assert!(!json::exists(&json::child(&read(r#""[5]""#), "0", Some(0))));
+    assert!(!json::exists(&json::child(&read(r#"["a",6]"#), "a", -3)));
+    assert!(!json::exists(&json::child(&read(r#""[5]""#), "0", 0)));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn wildcards_match_whole_keys() {
 fn new_values_keep_the_spelling_of_what_exists() {
     let parts = || [read("1.50"), Json::MISSING, read(r#"[ "\u0041" ]"#), read("null")];
     assert_eq!(string(&json::array(parts())), r#"[1.50,[ "\u0041" ],null]"#);
-    let object = json::object(["a\"\n", "b", "c"].into_iter().zip(parts()));
+    let object = json::object(["a\"\n", "b", "c"].map(Into::into), parts());
     assert_eq!(string(&object), r#"{"a\"\u000a":1.50,"c":[ "\u0041" ]}"#);
     assert_eq!(string(&member(&object, "a\"\n")), "1.5");
     assert_eq!(string(&json::array([])), "[]");
