@@ -7,6 +7,9 @@ use scrapec_runtime::Regex;
 use crate::Mistake;
 
 const MOST_REPEATS: u32 = 1000;
+/// The runtime compiles groups by recursion, perhaps deep inside a query that is running.
+const MAX_GROUP_DEPTH: usize = 64;
+const FLAGS: [char; 4] = ['i', 'm', 's', 'U'];
 const POSIX_CLASSES: &str =
     "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
@@ -96,7 +99,9 @@ impl Translator<'_> {
             let (counts, after) =
                 inside.split_at(inside.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or(0));
             let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
-            let Some(after) = after.strip_prefix('}').filter(|_| !least.is_empty() && !most.contains(','))
+            let is_padded = [least, most].iter().any(|count| count.len() > 1 && count.starts_with('0'));
+            let Some(after) =
+                after.strip_prefix('}').filter(|_| !least.is_empty() && !most.contains(',') && !is_padded)
             else {
                 return Ok(false);
             };
@@ -152,10 +157,7 @@ impl Translator<'_> {
                 after.strip_prefix('>').filter(|_| is_named).ok_or_else(|| self.mistake("bad group name"))?;
             self.output.push('(');
         } else if self.eat("(?") {
-            self.rest = self.rest.trim_start_matches(['i', 'm', 's', 'U', '-']);
-            let end = self.next().filter(|end| matches!(end, ':' | ')'));
-            let end = end.ok_or_else(|| self.mistake("the flags are `i`, `m`, `s` and `U`"))?;
-            self.output.push_str(&self.source[self.start..self.offset()]);
+            let end = self.flags()?;
             if end == ')' {
                 return Ok(());
             }
@@ -163,8 +165,32 @@ impl Translator<'_> {
             self.next();
             self.output.push('(');
         }
+        if self.groups.len() == MAX_GROUP_DEPTH {
+            return Err(Mistake::too_deep(self.start..self.offset(), MAX_GROUP_DEPTH));
+        }
         self.groups.push(self.start);
         Ok(())
+    }
+
+    /// Copies the flags after `(?`, each once as the runtime wants them, and gives the mark that ends them.
+    fn flags(&mut self) -> Result<char, Mistake> {
+        let mut letters = || {
+            let written = self.rest;
+            self.rest = written.trim_start_matches(FLAGS);
+            (&written[..written.len() - self.rest.len()], self.eat("-"))
+        };
+        let (set, has_minus) = letters();
+        let (cleared, has_second_minus) = if has_minus { letters() } else { ("", false) };
+        let is_valid = !has_second_minus && has_minus != cleared.is_empty();
+        let end = self.next().filter(|end| is_valid && matches!(end, ':' | ')'));
+        let end = end.ok_or_else(|| self.mistake("the flags are `i`, `m`, `s` and `U`"))?;
+        let on: String =
+            FLAGS.iter().filter(|&&flag| set.contains(flag) && !cleared.contains(flag)).collect();
+        let off: String = FLAGS.iter().filter(|&&flag| cleared.contains(flag)).collect();
+        if end == ':' || has_minus || !on.is_empty() {
+            _ = write!(self.output, "(?{on}{}{off}{end}", if has_minus { "-" } else { "" });
+        }
+        Ok(end)
     }
 
     fn class(&mut self) -> Result<(), Mistake> {

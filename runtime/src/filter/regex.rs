@@ -6,6 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::Text;
 
+/// Room for a large Unicode class under the largest count, as in `\pL{1,1000}`.
+const MAX_COMPILED_BYTES: usize = 64 << 20;
+
 /// A compiled regular expression that is cheap to clone. The default one matches nothing.
 #[derive(Clone, Default)]
 pub struct Regex(Option<Arc<regex::Regex>>);
@@ -13,7 +16,7 @@ pub struct Regex(Option<Arc<regex::Regex>>);
 impl Regex {
     /// Compiles `source`, or says what is wrong with it.
     pub fn new(source: &str) -> Result<Regex, String> {
-        match regex::Regex::new(source) {
+        match regex::RegexBuilder::new(source).size_limit(MAX_COMPILED_BYTES).build() {
             Ok(regex) => Ok(Regex(Some(Arc::new(regex)))),
             Err(error) => Err(error.to_string().rsplit("error: ").next().unwrap_or_default().to_owned()),
         }
