@@ -8,9 +8,12 @@ use crate::grammar::{MAX_BRACKET_DEPTH, check_size};
 use crate::ir::{Expr, Function, Literal, Plan, Purpose, Type, Var};
 use crate::{MAX_PATTERN_DEPTH, Mistake};
 
+/// Multipaths in a row multiply a value. A path may make this many copies, and one for each of its bytes.
+const FREE_COPIES: usize = 4096;
+
 /// The value at `path` from `value`. Only a path past the limits is a mistake.
 pub(crate) fn select(path: &str, value: Var, plan: &mut Plan) -> Result<Expr, Mistake> {
-    let mut lowering = Lowering { plan, whole: 0..path.len(), depth: 0 };
+    let mut lowering = Lowering { plan, whole: 0..path.len(), depth: 0, copies: 1 };
     let found = lowering.path(path, value.into())?;
     check_size(&found, lowering.whole).map(|()| found)
 }
@@ -20,6 +23,8 @@ struct Lowering<'p> {
     whole: std::ops::Range<usize>,
     /// How many calls of [`Lowering::parts`] are under way.
     depth: usize,
+    /// How many times the value so far can hold one part of the input.
+    copies: usize,
 }
 
 impl Lowering<'_> {
@@ -116,8 +121,18 @@ impl Lowering<'_> {
 
     /// The value at each of `paths`. For none it is one missing value, which new values leave out.
     fn each_of(&mut self, paths: &[&str], value: Var) -> Result<Expr, Mistake> {
-        let found: Vec<Expr> =
-            paths.iter().map(|path| self.path(path, value.into())).collect::<Result<_, _>>()?;
+        let (before, mut copies, mut found) = (self.copies, 0, Vec::new());
+        for path in paths {
+            self.copies = before;
+            found.push(self.path(path, value.into())?);
+            copies += self.copies;
+            if copies > FREE_COPIES + self.whole.len() {
+                let mistake =
+                    Mistake::new(self.whole.clone(), "this path can make too many copies of a value");
+                return Err(mistake.help("use fewer `[ ]` and `{ }` in a row"));
+            }
+        }
+        self.copies = copies.max(1);
         Ok(if found.is_empty() { Expr::Empty(Type::Json) } else { Expr::Concat(found) })
     }
 
