@@ -183,11 +183,14 @@ impl Printer<'_> {
                     Purpose::With => format!("({body} with {item} = {over})"),
                     Purpose::Map | Purpose::FlatMap => format!("[{body} for {item} in {over}]"),
                     Purpose::Filter | Purpose::Counted { .. } => format!("[{item} in {over} if {body}]"),
-                    Purpose::AnyAlong { axis: Along::Ancestors, .. } => {
-                        format!("exists([{item} around {over} if {body}])")
-                    }
-                    Purpose::AnyAlong { .. } => {
-                        format!("exists([{item} among the siblings before {over} if {body}])")
+                    Purpose::AnyAlong { axis, .. } => {
+                        let place = match axis {
+                            Along::Ancestors => "around",
+                            Along::EarlierSiblings => "among the siblings before",
+                            Along::LaterSiblings => "among the siblings after",
+                            Along::Descendants => "inside",
+                        };
+                        format!("exists([{item} {place} {over} if {body}])")
                     }
                 }
             }

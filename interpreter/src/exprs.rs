@@ -98,6 +98,8 @@ impl<'a> Machine<'a, '_> {
         match axis {
             Along::Ancestors => select::any_ancestor(from, &memo, &page, test).into(),
             Along::EarlierSiblings => select::any_earlier_sibling(from, &memo, &page, test).into(),
+            Along::LaterSiblings => select::any_later_sibling(from, &memo, &page, test).into(),
+            Along::Descendants => select::any_descendant(from, &memo, &page, test).into(),
         }
     }
 }

@@ -18,16 +18,25 @@ pub(crate) fn select(selector: &str, roots: Var, page: Var, builder: &mut Builde
     if selector.is_empty() {
         return Ok(roots.into());
     }
+    let element = builder.plan.variable("node", Type::Node);
+    let test = matches(selector, element, page, builder)?;
+    Ok(Function::ElementsInside.on(page, [roots.into()]).each(Purpose::Filter, element, test))
+}
+
+/// Whether `element` matches `selector`.
+pub(crate) fn matches(
+    selector: &str,
+    element: Var,
+    page: Var,
+    builder: &mut Builder,
+) -> Result<Expr, Mistake> {
     grammar::check_depth::<_, Grammar>(
         [Rule::outline, Rule::opener, Rule::closer],
         selector,
         MAX_BRACKET_DEPTH,
     )?;
     let parsed = grammar::parse::<_, Grammar>(Rule::selector, selector, "CSS selector", describe)?;
-    let mut lowering = Lowering { builder, page };
-    let element = lowering.node();
-    let test = lowering.list(&parsed.into_inner().next().expect("a selector has a list"), element)?;
-    Ok(Function::ElementsInside.on(page, [roots.into()]).each(Purpose::Filter, element, test))
+    Lowering { builder, page }.list(&parsed.into_inner().next().expect("a selector has a list"), element)
 }
 
 fn describe(rule: Rule) -> &'static str {
@@ -121,6 +130,21 @@ impl Lowering<'_> {
             "~" => Along::EarlierSiblings,
             _ => Along::Ancestors,
         };
+        self.any_along(axis, element, other, test)
+    }
+
+    /// Whether `test` holds for some `other` element that `combinator` puts after `element`.
+    fn look_on(&mut self, combinator: &str, element: Var, other: Var, test: Expr) -> Expr {
+        let nearby = match combinator {
+            ">" => Function::ChildElements,
+            "+" => Function::NextElement,
+            "~" => return self.any_along(Along::LaterSiblings, element, other, test),
+            _ => return self.any_along(Along::Descendants, element, other, test),
+        };
+        nearby.on(self.page, [element.into()]).filtered(other, test).exists()
+    }
+
+    fn any_along(&mut self, axis: Along, element: Var, other: Var, test: Expr) -> Expr {
         let memo = self.builder.memo(self.page);
         Expr::from(element).each(Purpose::AnyAlong { axis, memo, page: self.page }, other, test)
     }
@@ -131,14 +155,8 @@ impl Lowering<'_> {
         let (mut element, mut test) = (self.node(), Expr::from(true));
         for (index, [combinator, compound]) in parts.as_chunks().0.iter().enumerate().rev() {
             let from = if index == 0 { anchor } else { self.node() };
-            let axis = match combinator.as_str() {
-                ">" => Function::ChildElements,
-                "+" => Function::NextElement,
-                "~" => Function::LaterElements,
-                _ => Function::ElementsInside,
-            };
             let whole = Expr::all([self.compound(compound, element)?, test]);
-            (element, test) = (from, axis.on(self.page, [from.into()]).filtered(element, whole).exists());
+            (element, test) = (from, self.look_on(combinator.as_str(), from, element, whole));
             check_size(&test, span(compound))?;
         }
         Ok(test)

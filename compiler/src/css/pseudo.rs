@@ -60,12 +60,16 @@ impl Lowering<'_> {
         Ok(match name.as_str() {
             "not" => !self.list(argument, element)?,
             "has" | "haschild" => self.has(argument, element, name == "haschild")?,
-            "contains" | "containsown" => Function::Contains
+            "contains" => {
+                let (phrase, memo) = (folded(&unescaped(argument)), self.builder.memo(page));
+                Function::TextContains.on(page, [element.into(), phrase.as_str().into(), memo.into()])
+            }
+            "containsown" => Function::Contains
                 .of([Function::LowerCase.of([text()]), folded(&unescaped(argument)).as_str().into()]),
             "matches" | "matchesown" => regex_test(argument, text())?,
             "lang" => {
                 let [own, around] = [element, self.node()].map(|node| {
-                    (node, self.value_test(node, "lang", Function::HasCode, &unescaped(argument), true))
+                    (node, self.value_test(node, "lang", Function::HasCode, &unescaped(argument), false))
                 });
                 Expr::any([own.1, self.look_back(" ", element, around.0, around.1)])
             }
@@ -82,15 +86,9 @@ impl Lowering<'_> {
             if !children_only && complex.as_str().starts_with(['>', '+', '~']) {
                 tests.push(self.relative(complex, element)?);
             } else {
-                let (axis, inner) = (
-                    if children_only { Function::ChildElements } else { Function::ElementsInside },
-                    self.node(),
-                );
-                tests.push(
-                    axis.on(self.page, [element.into()])
-                        .filtered(inner, self.complex(complex, inner)?)
-                        .exists(),
-                );
+                let inner = self.node();
+                let test = self.complex(complex, inner)?;
+                tests.push(self.look_on(if children_only { ">" } else { " " }, element, inner, test));
             }
         }
         Ok(Expr::any(tests))

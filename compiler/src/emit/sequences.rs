@@ -94,6 +94,8 @@ impl Emitter<'_> {
                 let function = match axis {
                     Along::Ancestors => quote!(any_ancestor),
                     Along::EarlierSiblings => quote!(any_earlier_sibling),
+                    Along::LaterSiblings => quote!(any_later_sibling),
+                    Along::Descendants => quote!(any_descendant),
                 };
                 quote!(rt::select::#function(#over, &#memo, &#page, |#item| #body))
             }

@@ -50,8 +50,7 @@ pub fn css(selector: &str) -> Option<Argument> {
 /// The plan of an XPath expression, if it is valid.
 pub fn xpath(path: &str) -> Option<Argument> {
     plan(path, Type::Node.list(), |nodes, page, builder| {
-        crate::xpath::select(path, Contexts { page, nodes, is_document: false }, &mut builder.plan)
-            .map(Expr::collect)
+        crate::xpath::select(path, Contexts { page, nodes, is_document: false }, builder).map(Expr::collect)
     })
 }
 

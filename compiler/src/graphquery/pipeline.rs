@@ -27,6 +27,8 @@ const FUNCTIONS: [(&str, usize, usize); 16] = [
     ("xpath", 1, 1),
 ];
 
+const LINKED_DATA: &str = "script[type*='ld+json' i]";
+
 /// A call, in the pipeline of the field called `own`, on `input`.
 #[derive(Clone, Copy)]
 struct Site<'c, 't> {
@@ -154,7 +156,7 @@ impl<'t> Lowering<'t> {
         let mut texts = None;
         let found = self.compiled(
             site,
-            |this, path| xpath::select(path, from, &mut this.builder.plan),
+            |this, path| xpath::select(path, from, &mut this.builder),
             |path| {
                 texts = Some(Function::DynamicXpathTexts.on(from.page, [path.clone(), from.nodes.into()]));
                 Function::DynamicXpathNodes.on(from.page, [path, from.nodes.into()])
@@ -196,11 +198,15 @@ impl<'t> Lowering<'t> {
         } else {
             self.keep(Function::InDocumentOrder.of([from.nodes.into()]))
         };
-        let inside = css::select("script[type*='ld+json' i]", roots, page, &mut self.builder)?;
+        let mut scripts = css::select(LINKED_DATA, roots, page, &mut self.builder)?;
+        if !from.is_document {
+            let root = self.builder.plan.variable("node", Type::Node);
+            let is_script = css::matches(LINKED_DATA, root, page, &mut self.builder)?;
+            let selected = Expr::from(roots).filtered(root, is_script);
+            scripts = Function::InDocumentOrder.of([Expr::Concat(vec![selected, scripts])]);
+        }
         let plan = &mut self.builder.plan;
-        let selected =
-            plan.each(Purpose::Filter, roots.into(), |_, node| Expr::has_name(node, "script", page));
-        let objects = plan.each(Purpose::Map, Expr::Concat(vec![selected, inside]), |_, script| {
+        let objects = plan.each(Purpose::Map, scripts, |_, script| {
             Function::TypedObject.of([Function::NodeText.on(page, [script.into()]), types])
         });
         let first =
@@ -238,6 +244,15 @@ impl<'t> Lowering<'t> {
         let index = self.compiled(site, parse, |text| Function::Index.of([text]))?;
         let item = match site.input {
             Selection::Json(array) => Function::Elements.of([array.into()]).nth(index).or_default(),
+            Selection::Nodes { contexts, made_by, texts: Some(texts) } => {
+                let [nodes, texts] = [contexts.nodes, texts]
+                    .map(|items| self.builder.bind("item", Expr::from(items).nth(index.clone())));
+                return Ok(Selection::Nodes {
+                    contexts: Contexts { nodes, ..contexts },
+                    made_by,
+                    texts: Some(texts),
+                });
+            }
             other => other.items().nth(index),
         };
         Ok(site.input.with_items(self.builder.bind("item", item)))

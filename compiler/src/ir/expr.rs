@@ -124,6 +124,10 @@ pub enum Along {
     Ancestors,
     /// The earlier siblings.
     EarlierSiblings,
+    /// The later siblings.
+    LaterSiblings,
+    /// The elements inside.
+    Descendants,
 }
 
 impl Expr {

@@ -48,6 +48,7 @@ macro_rules! with_functions {
                 PositionFromEnd = select::position_from_end(Node, Memo) Page -> Int;
                 TypePosition = select::type_position(Node, Memo) Page -> Int;
                 TypePositionFromEnd = select::type_position_from_end(Node, Memo) Page -> Int;
+                TextContains = select::text_contains(Node, Str, Memo) Page -> Bool;
                 FitsSeries = select::fits_series(Int, Int, Int) Nothing -> Bool;
                 Count = select::count(Nodes) Nothing -> Float;
 
@@ -146,6 +147,13 @@ macro_rules! with_functions {
                 Following = dom::following(Node) Page -> Node;
                 Preceding = dom::preceding(Node) Page -> Node;
                 Attributes = dom::attributes(Node) Page -> Node;
+                AllAncestors = select::all_ancestors(Nodes) Page -> Node;
+                AllAncestorsOrSelf = select::all_ancestors_or_self(Nodes) Page -> Node;
+                AllFollowingSiblings = select::all_following_siblings(Nodes) Page -> Node;
+                AllPrecedingSiblings = select::all_preceding_siblings(Nodes) Page -> Node;
+                AllFollowing = select::all_following(Nodes) Page -> Node;
+                AllPreceding = select::all_preceding(Nodes) Page -> Node;
+                AllDescendantsOrSelf = select::all_descendants_or_self(Nodes) Page -> Node;
                 LaterElements = select::later_siblings(Node) Page -> Node;
                 ChildrenWithin = select::children_within(Node, Node) Page -> Node;
                 ElementsInside = select::elements_inside(Nodes) Page -> Node;

@@ -2,13 +2,14 @@
 
 mod functions;
 mod path;
+mod remember;
 mod value;
 
 use value::{Nodes, Value};
 
 use crate::Mistake;
 use crate::grammar::{self, MAX_BRACKET_DEPTH, check_size, span};
-use crate::ir::{Expr, Function, Plan, Purpose, Type, Var};
+use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "xpath/grammar.pest"]
@@ -27,7 +28,8 @@ pub(crate) struct Contexts {
 }
 
 /// The results of `xpath` for each of the contexts in turn: nodes, or else one text for each.
-pub(crate) fn select(xpath: &str, contexts: Contexts, plan: &mut Plan) -> Result<Expr, Mistake> {
+pub(crate) fn select(xpath: &str, contexts: Contexts, builder: &mut Builder) -> Result<Expr, Mistake> {
+    let plan = &mut builder.plan;
     if xpath.is_empty() {
         return Ok(Expr::from(contexts.nodes).each(
             Purpose::Filter,
@@ -50,7 +52,9 @@ pub(crate) fn select(xpath: &str, contexts: Contexts, plan: &mut Plan) -> Result
             Value::Nodes(nodes) => (Purpose::FlatMap, nodes.in_order()),
             other => (Purpose::Map, lowering.text(other)),
         };
-    Ok(if is_single { result } else { Expr::from(contexts.nodes).each(purpose, root, result) })
+    let mut found = if is_single { result } else { Expr::from(contexts.nodes).each(purpose, root, result) };
+    remember::relatives(&mut found, contexts, builder);
+    Ok(found)
 }
 
 fn describe(rule: Rule) -> &'static str {
@@ -92,13 +96,19 @@ impl Lowering<'_> {
         }
         let (whole, rule) = (span(&pair), pair.as_rule());
         let mut parts: Vec<Pair<'_>> = pair.into_inner().collect();
-        match rule {
-            Rule::path => self.path(&parts, focus),
-            Rule::union => self.union(parts, focus).map(Value::Nodes),
+        let value = match rule {
+            Rule::path => self.path(&parts, focus)?,
+            Rule::union => Value::Nodes(self.union(parts, focus)?),
+            Rule::or_operands | Rule::and_operands => {
+                let operands =
+                    parts.into_iter().step_by(2).map(|operand| self.expr(operand, focus).map(Value::boolean));
+                let operands = operands.collect::<Result<Vec<_>, _>>()?;
+                Value::Bool(if rule == Rule::or_operands { Expr::any(operands) } else { Expr::all(operands) })
+            }
             Rule::unary => {
                 let operand = self.expr(parts.pop().expect("there is an operand"), focus)?;
                 let sign = if parts.len().is_multiple_of(2) { 1.0 } else { -1.0 };
-                Ok(Value::Number(Function::Multiply.of([sign.into(), self.number(operand)])))
+                Value::Number(Function::Multiply.of([sign.into(), self.number(operand)]))
             }
             _ => {
                 let mut left = self.expr(parts[0].clone(), focus)?;
@@ -107,9 +117,10 @@ impl Lowering<'_> {
                     left = self.binary(operator.as_str(), left, right);
                     check_size(left.expr(), whole.clone())?;
                 }
-                Ok(left)
+                left
             }
-        }
+        };
+        check_size(value.expr(), whole).map(|()| value)
     }
 
     fn union(&mut self, paths: Vec<Pair<'_>>, focus: Focus) -> Result<Nodes, Mistake> {
@@ -123,8 +134,6 @@ impl Lowering<'_> {
 
     fn binary(&mut self, operator: &str, left: Value, right: Value) -> Value {
         let function = match operator {
-            "or" => return Value::Bool(Expr::any([left.boolean(), right.boolean()])),
-            "and" => return Value::Bool(Expr::all([left.boolean(), right.boolean()])),
             "+" => Function::Add,
             "-" => Function::Subtract,
             "*" => Function::Multiply,

@@ -37,6 +37,22 @@ const AXES: [(&str, Axis); 12] = [
     ("self", Axis::Itself),
 ];
 
+impl Axis {
+    /// What walks it from many nodes at once, if their walks can overlap.
+    fn shared(self) -> Option<Function> {
+        Some(match self {
+            Axis::DescendantOrSelf => Function::AllDescendantsOrSelf,
+            Axis::FollowingSibling => Function::AllFollowingSiblings,
+            Axis::Following => Function::AllFollowing,
+            Axis::Reverse(Function::Ancestors) => Function::AllAncestors,
+            Axis::Reverse(Function::AncestorsOrSelf) => Function::AllAncestorsOrSelf,
+            Axis::Reverse(Function::PrecedingSiblings) => Function::AllPrecedingSiblings,
+            Axis::Reverse(Function::Preceding) => Function::AllPreceding,
+            _ => return None,
+        })
+    }
+}
+
 struct Step {
     axis: Axis,
     /// The node test, then the predicates.
@@ -228,7 +244,7 @@ impl Lowering<'_> {
     /// `nodes//step`. If it `includes_root`, the root counts as the only child of some parent.
     fn anywhere_under(&mut self, nodes: Nodes, step: Step, includes_root: bool) -> Nodes {
         let (page, root) = (self.page, self.root);
-        if step.axis == Axis::Child && step.ignores_positions() {
+        if matches!(step.axis, Axis::Child | Axis::Descendant) && step.ignores_positions() {
             let mut candidates = step.inside().on(page, [nodes.in_document_order()]);
             if includes_root {
                 let itself = self.plan.each(Purpose::Filter, root.into(), |_, node| {
@@ -237,6 +253,11 @@ impl Lowering<'_> {
                 candidates = Expr::Concat(vec![itself, candidates]);
             }
             return Nodes::new(step.filter(candidates), Order::Document, false);
+        }
+        // Only these axes give nothing from an attribute or the doctype.
+        if !matches!(step.axis, Axis::Child | Axis::Descendant | Axis::Attribute) {
+            let all = Function::AllDescendantsOrSelf.on(page, [nodes.in_document_order()]);
+            return self.walk(Nodes::new(all, Order::Document, false), step);
         }
         let outermost = Function::Outermost.on(page, [nodes.in_document_order()]);
         let all = self
@@ -275,6 +296,10 @@ impl Lowering<'_> {
         if axis == Axis::Descendant && step.ignores_positions() {
             let candidates = step.inside().on(page, [nodes.in_document_order()]);
             return Nodes::new(step.filter(candidates), Order::Document, false);
+        }
+        if let Some(function) = axis.shared().filter(|_| step.ignores_positions()) {
+            let candidates = function.on(page, [nodes.in_document_order()]);
+            return Nodes::new(step.filter(candidates), Order::Unknown, false);
         }
         let is_flat =
             axis == Axis::Attribute || (nodes.is_flat && matches!(axis, Axis::Itself | Axis::Child));

@@ -56,8 +56,11 @@ impl Nodes {
                 && matches!((last.purpose, next.purpose), (Purpose::Filter, Purpose::Filter))
                 && last.over.fingerprint() == next.over.fingerprint()
             {
-                let earlier = std::mem::replace(&mut last.body, false.into());
-                last.body = Expr::any([earlier, next.body.clone().renamed(next.item, last.item)]);
+                let test = next.body.clone().renamed(next.item, last.item);
+                match &mut last.body {
+                    Expr::Any(tests) => tests.push(test),
+                    only => *only = Expr::any([std::mem::replace(only, false.into()), test]),
+                }
             } else {
                 merged.push(Nodes::new(set.items, set.order, false));
             }

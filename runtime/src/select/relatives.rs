@@ -1,4 +1,4 @@
-//! Questions about an element's ancestors and siblings. Each place in a pattern that asks one
+//! Questions about an element's relatives. Each place in a pattern that asks one
 //! remembers its answers, so that asking it of every element takes linear time.
 
 use std::cell::{Cell, OnceCell};
@@ -6,11 +6,12 @@ use std::iter::successors;
 
 use crate::case::same_name;
 use crate::dom::{self, next_element_sibling, parent_element, previous_element_sibling};
+use crate::tape::EntryKind;
 use crate::{Node, Page};
 
 /// The answers to one question on one page, by entry. Zero is no answer yet.
 #[derive(Debug, Default)]
-pub struct Memo(OnceCell<Box<[Cell<u32>]>>);
+pub struct Memo(pub(super) OnceCell<Box<[Cell<u32>]>>);
 
 impl Memo {
     #[inline]
@@ -29,6 +30,36 @@ pub fn any_ancestor(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(N
 #[inline]
 pub fn any_earlier_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> bool {
     any_along(node, |node| previous_element_sibling(node, page), memo.answers(page), test)
+}
+
+/// Whether some later sibling of `node` is an element that passes `test`.
+#[inline]
+pub fn any_later_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> bool {
+    any_along(node, |node| next_element_sibling(node, page), memo.answers(page), test)
+}
+
+/// Whether some element inside `node` passes `test`.
+#[inline]
+pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl FnMut(Node) -> bool) -> bool {
+    // An entry's answer is the next entry that may pass, which is itself if it does.
+    let (answers, end) = (memo.answers(page), dom::content_end(node, page));
+    let mut stop = node.entry + 1;
+    while stop < end {
+        let answer = &answers[stop as usize];
+        if answer.get() == 0 {
+            let passes = page.tape[stop].kind == EntryKind::Open && test(Node::at(stop));
+            answer.set(stop + u32::from(!passes));
+        }
+        if answer.get() == stop {
+            break;
+        }
+        stop = answer.get();
+    }
+    let mut failed = node.entry + 1;
+    while failed < stop {
+        failed = answers[failed as usize].replace(stop);
+    }
+    stop < end
 }
 
 /// An element's answer says whether it or one beyond it passes.
