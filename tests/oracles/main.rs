@@ -1,0 +1,9 @@
+//! Seeded selectors and paths against other implementations. `SCRAPEC_ROUNDS` sets how many
+//! documents each test makes.
+
+mod css;
+mod harness;
+mod json_path;
+mod pages;
+mod xpath;
+mod xpath_tree;
