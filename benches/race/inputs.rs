@@ -2,9 +2,15 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 pub struct Inputs {
     /// Empty if there is no corpus.
     pub corpus: Vec<String>,
+    /// Likewise.
+    pub catalog: Vec<String>,
+    pub short_schedule: Vec<String>,
+    pub long_schedule: Vec<String>,
     pub small_table: Vec<String>,
     pub large_table: Vec<String>,
     pub feed: Vec<String>,
@@ -14,6 +20,9 @@ impl Inputs {
     pub fn load() -> Inputs {
         Inputs {
             corpus: corpus(),
+            catalog: catalog(),
+            short_schedule: vec![schedule(2_000)],
+            long_schedule: vec![schedule(20_000)],
             small_table: vec![table(6)],
             large_table: vec![table(100_000)],
             feed: vec![feed(5_000)],
@@ -32,6 +41,20 @@ fn corpus() -> Vec<String> {
         .iter()
         .map(|path| scrapec::runtime::charset::decode(&std::fs::read(path).unwrap(), None).into_owned())
         .collect()
+}
+
+fn catalog() -> Vec<String> {
+    let read =
+        |folder| std::fs::read_to_string(PathBuf::from(folder).join("json/citm_catalog.json")).unwrap();
+    Vec::from_iter(std::env::var_os("SCRAPEC_CORPUS").map(read))
+}
+
+fn schedule(shows: usize) -> String {
+    let count = shows / 10;
+    let channels = Vec::from_iter((0..count).map(|id| json!({"id": id, "name": format!("Channel {id}")})));
+    let shows =
+        Vec::from_iter((0..shows).map(|index| json!({"channel": index * 7 % count, "start": index * 1800})));
+    json!({"channels": channels, "shows": shows}).to_string()
 }
 
 const WORDS: [&str; 7] =

@@ -66,13 +66,17 @@ fn found<T>(
     items.into_iter()
 }
 
+fn node(value: Value<'_>) -> Node {
+    Node::from_value(value)
+}
+
 /// The elements inside `roots` that match a CSS selector.
 pub fn css(
     selector: &str,
     roots: impl IntoIterator<Item = Node>,
     page: &Page<'_>,
 ) -> std::vec::IntoIter<Node> {
-    found(planned(&SELECTORS, selector, argument::css), roots, page, |node| Node::from_value(node))
+    found(planned(&SELECTORS, selector, argument::css), roots, page, node)
 }
 
 /// What an XPath expression gives for each of `contexts`, if that is nodes.
@@ -82,7 +86,7 @@ pub fn xpath_nodes(
     page: &Page<'_>,
 ) -> std::vec::IntoIter<Node> {
     let argument = planned(&XPATHS, path, argument::xpath).filter(|argument| !argument.gives_text());
-    found(argument, contexts, page, |node| Node::from_value(node))
+    found(argument, contexts, page, node)
 }
 
 /// What an XPath expression gives for each of `contexts`, if that is not nodes.

@@ -5,6 +5,7 @@ mod calendar;
 mod compare;
 mod convert;
 pub mod custom;
+mod deserialize;
 pub mod field;
 pub mod function;
 mod narrow;

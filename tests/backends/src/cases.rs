@@ -1,8 +1,10 @@
 //! Reads the cases in `tests/cases`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// What `{SITE}` stands for. Nothing is ever sent there.
 pub const SITE: &str = "http://site.test";
@@ -18,12 +20,20 @@ pub struct Case {
     pub pattern: String,
     /// All its keys.
     pub json: Value,
+    /// The line as written.
+    pub line: String,
 }
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths
+}
+
+/// A data_def is an object, whose own text keeps the order of its keys.
+fn pattern_text(line: &str) -> String {
+    let written = serde_json::from_str::<HashMap<&str, &RawValue>>(line).unwrap()["pattern"].get();
+    serde_json::from_str(written).unwrap_or_else(|_| written.to_owned())
 }
 
 /// Every case.
@@ -34,14 +44,10 @@ pub fn all() -> Vec<Case> {
     for folder in sorted_entries(&root).iter().filter(|path| path.is_dir()) {
         for file in sorted_entries(folder) {
             for line in std::fs::read_to_string(&file).unwrap().lines() {
-                let json: Value = serde_json::from_str(&line.replace("{SITE}", SITE)).unwrap();
+                let line = line.replace("{SITE}", SITE);
+                let json: Value = serde_json::from_str(&line).unwrap();
                 let id = format!("{}/{}/{}", stem(folder), stem(&file), json["name"].as_str().unwrap());
-                cases.push(Case {
-                    id,
-                    language: stem(folder),
-                    pattern: json["pattern"].as_str().unwrap().into(),
-                    json,
-                });
+                cases.push(Case { id, language: stem(folder), pattern: pattern_text(&line), json, line });
             }
         }
     }

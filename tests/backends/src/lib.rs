@@ -9,9 +9,11 @@ mod compiled {
 }
 
 use scrapec::compiler::{self, Language, Plan, Source};
-use scrapec::{Compiled, Context, Error, Input, Instructions, Warning, interpreter};
+use scrapec::{Compiled, Context, Error, Input, Instructions, PageRequest, Warning, interpreter};
 
 type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
+
+type Request = fn(&mut Context) -> Option<Result<PageRequest, Error>>;
 
 fn run_compiled<P: Compiled>(input: Input<'_>, context: &mut Context) -> Result<String, Error> {
     P::extract_with(input, context).map(|result| serde_json::to_string(&result).unwrap())
@@ -22,6 +24,7 @@ pub struct Pattern {
     text: String,
     plan: Plan,
     compiled: Run,
+    request: Request,
 }
 
 impl Pattern {
@@ -29,7 +32,15 @@ impl Pattern {
     pub fn new(language: &str, text: &str) -> Result<Pattern, compiler::Error> {
         let plan = compiler::plan(&Source::new("pattern", text, Language::named(language).unwrap()))?;
         let found = compiled::ALL.iter().find(|entry| (entry.0, entry.1) == (language, text));
-        Ok(Pattern { text: text.to_owned(), plan, compiled: found.expect("the build script compiled it").2 })
+        let &(_, _, compiled, request) = found.expect("the build script compiled it");
+        Ok(Pattern { text: text.to_owned(), plan, compiled, request })
+    }
+
+    /// The pattern's request as JSON text, once the back ends are found to agree.
+    pub fn request(&self, context: &Context) -> Result<String, Error> {
+        let compiled = (self.request)(&mut context.clone());
+        assert_eq!(compiled, interpreter::page_request(&self.plan, &mut context.clone()), "{}", self.text);
+        compiled.expect("the pattern has a URL").map(|request| serde_json::to_string(&request).unwrap())
     }
 
     /// The result as JSON text, once all the ways to get it are found to agree, warnings included.

@@ -21,7 +21,10 @@ impl Fetcher for GeneratedSite {
 }
 
 fn context() -> Context {
-    Context::new().base_url("http://site.test/a/b").fetcher(Arc::new(GeneratedSite))
+    Context::new()
+        .base_url("http://site.test/a/b")
+        .fetcher(Arc::new(GeneratedSite))
+        .now("2024-03-13T10:00:00Z".parse().unwrap())
 }
 
 #[test]

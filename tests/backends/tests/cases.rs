@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base64::prelude::*;
 use libtest_mimic::{Arguments, Trial};
-use scrapec::{Context, Error, FetchError, Fetcher, Response};
+use scrapec::{Context, Datum, Error, FetchError, Fetcher, Response};
 use scrapec_backend_tests::Pattern;
 use scrapec_backend_tests::cases::{self, Case, SITE};
 use serde_json::Value;
@@ -24,7 +24,7 @@ impl Fetcher for Site {
 }
 
 /// The result, or the kind of error and its message.
-fn outcome(Case { language, pattern, json, .. }: &Case) -> Result<Value, (&'static str, String)> {
+fn outcome(Case { language, pattern, json, line, .. }: &Case) -> Result<Value, (&'static str, String)> {
     let pattern = Pattern::new(language, pattern).map_err(|error| ("mistake", error.to_string()))?;
     let input = match json["input_base64"].as_str() {
         Some(encoded) => BASE64_STANDARD.decode(encoded).unwrap(),
@@ -34,7 +34,15 @@ fn outcome(Case { language, pattern, json, .. }: &Case) -> Result<Value, (&'stat
     if let Some(url) = json["base_url"].as_str() {
         context = context.base_url(url);
     }
-    match pattern.extract((&input).into(), &context) {
+    if let Some(now) = json["now"].as_str() {
+        context = context.now(now.parse().unwrap());
+    }
+    let case: Datum<'_> = serde_json::from_str(line).unwrap();
+    for (name, value) in case.get("vars").and_then(Datum::as_object).unwrap_or_default() {
+        context = context.var(name.as_ref(), value.clone());
+    }
+    let is_request = json["command"] == "url";
+    match if is_request { pattern.request(&context) } else { pattern.extract((&input).into(), &context) } {
         Ok(result) => Ok(serde_json::from_str(&result).unwrap()),
         Err(Error::NoMatch) => Ok(Value::Null),
         Err(error) => Err(("failure", error.to_string())),

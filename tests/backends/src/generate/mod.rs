@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "the build script needs only the patterns")]
 
+mod data_def;
 mod graphquery;
 mod scrapemark;
 
@@ -18,7 +19,7 @@ pub struct Generator {
 }
 
 /// One for each language.
-pub const LANGUAGES: [Generator; 2] = [scrapemark::GENERATOR, graphquery::GENERATOR];
+pub const LANGUAGES: [Generator; 3] = [scrapemark::GENERATOR, graphquery::GENERATOR, data_def::GENERATOR];
 
 impl Generator {
     /// The random patterns that are compiled ahead.
