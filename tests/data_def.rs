@@ -81,7 +81,7 @@ fn link_functions_are_supplied_named_or_skipped() {
         .link_function(101, |data| data.iter().filter_map(Datum::as_str).collect::<String>().into())
         .skip_functions(true);
     let row = &Named::extract_with(input, &mut context).unwrap()[0];
-    assert_eq!((row.id, row.name.as_deref()), (Some(7), Some("Ann")));
+    assert_eq!((row.id, row.name.as_deref()), (7, Some("Ann")));
     assert_eq!((&row.shout, &row.other), (&Some("Ann!".into()), &None));
 }
 

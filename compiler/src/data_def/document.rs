@@ -95,6 +95,12 @@ impl<'i, 't> Definition<'i, 't> {
         given(&LIST_KEYWORDS).try_for_each(|item| item.list().map(drop))?;
         given(&OBJECT_KEYWORDS).try_for_each(|item| item.members().map(drop))?;
         given(&INTEGER_KEYWORDS).try_for_each(|item| item.int().map(drop))?;
+        given(&["time-splitter", "date-splitter", "str-list-splitter"]).try_for_each(|item| {
+            crate::python_regex::splitter(item.text()?).map(drop).map_err(|mistake| item.holding(mistake))
+        })?;
+        for filters in given(&["value-filters"]) {
+            filters.members()?.iter().try_for_each(|(_, values)| values.list().map(drop))?;
+        }
         let zone = root.given("timezone").map_or(Ok("UTC"), |name| {
             let unknown = || {
                 name.mistake("which is no time zone").help("write an IANA name, such as \"Europe/Amsterdam\"")

@@ -34,15 +34,15 @@ impl Writer<'_, '_> {
         def.members()?;
         let value = if let Some(index) = def.get("varid") {
             let value = self.variable(index, row)?;
-            self.unless_empty(value, |this, value| {
-                let value = this.limit_length(def, value)?;
-                this.refine(def, value)
-            })?
+            let value = self.unless_empty(value, |this, value| this.limit_length(def, value))?;
+            self.unless_empty(value, |this, value| this.refine(def, value))?
         } else if let Some(id) = def.get("funcid") {
             let value = self.function(id, def.given("data").map_or(&[][..], Item::one_or_more), row)?;
             let value = self.unless_empty(value, |this, value| this.refine(def, value))?;
             self.limit_length(def, value)?
         } else if let Some(value) = def.get("value").or(def.get("default")) {
+            // These keywords do not apply to a literal, but a mistake in them is still one.
+            self.block(|this| this.refine(def, Datum::Null.into()).map(drop))?;
             value.datum().into()
         } else {
             return Err(def.must_be("a link_def, with `varid`, `funcid`, `value` or `default`"));

@@ -19,6 +19,17 @@ use writer::Writer;
 
 use crate::{Mistake, Plan};
 
+const KNOWN_PATHS: [&str; 8] = [
+    "total-item-count",
+    "page-item-count",
+    "today",
+    "date-check",
+    "first-page",
+    "last-page",
+    "next-page",
+    "previous-page",
+];
+
 /// Lowers the data_def in `text`, or in its root member `section`.
 pub(crate) fn lower(text: &str, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     let file = json::parse(text).map_err(|mistake| vec![mistake])?;
@@ -62,11 +73,14 @@ fn root<'i, 't>(file: &'i Item<'t>, section: Option<&str>) -> Result<&'i Item<'t
 
 fn plan(definition: &Definition<'_, '_>) -> Result<Plan, Mistake> {
     let mut plan = rows::plan(definition)?;
-    // Unknown keywords are no mistake, so a list that is not a path_def is just left out.
-    let values = definition
-        .other_paths()
-        .filter_map(|(name, path)| Some((name.to_owned(), rows::single_value(definition, path).ok()?)));
-    plan.values = values.collect();
+    for (name, path) in definition.other_paths() {
+        match rows::single_value(definition, path) {
+            Ok(value) => plan.values.push((name.to_owned(), value)),
+            Err(mistake) if KNOWN_PATHS.contains(&name) => return Err(mistake),
+            // An unknown keyword is no mistake, whatever it holds.
+            Err(_) => {}
+        }
+    }
     plan.request = request::plan(definition)?.map(Box::new);
     plan.outline = Some(Box::new(Writer::outline(definition)?));
     Ok(plan)

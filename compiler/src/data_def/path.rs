@@ -84,7 +84,7 @@ impl<'i, 't> Writer<'i, 't> {
             self.give(value.map(|value| value.expr), walk);
             return Ok(Yield { kinds, ..Yield::default() });
         };
-        match def.get("name") {
+        match def.given("name") {
             None => self.step(defs, node, walk, end),
             Some(name) if walk.role == Role::Value => self.named(name, defs, node, walk, end),
             Some(name) => {
@@ -137,6 +137,7 @@ impl<'i, 't> Writer<'i, 't> {
         if picks_children(def) {
             return self.step_to_children(defs, node, walk, end);
         }
+        self.check_filters(def, node)?;
         let reached = match def.get("path").map(|path| (path, path.as_str(), path.as_int())) {
             None => return self.arrive(defs, node, walk, end),
             Some((_, Some("root"), _)) => {
@@ -165,7 +166,7 @@ impl<'i, 't> Writer<'i, 't> {
         end: End<'_, 'i, 't>,
     ) -> Result<Yield, Mistake> {
         let backwards = defs[0].has("last") && !defs[0].has("first");
-        let candidates = self.candidates(&defs[0], parent, backwards)?;
+        let candidates = self.candidates(defs, parent, backwards)?;
         let takes_one = backwards || defs[0].has("first") || walk.role == Role::Init;
         let until = (takes_one && !candidates.is_single).then(|| self.declare("done", Type::Bool));
         let walk = Walk { flags: walk.flags.iter().copied().chain(until).collect(), ..walk.clone() };

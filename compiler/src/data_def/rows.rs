@@ -82,8 +82,12 @@ impl<'i, 't> Shapes<'i, 't> {
 
     fn settle(self, writer: &mut Writer<'_, '_>) {
         let omitted = if writer.null_is_empty() { NULL } else { 0 };
+        let empty = Kinds::of_datum(&writer.empty_values()).flattened();
         for (record, fields) in self.records.into_values() {
             let field = |(index, kinds): (usize, Kinds)| match self.link_defs.get(index) {
+                Some(&(key, _)) if !kinds.overlaps(&empty) => {
+                    Field { remark: kinds.why_open(), ..Field::new(key, kinds.ty()) }
+                }
                 Some(&(key, _)) => {
                     let kinds = kinds.turn(omitted, Kinds::default());
                     Field {
@@ -96,6 +100,19 @@ impl<'i, 't> Shapes<'i, 't> {
             };
             writer.plan.records[record.0].fields = fields.into_iter().enumerate().map(field).collect();
         }
+        // Only now is it known which fields are never empty, in any entry.
+        let plan = &writer.plan;
+        let keep_sure_fields = &mut |step: &mut Step| {
+            let Step::Push(_, Expr::Record(record, values)) = step else { return };
+            for (field, value) in plan[*record].fields.iter().zip(values) {
+                if let Expr::Narrow(_, omitted) = value
+                    && !field.is_omissible
+                {
+                    *omitted = None;
+                }
+            }
+        };
+        writer.steps.iter_mut().for_each(|step| step.walk_mut(keep_sure_fields));
     }
 }
 
@@ -187,7 +204,10 @@ impl<'i, 't> Writer<'i, 't> {
         let mut found = None;
         let mut steps = self.block(|this| {
             let end = &mut |this: &mut Self, node| match is_presence {
-                true => Ok(Some(Datum::Bool(true).into())),
+                // Nothing else applies, but a mistake in it is still one.
+                true => this
+                    .block(|this| this.node_value(last, node).map(drop))
+                    .map(|_| Some(Datum::Bool(true).into())),
                 false => this.filtered_value(last, node, keeps_row).map(Some),
             };
             this.walk(path, start, &Walk::new(Role::Value, Some(results)), end)

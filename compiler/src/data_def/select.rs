@@ -37,6 +37,18 @@ pub(super) fn picks_children(def: &Item<'_>) -> bool {
     }
 }
 
+/// Whether the first of `defs` reads a link that they store, which may then differ from child to child.
+fn overwrites_own_link(defs: &[Item<'_>]) -> bool {
+    fn reads(item: &Item<'_>, link: i64) -> bool {
+        item.get("link").and_then(Item::as_int) == Some(link) || reads_within(item, link)
+    }
+    fn reads_within(item: &Item<'_>, link: i64) -> bool {
+        let members = item.as_object().unwrap_or_default().iter().map(|(_, member)| member);
+        members.chain(item.as_list().unwrap_or_default()).any(|part| reads(part, link))
+    }
+    defs.iter().filter_map(|def| def.get("link")?.as_int()).any(|link| reads_within(&defs[0], link))
+}
+
 impl Writer<'_, '_> {
     pub(super) fn stored(&self, slot: Slot, item: &Item<'_>) -> Result<Var, Mistake> {
         let keyword = if matches!(slot, Slot::Link(_)) { "link" } else { "node" };
@@ -145,13 +157,14 @@ impl Writer<'_, '_> {
         })
     }
 
-    /// The children of `parent` that `def`, which [picks children](picks_children), moves to.
+    /// The children of `parent` that the first of `defs`, which [picks children](picks_children), moves to.
     pub(super) fn candidates(
         &mut self,
-        def: &Item<'_>,
+        defs: &[Item<'_>],
         parent: Var,
         backwards: bool,
     ) -> Result<Candidates, Mistake> {
+        let (def, may_look_up) = (&defs[0], !overwrites_own_link(defs));
         let (page, node) = (self.page, self.plan.variable("node", crate::ir::Type::Node));
         let mover = ["path", "key", "tag", "keys", "tags"]
             .into_iter()
@@ -170,7 +183,7 @@ impl Writer<'_, '_> {
         let wanted = def.given("attrs").or(def.given("childkeys")).or(old_childkeys.map(|(_, keys)| keys));
         let filters = self.filters(def, wanted, node)?;
 
-        if let (Some(("key", _)), Some([key])) = (mover, keys.as_deref()) {
+        if let (Some(("key", _)), Some([key]), true) = (mover, keys.as_deref(), may_look_up) {
             let nodes = Function::MemberNode.on(page, [parent.into(), key.clone()]);
             return Ok(Candidates { nodes, node, test: filters, is_single: true });
         }
@@ -179,11 +192,10 @@ impl Writer<'_, '_> {
         let mut tests = Vec::from_iter(keys.iter().map(|keys| {
             Expr::any(keys.iter().map(|key| Function::HasKey.on(page, [node.into(), key.clone()])))
         }));
-        let [from, to] = match entries {
-            Some([only]) => self.index_range(only)?,
-            _ => [0.into(), i64::MAX.into()],
-        };
-        if let Some(entries) = entries.filter(|entries| entries.len() != 1) {
+        let only_entry =
+            entries.filter(|entries| entries.len() == 1 && may_look_up).map(|entries| &entries[0]);
+        let [from, to] = only_entry.map_or(Ok([0.into(), i64::MAX.into()]), |only| self.index_range(only))?;
+        if let Some(entries) = entries.filter(|_| only_entry.is_none()) {
             let is_within = |[from, to]: [Expr; 2]| {
                 Function::IsWithin.of([Function::NodeIndex.on(page, [node.into()]), from, to])
             };
@@ -195,16 +207,21 @@ impl Writer<'_, '_> {
             ));
         }
         let nodes = match (self.most_telling_property(wanted)?, keys.as_deref()) {
-            (Some((name, value)), _) => {
+            (Some((name, value)), _) if may_look_up => {
                 Function::ChildrenHaving.on(page, [parent.into(), name, value, from, to, backwards.into()])
             }
-            (_, Some([key])) => {
+            (_, Some([key])) if may_look_up => {
                 Function::ChildrenKeyed.on(page, [parent.into(), key.clone(), from, to, backwards.into()])
             }
             _ => Function::ChildrenBetween.on(page, [parent.into(), from, to, backwards.into()]),
         };
-        let is_single = matches!(entries, Some([only]) if !only.has("previous") && !only.has("next"));
+        let is_single = only_entry.is_some_and(|only| !only.has("previous") && !only.has("next"));
         Ok(Candidates { nodes, node, test: Expr::all(tests.into_iter().chain([filters])), is_single })
+    }
+
+    /// Checks the filters of a node_def that ignores them.
+    pub(super) fn check_filters(&mut self, def: &Item<'_>, node: Var) -> Result<(), Mistake> {
+        self.filters(def, def.given("attrs").or(def.given("childkeys")), node).map(drop)
     }
 
     fn filters(&mut self, def: &Item<'_>, wanted: Option<&Item<'_>>, node: Var) -> Result<Expr, Mistake> {

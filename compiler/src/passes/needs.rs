@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ir::{Expr, Plan, Step, Type, Usage, Var};
+use crate::ir::{Expr, Function, Plan, Step, Type, Usage, Var};
 
 /// Drops values that nothing reads, such as hidden fields and pages that are never searched.
 pub(super) fn drop_unused(plan: &mut Plan) {
@@ -16,13 +16,22 @@ fn drop_in(steps: &mut Vec<Step>, usage: &mut Usage) {
     for mut step in std::mem::take(steps).into_iter().rev() {
         step.blocks_mut().into_iter().rev().for_each(|block| drop_in(block, usage));
         match &step {
-            Step::Let(var, value) | Step::Try(var, value) if usage.get(*var).all == 0 => {
+            Step::Let(var, value) | Step::Try(var, value)
+                if usage.get(*var).all == 0 && !validates(value) =>
+            {
                 usage.remove_expr(value)
             }
             _ => kept.push(step),
         }
     }
     steps.extend(kept.into_iter().rev());
+}
+
+/// Invalid JSON is an error even if nothing is read from it.
+fn validates(value: &Expr) -> bool {
+    let mut found = false;
+    value.walk(&mut |part| found |= matches!(part, Expr::Call { function: Function::OpenJson, .. }));
+    found
 }
 
 /// Moves a value, where it would be copied, if it is read only once and no more often than it is made.

@@ -17,13 +17,21 @@ impl Datum<'_> {
             Datum::Text(text) => Cow::Borrowed(text),
             Datum::Bool(value) => Cow::Borrowed(if *value { "True" } else { "False" }),
             Datum::Int(int) => int.to_string().into(),
-            Datum::Float(float) => format!("{float:?}").into(),
+            Datum::Float(float) => float_text(*float).into(),
             Datum::Timestamp(instant) => instant.strftime("%Y-%m-%d %H:%M:%S+00:00").to_string().into(),
             Datum::Date(date) => date.to_string().into(),
             Datum::Time(time) => time.to_string().into(),
             Datum::Duration(Seconds(seconds)) => duration_text(*seconds).into(),
         })
     }
+}
+
+/// As Python writes it: an exponent has a sign and at least two digits.
+fn float_text(float: f64) -> String {
+    let text = format!("{float:?}");
+    let parts =
+        text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?)));
+    parts.map(|(digits, exponent)| format!("{digits}e{exponent:+03}")).unwrap_or(text)
 }
 
 fn duration_text(seconds: i64) -> String {
