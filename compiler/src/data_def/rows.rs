@@ -27,7 +27,7 @@ struct Shapes<'i, 't> {
 pub(super) fn plan(definition: &Definition<'_, '_>) -> Result<Plan, Mistake> {
     let mut writer = Writer::new(definition);
     let mut shapes = Shapes::new(definition, &mut writer)?;
-    writer.from_start_node(|writer, start| {
+    writer.at_start_node(|writer, start| {
         definition.entries.iter().try_for_each(|entry| writer.entry(entry, start, &mut shapes))
     })?;
     if definition.entries.is_empty() {
@@ -43,7 +43,7 @@ pub(super) fn single_value<'t>(definition: &Definition<'_, 't>, path: &[Item<'t>
     let mut writer = Writer::new(definition);
     let result = writer.declare("result", Type::Datum);
     let mut kinds = Kinds::of(if definition.init_path.is_empty() { 0 } else { NULL });
-    writer.from_start_node(|writer, start| {
+    writer.at_start_node(|writer, start| {
         writer.own_slots([path])?;
         let value = writer.value_def(path, start, None)?;
         writer.steps.push(Step::Set(result, value.expr));
@@ -118,7 +118,7 @@ impl<'i, 't> Shapes<'i, 't> {
 
 impl<'i, 't> Writer<'i, 't> {
     /// Opens the document and walks the init-path. What `write` adds runs if that finds a node.
-    fn from_start_node(
+    fn at_start_node(
         &mut self,
         write: impl FnOnce(&mut Self, Var) -> Result<(), Mistake>,
     ) -> Result<(), Mistake> {

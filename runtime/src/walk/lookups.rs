@@ -1,7 +1,7 @@
 //! Indexes of the children of wide parents, built once a question keeps coming back.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub(super) enum By<'n> {
 #[derive(Default)]
 pub(crate) struct Lookups {
     /// By the parent's entry.
-    questions: RefCell<HashMap<u32, Vec<Question>>>,
+    questions: RefCell<BTreeMap<u32, Vec<Question>>>,
     /// By entry: one more than the node's index, or 0 until that is worked out.
     positions: RefCell<Vec<u32>>,
 }
@@ -57,7 +57,10 @@ pub(super) fn find(
     positions: Range<usize>,
     page: &Page<'_>,
 ) -> Option<(Index, Range<usize>)> {
-    let index = is_wide(parent, page).then(|| index_if_due(parent, by, page))??;
+    // Only wide parents are on record, which saves counting their children again.
+    let is_on_record =
+        page.lookups.get().is_some_and(|lookups| lookups.questions.borrow().contains_key(&parent.entry));
+    let index = (is_on_record || is_wide(parent, page)).then(|| index_if_due(parent, by, page))??;
     let fingerprint = fingerprint()?;
     let place = |position: usize| match by {
         By::Position => position.min(index.len()),
