@@ -84,6 +84,20 @@ macro_rules! with_lanes {
 }
 pub(crate) use with_lanes;
 
+/// [`Lanes::find`] with a named function. Passed directly, that would be called through a shim which is
+/// not always inlined, and so lacks the instructions.
+macro_rules! first_where {
+    ($lanes:expr, $bytes:expr, $range:expr, $wanted:ident) => {
+        $lanes.find(
+            $bytes,
+            $range,
+            #[inline(always)]
+            |block| $wanted(block),
+        )
+    };
+}
+pub(crate) use first_where;
+
 /// 64 bytes. Bit `i` of each mask is about byte `i`.
 pub(crate) trait Block: Copy {
     fn equal(self, byte: u8) -> u64;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Kind, content_end, kind, last_entry, written, written_attribute};
 use crate::decode::push_decoded;
 use crate::page::Piece;
-use crate::simd::{Block, Lanes, with_lanes};
+use crate::simd::{Block, Lanes, first_where, with_lanes};
 use crate::tape::Entry;
 use crate::tokenizer::comment_text;
 use crate::{Node, Page, Text, TextKind, decode};
@@ -90,7 +90,7 @@ fn push_pieces(entries: &[Entry], text: &mut String, page: &Page<'_>) {
     let source = &*page.source;
     with_lanes!(page.instructions, lanes => {
         for Piece { range, kind } in pieces(entries) {
-            match lanes.find(source.as_bytes(), range.clone(), may_need_decoding) {
+            match first_where!(lanes, source.as_bytes(), range.clone(), may_need_decoding) {
                 None => text.push_str(&source[range]),
                 Some(_) => push_decoded(&source[range], kind, text),
             }
@@ -110,7 +110,7 @@ pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) 
 }
 
 fn is_verbatim(range: Range<usize>, page: &Page<'_>) -> bool {
-    with_lanes!(page.instructions, lanes => lanes.find(page.source.as_bytes(), range, may_need_decoding).is_none())
+    with_lanes!(page.instructions, lanes => first_where!(lanes, page.source.as_bytes(), range, may_need_decoding).is_none())
 }
 
 #[inline(always)]

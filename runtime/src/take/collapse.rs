@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::decode::decode_first;
 use crate::page::Piece;
-use crate::simd::{Block, Lanes};
+use crate::simd::{Block, Lanes, first_where};
 
 pub(super) struct Collapser<'p> {
     source: &'p str,
@@ -27,12 +27,12 @@ impl<'p> Collapser<'p> {
     pub fn push(&mut self, lanes: impl Lanes, Piece { range: Range { start: mut at, end }, kind }: Piece) {
         let bytes = self.source.as_bytes();
         while at < end {
-            let start = lanes.find(bytes, at..end, not_common_spaces).unwrap_or(end);
+            let start = first_where!(lanes, bytes, at..end, not_common_spaces).unwrap_or(end);
             self.spaced |= start > at;
             if start == end {
                 return;
             }
-            at = lanes.find(bytes, start..end, irregular).unwrap_or(end);
+            at = first_where!(lanes, bytes, start..end, irregular).unwrap_or(end);
             if at > start {
                 at -= usize::from(bytes[at - 1] == b' ');
                 self.push_source(start..at);
@@ -103,9 +103,9 @@ impl<'p> Collapser<'p> {
 /// `range` less the spaces at its ends, if that is all it needs. Most text is like that.
 #[inline(always)]
 pub(super) fn plain_range(lanes: impl Lanes, source: &[u8], range: Range<usize>) -> Option<Range<usize>> {
-    let start = lanes.find(source, range.clone(), not_common_spaces)?;
-    let mut end = lanes.find(source, start..range.end, irregular).unwrap_or(range.end);
-    if end < range.end && lanes.find(source, end..range.end, not_common_spaces).is_some() {
+    let start = first_where!(lanes, source, range.clone(), not_common_spaces)?;
+    let mut end = first_where!(lanes, source, start..range.end, irregular).unwrap_or(range.end);
+    if end < range.end && first_where!(lanes, source, end..range.end, not_common_spaces).is_some() {
         return None;
     }
     end -= usize::from(source[end - 1] == b' ');

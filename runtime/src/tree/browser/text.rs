@@ -6,7 +6,7 @@ use super::context::Mode;
 use super::traits::FOSTERS;
 use super::{Builder, Postponed};
 use crate::decode::decode_first;
-use crate::simd::{Block, Lanes, with_lanes};
+use crate::simd::{Block, Lanes, first_where, with_lanes};
 use crate::tokenizer::{Token, TokenKind};
 use crate::{Instructions, Name, TextKind};
 
@@ -15,7 +15,7 @@ use crate::{Instructions, Name, TextKind};
 pub(super) fn literal_spaces_end(instructions: Instructions, input: &[u8], range: Range<u32>) -> u32 {
     #[inline(never)]
     fn search(instructions: Instructions, input: &[u8], range: Range<usize>) -> Option<usize> {
-        with_lanes!(instructions, lanes => lanes.find(input, range, not_spaces))
+        with_lanes!(instructions, lanes => first_where!(lanes, input, range, not_spaces))
     }
     #[inline(always)]
     fn not_spaces(block: impl Block) -> u64 {
