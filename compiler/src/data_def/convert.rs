@@ -2,7 +2,7 @@
 
 use super::json::Item;
 use super::kinds::{BOOL, DATE, DURATION, FLOAT, INT, Kinds, NUMBER, TEMPORAL, TEXT, TIME, TIMESTAMP};
-use super::manipulate::CASES;
+use super::manipulate::case_function;
 use super::writer::{Typed, Writer};
 use crate::ir::{Expr, Function};
 use crate::{Mistake, python_regex};
@@ -90,7 +90,7 @@ impl<'i, 't> Writer<'i, 't> {
 
     fn convert_surely(&mut self, def: &Item<'_>, item: &Item<'_>, value: Typed) -> Result<Typed, Mistake> {
         let (name, place) = (item.text()?, self.definition.place(item));
-        let case = CASES.iter().find(|(case, _)| *case == name).map(|&(_, function)| function);
+        let case = case_function(name);
         Ok(match name {
             "int" => self.apply(Function::ToInt, value, [place], |_| Kinds::of(INT)),
             "float" => self.apply(Function::ToFloat, value, [place], |_| Kinds::of(FLOAT)),

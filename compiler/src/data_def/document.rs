@@ -198,10 +198,8 @@ impl Writer<'_, '_> {
         let repairs = self.block(Writer::repair_markup)?;
         self.add_if(!self.is_json.clone(), repairs);
 
-        let names = definition.root.given("autoclose-tags").map_or(&[][..], Item::one_or_more).iter();
-        let names =
-            names.map(|name| Ok(name.text()?.to_lowercase().into())).collect::<Result<_, Mistake>>()?;
-        let as_markup = Function::OpenMarkup.of([Expr::Take(Plan::INPUT), Datum::List(names).into()]);
+        let names = tag_names(definition.root.given("autoclose-tags"))?;
+        let as_markup = Function::OpenMarkup.of([Expr::Take(Plan::INPUT), names]);
         let page = self.by_format(Function::OpenJson.of([Expr::Take(Plan::INPUT)]), as_markup);
         self.page = self.bind("page", page);
 
@@ -266,4 +264,11 @@ pub(super) fn substitution(
     let template =
         python_regex::replacement(with.text()?, &compiled).map_err(|mistake| with.holding(mistake))?;
     Ok((compiled.into(), template.as_str().into()))
+}
+
+/// One tag name or several, as a list in lower case.
+pub(super) fn tag_names(names: Option<&Item<'_>>) -> Result<Expr, Mistake> {
+    let names =
+        names.map_or(&[][..], Item::one_or_more).iter().map(|name| Ok(name.text()?.to_lowercase().into()));
+    Ok(Datum::List(names.collect::<Result<_, Mistake>>()?).into())
 }

@@ -4,7 +4,7 @@ use scrapec_runtime::Datum;
 
 use super::json::Item;
 use super::kinds::{BOOL, FLOAT, INT, Kinds, NULL, NUMBER, TEXT, TIMESTAMP};
-use super::manipulate::CASES;
+use super::manipulate::case_function;
 use super::writer::{Typed, Writer};
 use crate::ir::{Expr, Function, Step};
 use crate::{Mistake, python_regex};
@@ -19,6 +19,10 @@ impl Writer<'_, '_> {
             .root
             .given("empty-values")
             .map_or(Datum::List(vec![Datum::Null, "".into()]), Item::datum)
+    }
+
+    pub(super) fn empty_kinds(&self) -> Kinds {
+        Kinds::of_datum(&self.empty_values()).flattened()
     }
 
     /// Whether null counts as empty.
@@ -49,7 +53,7 @@ impl Writer<'_, '_> {
         };
         let default = def.get("default").map(Item::datum).unwrap_or_default();
         let (default_kinds, empty_values) = (Kinds::of_datum(&default), self.empty_values());
-        let can_be_empty = value.kinds.overlaps(&Kinds::of_datum(&empty_values).flattened());
+        let can_be_empty = value.kinds.overlaps(&self.empty_kinds());
         let replaced = if self.null_is_empty() { NULL } else { 0 };
         if !can_be_empty {
             return Ok(value);
@@ -92,11 +96,8 @@ impl Writer<'_, '_> {
         }
         self.add_if(!Function::IsAmong.of([var.into(), self.empty_values().into()]), steps);
         // An empty value that is passed over becomes the default, so only its being empty matters.
-        let passed_over = if value.kinds.overlaps(&Kinds::of_datum(&self.empty_values()).flattened()) {
-            Kinds::empty()
-        } else {
-            Kinds::default()
-        };
+        let passed_over =
+            if value.kinds.overlaps(&self.empty_kinds()) { Kinds::empty() } else { Kinds::default() };
         Ok(Typed { expr: Expr::Take(var), kinds: kinds.or(passed_over) })
     }
 
@@ -124,7 +125,7 @@ impl Writer<'_, '_> {
         }
         if let Some(item) = def.given("type") {
             let (name, place) = (item.text()?, self.definition.place(item));
-            let case = CASES.iter().find(|(case, _)| *case == name).map(|&(_, function)| function);
+            let case = case_function(name);
             let or_null =
                 |to: u16| move |kinds: Kinds| Kinds::of(if kinds.is_only(to) { to } else { to | NULL });
             value = match name {

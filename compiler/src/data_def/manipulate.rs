@@ -3,7 +3,7 @@
 use scrapec_runtime::{Datum, datum};
 
 use super::Format;
-use super::document::substitution;
+use super::document::{substitution, tag_names};
 use super::json::Item;
 use super::kinds::{BOOL, FLOAT, INT, Kinds, NULL, NUMBER, TEXT};
 use super::writer::{Typed, Writer};
@@ -11,8 +11,12 @@ use crate::ir::{Expr, Function, Step, Var};
 use crate::{Mistake, python_regex};
 
 /// The keywords and types that change case, and the functions for them.
-pub(super) const CASES: [(&str, Function); 3] =
+const CASES: [(&str, Function); 3] =
     [("lower", Function::Lower), ("upper", Function::Upper), ("capitalize", Function::Capitalize)];
+
+pub(super) fn case_function(name: &str) -> Option<Function> {
+    CASES.iter().find(|(case, _)| *case == name).map(|&(_, function)| function)
+}
 
 impl Writer<'_, '_> {
     /// The value that `def` gives for `node`.
@@ -86,14 +90,10 @@ impl Writer<'_, '_> {
             Some("tail") => markup = of_node(Function::Tail),
             Some("inclusive text") => {
                 let depth = def.given("depth").map_or(Ok(1), Item::int)?;
-                let names =
-                    def.given("include").or(def.given("exclude")).map_or(&[][..], Item::one_or_more).iter();
-                let names = names
-                    .map(|name| Ok(name.text()?.to_lowercase().into()))
-                    .collect::<Result<_, Mistake>>()?;
+                let names = tag_names(def.given("include").or(def.given("exclude")))?;
                 let are_included = def.given("include").is_some();
-                markup = Function::InclusiveText
-                    .on(page, [node.into(), depth.into(), Datum::List(names).into(), are_included.into()]);
+                markup =
+                    Function::InclusiveText.on(page, [node.into(), depth.into(), names, are_included.into()]);
             }
             _ => {}
         }

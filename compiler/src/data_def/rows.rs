@@ -82,7 +82,7 @@ impl<'i, 't> Shapes<'i, 't> {
 
     fn settle(self, writer: &mut Writer<'_, '_>) {
         let omitted = if writer.null_is_empty() { NULL } else { 0 };
-        let empty = Kinds::of_datum(&writer.empty_values()).flattened();
+        let empty = writer.empty_kinds();
         for (record, fields) in self.records.into_values() {
             let field = |(index, kinds): (usize, Kinds)| match self.link_defs.get(index) {
                 Some(&(key, _)) if !kinds.overlaps(&empty) => {
