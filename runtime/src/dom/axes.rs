@@ -6,12 +6,6 @@ use super::{contains, content_end, is_seam, last_entry, parents};
 use crate::tape::EntryKind;
 use crate::{Node, Page};
 
-/// The node itself.
-#[inline]
-pub fn itself(node: Node, _page: &Page<'_>) -> impl Iterator<Item = Node> + Clone + use<> {
-    once(node)
-}
-
 /// The element or document that holds a node. An attribute's parent is its element.
 #[inline]
 pub fn parent(node: Node, page: &Page<'_>) -> Option<Node> {

@@ -16,7 +16,7 @@ pub(crate) use attributes::written_attribute;
 pub use attributes::{attribute, attribute_value, attributes, has_attribute, may_mention};
 pub use axes::{
     ancestors, ancestors_or_self, children, descendants, descendants_or_self, following, following_siblings,
-    itself, parent, preceding, preceding_siblings,
+    parent, preceding, preceding_siblings,
 };
 pub use elements::{
     ancestor_elements, child_elements, descendant_elements, named_descendants, next_element_sibling,

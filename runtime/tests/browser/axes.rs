@@ -36,7 +36,7 @@ fn check_axes(page: &Page<'_>) {
 
         assert!(dom::ancestors(node, page).eq(ancestors.iter().copied()));
         assert!(dom::ancestor_elements(node, page).eq(elements(ancestors)));
-        assert!(dom::descendants_or_self(node, page).eq(dom::itself(node, page).chain(inside.clone())));
+        assert!(dom::descendants_or_self(node, page).eq(std::iter::once(node).chain(inside.clone())));
         assert!(dom::descendant_elements(node, page).eq(elements(&inside)));
         assert!(
             dom::child_elements(node, page).eq(elements(&those(&|_, around| around.first() == Some(&node))))
