@@ -17,7 +17,9 @@ mod json_path;
 mod mistake;
 mod passes;
 mod python_regex;
+pub mod schema;
 mod scrapemark;
+pub mod set;
 mod source;
 mod xpath;
 

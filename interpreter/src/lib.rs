@@ -5,7 +5,9 @@ mod calls;
 pub mod dynamic;
 mod exprs;
 mod items;
+pub mod pattern;
 mod steps;
+pub mod stream;
 mod value;
 
 use std::ops::Deref;

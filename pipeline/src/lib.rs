@@ -3,10 +3,20 @@
 //! The feature `fetch` adds an HTTP session, and `program` the commands `run`, `url` and `tree`.
 
 mod atomic_file;
+#[cfg(feature = "program")]
+pub mod crawl;
 #[cfg(feature = "fetch")]
 mod fetch;
 #[cfg(feature = "program")]
 pub mod program;
+#[cfg(feature = "program")]
+pub mod sink;
+#[cfg(feature = "sqlite")]
+pub mod sql;
+#[cfg(feature = "program")]
+pub mod state;
+#[cfg(feature = "program")]
+pub mod warc;
 
 pub use atomic_file::{Access, AtomicFile};
 #[cfg(feature = "fetch")]

@@ -5,8 +5,11 @@ mod literals;
 mod matcher;
 mod names;
 mod scan;
+pub mod schema;
 mod sequences;
+pub mod set;
 mod steps;
+mod stream;
 mod types;
 
 use heck::ToSnakeCase;

@@ -1,0 +1,1 @@
+//! Writes a set of patterns as one matcher.

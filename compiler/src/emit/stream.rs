@@ -1,0 +1,1 @@
+//! Writes the ways to stream a plan's records.

@@ -1,0 +1,1 @@
+//! Reads a result's schema off its plan.

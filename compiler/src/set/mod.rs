@@ -1,0 +1,1 @@
+//! Plans several patterns as one matcher.

@@ -1,0 +1,1 @@
+//! Patterns that are loaded at run time.

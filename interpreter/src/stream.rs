@@ -1,0 +1,1 @@
+//! Streams a plan's records.

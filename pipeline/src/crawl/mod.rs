@@ -1,0 +1,1 @@
+//! Fetches many pages politely, and extracts from them.

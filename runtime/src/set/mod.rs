@@ -1,0 +1,1 @@
+//! What lets several patterns share one pass over a page.

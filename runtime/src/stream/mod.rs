@@ -1,0 +1,1 @@
+//! Hands over records while a document's bytes still arrive.
