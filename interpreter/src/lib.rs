@@ -5,6 +5,7 @@ mod calls;
 pub mod dynamic;
 mod exprs;
 mod items;
+pub mod job;
 pub mod pattern;
 mod steps;
 pub mod stream;

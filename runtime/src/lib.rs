@@ -16,6 +16,7 @@ mod error;
 mod fetch;
 pub mod filter;
 mod input;
+pub mod job;
 pub mod json;
 mod name;
 mod page;

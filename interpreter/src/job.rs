@@ -1,0 +1,1 @@
+//! Runs the parts of a job that are plans.

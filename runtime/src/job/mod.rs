@@ -1,0 +1,1 @@
+//! A job as data, and the rows that pass through it.
