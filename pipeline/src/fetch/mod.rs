@@ -2,9 +2,12 @@
 
 mod address;
 mod builder;
+mod clients;
 mod cookie_file;
 mod cookies;
 mod credentials;
+mod download;
+mod failure;
 mod host_rule;
 mod request;
 mod retry;
@@ -16,6 +19,7 @@ pub use address::is_public_address;
 #[cfg(feature = "program")]
 pub(crate) use builder::follows_from_request;
 pub use builder::{SessionBuilder, SetupError};
+pub use download::Download;
 pub use host_rule::Resolver;
 pub use request::Request;
 pub use session::Session;

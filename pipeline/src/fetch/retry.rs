@@ -6,46 +6,59 @@ use std::time::{Duration, SystemTime};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::RETRY_AFTER;
 
-use super::transport::{Failure, Reply, Stage};
+use super::failure::{Failure, Stage};
+use super::transport::{Hop, Outcome, Reply};
 
 /// A server that asks for more is not tried again: coming back early would be rude.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy)]
-pub(super) struct RetryPolicy {
+pub(crate) struct RetryPolicy {
     pub(super) retries: usize,
     pub(super) first_pause: Duration,
 }
 
 impl RetryPolicy {
-    /// Gives the last attempt's outcome. Only a `repeatable` request may reach the server twice.
-    pub(super) fn run(
-        self,
-        repeatable: bool,
-        attempt: impl Fn() -> Result<Reply, Failure>,
-    ) -> Result<Reply, Failure> {
-        let backoff = ExponentialBuilder::new()
+    /// Gives the last attempt's outcome.
+    pub(super) fn run(self, hop: &Hop, attempt: impl Fn() -> Outcome) -> Outcome {
+        let mut retries = 0;
+        loop {
+            let outcome = attempt();
+            let asked = outcome.as_ref().ok().and_then(Reply::retry_after).unwrap_or_default();
+            match self.pause(hop, &outcome, retries) {
+                Some(pause) if asked <= LONGEST_PAUSE => thread::sleep(pause.max(asked)),
+                _ => return outcome,
+            }
+            retries += 1;
+        }
+    }
+
+    /// The pause before another attempt, if one should follow. Only a GET may reach the server twice.
+    pub(crate) fn pause(self, hop: &Hop, outcome: &Outcome, retries: usize) -> Option<Duration> {
+        let may_pass = match outcome {
+            Ok(reply) => hop.form.is_none() && matches!(reply.status, 408 | 429 | 500..600),
+            Err(Failure { stage: Stage::Connecting, .. }) => true,
+            Err(Failure { stage: Stage::Exchanging, .. }) => hop.form.is_none(),
+            Err(Failure { stage: Stage::Final, .. }) => false,
+        };
+        (may_pass && retries < self.retries).then(|| self.back_off(retries))
+    }
+
+    /// The pause after this many earlier ones.
+    pub(crate) fn back_off(self, earlier: usize) -> Duration {
+        let mut pauses = ExponentialBuilder::new()
             .with_min_delay(self.first_pause.min(LONGEST_PAUSE))
             .with_max_delay(LONGEST_PAUSE)
-            .with_max_times(self.retries)
-            .with_jitter();
-        for pause in backoff.build() {
-            let outcome = attempt();
-            let least_pause = match &outcome {
-                Ok(reply) if repeatable && matches!(reply.status, 408 | 429 | 500..600) => reply
-                    .header(RETRY_AFTER)
-                    .and_then(|text| parse_retry_after(&text, SystemTime::now()))
-                    .unwrap_or_default(),
-                Err(Failure { stage: Stage::Connecting, .. }) => Duration::ZERO,
-                Err(Failure { stage: Stage::Exchanging, .. }) if repeatable => Duration::ZERO,
-                _ => return outcome,
-            };
-            if least_pause > LONGEST_PAUSE {
-                return outcome;
-            }
-            thread::sleep(pause.clamp(least_pause, LONGEST_PAUSE));
-        }
-        attempt()
+            .without_max_times()
+            .with_jitter()
+            .build();
+        pauses.nth(earlier).map_or(LONGEST_PAUSE, |pause| pause.min(LONGEST_PAUSE))
+    }
+}
+
+impl Reply {
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        parse_retry_after(&self.header(RETRY_AFTER)?, SystemTime::now())
     }
 }
 

@@ -9,9 +9,9 @@ use url::Url;
 
 use super::credentials::{Credentials, Login};
 use super::retry::RetryPolicy;
-use super::transport::{Hop, Reply, Transport};
+use super::transport::{Extent, Hop, Reply, Transport};
 use super::urls::{parse_http, require_http, without_userinfo};
-use super::{Request, SessionBuilder, cookie_file};
+use super::{Download, Request, SessionBuilder, cookie_file};
 
 /// A blocking HTTP client with cookies, which threads can share.
 ///
@@ -31,7 +31,7 @@ use super::{Request, SessionBuilder, cookie_file};
 pub struct Session {
     pub(super) transport: Transport,
     pub(super) credentials: Credentials,
-    pub(super) retry: RetryPolicy,
+    pub(crate) retry: RetryPolicy,
     pub(super) max_redirects: usize,
     pub(super) cookie_file: Option<PathBuf>,
 }
@@ -49,14 +49,16 @@ impl Session {
 
     /// Sends a request to a URL that you chose.
     pub fn send(&self, request: Request) -> Result<Response, FetchError> {
-        let outcome = parse_http(&request.url).and_then(|mut url| {
-            self.trust(&url);
-            if !request.query.is_empty() {
-                url.query_pairs_mut().extend_pairs(&request.query);
-            }
-            self.follow_redirects(url, request.form)
-        });
-        outcome.map_err(|reason| FetchError::new(without_userinfo(&request.url), reason))
+        self.send_for(request, Extent::Whole).map(|(url, reply)| reply.into_response(url))
+    }
+
+    /// As [`send`](Self::send), but returns when the headers have come. The body has no size limit, and
+    /// the time-out is for each wait for more of it. Nothing is retried once this has returned.
+    pub fn open(&self, request: Request) -> Result<Download, FetchError> {
+        let (url, reply) = self.send_for(request, Extent::Head)?;
+        let content_type = reply.header(CONTENT_TYPE);
+        let body = reply.unread.expect("only a redirect has no body");
+        Ok(Download::new(url.into(), reply.status, content_type, body))
     }
 
     /// Writes the cookies to the file given to [`SessionBuilder::cookie_jar`], if there is one.
@@ -75,49 +77,61 @@ impl Session {
         }
     }
 
-    fn follow_redirects(&self, url: Url, form: Option<String>) -> Result<Response, String> {
-        let mut hop = self.hop(url, form, None);
-        for redirects in 0..=self.max_redirects {
-            let origin = hop.url.origin();
-            let attempt = || self.transport.exchange(&hop, self.credentials.headers(&origin));
-            let reply = self.retry.run(hop.form.is_none(), attempt).map_err(|failure| match redirects {
-                0 => failure.reason,
-                _ => format!("redirected to {}: {}", origin.ascii_serialization(), failure.reason),
-            })?;
-            match reply.redirect_target() {
-                Some(target) => hop = self.redirect(hop, &reply, &target)?,
-                None => {
-                    let content_type = reply.header(CONTENT_TYPE);
-                    let Reply { status, body, .. } = reply;
-                    return Ok(Response { url: hop.url.into(), status, content_type, body });
-                }
+    fn send_for(&self, request: Request, extent: Extent) -> Result<(Url, Reply), FetchError> {
+        let outcome = parse_http(&request.url).and_then(|mut url| {
+            self.trust(&url);
+            if !request.query.is_empty() {
+                url.query_pairs_mut().extend_pairs(&request.query);
             }
-        }
-        Err(format!("more than {} redirects", self.max_redirects))
+            self.follow_redirects(self.first_hop(url, request.form), extent)
+        });
+        outcome.map_err(|reason| FetchError::new(without_userinfo(&request.url), reason))
     }
 
-    fn redirect(&self, from: Hop, reply: &Reply, target: &str) -> Result<Hop, String> {
-        let url = from.url.join(target).map_err(|error| error.to_string()).and_then(require_http);
+    fn follow_redirects(&self, mut hop: Hop, extent: Extent) -> Result<(Url, Reply), String> {
+        loop {
+            let origin = hop.url.origin();
+            let attempt = || self.transport.exchange(&hop, self.credentials.headers(&origin), extent);
+            let reply = self.retry.run(&hop, attempt).map_err(|failure| hop.locate(failure).reason)?;
+            match self.next_hop(&hop, &reply)? {
+                Some(next) => hop = next,
+                None => return Ok((hop.url, reply)),
+            }
+        }
+    }
+
+    pub(crate) fn first_hop(&self, url: Url, form: Option<String>) -> Hop {
+        self.hop(url, form, None, 0)
+    }
+
+    /// Where the reply redirects to, if anywhere.
+    pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, String> {
+        let Some(target) = reply.redirect_target() else { return Ok(None) };
+        let url = from.url.join(&target).map_err(|error| error.to_string()).and_then(require_http);
         let url = url.map_err(|problem| format!("cannot follow a redirect: {problem}"))?;
         let same_origin = url.origin() == from.url.origin();
-        let form = from.form.filter(|_| matches!(reply.status, 307 | 308));
+        let form = from.form.clone().filter(|_| matches!(reply.status, 307 | 308));
         if form.is_some() && !same_origin {
             let origin = url.origin().ascii_serialization();
             return Err(format!("refused: a redirect would send the form to another origin, {origin}"));
         }
-        Ok(self.hop(url, form, from.login.filter(|_| same_origin)))
+        if from.redirects == self.max_redirects {
+            return Err(format!("more than {} redirects", self.max_redirects));
+        }
+        Ok(Some(self.hop(url, form, from.login.clone().filter(|_| same_origin), from.redirects + 1)))
     }
 
-    fn hop(&self, mut url: Url, form: Option<String>, carried: Option<Login>) -> Hop {
+    fn hop(&self, mut url: Url, form: Option<String>, carried: Option<Login>, redirects: usize) -> Hop {
         let login = Login::take_from(&mut url).or(carried).or_else(|| self.credentials.login(&url.origin()));
-        Hop { url, form, login }
+        Hop { url, form, login, redirects }
     }
 }
 
 impl Fetcher for Session {
     fn fetch(&self, url: &str) -> Result<Response, FetchError> {
         parse_http(url)
-            .and_then(|url| self.follow_redirects(url, None))
+            .and_then(|url| self.follow_redirects(self.first_hop(url, None), Extent::Whole))
+            .map(|(url, reply)| reply.into_response(url))
             .map_err(|reason| FetchError::new(without_userinfo(url), reason))
     }
 

@@ -1,87 +1,78 @@
 //! One request and its reply, with no redirects or retries. Nothing starts before the first request.
 
-use std::error::Error;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
-use hyper_util::client::proxy::matcher::{Intercept, Matcher};
+use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
-use reqwest::{Client, Proxy, RequestBuilder};
+use reqwest::{Client, RequestBuilder};
+use scrapec_runtime::Response;
 use tokio::runtime::Runtime;
 use url::Url;
 
+use super::clients::Clients;
 use super::cookies::CookieJar;
 use super::credentials::Login;
-use super::host_rule::{CheckedResolver, HostRule, Refusal};
+use super::download::Body;
+use super::failure::{Failure, Stage};
+use super::host_rule::HostRule;
 
 /// One request of a chain of redirects.
-pub(super) struct Hop {
+pub(crate) struct Hop {
     /// Without userinfo.
-    pub(super) url: Url,
-    pub(super) form: Option<String>,
+    pub(crate) url: Url,
+    pub(crate) form: Option<String>,
     pub(super) login: Option<Login>,
+    /// How many came before it.
+    pub(crate) redirects: usize,
 }
 
-pub(super) struct Reply {
-    pub(super) status: u16,
-    headers: HeaderMap,
-    pub(super) body: Vec<u8>,
+impl Hop {
+    /// Says where the failure was, unless that is the URL that was asked for.
+    pub(crate) fn locate(&self, mut failure: Failure) -> Failure {
+        if self.redirects > 0 {
+            let origin = self.url.origin().ascii_serialization();
+            failure.reason = format!("redirected to {origin}: {}", failure.reason);
+        }
+        failure
+    }
+}
+
+/// How much of a body an exchange waits for.
+#[derive(Clone, Copy)]
+pub(crate) enum Extent {
+    /// All of it, and it is a failure if that is over the session's limit.
+    Whole,
+    /// No more than this many bytes.
+    #[cfg_attr(not(feature = "program"), expect(dead_code))]
+    Start(usize),
+    /// None: it is left in [`Reply::unread`].
+    Head,
+}
+
+pub(crate) struct Reply {
+    pub(crate) status: u16,
+    pub(crate) headers: HeaderMap,
+    pub(crate) body: Vec<u8>,
+    pub(super) unread: Option<Body>,
 }
 
 impl Reply {
-    pub(super) fn header(&self, name: HeaderName) -> Option<String> {
+    pub(crate) fn header(&self, name: HeaderName) -> Option<String> {
         self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     }
 
-    pub(super) fn redirect_target(&self) -> Option<String> {
+    pub(crate) fn redirect_target(&self) -> Option<String> {
         self.header(LOCATION).filter(|_| matches!(self.status, 301 | 302 | 303 | 307 | 308))
     }
-}
 
-pub(super) struct Failure {
-    pub(super) stage: Stage,
-    pub(super) reason: String,
-}
-
-/// How far a failed request got, which decides whether it is tried again.
-pub(super) enum Stage {
-    /// The server has seen nothing.
-    Connecting,
-    /// The server may have acted on it.
-    Exchanging,
-    /// Another attempt would end the same way.
-    Final,
-}
-
-impl Failure {
-    fn conclusive(reason: impl Into<String>) -> Self {
-        Failure { stage: Stage::Final, reason: reason.into() }
-    }
-
-    /// Reports the innermost cause: the outer ones say little, and repeat the URL with its query.
-    fn caused_by(error: &(dyn Error + 'static), stage: Stage, context: &str) -> Self {
-        let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
-        if cause.is::<Refusal>() {
-            return Failure::conclusive(cause.to_string());
-        }
-        Failure { stage, reason: format!("{context}: {cause}") }
+    pub(crate) fn into_response(self, url: Url) -> Response {
+        let content_type = self.header(CONTENT_TYPE);
+        Response { url: url.into(), status: self.status, content_type, body: self.body }
     }
 }
 
-impl From<reqwest::Error> for Failure {
-    fn from(error: reqwest::Error) -> Self {
-        let (stage, context) = if error.is_builder() {
-            (Stage::Final, "cannot make the request")
-        } else if error.proxy_url().is_some() {
-            (Stage::Connecting, "cannot connect through the proxy")
-        } else if error.is_connect() {
-            (Stage::Connecting, "cannot connect")
-        } else {
-            (Stage::Exchanging, "cannot read the response")
-        };
-        Failure::caused_by(&error.without_url(), stage, context)
-    }
-}
+pub(crate) type Outcome = Result<Reply, Failure>;
 
 pub(super) struct Settings {
     pub(super) user_agent: HeaderValue,
@@ -91,87 +82,69 @@ pub(super) struct Settings {
 }
 
 pub(super) struct Transport {
-    settings: Settings,
+    pub(super) settings: Settings,
     pub(super) rule: Arc<HostRule>,
     pub(super) cookies: Arc<CookieJar>,
     runtime: OnceLock<std::io::Result<Runtime>>,
-    /// Indexed by whether the URL is https, and by whether it goes to that scheme's proxy.
-    clients: [[OnceLock<Client>; 2]; 2],
+    clients: Clients,
 }
 
 impl Transport {
     pub(super) fn new(settings: Settings, rule: HostRule, cookies: CookieJar) -> Self {
         let (rule, cookies) = (Arc::new(rule), Arc::new(cookies));
-        Transport { settings, rule, cookies, runtime: OnceLock::new(), clients: Default::default() }
-    }
-
-    pub(super) fn exchange(&self, hop: &Hop, mut headers: HeaderMap) -> Result<Reply, Failure> {
-        let url = hop.url.clone();
-        let uri = url.as_str().parse().map_err(|error| Failure::conclusive(format!("bad URL: {error}")))?;
-        let proxy = self.settings.proxies.intercept(&uri);
-        self.cookies.attach(&url, &mut headers);
-        let request = prepare(self.client(url.scheme() == "https", proxy.as_ref())?, hop).headers(headers);
-
-        let (rule, cookies, max_body) = (self.rule.clone(), self.cookies.clone(), self.settings.max_body);
-        self.wait_for(async move {
-            rule.check_before_sending(&url, proxy.is_some())
-                .await
-                .map_err(|error| Failure::caused_by(&*error, Stage::Connecting, "cannot check the host"))?;
-            let mut response = request.send().await?;
-            cookies.receive(&url, response.headers());
-            let headers = std::mem::take(response.headers_mut());
-            let mut reply = Reply { status: response.status().as_u16(), headers, body: Vec::new() };
-            if reply.redirect_target().is_none() {
-                reply.body = match read_body(response, max_body).await {
-                    // The status says that the page is gone, whatever is wrong with the explanation.
-                    Err(_) if matches!(reply.status, 404 | 410) => Vec::new(),
-                    body => body?,
-                };
-            }
-            Ok(reply)
-        })
+        let clients = Clients::new(settings.user_agent.clone(), rule.clone());
+        Transport { settings, rule, cookies, runtime: OnceLock::new(), clients }
     }
 
     /// Waits on a channel, as `block_on` would panic if the caller is itself inside a runtime.
-    fn wait_for(
-        &self,
-        exchange: impl Future<Output = Result<Reply, Failure>> + Send + 'static,
-    ) -> Result<Reply, Failure> {
-        let start = || tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
-        let runtime = self.runtime.get_or_init(start).as_ref();
-        let runtime = runtime.map_err(|error| Failure::conclusive(format!("cannot start I/O: {error}")))?;
-        let timeout = self.settings.timeout;
+    pub(super) fn exchange(&self, hop: &Hop, headers: HeaderMap, extent: Extent) -> Outcome {
         let (sender, receiver) = mpsc::channel();
-        runtime.spawn(async move { sender.send(tokio::time::timeout(timeout, exchange).await).is_ok() });
-        match receiver.recv() {
-            Ok(Ok(outcome)) => outcome,
-            Ok(Err(_)) => {
-                Err(Failure { stage: Stage::Exchanging, reason: format!("timed out after {timeout:?}") })
-            }
-            Err(_) => Err(Failure::conclusive("the HTTP client stopped unexpectedly")),
-        }
+        self.start(hop, headers, extent, move |outcome| drop(sender.send(outcome)))?;
+        receiver.recv().unwrap_or_else(|_| Err(Failure::client_stopped()))
     }
 
-    fn client(&self, https: bool, proxy: Option<&Intercept>) -> Result<&Client, Failure> {
-        let slot = &self.clients[usize::from(https)][usize::from(proxy.is_some())];
-        if let Some(client) = slot.get() {
-            return Ok(client);
-        }
-        let proxy_host = proxy.and_then(|proxy| proxy.uri().host()).map(str::to_owned);
-        let mut builder = Client::builder()
-            .user_agent(self.settings.user_agent.clone())
-            .redirect(reqwest::redirect::Policy::none())
-            .dns_resolver(CheckedResolver { rule: self.rule.clone(), proxy_host })
-            .no_proxy();
-        if let Some(proxy) = proxy {
-            builder = builder.proxy(to_reqwest_proxy(proxy)?);
-        }
-        if !https && proxy.is_none_or(|proxy| proxy.uri().scheme_str() != Some("https")) {
-            // Loading the system's certificates is slow, and fails on a machine that has none.
-            builder = builder.tls_certs_only([]);
-        }
-        let client = builder.build()?;
-        Ok(slot.get_or_init(|| client))
+    /// Returns at once. Unless it fails, `done` is called later on an I/O thread.
+    pub(super) fn start(
+        &self,
+        hop: &Hop,
+        mut headers: HeaderMap,
+        extent: Extent,
+        done: impl FnOnce(Outcome) + Send + 'static,
+    ) -> Result<(), Failure> {
+        let url = hop.url.clone();
+        let uri = url.as_str().parse();
+        let uri = uri.map_err(|error| Failure::conclusive("bad URL", format!("bad URL: {error}")))?;
+        let proxy = self.settings.proxies.intercept(&uri);
+        self.cookies.attach(&url, &mut headers);
+        let request = prepare(self.clients.get(&url, proxy.as_ref())?, hop).headers(headers);
+
+        let (rule, cookies) = (self.rule.clone(), self.cookies.clone());
+        let Settings { timeout, max_body, .. } = self.settings;
+        let exchange = async move {
+            rule.check_before_sending(&url, proxy.is_some())
+                .await
+                .map_err(|error| Failure::caused_by(&*error, Stage::Connecting, "cannot check the host"))?;
+            let response = request.send().await?;
+            cookies.receive(&url, response.headers());
+            receive(response, extent, max_body, timeout).await
+        };
+        let runtime = self.runtime()?;
+        // In a task of its own, so that `done` is called even if it panics.
+        let task = runtime.spawn(async move { tokio::time::timeout(timeout, exchange).await });
+        runtime.spawn(async move {
+            done(match task.await {
+                Ok(Ok(outcome)) => outcome,
+                Ok(Err(_)) => Err(Failure::timed_out(timeout)),
+                Err(_) => Err(Failure::client_stopped()),
+            });
+        });
+        Ok(())
+    }
+
+    fn runtime(&self) -> Result<&Runtime, Failure> {
+        let start = || tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+        let runtime = self.runtime.get_or_init(start).as_ref();
+        runtime.map_err(|error| Failure::conclusive("connection", format!("cannot start I/O: {error}")))
     }
 }
 
@@ -182,15 +155,6 @@ impl Drop for Transport {
             runtime.shutdown_background();
         }
     }
-}
-
-fn to_reqwest_proxy(intercept: &Intercept) -> reqwest::Result<Proxy> {
-    let proxy = Proxy::all(intercept.uri().to_string())?;
-    Ok(match (intercept.basic_auth(), intercept.raw_auth()) {
-        (Some(header), _) => proxy.custom_http_auth(header.clone()),
-        (None, Some((user, password))) => proxy.basic_auth(user, password),
-        (None, None) => proxy,
-    })
 }
 
 fn prepare(client: &Client, hop: &Hop) -> RequestBuilder {
@@ -208,17 +172,48 @@ fn prepare(client: &Client, hop: &Hop) -> RequestBuilder {
     }
 }
 
-async fn read_body(mut response: reqwest::Response, max_body: usize) -> Result<Vec<u8>, Failure> {
-    let too_large = || Failure::conclusive(format!("the body is over the limit of {max_body} bytes"));
-    if response.content_length().is_some_and(|length| length > max_body as u64) {
-        return Err(too_large());
+async fn receive(
+    mut response: reqwest::Response,
+    extent: Extent,
+    max_body: usize,
+    stall: Duration,
+) -> Outcome {
+    let headers = std::mem::take(response.headers_mut());
+    let mut reply = Reply { status: response.status().as_u16(), headers, body: Vec::new(), unread: None };
+    let body = match extent {
+        _ if reply.redirect_target().is_some() => return Ok(reply),
+        Extent::Head => return Ok(Reply { unread: Some(Body::start(response, stall)), ..reply }),
+        Extent::Start(length) => read_start(&mut response, length).await.map(|(body, _)| body),
+        Extent::Whole => read_whole(response, max_body).await,
+    };
+    reply.body = match body {
+        // The status says that the page is gone, whatever is wrong with the explanation.
+        Err(_) if matches!(reply.status, 404 | 410) => Vec::new(),
+        body => body?,
+    };
+    Ok(reply)
+}
+
+async fn read_whole(mut response: reqwest::Response, max_body: usize) -> Result<Vec<u8>, Failure> {
+    if response.content_length().is_none_or(|length| length <= max_body as u64)
+        && let (body, false) = read_start(&mut response, max_body).await?
+    {
+        return Ok(body);
     }
-    let mut body = Vec::new();
+    Err(Failure::conclusive("too large", format!("the body is over the limit of {max_body} bytes")))
+}
+
+/// Also says whether there was more.
+async fn read_start(response: &mut reqwest::Response, length: usize) -> Result<(Vec<u8>, bool), Failure> {
+    let mut body = Vec::with_capacity(response.content_length().unwrap_or(0).min(length as u64) as usize);
     while let Some(chunk) = response.chunk().await? {
-        if chunk.len() > max_body - body.len() {
-            return Err(too_large());
+        let room = length - body.len();
+        body.extend_from_slice(&chunk[..chunk.len().min(room)]);
+        if chunk.len() > room {
+            return Ok((body, true));
         }
-        body.extend_from_slice(&chunk);
+        // A bomb inflates without waiting for the network, and would keep the thread from other requests.
+        tokio::task::consume_budget().await;
     }
-    Ok(body)
+    Ok((body, false))
 }

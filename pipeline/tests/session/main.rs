@@ -2,6 +2,7 @@
 
 mod cookies;
 mod credentials;
+mod downloads;
 mod host_rule;
 mod proxies;
 mod requests;

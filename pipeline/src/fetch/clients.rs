@@ -1,0 +1,77 @@
+//! The HTTP clients, each made when a request first needs it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use hyper_util::client::proxy::matcher::Intercept;
+use reqwest::header::HeaderValue;
+use reqwest::{Client, Proxy};
+use url::{Origin, Url};
+
+use super::host_rule::{CheckedResolver, HostRule};
+
+/// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
+const MAX_KEPT_ORIGINS: usize = 64;
+const IDLE_TIME: Duration = Duration::from_secs(15);
+
+pub(super) struct Clients {
+    user_agent: HeaderValue,
+    rule: Arc<HostRule>,
+    /// Indexed by whether the URL is https, goes to that scheme's proxy, and keeps its connection.
+    slots: [[[OnceLock<Client>; 2]; 2]; 2],
+    /// The origins whose connections are kept, and when each was last used.
+    kept: Mutex<HashMap<Origin, Instant>>,
+}
+
+impl Clients {
+    pub(super) fn new(user_agent: HeaderValue, rule: Arc<HostRule>) -> Self {
+        Clients { user_agent, rule, slots: Default::default(), kept: Mutex::default() }
+    }
+
+    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> reqwest::Result<&Client> {
+        let (https, keeps) = (url.scheme() == "https", self.may_keep(url.origin()));
+        let slot = &self.slots[usize::from(https)][usize::from(proxy.is_some())][usize::from(keeps)];
+        if let Some(client) = slot.get() {
+            return Ok(client);
+        }
+        let proxy_host = proxy.and_then(|proxy| proxy.uri().host()).map(str::to_owned);
+        let mut builder = Client::builder()
+            .user_agent(self.user_agent.clone())
+            .redirect(reqwest::redirect::Policy::none())
+            .dns_resolver(CheckedResolver { rule: self.rule.clone(), proxy_host })
+            .pool_idle_timeout(IDLE_TIME)
+            .pool_max_idle_per_host(if keeps { usize::MAX } else { 0 })
+            .no_proxy();
+        if let Some(proxy) = proxy {
+            builder = builder.proxy(to_reqwest_proxy(proxy)?);
+        }
+        if !https && proxy.is_none_or(|proxy| proxy.uri().scheme_str() != Some("https")) {
+            // Loading the system's certificates is slow, and fails on a machine that has none.
+            builder = builder.tls_certs_only([]);
+        }
+        let client = builder.build()?;
+        Ok(slot.get_or_init(|| client))
+    }
+
+    fn may_keep(&self, origin: Origin) -> bool {
+        let (mut kept, now) = (self.kept.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
+        if !kept.contains_key(&origin) {
+            kept.retain(|_, used| now - *used < IDLE_TIME);
+            if kept.len() == MAX_KEPT_ORIGINS {
+                return false;
+            }
+        }
+        kept.insert(origin, now);
+        true
+    }
+}
+
+fn to_reqwest_proxy(intercept: &Intercept) -> reqwest::Result<Proxy> {
+    let proxy = Proxy::all(intercept.uri().to_string())?;
+    Ok(match (intercept.basic_auth(), intercept.raw_auth()) {
+        (Some(header), _) => proxy.custom_http_auth(header.clone()),
+        (None, Some((user, password))) => proxy.basic_auth(user, password),
+        (None, None) => proxy,
+    })
+}

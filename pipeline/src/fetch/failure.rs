@@ -1,0 +1,64 @@
+//! Why a request got no answer.
+
+use std::error::Error;
+use std::time::Duration;
+
+use super::host_rule::Refusal;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(super) stage: Stage,
+    /// What a crawl's summary counts it as.
+    #[cfg_attr(not(feature = "program"), expect(dead_code))]
+    pub(crate) kind: &'static str,
+    pub(crate) reason: String,
+}
+
+/// How far a failed request got, which decides whether it is tried again.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Stage {
+    /// The server has seen nothing.
+    Connecting,
+    /// The server may have acted on it.
+    Exchanging,
+    /// Another attempt would end the same way.
+    Final,
+}
+
+impl Failure {
+    pub(crate) fn conclusive(kind: &'static str, reason: impl Into<String>) -> Self {
+        Failure { stage: Stage::Final, kind, reason: reason.into() }
+    }
+
+    pub(super) fn timed_out(timeout: Duration) -> Self {
+        Failure { stage: Stage::Exchanging, kind: "timeout", reason: format!("timed out after {timeout:?}") }
+    }
+
+    pub(super) fn client_stopped() -> Self {
+        Failure::conclusive("connection", "the HTTP client stopped unexpectedly")
+    }
+
+    /// Reports the innermost cause: the outer ones say little, and repeat the URL with its query.
+    pub(super) fn caused_by(error: &(dyn Error + 'static), stage: Stage, context: &str) -> Self {
+        let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
+        if cause.is::<Refusal>() {
+            return Failure::conclusive("refused", cause.to_string());
+        }
+        Failure { stage, kind: "connection", reason: format!("{context}: {cause}") }
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Self {
+        let (stage, context) = if error.is_builder() {
+            (Stage::Final, "cannot make the request")
+        } else if error.proxy_url().is_some() {
+            (Stage::Connecting, "cannot connect through the proxy")
+        } else if error.is_connect() {
+            (Stage::Connecting, "cannot connect")
+        } else {
+            (Stage::Exchanging, "cannot read the response")
+        };
+        Failure::caused_by(&error.without_url(), stage, context)
+    }
+}
