@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Name;
 
 use super::Emitter;
-use crate::ir::{Arm, Scan};
+use crate::ir::{Arm, Scan, Search};
 
 /// The constant for a name, if it is a known one.
 fn known(spelling: &str) -> Option<TokenStream> {
@@ -18,6 +18,12 @@ fn known(spelling: &str) -> Option<TokenStream> {
 }
 
 impl Emitter<'_> {
+    /// The next element of the area in `rest` that a search has to test.
+    pub(super) fn next_candidate(&self, search: &Search, rest: &Ident) -> TokenStream {
+        let (page, spelling) = (self.var(search.page), &search.spelling);
+        quote!(rt::search::next_element(const { rt::search::TagName::new(#spelling) }, &mut #rest, &mut #page))
+    }
+
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
         let (page, element, roots) = (self.var(scan.page), self.var(scan.element), self.items(&scan.roots));
         let lists: Vec<_> = scan.arms.iter().map(|arm| self.var(arm.list)).collect();

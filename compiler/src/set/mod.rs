@@ -1,1 +1,20 @@
-//! Plans several patterns as one matcher.
+//! Plans the patterns of a set.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::{Error, Mistake, Plan, Source};
+
+/// Plans pattern files, each under its [stem](Source::stem_of). Two with the same stem are a mistake.
+pub fn plan_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<(String, Plan)>, Error> {
+    let mut stems = HashSet::new();
+    let named = |path: &Path, stems: &mut HashSet<String>| {
+        let (stem, source) = (Source::stem_of(path), Source::read(path)?);
+        if !stems.insert(stem.clone()) {
+            let mistake = Mistake::new(0..0, format!("the set already has a pattern called `{stem}`"));
+            return Err(source.report(&[mistake.help("rename one of the files")]));
+        }
+        Ok((stem, crate::plan(&source)?))
+    };
+    paths.into_iter().map(|path| named(path.as_ref(), &mut stems)).collect()
+}

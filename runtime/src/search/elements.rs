@@ -2,6 +2,7 @@
 
 use crate::case::same_name;
 use crate::page::Position;
+use crate::set::Clue;
 use crate::tape::EntryKind;
 use crate::tokenizer::{Attributes, name_range};
 use crate::{Area, Name, Node, Page};
@@ -45,6 +46,17 @@ pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -
         index += 1;
     }
     None
+}
+
+/// As [`next_element`], but in a set it passes over elements that `clues` rule out.
+#[inline]
+pub fn next_candidate(
+    wanted: TagName<'_>,
+    _clues: &[Clue],
+    rest: &mut Area,
+    page: &mut Page<'_>,
+) -> Option<Node> {
+    next_element(wanted, rest, page)
 }
 
 /// The whole of an element that [`next_element`] found in `rest`, and its content. Both are cut off

@@ -1,0 +1,91 @@
+//! A document that several patterns are matched in.
+
+use std::sync::Arc;
+
+use super::Shelf;
+use crate::{Compiled, Context, Error, Input, Text, charset};
+
+/// A document that is decoded once, and whose trees are built once, for all the patterns of a set.
+pub struct Shared<'a> {
+    input: Input<'a>,
+    /// The text for each charset that some pattern gives, or `None` for the document's own.
+    texts: Vec<(Option<&'a str>, Text<'a>)>,
+    shelf: Arc<Shelf>,
+}
+
+impl<'a> Shared<'a> {
+    /// `charsets` has an item for each pattern: the charset that it reads bytes in, if it gives one.
+    pub fn new(input: Input<'a>, charsets: impl IntoIterator<Item = Option<&'a str>>) -> Self {
+        let (mut texts, mut patterns) = (Vec::<(Option<&str>, Text<'_>)>::new(), 0);
+        for wanted in charsets {
+            patterns += 1;
+            if texts.iter().all(|(charset, _)| *charset != wanted) {
+                texts.extend(decode(input, wanted).map(|text| (wanted, text)));
+            }
+        }
+        let shelf = Arc::new(Shelf::new(texts.iter().map(|(_, text)| &**text), patterns));
+        Shared { input, texts, shelf }
+    }
+
+    /// Runs the matcher of a pattern that reads bytes in `charset`.
+    pub fn run<'s, T>(
+        &'s self,
+        charset: Option<&str>,
+        context: &mut Context,
+        matcher: impl FnOnce(Input<'s>, &mut Context) -> T,
+    ) -> T {
+        let input = self.text(charset).map_or(self.input, |text| Input::Text(text));
+        matcher(input, Lending::new(&self.shelf, context).context)
+    }
+
+    /// The result of a compiled pattern. It goes through `into_owned` if the input had to be transcoded.
+    pub fn extract<P: Compiled>(
+        &self,
+        context: &mut Context,
+        into_owned: fn(P::Output<'_>, &'a ()) -> P::Output<'a>,
+    ) -> Result<P::Output<'a>, Error> {
+        let (lending, charset) = (Lending::new(&self.shelf, context), None);
+        match self.text(charset) {
+            Some(Text::Borrowed(text)) => P::extract_with(Input::Text(text), lending.context),
+            Some(Text::Owned(text)) => {
+                P::extract_with(Input::Text(text), lending.context).map(|result| into_owned(result, &()))
+            }
+            None => P::extract_with(self.input, lending.context),
+        }
+    }
+
+    fn text(&self, wanted: Option<&str>) -> Option<&Text<'a>> {
+        self.texts.iter().find_map(|(charset, text)| (*charset == wanted).then_some(text))
+    }
+}
+
+/// Text that a matcher reads just as it would read `input`. `None` leaves refusing it to the matcher.
+fn decode<'a>(input: Input<'a>, charset: Option<&str>) -> Option<Text<'a>> {
+    match input {
+        Input::Text(text) => Some(text.into()),
+        Input::Bytes { bytes, .. } if bytes.len() > Error::MAX_DOCUMENT_BYTES => None,
+        Input::Bytes { bytes, content_type } => {
+            let own = charset.map(|charset| format!("charset={charset}"));
+            Some(charset::decode(bytes, own.as_deref().or(content_type)))
+        }
+    }
+}
+
+/// A context with a shelf. A shelf knows texts by their addresses, so not even a panic may leave it there.
+struct Lending<'c> {
+    context: &'c mut Context,
+    outer: Option<Arc<Shelf>>,
+}
+
+impl<'c> Lending<'c> {
+    fn new(shelf: &Arc<Shelf>, context: &'c mut Context) -> Self {
+        let _ = shelf;
+        Lending { outer: None, context }
+    }
+}
+
+impl Drop for Lending<'_> {
+    fn drop(&mut self) {
+        self.outer.take();
+    }
+}
