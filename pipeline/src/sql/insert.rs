@@ -1,0 +1,137 @@
+//! Appends rows to a table, in batches and in one transaction.
+
+use std::sync::Arc;
+
+use sqlx::SqlStr;
+
+use super::batch::Batch;
+use super::connection::{Connection, trusted};
+use super::statement::{Destination, Statement};
+use super::worker::Worker;
+use super::{Address, Error, names};
+
+/// Well under every database's limit on placeholders. Larger batches measure no faster.
+const BATCH_VALUES: usize = 8192;
+/// Half of the smallest packet limit that MySQL has had by default.
+const BATCH_BYTES: usize = 512 << 10;
+
+/// Rows on their way into a table. Dropping it rolls them back.
+pub struct Insert {
+    worker: Worker,
+    statement: Statement,
+    /// The SQL for a full batch.
+    full: SqlStr,
+    full_rows: usize,
+    batch: Batch,
+    rows_sent: usize,
+    /// The table and its database, for messages.
+    label: Arc<str>,
+    /// An absent value is NULL in text columns too.
+    keeps_null: bool,
+}
+
+impl Insert {
+    /// Opens a transaction on an existing table. `table` and `field_names` are SQL text.
+    pub fn begin(
+        address: &Address,
+        table: &str,
+        field_names: &str,
+        values_per_row: usize,
+    ) -> Result<Insert, Error> {
+        let fields = names::split(field_names, ',').len();
+        if fields != values_per_row {
+            let problem =
+                format!("{table} is given {values_per_row} values for {fields} fields ({field_names})");
+            return Err(Error::new(problem));
+        }
+        let mut worker = Worker::connect(address)?;
+        worker.call(Connection::begin).map_err(|error| error.during(format!("cannot write to {address}")))?;
+        let (table, fields) = (table.to_owned(), field_names.to_owned());
+        let destination =
+            Destination { table, fields, width: values_per_row, key: Vec::new(), on_conflict: String::new() };
+        Ok(Insert { keeps_null: false, ..Insert::within(worker, address, destination)? })
+    }
+
+    /// Goes on in the transaction that `worker` has open.
+    pub(crate) fn within(
+        mut worker: Worker,
+        address: &Address,
+        destination: Destination,
+    ) -> Result<Insert, Error> {
+        let label: Arc<str> = format!("{} in {address}", destination.table).into();
+        let full_rows = (BATCH_VALUES / destination.width).max(1);
+        let statement = worker
+            .call(move |connection| connection.plan(destination))
+            .map_err(|error| error.during(format!("cannot insert into {label}")))?;
+        let full = trusted(&statement.sql(full_rows));
+        let batch = Batch::default();
+        Ok(Insert { worker, statement, full, full_rows, batch, rows_sent: 0, label, keeps_null: true })
+    }
+
+    /// Adds a row. An absent value is empty text, except in a number, boolean, date or time column, where it
+    /// and an empty value are NULL. The database may refuse a row as late as [`flush`](Self::flush).
+    pub fn push<'v>(&mut self, mut row: impl Iterator<Item = Option<&'v str>>) -> Result<(), Error> {
+        let width = self.statement.destination.width;
+        for (index, kind) in self.statement.kinds.iter().enumerate() {
+            match row.next().flatten() {
+                None if self.keeps_null => self.batch.push(None),
+                value => match kind.prepare(value) {
+                    Ok(value) => self.batch.push(value.as_deref()),
+                    Err(error) => return self.refuse(index, error),
+                },
+            }
+        }
+        if self.batch.count() == self.full_rows * width || self.batch.bytes() >= BATCH_BYTES {
+            self.send_batch()?;
+        }
+        Ok(())
+    }
+
+    /// Waits until the database has accepted every row so far. They stay uncommitted.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        self.send_batch()?;
+        self.worker.call(|_| Ok(()))
+    }
+
+    /// Makes the rows permanent. An error says whether none was stored, or the outcome is unknown.
+    pub fn commit(self) -> Result<(), Error> {
+        self.commit_after(|_| Ok(()))
+    }
+
+    /// Commits, with `last` as the transaction's last step.
+    pub(crate) fn commit_after(
+        mut self,
+        last: impl FnOnce(&mut Connection) -> Result<(), Error> + Send + 'static,
+    ) -> Result<(), Error> {
+        self.flush()?;
+        let outcome = self.worker.call(last).and_then(|()| self.worker.call(Connection::commit));
+        outcome.map_err(|error| error.during(&self.label))
+    }
+
+    /// Ends the transaction, as the database would have.
+    fn refuse(&mut self, field: usize, error: Error) -> Result<(), Error> {
+        let Destination { fields, width, .. } = &self.statement.destination;
+        let (row, field) =
+            (self.rows_sent + self.batch.count() / width + 1, &names::split(fields, ',')[field]);
+        let error = error.during(format!("cannot insert row {row} into {}: {field}", self.label));
+        self.worker.call(|_| Err(error))
+    }
+
+    fn send_batch(&mut self) -> Result<(), Error> {
+        let width = self.statement.destination.width;
+        let (first, rows) = (self.rows_sent + 1, self.batch.count() / width);
+        if rows == 0 {
+            return Ok(());
+        }
+        self.rows_sent += rows;
+        let (last, is_full, label) = (self.rows_sent, rows == self.full_rows, self.label.clone());
+        let sql = if is_full { self.full.clone() } else { trusted(&self.statement.sql(rows)) };
+        let next = self.batch.successor();
+        let batch = std::mem::replace(&mut self.batch, next);
+        self.worker.send(move |connection| {
+            let outcome = connection.insert(sql, &batch, width, is_full);
+            outcome
+                .map_err(|error| error.during(format!("cannot insert rows {first} to {last} into {label}")))
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! Reads the names out of SQL text, to look them up in a database's catalogue.
+
+/// The names between separators, without their quotes: `"a b"`, `` `a b` ``, `[a b]` or `'a b'`.
+pub(super) fn split(text: &str, separator: char) -> Vec<String> {
+    let (mut names, mut name) = (Vec::new(), String::new());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '"' | '`' | '\'' | '[' => {
+                let close = if character == '[' { ']' } else { character };
+                while let Some(inner) = characters.next() {
+                    if inner == close && characters.next_if_eq(&close).is_none() {
+                        break;
+                    }
+                    name.push(inner);
+                }
+            }
+            _ if character == separator => names.push(std::mem::take(&mut name)),
+            _ if character.is_ascii_whitespace() => {}
+            _ => name.push(character),
+        }
+    }
+    names.push(name);
+    names
+}
+
+/// A table's schema, or an empty string, and its name.
+pub(super) fn of_table(text: &str) -> (String, String) {
+    let mut parts = split(text, '.');
+    let name = parts.pop().unwrap_or_default();
+    (parts.pop().unwrap_or_default(), name)
+}
+
+/// The declared type of each field in lower case, from a catalogue's rows of name and type.
+/// It is empty for a field that is not listed.
+pub(super) fn declared_types(fields: &str, catalogue: &[Vec<String>]) -> Vec<String> {
+    let type_of = |field: &String| {
+        let column = catalogue.iter().find(|column| column[0].to_lowercase() == field.to_lowercase());
+        column.map_or(String::new(), |column| column[1].to_ascii_lowercase())
+    };
+    split(fields, ',').iter().map(type_of).collect()
+}

@@ -1,0 +1,82 @@
+//! What is particular to MySQL and MariaDB.
+
+use sqlx::ConnectOptions;
+use sqlx::mysql::{MySqlConnectOptions as Options, MySqlConnection, MySqlSslMode};
+
+use super::Server;
+use super::tls::Mode;
+use crate::sql::connection::Connection;
+use crate::sql::kind::Kind;
+use crate::sql::statement::{Destination, Source, Statement};
+use crate::sql::{Error, names};
+
+/// The driver sets the session to UTC and utf8mb4.
+pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<MySqlConnection, sqlx::Error> {
+    let mode = match server.tls.mode {
+        Some(Mode::Off) => MySqlSslMode::Disabled,
+        Some(Mode::IfOffered) | None => MySqlSslMode::Preferred,
+        Some(Mode::Required) => MySqlSslMode::Required,
+        Some(Mode::VerifyIssuer) => MySqlSslMode::VerifyCa,
+        Some(Mode::VerifyHost) => MySqlSslMode::VerifyIdentity,
+    };
+    type Setter = fn(Options, &str) -> Options;
+    let settings: [(Option<&str>, Setter); 7] = [
+        (server.user.as_deref(), Options::username),
+        (server.password.as_deref(), Options::password),
+        (Some(server.database.as_str()).filter(|name| !name.is_empty()), Options::database),
+        (server.tls.authority.as_deref(), |options, file| options.ssl_ca(file)),
+        (server.tls.certificate.as_deref(), |options, file| options.ssl_client_cert(file)),
+        (server.tls.key.as_deref(), |options, file| options.ssl_client_key(file)),
+        (server.parameters.get("socket").or(server.parameters.get("localsocket")), |options, file| {
+            options.socket(file)
+        }),
+    ];
+    // `||` in a query keeps the meaning that the server gives it.
+    let mut options = Options::new().host(host).port(port).ssl_mode(mode).pipes_as_concat(false);
+    for (value, set) in settings {
+        if let Some(value) = value {
+            options = set(options, value);
+        }
+    }
+    options.connect().await
+}
+
+pub(in crate::sql) fn plan(
+    connection: &mut Connection,
+    destination: Destination,
+) -> Result<Statement, Error> {
+    // Unlike a query of the table, this needs no right but to insert.
+    let catalogue = connection.rows(&format!("SHOW COLUMNS FROM {}", destination.table), &[])?;
+    require_transactions(connection, &destination.table)?;
+    let types = names::declared_types(&destination.fields, &catalogue);
+    // Text would be stored in a BIT as its bytes.
+    let placeholders = types.iter().map(|ty| if ty.starts_with("bit") { "CAST(? AS UNSIGNED)" } else { "?" });
+    let source = Source::Values(Vec::from_iter(placeholders).join(","));
+    Ok(Statement { destination, kinds: types.iter().map(|ty| kind_of(ty)).collect(), source })
+}
+
+fn require_transactions(connection: &mut Connection, table: &str) -> Result<(), Error> {
+    const ENGINE: &str = "SELECT t.engine, e.transactions FROM information_schema.tables t \
+        JOIN information_schema.engines e ON e.engine = t.engine \
+        WHERE t.table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND t.table_name = ?";
+    let (schema, name) = names::of_table(table);
+    match connection.rows(ENGINE, &[&schema, &name])?.first().map(Vec::as_slice) {
+        Some([_, transactions]) if transactions == "YES" => Ok(()),
+        Some([engine, _]) => Err(Error::new(format!(
+            "its engine, {engine}, cannot roll back, so a failure would leave it half filled; \
+             run ALTER TABLE {table} ENGINE = InnoDB"
+        ))),
+        _ => Err(Error::new("it is a view, which may be unable to roll back; name the table behind it")),
+    }
+}
+
+fn kind_of(declared: &str) -> Kind {
+    match declared.split(['(', ' ']).next().unwrap_or_default() {
+        _ if declared.starts_with("tinyint(1)") => Kind::Flag,
+        "bit" => Kind::Flag,
+        "tinyint" | "smallint" | "mediumint" | "int" | "bigint" | "year" => Kind::Whole,
+        "decimal" | "float" | "double" | "date" | "time" => Kind::Scalar,
+        "datetime" | "timestamp" => Kind::Moment,
+        _ => Kind::Text,
+    }
+}

@@ -1,0 +1,56 @@
+//! The `INSERT` that batches go through.
+
+use std::iter::repeat_n;
+
+use super::kind::Kind;
+
+/// Where rows go. All names are SQL text.
+#[derive(Clone)]
+pub(crate) struct Destination {
+    pub(crate) table: String,
+    /// With commas between them.
+    pub(crate) fields: String,
+    /// The number of values in a row.
+    pub(crate) width: usize,
+    /// The positions of the fields that identify a row.
+    #[cfg_attr(not(feature = "sql"), allow(dead_code))]
+    pub(crate) key: Vec<usize>,
+    /// The clause that says what happens to a row whose key is there already.
+    pub(crate) on_conflict: String,
+}
+
+impl Destination {
+    /// The whole statement, where `source` gives the rows.
+    pub(super) fn insert(&self, source: &str) -> String {
+        format!("INSERT INTO {} ({}) {source} {}", self.table, self.fields, self.on_conflict)
+    }
+}
+
+/// How rows go to a destination in one database.
+pub(super) struct Statement {
+    pub(super) destination: Destination,
+    pub(super) kinds: Vec<Kind>,
+    pub(super) source: Source,
+}
+
+pub(super) enum Source {
+    /// A placeholder for each field, to be repeated for every row.
+    Values(String),
+    /// A query that reads an array for each field.
+    #[cfg(feature = "sql")]
+    Arrays(String),
+}
+
+impl Statement {
+    /// The SQL for so many rows.
+    pub(super) fn sql(&self, rows: usize) -> String {
+        match &self.source {
+            Source::Values(row) => {
+                let rows = Vec::from_iter(repeat_n(row.as_str(), rows));
+                self.destination.insert(&format!("VALUES ({})", rows.join("),(")))
+            }
+            #[cfg(feature = "sql")]
+            Source::Arrays(query) => self.destination.insert(query),
+        }
+    }
+}
