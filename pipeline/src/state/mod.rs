@@ -1,1 +1,168 @@
-//! What a run keeps so that it can be resumed.
+//! What lets a killed run go on: its progress in SQLite, and its results so far in a spool.
+//!
+//! A commit syncs the spool, and then stores its length in the same transaction as the progress. Opening
+//! cuts the spool back to that length, so each result is in it exactly once. A finished run replays it.
+
+mod error;
+mod folder;
+mod spool;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rusqlite::{Connection, OptionalExtension};
+use sha2::{Digest, Sha256};
+
+pub use error::Error;
+pub(crate) use spool::Spool;
+
+/// About as much work as a kill may cost. Each commit waits for the disk twice.
+pub(crate) const COMMIT_INTERVAL: Duration = Duration::from_millis(250);
+
+const RESULTS: &str = "results.jsonl";
+
+/// An open state folder, which no other process can use. Changes are lost unless they are committed.
+pub struct State {
+    /// Always inside a transaction.
+    pub(crate) database: Connection,
+    folder: PathBuf,
+    run_id: String,
+    results: Spool,
+    last_commit: Instant,
+    _lock: File,
+}
+
+/// Something that failed, as the state lists it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failed {
+    /// Identifies it, and lets its owner try it again.
+    pub key: String,
+    /// What messages call it.
+    pub source: String,
+    /// What the summary counts it as.
+    pub kind: String,
+    /// What went wrong.
+    pub reason: String,
+}
+
+impl State {
+    /// Opens or starts the state in `folder`. `identity` names and describes all that shapes the results,
+    /// such as `("the pattern", …)`. A state with other descriptions is refused. Only digests are stored.
+    pub fn open(folder: &Path, identity: &[(&str, &str)]) -> Result<State, Error> {
+        let (lock, database) = folder::open(folder)?;
+        let results = Spool::open(&database, folder, RESULTS)?;
+        let (folder, last_commit) = (folder.to_owned(), Instant::now());
+        let mut state = State { database, folder, run_id: String::new(), results, last_commit, _lock: lock };
+        let earlier_id = state.get("state: run")?;
+        for (name, description) in identity {
+            let (key, digest) = (format!("state: {name}"), format!("{:032x}", digest(&[description])));
+            if earlier_id.is_some() && state.get(&key)?.as_ref() != Some(&digest) {
+                return Err(Error::Refused(format!(
+                    "{name} has changed since the run in {} began; undo that, or give --state a new folder",
+                    state.folder.display()
+                )));
+            }
+            state.set(&key, &digest)?;
+        }
+        state.run_id = earlier_id.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+        state.set("state: run", &state.run_id)?;
+        Ok(state)
+    }
+
+    /// Differs between any two state folders that were started apart.
+    pub fn run_id(&self) -> &str {
+        &self.run_id
+    }
+
+    /// For a second connection, which sees only what is committed.
+    pub(crate) fn database_path(&self) -> Result<PathBuf, Error> {
+        Ok(folder::database_path(&self.folder)?)
+    }
+
+    /// Another spool, which its owner syncs before each commit.
+    pub(crate) fn spool(&self, name: &'static str) -> Result<Spool, Error> {
+        Spool::open(&self.database, &self.folder, name)
+    }
+
+    /// The value that was last [`set`](Self::set).
+    pub fn get(&self, key: &str) -> Result<Option<String>, Error> {
+        let mut select = self.database.prepare_cached("SELECT value FROM notes WHERE key = ?")?;
+        Ok(select.query_row([key], |row| row.get(0)).optional()?)
+    }
+
+    /// Notes a small value, such as a position in an input.
+    pub fn set(&self, key: &str, value: &str) -> Result<(), Error> {
+        self.database.prepare_cached("REPLACE INTO notes VALUES (?, ?)")?.execute([key, value])?;
+        Ok(())
+    }
+
+    /// Adds whole lines to the results.
+    pub fn append(&mut self, lines: &[u8]) -> Result<(), Error> {
+        self.results.append(lines)
+    }
+
+    /// Lists a failure, in place of any with the same key.
+    pub fn add_failure(&self, failed: &Failed) -> Result<(), Error> {
+        let Failed { key, source, kind, reason } = failed;
+        let mut insert = self.database.prepare_cached("REPLACE INTO failures VALUES (?, ?, ?, ?)")?;
+        insert.execute([key, source, kind, reason])?;
+        Ok(())
+    }
+
+    /// Takes a failure off the list, if it is there.
+    pub fn remove_failure(&self, key: &str) -> Result<(), Error> {
+        self.database.prepare_cached("DELETE FROM failures WHERE key = ?")?.execute([key])?;
+        Ok(())
+    }
+
+    /// Visits the failures in the order in which they were added.
+    pub fn each_failure<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(Failed) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let query = "SELECT key, source, kind, reason FROM failures ORDER BY rowid";
+        let mut select = self.database.prepare(query).map_err(Error::from)?;
+        for row in select.query_map([], |row| row.try_into()).map_err(Error::from)? {
+            let (key, source, kind, reason) = row.map_err(Error::from)?;
+            visit(Failed { key, source, kind, reason })?;
+        }
+        Ok(())
+    }
+
+    /// Whether enough time has passed for another commit.
+    pub fn is_commit_due(&self) -> bool {
+        self.last_commit.elapsed() >= COMMIT_INTERVAL
+    }
+
+    /// Makes all changes since the last commit durable, together.
+    pub fn commit(&mut self) -> Result<(), Error> {
+        self.results.sync(&self.database)?;
+        self.database.execute_batch("COMMIT; BEGIN")?;
+        self.last_commit = Instant::now();
+        Ok(())
+    }
+
+    /// Commits, and hands all results to `write`, in pieces that are cut anywhere.
+    pub fn replay<E: From<Error>>(&mut self, mut write: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+        self.commit()?;
+        let (mut results, mut piece) = (self.results.read()?, vec![0; 256 << 10]);
+        loop {
+            match results.read(&mut piece).map_err(Error::from)? {
+                0 => return Ok(()),
+                length => write(&piece[..length])?,
+            }
+        }
+    }
+}
+
+/// The same on every machine and in every version, and too long for a page to find a collision.
+pub(crate) fn digest(parts: &[&str]) -> u128 {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    u128::from_be_bytes(*hasher.finalize().first_chunk().expect("SHA-256 has 32 bytes"))
+}

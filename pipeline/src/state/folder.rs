@@ -1,0 +1,76 @@
+//! Claims a state folder, and opens its database.
+
+use std::fs::{DirBuilder, File, TryLockError};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use rusqlite::{Connection, ErrorCode};
+
+use super::Error;
+
+const FORMAT_VERSION: i32 = 1;
+const APPLICATION_ID: i32 = i32::from_be_bytes(*b"scrp");
+
+const TABLES: &str = "
+    CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE spools (name TEXT PRIMARY KEY, length INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE TABLE failures (key TEXT PRIMARY KEY, source TEXT NOT NULL, kind TEXT NOT NULL, reason TEXT NOT NULL);
+";
+
+/// A commit must outlast a power cut, as a table that was replayed into counts the spool's lines.
+const SETTINGS: &str = "
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA journal_size_limit = 16000000;
+    PRAGMA cache_size = -16000;
+    BEGIN;
+";
+
+/// Gives the lock, which the system releases however the process ends, and the database in a transaction.
+pub(super) fn open(folder: &Path) -> Result<(File, Connection), Error> {
+    let name = folder.display();
+    let unusable = |error| Error::Failed(format!("cannot keep the state in {name}: {error}"));
+    let lock = create_lock(folder).map_err(unusable)?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => Error::Refused(format!("the state {name} is in use by another process")),
+        TryLockError::Error(error) => unusable(error),
+    })?;
+
+    let database = Connection::open(database_path(folder)?)?;
+    let foreign = || Error::Refused(format!("{name} holds a state.sqlite that is not scrapec's"));
+    let query =
+        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+    let is_new = match database.query_row(query, [], |row| <(i32, i32, i32)>::try_from(row)) {
+        Ok((0, 0, 0)) => true,
+        Ok((APPLICATION_ID, FORMAT_VERSION, _)) => false,
+        Ok((APPLICATION_ID, version, _)) => {
+            return Err(Error::Refused(format!(
+                "the state {name} has format version {version}, and this scrapec reads version {FORMAT_VERSION}"
+            )));
+        }
+        Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => return Err(error.into()),
+        _ => return Err(foreign()),
+    };
+    database.set_prepared_statement_cache_capacity(64);
+    database.execute_batch(SETTINGS)?;
+    if is_new {
+        database.pragma_update(None, "application_id", APPLICATION_ID)?;
+        database.pragma_update(None, "user_version", FORMAT_VERSION)?;
+        database.execute_batch(TABLES)?;
+    }
+    Ok((lock, database))
+}
+
+/// Absolute, so that SQLite cannot take it for a URI.
+pub(super) fn database_path(folder: &Path) -> io::Result<PathBuf> {
+    path::absolute(folder.join("state.sqlite"))
+}
+
+fn create_lock(folder: &Path) -> io::Result<File> {
+    let mut builder = DirBuilder::new();
+    // It holds the results, which may be private.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    File::options().create(true).append(true).open(folder.join("state.lock"))
+}
