@@ -10,15 +10,17 @@
 pub use scrapec_compiler as compiler;
 #[cfg(feature = "interpreter")]
 pub use scrapec_interpreter as interpreter;
+#[cfg(feature = "interpreter")]
+pub use scrapec_interpreter::pattern::{ExtractError, Language, Pattern, PatternError, PatternSet};
 #[doc(hidden)]
 pub use scrapec_macros::scrape as __scrape;
-#[cfg(feature = "program")]
-pub use scrapec_pipeline::program;
 #[cfg(feature = "fetch")]
-pub use scrapec_pipeline::{Request, Resolver, Session, SessionBuilder, SetupError};
+pub use scrapec_pipeline::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
+#[cfg(feature = "program")]
+pub use scrapec_pipeline::{crawl, program};
 pub use scrapec_runtime::{
     Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Input, Instructions, Matcher, OneOrMany,
-    PageRequest, Response, Seconds, Warning, jiff, time_zone,
+    PageRequest, Response, Seconds, Warning, jiff, stream, time_zone,
 };
 
 /// What generated code calls.

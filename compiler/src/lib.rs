@@ -1,11 +1,14 @@
 //! Compiles patterns. A front end lowers a [`Source`] to the [`ir`], passes improve it, and the
 //! resulting [`Plan`] is emitted as Rust or handed to the interpreter.
 
+#[cfg(feature = "pretty")]
+mod build_script;
 mod css;
 mod data_def;
 #[cfg(feature = "emit")]
 pub mod emit;
 mod explain;
+mod file;
 mod go_regex;
 mod grammar;
 mod graphquery;
@@ -13,20 +16,27 @@ mod graphquery;
 #[doc(hidden)]
 pub mod invocation;
 pub mod ir;
+mod java_regex;
+pub mod job;
 mod json_path;
 mod mistake;
 mod passes;
 mod python_regex;
+mod regex_cursor;
 pub mod schema;
 mod scrapemark;
 pub mod set;
 mod source;
 mod xpath;
 
+#[cfg(feature = "pretty")]
+pub use build_script::{Config, compile, write_if_changed};
 pub use explain::explain;
+pub use file::Planned;
 #[doc(hidden)]
 pub use graphquery::argument;
 pub use ir::Plan;
+pub use job::JobPlan;
 use mistake::Mistake;
 pub use source::{Error, Language, Source};
 
@@ -42,14 +52,26 @@ pub fn plan(source: &Source) -> Result<Plan, Error> {
 }
 
 fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
-    if text.len() > MAX_PATTERN_BYTES {
-        return Err(vec![Mistake::new(0..0, "the pattern is over the limit of 1 MiB")]);
-    }
+    check_length(text)?;
     let mut plan = match language {
         Language::ScrapeMark => scrapemark::lower(text)?,
         Language::GraphQuery => graphquery::lower(text)?,
         Language::DataDef => data_def::lower(text, section)?,
+        Language::Job => {
+            let mistake = Mistake::new(0..0, "this is a job file, and a pattern is needed here");
+            return Err(vec![
+                mistake
+                    .help("use a job with `scrapec run`, or from build.rs with `scrapec_compiler::compile`"),
+            ]);
+        }
     };
     passes::run(&mut plan);
     Ok(plan)
+}
+
+fn check_length(text: &str) -> Result<(), Vec<Mistake>> {
+    if text.len() > MAX_PATTERN_BYTES {
+        return Err(vec![Mistake::new(0..0, "the pattern is over the limit of 1 MiB")]);
+    }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::{MAX_PATTERN_BYTES, Mistake};
+use crate::{MAX_PATTERN_BYTES, Mistake, job};
 
 /// A report shows this many mistakes at most.
 const MISTAKES_SHOWN: usize = 20;
@@ -22,10 +22,12 @@ pub enum Language {
     GraphQuery,
     /// Paths through a tree, written as JSON.
     DataDef,
+    /// DataSetTransformer's job files, which are whole pipelines and not patterns.
+    Job,
 }
 
 impl Language {
-    /// Each language, with its keyword in `scrape!` and its file extension.
+    /// Each language of patterns, with its keyword in `scrape!` and its file extension.
     pub(crate) const ALL: [(Language, &str, &str); 3] = [
         (Language::ScrapeMark, "scrapemark", "smark"),
         (Language::GraphQuery, "graphquery", "gq"),
@@ -37,12 +39,18 @@ impl Language {
         Language::ALL.iter().find(|(_, keyword, _)| *keyword == name).map(|entry| entry.0)
     }
 
-    fn of_file(path: &Path) -> Option<Language> {
-        let found = path.extension()?;
+    fn extensions() -> impl Iterator<Item = (Language, &'static str)> {
         Language::ALL
-            .iter()
-            .find(|(_, _, extension)| found.eq_ignore_ascii_case(extension))
-            .map(|entry| entry.0)
+            .map(|(language, _, extension)| (language, extension))
+            .into_iter()
+            .chain([(Language::Job, "job")])
+    }
+
+    /// The language that a file's extension stands for.
+    pub fn of_file(path: &Path) -> Option<Language> {
+        let found = path.extension()?;
+        Language::extensions()
+            .find_map(|(language, extension)| found.eq_ignore_ascii_case(extension).then_some(language))
     }
 }
 
@@ -96,7 +104,9 @@ impl Source {
         let ((path, section), name) =
             (Source::split(path), &Source::file_of(Path::new(name)).display().to_string());
         let language = Language::of_file(path).ok_or_else(|| {
-            let extensions = Language::ALL.map(|(_, _, extension)| format!("`.{extension}`")).join(" or ");
+            let extensions =
+                Vec::from_iter(Language::extensions().map(|(_, extension)| format!("`.{extension}`")))
+                    .join(" or ");
             Error::new(format!("{name} is not a pattern file: its name must end in {extensions}"))
         })?;
         let mut bytes = Vec::new();
@@ -114,6 +124,11 @@ impl Source {
         }
     }
 
+    /// `FILE:LINE` for an offset.
+    pub(crate) fn place_of(&self, offset: usize) -> String {
+        format!("{}:{}", self.name, self.first_line + self.text[..offset].matches('\n').count())
+    }
+
     pub(crate) fn report(&self, mistakes: &[Mistake]) -> Error {
         let mut reports: Vec<String> =
             mistakes.iter().take(MISTAKES_SHOWN).map(|one| self.render(one)).collect();
@@ -124,9 +139,10 @@ impl Source {
     }
 
     fn render(&self, mistake: &Mistake) -> String {
-        let span =
-            self.text.floor_char_boundary(mistake.span.start)..self.text.ceil_char_boundary(mistake.span.end);
-        let excerpt = Snippet::source(&self.text)
+        let masked = (self.language == Language::Job).then(|| job::without_passwords(&self.text));
+        let text = masked.as_ref().unwrap_or(&self.text);
+        let span = text.floor_char_boundary(mistake.span.start)..text.ceil_char_boundary(mistake.span.end);
+        let excerpt = Snippet::source(text)
             .path(&self.name)
             .line_start(self.first_line)
             .annotation(AnnotationKind::Primary.span(span));
@@ -143,8 +159,22 @@ impl Source {
 pub struct Error(Vec<String>);
 
 impl Error {
-    fn new(message: String) -> Error {
-        Error(vec![message])
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error(vec![message.into()])
+    }
+
+    /// The mistakes of all the `errors`, if there are any.
+    pub fn all(errors: impl IntoIterator<Item = Error>) -> Option<Error> {
+        Some(Error(errors.into_iter().flat_map(|error| error.0).collect())).filter(|all| !all.0.is_empty())
+    }
+
+    /// Two files would give one `name`.
+    pub fn same_name(earlier: &Path, later: &Path, name: &str) -> Error {
+        Error::new(format!(
+            "{} and {} would both be called `{name}`; rename one",
+            earlier.display(),
+            later.display()
+        ))
     }
 
     /// One message for each mistake.

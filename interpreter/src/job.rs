@@ -1,1 +1,47 @@
 //! Runs the parts of a job that are plans.
+
+use scrapec_compiler::JobPlan;
+use scrapec_runtime::job::{Code, Job, Table};
+use scrapec_runtime::{Context, Error, Input, Text};
+
+use crate::Machine;
+use crate::steps::Stop;
+use crate::value::{FromValue, Value, mistyped};
+
+/// A job, as the pipeline takes it.
+pub struct Interpreted<'p>(pub &'p JobPlan);
+
+impl Code for Interpreted<'_> {
+    fn job(&self) -> Job {
+        self.0.job.clone()
+    }
+
+    fn locate<'a>(&'a self, input: Input<'a>, context: &mut Context) -> Result<Vec<Vec<Text<'a>>>, Error> {
+        let plan = self.0.selector.as_ref().unwrap_or_else(|| mistyped());
+        let Value::Record(_, lists) = crate::extract(plan, input, context)?.0 else { mistyped() };
+        let texts = |list: Value<'a>| match list {
+            Value::List(values) => values.into_iter().map(Text::from_value).collect(),
+            _ => mistyped(),
+        };
+        Ok(lists.into_iter().map(texts).collect())
+    }
+
+    fn filter<'a>(&'a self, stage: usize, table: &mut Table<'a>) -> Result<(), Error> {
+        let (stage, mut context) = (&self.0.stages[stage], Context::new());
+        let mut machine = Machine::new(&stage.plan, &mut context);
+        table.retain(|row| {
+            for &(element, var) in &stage.cells {
+                machine.values[var.0] = row[element].text.take().into();
+            }
+            match machine.block(&stage.plan.steps) {
+                Ok(()) => {}
+                Err(Stop::Error(error)) => return Err(*error),
+                Err(_) => return Ok(false),
+            }
+            for &(element, var) in &stage.cells {
+                row[element].text = FromValue::from_value(std::mem::take(&mut machine.values[var.0]));
+            }
+            Ok(true)
+        })
+    }
+}

@@ -5,6 +5,8 @@
 mod atomic_file;
 #[cfg(feature = "program")]
 pub mod crawl;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod csv_cell;
 #[cfg(feature = "fetch")]
 mod fetch;
 #[cfg(feature = "program")]
@@ -20,4 +22,4 @@ pub mod warc;
 
 pub use atomic_file::{Access, AtomicFile};
 #[cfg(feature = "fetch")]
-pub use fetch::{Request, Resolver, Session, SessionBuilder, SetupError, is_public_address};
+pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError, is_public_address};

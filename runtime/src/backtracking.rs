@@ -63,6 +63,11 @@ impl Backtracking {
         &self.0.as_written
     }
 
+    /// The one text that it matches, if it has only ordinary characters.
+    pub fn plain_text(&self) -> Option<String> {
+        plain_text(self.source())
+    }
+
     /// The number of capture groups, not counting the whole match.
     pub fn groups(&self) -> usize {
         self.0.group_names.len()
@@ -96,6 +101,11 @@ impl Backtracking {
             })
         };
         found.map_err(|_| Error::Backtracking(self.as_written().to_owned()))
+    }
+
+    /// Whether it matches somewhere in `text`.
+    pub fn is_match(&self, text: &str) -> Result<bool, Error> {
+        Ok(self.search(text, 0)?.is_some())
     }
 
     /// Visits each match but for an empty one that touches the one before.

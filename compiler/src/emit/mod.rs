@@ -1,6 +1,8 @@
 //! Writes a plan as Rust: result types, and a matcher that only arranges calls to the runtime.
 
+mod description;
 mod exprs;
+pub mod job;
 mod literals;
 mod matcher;
 mod names;
@@ -14,7 +16,7 @@ mod types;
 
 use heck::ToSnakeCase;
 use names::Names;
-pub use names::type_name;
+pub use names::{module_name, type_name};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -33,13 +35,22 @@ pub struct Target {
     pub attributes: TokenStream,
     /// The path of the `scrapec` crate.
     pub scrapec: TokenStream,
+    /// The paths of further derives for the result's types.
+    pub derives: Vec<TokenStream>,
 }
 
 impl Target {
     /// A public type in a crate that depends on `scrapec` under that name.
     pub fn public(name: Ident) -> Target {
         let (docs, attributes) = (TokenStream::new(), TokenStream::new());
-        Target { name, visibility: quote!(pub), docs, attributes, scrapec: quote!(::scrapec) }
+        Target {
+            name,
+            visibility: quote!(pub),
+            docs,
+            attributes,
+            scrapec: quote!(::scrapec),
+            derives: Vec::new(),
+        }
     }
 }
 

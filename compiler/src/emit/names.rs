@@ -56,6 +56,11 @@ pub fn type_name(text: &str) -> Ident {
     identifier(&camel_case(text, "Pattern"))
 }
 
+/// A module's name from any text.
+pub fn module_name(text: &str) -> Ident {
+    identifier(&snake_case(text))
+}
+
 pub(super) fn variable(plan: &Plan, var: Var) -> Ident {
     let hint = plan[var].name.replace(|c: char| !c.is_ascii_alphabetic(), " ").to_snake_case();
     format_ident!("{}_{}", if hint.is_empty() { "value" } else { &hint }, var.0)
@@ -75,7 +80,7 @@ fn fields(record: &Record) -> Vec<Member> {
     }
 }
 
-fn named_fields(record: &Record) -> Vec<Ident> {
+pub(super) fn named_fields(record: &Record) -> Vec<Ident> {
     if record.kind == RecordKind::Choice {
         // A variant would be ambiguous with the associated type of `IntoOwned`.
         let mut taken = HashSet::from(["Owned".to_owned()]);

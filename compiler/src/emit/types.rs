@@ -14,13 +14,14 @@ impl Emitter<'_> {
         } else {
             &target.docs
         };
+        let derive = &derive(target);
         let records = (0..self.plan.records.len()).rev().map(RecordId).map(|record| match self.names.root {
             _ if self.plan[record].kind == RecordKind::Draft => self.draft(record),
-            _ if self.plan[record].kind == RecordKind::Choice => self.choice(record),
-            Some(root) if root == record => self.structure(record, docs),
-            _ => self.structure(record, &quote!(#[doc = " A part of the result."])),
+            _ if self.plan[record].kind == RecordKind::Choice => self.choice(record, derive),
+            Some(root) if root == record => self.structure(record, docs, derive),
+            _ => self.structure(record, &quote!(#[doc = " A part of the result."]), derive),
         });
-        let newtype = self.names.root.is_none().then(|| self.newtype(docs));
+        let newtype = self.names.root.is_none().then(|| self.newtype(docs, derive));
         let entry_points = self.entry_points();
         quote!(#newtype #(#records)* #entry_points)
     }
@@ -84,7 +85,7 @@ impl Emitter<'_> {
         if self.borrows(ty) { quote!(rt::IntoOwned::into_owned(#value)) } else { value }
     }
 
-    fn structure(&self, record: RecordId, docs: &TokenStream) -> TokenStream {
+    fn structure(&self, record: RecordId, docs: &TokenStream, derive: &TokenStream) -> TokenStream {
         let (name, names, fields) =
             (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
         let [generics, any, forever] =
@@ -110,7 +111,7 @@ impl Emitter<'_> {
         };
         quote! {
             #docs
-            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            #derive
             pub struct #name #generics #body
             #serialize
             #into_owned
@@ -144,7 +145,7 @@ impl Emitter<'_> {
     }
 
     /// A result that is not an object.
-    fn newtype(&self, docs: &TokenStream) -> TokenStream {
+    fn newtype(&self, docs: &TokenStream, derive: &TokenStream) -> TokenStream {
         let (name, value) = (&self.names.result, self.plan.type_of(&self.plan.result));
         let (ty, owned) = (self.ty(&value), self.owned(quote!(self.0), &value));
         let marker = Vec::from_iter((!self.borrows(&value)).then(|| quote!(::core::marker::PhantomData)));
@@ -162,7 +163,7 @@ impl Emitter<'_> {
         };
         quote! {
             #docs
-            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            #derive
             #[repr(transparent)]
             pub struct #name<'a>(pub #ty #(, #marker<&'a ()>)*);
 
@@ -180,7 +181,7 @@ impl Emitter<'_> {
     }
 
     /// An enum that is output as whichever value it holds.
-    fn choice(&self, record: RecordId) -> TokenStream {
+    fn choice(&self, record: RecordId, derive: &TokenStream) -> TokenStream {
         let (name, names, fields) =
             (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
         let [generics, any, forever] =
@@ -203,7 +204,7 @@ impl Emitter<'_> {
         );
         quote! {
             /// An item of a list whose items have several types.
-            #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+            #derive
             pub enum #name #generics { #(#[doc = #docs] #names(#types)),* }
             #serialize
             #into_owned
@@ -262,7 +263,11 @@ impl Emitter<'_> {
     }
 }
 
-fn serialize(ty: TokenStream, body: TokenStream) -> TokenStream {
+pub(super) fn derive(Target { derives, .. }: &Target) -> TokenStream {
+    quote!(#[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq #(, #derives)*)])
+}
+
+pub(super) fn serialize(ty: TokenStream, body: TokenStream) -> TokenStream {
     quote! {
         impl rt::serde::Serialize for #ty {
             fn serialize<S: rt::serde::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {

@@ -58,7 +58,10 @@ fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
     };
     match planned {
         Ok((plan, dependency)) => {
-            let items = emit::items(&plan, &Target { name, visibility, docs, attributes, scrapec });
+            let items = emit::items(
+                &plan,
+                &Target { name, visibility, docs, attributes, scrapec, derives: Vec::new() },
+            );
             quote!(#dependency #items)
         }
         Err(error) => {

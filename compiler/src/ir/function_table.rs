@@ -13,6 +13,7 @@ macro_rules! with_functions {
         $callback! {
             [
                 Open = Page::open(Text) Reading -> Result<Page>;
+                OpenWhole = take::open_whole(Text) Reading -> Result<Page>;
                 OfSubtrees = Page::of_subtrees(Nodes) Page -> Result<Page>;
                 Whole = Page::whole() Page -> Area;
                 After = Area::after(Area, Area) Nothing -> Area;
@@ -37,6 +38,8 @@ macro_rules! with_functions {
                 HasAttribute = dom::has_attribute(Node, Str) Page -> Bool;
                 MayMention = dom::may_mention(Node, Str) Page -> Bool;
                 HasName = dom::has_name(Node, TagName) Page -> Bool;
+                IsSpelled = take::is_spelled(Node, Str) Page -> Bool;
+                NameContains = take::name_contains(Node, Str) Page -> Bool;
                 IsElement = select::is_element(Node) Page -> Bool;
                 IsText = select::is_text(Node) Page -> Bool;
                 IsComment = select::is_comment(Node) Page -> Bool;
@@ -57,6 +60,9 @@ macro_rules! with_functions {
                 OwnText = take::own_text(Node) Page -> Text;
                 AllMarkup = take::all_markup(Nodes) Page -> Text;
                 NamedValue = take::named_value(Node, Str) Page -> Text;
+                ReadableText = take::readable_text(Node, Memo) Page -> Text;
+                PlainMarkup = take::plain_markup(Node) Page -> Text;
+                SpelledAttribute = take::spelled_attribute(Node, Str) Page -> Option<Text>;
                 NodeName = take::name(Node) Page -> Text;
                 LocalName = take::local_name(Node) Page -> Text;
                 JsonText = take::json_text(Json) Context -> Result<Text>;
@@ -102,6 +108,7 @@ macro_rules! with_functions {
                 HasWord = filter::has_word(Str, Str) Nothing -> Bool;
                 HasCode = filter::has_code(Str, Str) Nothing -> Bool;
                 IsMatch = Regex::is_match(Regex, Str) Nothing -> Bool;
+                IsBacktrackingMatch = Backtracking::is_match(Backtracking, Str) Nothing -> Result<Bool>;
                 Matches = Regex::matches(Regex, TextRef) Nothing -> List<Text>;
                 ReplaceMatches = Regex::replace(Regex, Text, Str) Nothing -> Text;
 
@@ -240,6 +247,7 @@ macro_rules! with_functions {
             [
                 Children = dom::children(Node) Page -> Node;
                 ChildElements = dom::child_elements(Node) Page -> Node;
+                ChildrenOrSelf = take::children_or_self(Node, TagName) Page -> Node;
                 DescendantsOrSelf = dom::descendants_or_self(Node) Page -> Node;
                 Ancestors = dom::ancestors(Node) Page -> Node;
                 AncestorsOrSelf = dom::ancestors_or_self(Node) Page -> Node;

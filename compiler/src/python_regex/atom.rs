@@ -1,9 +1,8 @@
 //! Characters, escapes and classes.
 
-use std::fmt::Write;
-
-use super::cursor::{Cursor, invalid};
+use super::SYNTAX;
 use crate::Mistake;
+use crate::regex_cursor::{Cursor, invalid, push_literal, push_range};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Flags {
@@ -45,13 +44,6 @@ impl Atom {
     }
 }
 
-pub(super) fn push_literal(c: char, output: &mut String) {
-    if r"\.+*?()|[]{}^$".contains(c) {
-        output.push('\\');
-    }
-    output.push(c);
-}
-
 pub(super) fn control_char(letter: char) -> Option<char> {
     "abfnrtv".find(letter).and_then(|index| "\x07\x08\x0C\n\r\t\x0B".chars().nth(index))
 }
@@ -86,7 +78,7 @@ pub(super) fn class(cursor: &mut Cursor<'_>, flags: Flags) -> Result<Atom, Mista
     let member = |c: Option<char>, cursor: &mut Cursor<'_>| match c {
         Some('\\') => escape(cursor, flags),
         Some(c) => Ok(Atom::Char(c)),
-        None => Err(invalid(opening..opening + 1, "unclosed `[`")),
+        None => Err(invalid(SYNTAX, opening..opening + 1, "unclosed `[`")),
     };
     let negation = if cursor.eat("^") { "^" } else { "" };
     let mut members = String::new();
@@ -97,29 +89,12 @@ pub(super) fn class(cursor: &mut Cursor<'_>, flags: Flags) -> Result<Atom, Mista
         let high = if is_range { Some(member(cursor.next(), cursor)?) } else { None };
         match (low, high) {
             (Atom::Class(class), None) => members.push_str(&class),
-            (Atom::Char(c), None) => push_range(c, c, flags, &mut members),
+            (Atom::Char(c), None) => push_range(c, c, flags.spells_out_cases(), &mut members),
             (Atom::Char(low), Some(Atom::Char(high))) if low <= high => {
-                push_range(low, high, flags, &mut members)
+                push_range(low, high, flags.spells_out_cases(), &mut members)
             }
             _ => return Err(cursor.mistake("bad range in a class")),
         }
     }
     Ok(Atom::Class(format!("[{negation}{members}]")))
-}
-
-fn push_range(low: char, high: char, flags: Flags, members: &mut String) {
-    push_member(low, members);
-    if low < high {
-        members.push('-');
-        push_member(high, members);
-    }
-    if flags.spells_out_cases() {
-        let letters =
-            (b'A'..=b'Z').chain(b'a'..=b'z').filter(|&letter| (low..=high).contains(&letter.into()));
-        members.extend(letters.map(|letter| char::from(letter ^ (b'a' - b'A'))));
-    }
-}
-
-fn push_member(c: char, members: &mut String) {
-    if r"\[]^-&~:".contains(c) { _ = write!(members, r"\x{:02X}", u32::from(c)) } else { members.push(c) }
 }

@@ -1,18 +1,19 @@
 //! Translates Python 2.7's regular expressions and replacements to the runtime's.
 
 mod atom;
-mod cursor;
 mod translate;
 
 use scrapec_runtime::Backtracking;
 
-use self::atom::{control_char, push_literal};
-use self::cursor::{Cursor, invalid};
+use self::atom::control_char;
 use crate::Mistake;
+use crate::regex_cursor::{Cursor, invalid, push_literal};
+
+const SYNTAX: &str = "Python 2.7";
 
 pub(crate) fn compile(source: &str, dot_matches_newline: bool) -> Result<Backtracking, Mistake> {
     let translated = translate::translate(source, dot_matches_newline)?;
-    Backtracking::new(&translated, source).map_err(|reason| invalid(0..source.len(), &reason))
+    Backtracking::new(&translated, source).map_err(|reason| invalid(SYNTAX, 0..source.len(), &reason))
 }
 
 /// The regex that matches just `text`.
@@ -34,7 +35,7 @@ pub(crate) fn is_space_separator(source: &str) -> bool {
 
 /// `template` in the form that [`Backtracking::replace`] expands.
 pub(crate) fn replacement(template: &str, regex: &Backtracking) -> Result<String, Mistake> {
-    let (mut cursor, mut output) = (Cursor::new(template), String::new());
+    let (mut cursor, mut output) = (Cursor::new(SYNTAX, template), String::new());
     while let Some(mut c) = cursor.begin() {
         if c == '\\' {
             if let Some(octal) = cursor.octal(false) {

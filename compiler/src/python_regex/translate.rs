@@ -1,15 +1,16 @@
 //! Groups, repeats, anchors and flags.
 
+use super::SYNTAX;
 use super::atom::{self, Atom, Flags};
-use super::cursor::{Cursor, invalid};
 use crate::Mistake;
+use crate::regex_cursor::{Cursor, invalid};
 
 pub(super) fn translate(source: &str, dot_matches_newline: bool) -> Result<String, Mistake> {
     let mut flags = Flags { dot_matches_newline, ..Flags::default() };
     // A flag holds for what precedes it too, so each new one starts the translation again.
     loop {
         let output = String::from(if flags.ignores_case && flags.unicode { "(?i)" } else { "" });
-        let cursor = Cursor::new(source);
+        let cursor = Cursor::new(SYNTAX, source);
         let mut translator =
             Translator { cursor, flags, output, names: Vec::new(), open: Vec::new(), last: Last::Nothing };
         let outcome = translator.translate();
@@ -74,7 +75,7 @@ impl<'t> Translator<'t> {
         }
         self.open
             .pop()
-            .map_or(Ok(()), |OpenGroup { start, .. }| Err(invalid(start..start + 1, "unclosed `(`")))
+            .map_or(Ok(()), |OpenGroup { start, .. }| Err(invalid(SYNTAX, start..start + 1, "unclosed `(`")))
     }
 
     fn push(&mut self, translated: &str, last: Last) {

@@ -7,13 +7,31 @@ use super::{
 };
 use crate::tape::EntryKind;
 use crate::tree::browser::state_inside;
+use crate::tree::nesting::is_void;
 use crate::{Name, Node, Page, TextKind, decode};
+
+/// What differs between the ways to write markup.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spelling {
+    /// Quotes and CR are references too, and a line end that a parser would drop is written twice.
+    Guarded,
+    /// No more is escaped than has to be.
+    Plain,
+}
 
 /// Appends a node as the tree has it, with double quotes, `<br/>` for void elements and an end tag for
 /// all others. An attribute or text node gives its plain value.
 pub fn push_markup(node: Node, markup: &mut String, page: &Page<'_>) {
-    if matches!(kind(node, page), Kind::Attribute | Kind::Text) {
-        return push_text(node, markup, page);
+    match kind(node, page) {
+        Kind::Attribute | Kind::Text => push_text(node, markup, page),
+        _ => push_markup_as(Spelling::Guarded, node, markup, page),
+    }
+}
+
+/// As [`push_markup`], but a text node is escaped.
+pub(crate) fn push_markup_as(spelling: Spelling, node: Node, markup: &mut String, page: &Page<'_>) {
+    if kind(node, page) == Kind::Text {
+        return push_escaped(spelling, false, &text(node, page), markup);
     }
     // The open elements, and whether the text directly in each is raw.
     let mut open: Vec<(Node, bool)> = Vec::new();
@@ -22,7 +40,7 @@ pub fn push_markup(node: Node, markup: &mut String, page: &Page<'_>) {
         let (node, entry) = (Node::at(index), &page.tape[index]);
         match entry.kind {
             EntryKind::Open => {
-                push_start_tag(node, markup, page);
+                push_start_tag(spelling, node, markup, page);
                 if entry.close != index {
                     open.push((
                         node,
@@ -44,7 +62,7 @@ pub fn push_markup(node: Node, markup: &mut String, page: &Page<'_>) {
             let text = decode(&page.source[piece.range], piece.kind);
             match open.last() {
                 Some((_, true)) => markup.push_str(&text),
-                _ => push_escaped(&text, markup),
+                _ => push_escaped(spelling, false, &text, markup),
             }
         }
     }
@@ -55,23 +73,23 @@ fn is_html(element: Node, page: &Page<'_>) -> bool {
 }
 
 /// An element with no `Close` is ended too.
-fn push_start_tag(element: Node, markup: &mut String, page: &Page<'_>) {
+fn push_start_tag(spelling: Spelling, element: Node, markup: &mut String, page: &Page<'_>) {
     markup.extend(["<", &markup_name(element, page)]);
     for attribute in attributes(element, page) {
         markup.extend([" ", &markup_name(attribute, page), "=\""]);
-        push_escaped(
-            &decode(&page.source[written_attribute(attribute, page).value], TextKind::Attribute),
-            markup,
-        );
+        let value = decode(&page.source[written_attribute(attribute, page).value], TextKind::Attribute);
+        push_escaped(spelling, true, &value, markup);
         markup.push('"');
     }
     let is_empty = content_end(element, page) == element.entry;
-    markup.push_str(if is_empty && !page.is_xml { "/>" } else { ">" });
-    if is_empty && page.is_xml {
+    let is_void = is_empty && !page.is_xml && (spelling == Spelling::Guarded || is_void(name(element, page)));
+    markup.push_str(if is_void { "/>" } else { ">" });
+    if is_empty && !is_void {
         push_end_tag(element, markup, page);
     }
     // A parser drops the first line end in these.
-    if matches!(name(element, page), Name::PRE | Name::LISTING | Name::TEXTAREA)
+    if spelling == Spelling::Guarded
+        && matches!(name(element, page), Name::PRE | Name::LISTING | Name::TEXTAREA)
         && is_html(element, page)
         && let Some(first) = children(element, page).next()
         && kind(first, page) == Kind::Text
@@ -85,16 +103,17 @@ fn push_end_tag(element: Node, markup: &mut String, page: &Page<'_>) {
     markup.extend(["</", &markup_name(element, page), ">"]);
 }
 
-fn push_escaped(text: &str, markup: &mut String) {
-    let mut copied = 0;
+fn push_escaped(spelling: Spelling, is_value: bool, text: &str, markup: &mut String) {
+    let (is_guarded, mut copied) = (spelling == Spelling::Guarded, 0);
     for (at, byte) in text.bytes().enumerate() {
         let reference = match byte {
             b'&' => "&amp;",
             b'<' => "&lt;",
             b'>' => "&gt;",
-            b'"' => "&#34;",
-            b'\'' => "&#39;",
-            b'\r' => "&#13;",
+            b'"' if is_guarded => "&#34;",
+            b'"' if is_value => "&quot;",
+            b'\'' if is_guarded => "&#39;",
+            b'\r' if is_guarded => "&#13;",
             _ => continue,
         };
         markup.extend([&text[copied..at], reference]);

@@ -23,6 +23,7 @@ pub use elements::{
     parent_element, previous_element_sibling,
 };
 pub use markup::push_markup;
+pub(crate) use markup::{Spelling, push_markup_as};
 pub(crate) use text::text_between;
 pub use text::{push_text, text};
 

@@ -11,7 +11,7 @@ use crate::{Node, Page};
 
 /// The answers to one question on one page, by entry. Zero is no answer yet.
 #[derive(Debug, Default)]
-pub struct Memo(pub(super) OnceCell<Box<[Cell<u32>]>>);
+pub struct Memo(pub(crate) OnceCell<Box<[Cell<u32>]>>);
 
 impl Memo {
     #[inline]

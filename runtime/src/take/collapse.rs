@@ -64,6 +64,20 @@ impl<'p> Collapser<'p> {
         self.spaced = false;
     }
 
+    #[inline(always)]
+    pub fn push_space(&mut self) {
+        self.spaced = true;
+    }
+
+    /// Adds text whose own spaces stay.
+    pub fn push_verbatim(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.flush();
+            self.joined.push_str(text);
+            self.spaced = false;
+        }
+    }
+
     fn push_char(&mut self, c: char) {
         if c.is_ascii_whitespace() {
             self.spaced = true;
@@ -82,21 +96,20 @@ impl<'p> Collapser<'p> {
     fn flush(&mut self) {
         self.joined.push_str(&self.source[self.last.clone()]);
         self.last.start = self.last.end;
-        if self.spaced {
+        if self.spaced && !self.joined.is_empty() {
             self.joined.push(' ');
         }
     }
 
-    /// Where the source has the text, trimmed. If it does not, the text is left in `joined`, untrimmed.
+    /// Where the source has the text. If it does not, the text is left in `joined`.
     #[inline(always)]
     pub fn in_source(mut self) -> Option<Range<usize>> {
-        if !self.joined.is_empty() {
-            self.flush();
-            return None;
+        if self.joined.is_empty() {
+            return Some(self.last);
         }
-        let text = self.source[self.last.clone()].trim_start();
-        let start = self.last.end - text.len();
-        Some(start..start + text.trim_end().len())
+        self.spaced = false;
+        self.flush();
+        None
     }
 }
 

@@ -2,12 +2,16 @@
 
 mod collapse;
 mod joined;
+mod readable;
+mod spelled;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use collapse::Collapser;
 pub use joined::{all_markup, all_text, json_text, local_name, name, named_value, own_text};
+pub use readable::readable_text;
+pub use spelled::{children_or_self, is_spelled, name_contains, open_whole, plain_markup, spelled_attribute};
 
 use crate::simd::with_lanes;
 use crate::tape::EntryKind;
@@ -47,7 +51,11 @@ fn collapse<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
         }
     });
     let text = match in_source {
-        Some(range) => page.slice(range),
+        Some(range) => {
+            let text = page.source[range.clone()].trim_start();
+            let start = range.end - text.len();
+            page.slice(start..start + text.trim_end().len())
+        }
         None => Cow::Owned(scratch.trim().to_owned()),
     };
     page.scratch = scratch;

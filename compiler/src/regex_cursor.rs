@@ -1,15 +1,44 @@
-//! A place in a regex or a replacement.
+//! What the translators of regexes share: a place in the source, and ways to write characters.
 
+use std::fmt::Write;
 use std::ops::Range;
 
 use crate::Mistake;
 
-pub(super) fn invalid(span: Range<usize>, reason: &str) -> Mistake {
+pub(crate) fn invalid(syntax: &str, span: Range<usize>, reason: &str) -> Mistake {
     Mistake::new(span, format!("invalid regex: {reason}"))
-        .help("regexes have the syntax of Python 2.7; `\\` makes punctuation literal")
+        .help(format!("regexes have the syntax of {syntax}; `\\` makes punctuation literal"))
 }
 
-pub(super) struct Cursor<'t> {
+/// Appends the regex that matches just `c`.
+pub(crate) fn push_literal(c: char, output: &mut String) {
+    if r"\.+*?()|[]{}^$".contains(c) {
+        output.push('\\');
+    }
+    output.push(c);
+}
+
+/// Appends a range to the members of a class, and with `both_cases` the other case of its ASCII letters.
+pub(crate) fn push_range(low: char, high: char, both_cases: bool, members: &mut String) {
+    push_member(low, members);
+    if low < high {
+        members.push('-');
+        push_member(high, members);
+    }
+    if both_cases {
+        let letters =
+            (b'A'..=b'Z').chain(b'a'..=b'z').filter(|&letter| (low..=high).contains(&letter.into()));
+        members.extend(letters.map(|letter| char::from(letter ^ (b'a' - b'A'))));
+    }
+}
+
+fn push_member(c: char, members: &mut String) {
+    if r"\[]^-&~:".contains(c) { _ = write!(members, r"\x{:02X}", u32::from(c)) } else { members.push(c) }
+}
+
+pub(crate) struct Cursor<'t> {
+    /// Whose regex it is, for messages.
+    syntax: &'static str,
     length: usize,
     pub rest: &'t str,
     /// Where the construct being read starts.
@@ -17,12 +46,12 @@ pub(super) struct Cursor<'t> {
 }
 
 impl<'t> Cursor<'t> {
-    pub fn new(source: &'t str) -> Self {
-        Cursor { length: source.len(), rest: source, start: 0 }
+    pub fn new(syntax: &'static str, source: &'t str) -> Self {
+        Cursor { syntax, length: source.len(), rest: source, start: 0 }
     }
 
     pub fn mistake(&self, reason: &str) -> Mistake {
-        invalid(self.start..self.length - self.rest.len(), reason)
+        invalid(self.syntax, self.start..self.length - self.rest.len(), reason)
     }
 
     /// Takes the first character of a construct.

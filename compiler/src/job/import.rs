@@ -1,0 +1,111 @@
+//! Importers and selectors.
+
+use scrapec_runtime::job::{Column, Import, Mapping, Origin, Selector, Separator};
+
+use super::Presence;
+use super::location::{self, Location};
+use super::lowering::Lowering;
+use super::sections::Section;
+use crate::{java_regex, passes};
+
+const IMPORTERS: [&str; 5] =
+    ["FileImporter", "UrlImporter", "UrlListImporter", "PagedUrlImporter", "JdbcImporter"];
+const SELECTORS: [&str; 3] = ["CsvImportSelector", "TreeImportSelector", "SqlImportSelector"];
+
+impl<'s> Lowering<'s> {
+    pub fn import(
+        &mut self,
+        importer: Option<&Section<'s>>,
+        selector: Option<&Section<'s>>,
+    ) -> Option<Import> {
+        let kinds = (
+            importer.and_then(|one| self.kind(one, &IMPORTERS)),
+            selector.and_then(|one| self.kind(one, &SELECTORS)),
+        );
+        let (importer, selector, kinds) = (importer?, selector?, [kinds.0?, kinds.1?]);
+        self.check_pair(kinds, ["JdbcImporter", "SqlImportSelector"])?;
+        let selector = match kinds[1].value {
+            "CsvImportSelector" => self.csv(selector),
+            "TreeImportSelector" => self.tree(selector),
+            _ => {
+                self.unnamed = Presence::Maybe;
+                let sql = self.text(selector, "SqlQuery");
+                return Some(Import::Query { database: self.database(importer)?, sql });
+            }
+        };
+        let encoding = self.encoding(importer);
+        let origin = match kinds[0].value {
+            "FileImporter" => Origin::File { path: self.text(importer, "FileName") },
+            "UrlImporter" => Origin::Url { site: self.site(importer)? },
+            "UrlListImporter" => Origin::UrlList { path: self.text(importer, "source") },
+            _ => Origin::Pages { site: self.site(importer)?, next: self.element("Next") },
+        };
+        Some(Import::Documents { origin, encoding, selector: selector? })
+    }
+
+    fn encoding(&mut self, importer: &Section<'s>) -> Option<String> {
+        let label = self.optional(importer, "encoding")?;
+        let encoding =
+            encoding_rs::Encoding::for_label_no_replacement(label.value.as_bytes()).ok_or_else(|| {
+                label
+                    .mistake(format!("unknown encoding `{}`", label.value))
+                    .help("use a label such as `windows-1252` or `utf-16le`")
+            });
+        self.checked(encoding).map(|encoding| encoding.name().to_owned())
+    }
+
+    fn csv(&mut self, section: &Section<'s>) -> Option<Selector> {
+        self.check_listed(section, "mapping_");
+        let mut columns = Vec::new();
+        for (position, name) in section.numbered("mapping_") {
+            columns.extend(
+                self.filled(name)
+                    .map(|name| Column { position, element: self.produce(name.value, Presence::Maybe) }),
+            );
+        }
+        let separator = self.separator(section).and_then(|separator| self.filled(separator))?;
+        Some(Selector::Csv { separator: separator_of(separator.value), columns })
+    }
+
+    fn tree(&mut self, section: &Section<'s>) -> Option<Selector> {
+        const PAIR: [&str; 2] = ["Mapping_Name_", "Mapping_Position_"];
+        let [names, positions] = PAIR.map(|prefix| section.numbered(prefix));
+        let mut numbers =
+            std::collections::BTreeSet::from_iter(names.keys().chain(positions.keys()).copied());
+        numbers.extend(numbers.is_empty().then_some(0));
+
+        let (mut mappings, mut locations) = (Vec::new(), Vec::new());
+        for number in numbers {
+            let [name, position] = [(&names, PAIR[0]), (&positions, PAIR[1])].map(|(settings, prefix)| {
+                let setting =
+                    settings.get(&number).ok_or_else(|| section.lacks(&format!("{prefix}{number}")));
+                self.checked(setting).and_then(|&setting| self.filled(setting))
+            });
+            let location = position.and_then(|text| {
+                self.checked(Location::parse(text.value).map_err(|mistake| text.place(mistake)))
+            });
+            if let Some((name, location)) = name.zip(location) {
+                mappings.push(Mapping {
+                    element: self.produce(name.value, Presence::Maybe),
+                    is_markup: location.gives_markup(),
+                });
+                locations.push(location);
+            }
+        }
+        passes::run(self.selector.insert(location::lower(&locations)));
+        Some(Selector::Tree { mappings })
+    }
+}
+
+/// One character is itself. More are a regex, unless that is invalid or matches the empty string.
+fn separator_of(written: &str) -> Separator {
+    let regex =
+        Some(written).filter(|text| text.chars().count() > 1).and_then(|text| java_regex::compile(text).ok());
+    match regex.filter(|regex| regex.is_match("") == Ok(false)) {
+        Some(regex) => match regex.plain_text() {
+            Some(text) => Separator::Text { text },
+            None => Separator::Matches { regex },
+        },
+        None => Separator::Text { text: written.to_owned() },
+    }
+}

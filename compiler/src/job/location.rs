@@ -1,0 +1,202 @@
+//! Parses a tree selector's locations, and lowers them to one plan.
+
+use std::ops::Range;
+
+use scrapec_runtime::{Name, Reading};
+
+use crate::ir::{Builder, Expr, Field, Function, Literal, Plan, Purpose, Record, RecordKind, Type, Var};
+use crate::{MAX_PATTERN_DEPTH, Mistake};
+
+pub(super) struct Location<'t> {
+    as_markup: bool,
+    steps: Vec<Step<'t>>,
+}
+
+#[derive(Default)]
+struct Step<'t> {
+    name: &'t str,
+    /// An attribute, and its value.
+    condition: Option<(&'t str, &'t str)>,
+    attribute: Option<&'t str>,
+}
+
+impl<'t> Location<'t> {
+    pub fn parse(text: &'t str) -> Result<Self, Mistake> {
+        let mut rest = text.strip_prefix("@html@").unwrap_or(text);
+        let mut location = Location { as_markup: rest.len() < text.len(), steps: Vec::new() };
+        loop {
+            let start = text.len() - rest.len();
+            let step = Step::parse(&mut rest).map_err(|mistake| mistake.shifted(start))?;
+            location.steps.push(step);
+            if location.steps.len() > MAX_PATTERN_DEPTH {
+                return Err(Mistake::too_deep(start..text.len(), MAX_PATTERN_DEPTH));
+            }
+            rest = rest.strip_prefix('/').unwrap_or(rest);
+            if rest.is_empty() {
+                return Ok(location);
+            }
+        }
+    }
+
+    fn attribute(&self) -> Option<&'t str> {
+        self.steps.last()?.attribute
+    }
+
+    pub fn gives_markup(&self) -> bool {
+        self.as_markup && self.attribute().is_none()
+    }
+}
+
+impl<'t> Step<'t> {
+    /// Reads up to the `/` after the step.
+    fn parse(rest: &mut &'t str) -> Result<Self, Mistake> {
+        let length = rest.len();
+        let malformed = |span: Range<usize>, problem: &str| {
+            Mistake::new(span, format!("malformed location: {problem}"))
+                .help("steps are joined by `/`, as in `html/body/*/a(rel:next)@href`")
+        };
+        let take_name = |rest: &mut &'t str| {
+            let (start, name);
+            (start, (name, *rest)) =
+                (length - rest.len(), rest.split_at(rest.find(['/', '(', '@']).unwrap_or(rest.len())));
+            if name.is_empty() { Err(malformed(start..start, "a name is missing here")) } else { Ok(name) }
+        };
+        let mut step = Step { name: take_name(rest)?, ..Step::default() };
+        while !rest.is_empty() && !rest.starts_with('/') {
+            let start = length - rest.len();
+            if let Some(after) = rest.strip_prefix('@').filter(|_| step.attribute.is_none()) {
+                *rest = after;
+                step.attribute = Some(take_name(rest)?);
+            } else if let Some(inside) = rest.strip_prefix('(').filter(|_| step.condition.is_none()) {
+                let is_last =
+                    |&end: &usize| matches!(inside.as_bytes().get(end + 1), None | Some(b'/' | b'@'));
+                let end = inside.match_indices(')').map(|(end, _)| end).find(is_last);
+                let end =
+                    end.ok_or_else(|| malformed(start..length, "the condition has no `)` at its end"))?;
+                let condition = inside[..end].split_once(':');
+                step.condition = Some(
+                    condition.ok_or_else(|| malformed(start..start + end + 2, "the condition has no `:`"))?,
+                );
+                *rest = &inside[end + 1..];
+            } else {
+                return Err(malformed(start..start + 1, "a step has only one condition and one attribute"));
+            }
+        }
+        Ok(step)
+    }
+
+    fn is_for_elements(&self) -> bool {
+        !matches!(self.name, "#text" | "#comment")
+    }
+}
+
+/// The plan that gives a list of values for each location.
+pub(super) fn lower(locations: &[Location<'_>]) -> Plan {
+    let mut builder = Builder::new(Plan::new(Reading::default()));
+    let page = builder.bind("page", Function::OpenWhole.of([Plan::INPUT.into()]));
+    let (document, memo) = (builder.bind("document", Function::Document.on(page, [])), builder.memo(page));
+    let mut lowering = Lowering { builder, page, memo };
+    let lists: Vec<Expr> =
+        locations.iter().map(|location| lowering.values(location, document).into()).collect();
+
+    let fields = (0..lists.len()).map(|index| Field::new(index.to_string(), Type::Text.list())).collect();
+    let record =
+        lowering.builder.plan.record_type(Record { name: "lists".into(), fields, kind: RecordKind::Tuple });
+    lowering.builder.finish(Expr::Record(record, lists))
+}
+
+struct Lowering {
+    builder: Builder,
+    page: Var,
+    memo: Var,
+}
+
+impl Lowering {
+    fn values(&mut self, location: &Location<'_>, document: Var) -> Var {
+        let (nodes, page, memo) = (self.nodes(&location.steps, document), self.page, self.memo);
+        let node = self.builder.start_list(&nodes.into());
+        let value = match location.attribute() {
+            Some(name) => Function::SpelledAttribute.on(page, [node.into(), name.into()]).or_default(),
+            None if location.as_markup => Function::PlainMarkup.on(page, [node.into()]),
+            None => Function::ReadableText.on(page, [node.into(), memo.into()]),
+        };
+        self.builder.end_list("values", node, nodes.into(), vec![value])
+    }
+
+    /// The nodes that `steps` lead to, in document order.
+    fn nodes(&mut self, steps: &[Step<'_>], mut nodes: Var) -> Var {
+        let (page, mut skips_levels, mut may_nest) = (self.page, false, false);
+        for (index, step) in steps.iter().enumerate() {
+            skips_levels |= step.name == "*";
+            if step.name == "*" && step.condition.is_none() && index + 1 < steps.len() {
+                continue;
+            }
+            let found = if skips_levels {
+                let inside =
+                    if step.is_for_elements() { Function::ElementsInside } else { Function::NodesInside };
+                self.passing(step, inside.on(page, [nodes.into()]), true)
+            } else {
+                let parent = self.builder.plan.variable("parent", Type::Node);
+                let children = if may_be_left_out(&steps[..=index]) {
+                    let name = Literal::TagName(Name::of(step.name.as_bytes()), step.name.to_owned());
+                    self.passing(
+                        step,
+                        Function::ChildrenOrSelf.on(page, [parent.into(), Expr::Literal(name)]),
+                        false,
+                    )
+                } else {
+                    let children =
+                        if step.is_for_elements() { Function::ChildElements } else { Function::Children };
+                    self.passing(step, children.on(page, [parent.into()]), true)
+                };
+                let all = Expr::from(nodes).each(Purpose::FlatMap, parent, children);
+                if may_nest { Function::InDocumentOrder.of([all]) } else { all }
+            };
+            may_nest |= std::mem::take(&mut skips_levels);
+            nodes = self.builder.bind("nodes", found.collect());
+        }
+        nodes
+    }
+
+    /// Those of `nodes` that meet the step's condition, and if it `tests_name` have its name.
+    fn passing(&mut self, step: &Step<'_>, nodes: Expr, tests_name: bool) -> Expr {
+        let page = self.page;
+        self.builder.plan.each(Purpose::Filter, nodes, |plan, node| {
+            let name = match step.name {
+                _ if !tests_name => true.into(),
+                "#comment" => Function::IsComment.on(page, [node.into()]),
+                "#text" => {
+                    let text = Function::NormalizeSpace.of([Function::NodeText.on(page, [node.into()])]);
+                    Expr::all([
+                        Function::IsText.on(page, [node.into()]),
+                        !Function::Equals.of([text, "".into()]),
+                    ])
+                }
+                name if name.bytes().all(|byte| byte == b'*') => true.into(),
+                name if name.contains('*') => {
+                    Function::NameContains.on(page, [node.into(), (&*name.replace('*', "")).into()])
+                }
+                name => Expr::all([
+                    Expr::has_name(node, name, page),
+                    Function::IsSpelled.on(page, [node.into(), name.into()]),
+                ]),
+            };
+            let condition = step.condition.map(|(attribute, wanted)| {
+                let test = if wanted.contains('*') { Function::Contains } else { Function::Equals };
+                let values = Function::SpelledAttribute.on(page, [node.into(), attribute.into()]);
+                plan.any_of(values, |_, value| test.of([value.into(), (&*wanted.replace('*', "")).into()]))
+            });
+            Expr::all([name].into_iter().chain(condition))
+        })
+    }
+}
+
+/// Whether the last of `steps` is a leading `html`, or a `head` or `body` after it.
+fn may_be_left_out(steps: &[Step<'_>]) -> bool {
+    let is = |step: &Step<'_>, name: &str| step.name.eq_ignore_ascii_case(name);
+    match steps {
+        [first] => is(first, "html"),
+        [first, second] => is(first, "html") && (is(second, "head") || is(second, "body")),
+        _ => false,
+    }
+}

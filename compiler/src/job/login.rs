@@ -1,0 +1,95 @@
+//! URLs, users and passwords.
+
+use scrapec_runtime::job::{Login, Secret};
+
+use super::lowering::Lowering;
+use super::sections::{Section, Setting};
+use crate::Mistake;
+
+pub(super) const SQLITE: &str = "jdbc:sqlite:";
+const SERVERS: [&str; 3] = ["jdbc:mysql:", "jdbc:mariadb:", "jdbc:postgresql:"];
+
+impl<'s> Lowering<'s> {
+    pub fn database(&mut self, section: &Section<'s>) -> Option<Login> {
+        self.required(section, "dbDriver");
+        let [user, password] =
+            ["dbUser", "dbPassword"].map(|key| section.get(key).filter(|one| !one.value.is_empty()));
+        let fix = "write `dbPassword = ${NAME}`, and set the environment variable NAME when the job runs";
+        let password = password.map(|setting| self.password(setting, setting.value, fix));
+
+        let url = self.required(section, "dbUrl")?;
+        if SERVERS.iter().any(|prefix| url.value.starts_with(prefix)) {
+            if has_password(url.value) {
+                self.secrets.push(written_password(url, &format!("take it out of the URL, {fix}")));
+            }
+        } else if !url.value.starts_with(SQLITE) {
+            let kind: String = url
+                .value
+                .split_inclusive(':')
+                .take(2)
+                .take_while(|part| is_name(part.trim_end_matches(':')))
+                .collect();
+            let mistake = url.mistake(format!("unsupported database `{kind}`"));
+            self.mistakes
+                .push(mistake.help(format!("the URL starts with `{SQLITE}`, `{}`", SERVERS.join("`, `"))));
+        }
+        Some(Login { url: url.value.to_owned(), user: user.map(|user| secret(user.value)), password })
+    }
+
+    /// The setting `SourceUrl`, with its password apart.
+    pub fn site(&mut self, section: &Section<'s>) -> Option<Login> {
+        let url = self.required(section, "SourceUrl")?;
+        let is_http =
+            |(scheme, _): &(&str, &str)| ["http", "https"].iter().any(|one| scheme.eq_ignore_ascii_case(one));
+        let parts = url.value.split_once("://").filter(is_http);
+        let (scheme, rest) =
+            self.checked(parts.ok_or_else(|| url.mistake("it must be an http or https URL")))?;
+        let Some((user, password)) = userinfo(rest).and_then(|userinfo| userinfo.split_once(':')) else {
+            return Some(Login { url: url.value.to_owned(), user: None, password: None });
+        };
+        let fix = "write `${NAME}` in its place, and set the environment variable NAME when the job runs";
+        Some(Login {
+            url: format!("{scheme}://{user}{}", &rest[user.len() + 1 + password.len()..]),
+            user: None,
+            password: (!password.is_empty()).then(|| self.password(url, password, fix)),
+        })
+    }
+
+    fn password(&mut self, setting: Setting<'s>, text: &str, fix: &str) -> Secret {
+        let password = secret(text);
+        if matches!(password, Secret::Written { .. }) {
+            self.secrets.push(written_password(setting, fix));
+        }
+        password
+    }
+}
+
+fn written_password(setting: Setting<'_>, fix: &str) -> Mistake {
+    setting.mistake("a password must not be compiled into a program").help(fix)
+}
+
+fn secret(text: &str) -> Secret {
+    match text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).filter(|name| is_name(name)) {
+        Some(name) => Secret::Variable { name: name.to_owned() },
+        None => Secret::Written { text: text.to_owned() },
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// What stands before the `@` of an authority.
+fn userinfo(after_slashes: &str) -> Option<&str> {
+    Some(after_slashes.split(['/', '?', '#']).next()?.rsplit_once('@')?.0)
+}
+
+/// Whether a JDBC URL has a password for its user, or for a key store or the like.
+fn has_password(url: &str) -> bool {
+    let is_password = |(key, value): (&str, &str)| {
+        let key = key.trim_end_matches(|c: char| c.is_ascii_digit()).to_ascii_lowercase();
+        (key.ends_with("password") || key == "pwd") && !value.is_empty()
+    };
+    url.split_once("//").and_then(|(_, rest)| userinfo(rest)).is_some_and(|userinfo| userinfo.contains(':'))
+        || url.split(['?', '&', ';', ',', '(', ')']).filter_map(|pair| pair.split_once('=')).any(is_password)
+}

@@ -1,0 +1,87 @@
+//! A node's text as a reader sees it: blocks and line breaks separate words, and scripts say nothing.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use super::collapse::Collapser;
+use super::plain_range;
+use crate::dom::{self, Kind};
+use crate::page::Piece;
+use crate::select::{self, Memo};
+use crate::simd::with_lanes;
+use crate::tape::{Entry, EntryKind};
+use crate::{Name, NameSet, Node, Page, Text, decode};
+
+/// The text inside a node, less scripts and styles, trimmed, with each run of ASCII spaces made one.
+/// Text in `pre` stays as it is, and so does that of a node which is itself a script, style or comment.
+#[inline]
+pub fn readable_text<'a>(node: Node, preformatted: &Memo, page: &Page<'a>) -> Text<'a> {
+    let (first, kind) = (&page.tape[node.entry], dom::kind(node, page));
+    if kind == Kind::Comment || is_program(first, node.entry) {
+        return dom::text(node, page);
+    }
+    let last = dom::last_entry(node, page) + u32::from(kind == Kind::Text);
+    let in_pre = is_preformatted(node, preformatted, page);
+    if last == node.entry + 1
+        && !in_pre
+        && let Some(range) = plain_range(first.end as usize..page.tape[last].start as usize, page)
+    {
+        return page.slice(range);
+    }
+    join_pieces(node.entry, last, in_pre, page)
+}
+
+fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> Text<'a> {
+    let (mut joined, mut pre_end) = (String::new(), if in_pre { last } else { 0 });
+    let in_source = with_lanes!(page.instructions, lanes => {
+        let mut text = Collapser::new(&page.source, &mut joined);
+        while index < last {
+            if is_program(&page.tape[index], index) {
+                index = page.tape[index].close;
+            }
+            let entry = &page.tape[index];
+            let opens_pre = entry.kind == EntryKind::Open && entry.name == Name::PRE && entry.close > index;
+            if opens_pre {
+                pre_end = pre_end.max(entry.close);
+            }
+            if matches!(entry.kind, EntryKind::Open | EntryKind::Close) && separates_words(entry.name) {
+                text.push_space();
+            }
+            let range = entry.end as usize..page.tape[index + 1].start as usize;
+            if index < pre_end {
+                let written = decode(&page.source[range], entry.text);
+                text.push_verbatim(written.strip_prefix('\n').filter(|_| opens_pre).unwrap_or(&written));
+            } else {
+                text.push(lanes, Piece { range, kind: entry.text });
+            }
+            index += 1;
+        }
+        text.in_source()
+    });
+    in_source.map_or(Cow::Owned(joined), |range| page.slice(range))
+}
+
+/// Whether the entry at `index` starts a script or style that has content.
+#[inline(always)]
+fn is_program(entry: &Entry, index: u32) -> bool {
+    matches!(entry.name, Name::SCRIPT | Name::STYLE) && entry.kind == EntryKind::Open && entry.close > index
+}
+
+#[inline(always)]
+fn separates_words(element: Name) -> bool {
+    use Name as N;
+    matches!(element, N::BR | N::HR | N::P | N::DIV | N::LI | N::DT | N::DD | N::TR | N::TD | N::TH)
+        || matches!(element, N::H1 | N::H2 | N::H3 | N::H4 | N::H5 | N::H6)
+}
+
+/// The memo holds the entries at which the outermost `pre` elements start and end.
+#[inline]
+fn is_preformatted(node: Node, memo: &Memo, page: &Page<'_>) -> bool {
+    let bounds = memo.0.get_or_init(|| {
+        let named = select::elements_named(dom::document(page), &const { NameSet::of(&[Name::PRE]) }, page);
+        let all = named.filter_map(|(element, name)| (name == Name::PRE).then_some(element));
+        let bounds = |pre: Node| [pre.entry, dom::content_end(pre, page)].map(Cell::new);
+        select::outermost(all, page).flat_map(bounds).collect()
+    });
+    bounds.partition_point(|bound| bound.get() <= node.entry) % 2 == 1
+}
