@@ -7,6 +7,7 @@ mod exprs;
 mod items;
 pub mod job;
 pub mod pattern;
+mod sift;
 mod steps;
 pub mod stream;
 mod value;

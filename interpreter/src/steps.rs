@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Expr, Repeat, Scan, Search, Step, Var};
-use scrapec_runtime::search::{TagName, enter, next_element};
+use scrapec_runtime::search::{TagName, enter, next_candidate};
 use scrapec_runtime::select::{elements_named, outermost};
 use scrapec_runtime::{Area, Error, Nodes, Page, Text};
 
@@ -75,7 +75,8 @@ impl<'a> Machine<'a, '_> {
     fn search(&mut self, search: &'a Search) -> Outcome {
         let name = TagName { name: search.name, spelling: &search.spelling };
         let mut rest: Area = self.get(&search.within);
-        while let Some(element) = next_element(name, &mut rest, self.page_mut(search.page)) {
+        let clues = &self.plan[search.element].clues;
+        while let Some(element) = next_candidate(name, clues, &mut rest, self.page_mut(search.page)) {
             self.values[search.element.0] = element.into();
             if !self.passes(&search.tests)? {
                 continue;
@@ -133,6 +134,9 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn scan(&mut self, scan: &'a Scan) {
+        if self.sift(scan) {
+            return;
+        }
         let (page, roots) = (self.page(scan.page).clone(), self.all::<Nodes, _>(&scan.roots));
         let mut lists = vec![Vec::new(); scan.arms.len()];
         let mut unfinished = scan.arms.len();

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use crate::schema::Schema;
+use crate::stream::{Extent, Visitor};
 use crate::{Context, Datum, Error, Input, PageRequest, Text};
 
 /// A compiled pattern, named by its result type.
@@ -12,6 +14,32 @@ pub trait Compiled {
 
     /// Matches the pattern in a document.
     fn extract_with<'a>(input: Input<'a>, context: &mut Context) -> Result<Self::Output<'a>, Error>;
+
+    /// Changes whenever the pattern does.
+    const FINGERPRINT: u64 = 0;
+
+    /// The charset that the pattern reads bytes in, if it gives one.
+    const CHARSET: Option<&'static str> = None;
+
+    /// The shape of the result's JSON.
+    fn schema() -> Schema {
+        Schema::Any
+    }
+
+    /// The shape of one of [`Compiled::VALUES`].
+    fn value_schema(_name: &str) -> Schema {
+        Schema::Any
+    }
+
+    /// The parts of the result, and how much of a document each needs.
+    fn extent() -> &'static Extent {
+        Extent::whole()
+    }
+
+    /// Shows each of the [`Extent::parts`] of a result to `visitor`.
+    fn visit(result: &Self::Output<'_>, visitor: &mut impl Visitor) {
+        visitor.field(0, result);
+    }
 
     /// The names of the single values that the pattern can read besides its result.
     const VALUES: &'static [&'static str] = &[];

@@ -13,7 +13,9 @@ pub struct Context {
     pub(crate) instructions: Instructions,
     /// Boxed, because most patterns need none of it and a context may be made for each page.
     pub(crate) settings: Option<Box<Settings>>,
-    warnings: Vec<Warning>,
+    /// Where the patterns of a set keep what they share.
+    pub(crate) shelf: Option<Arc<crate::set::Shelf>>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 impl Context {

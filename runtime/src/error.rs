@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::FetchError;
+use crate::stream::StreamError;
 
 /// Why there is no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub enum Error {
     VariableOutOfRange(String),
     /// This regex, as the pattern writes it, was stopped because it backtracked too much.
     Backtracking(String),
+    /// A stream broke off, or turned out not to be what its earlier records had assumed.
+    Stream(StreamError),
 }
 
 impl Error {
@@ -58,6 +61,7 @@ impl fmt::Display for Error {
             Error::Backtracking(regex) => {
                 write!(f, "the regex `{regex}` backtracks too much and was stopped")
             }
+            Error::Stream(error) => error.fmt(f),
         }
     }
 }
@@ -102,6 +106,13 @@ pub enum Warning {
         /// Where the pattern has that path.
         place: String,
     },
+    /// One pattern of a set failed, so its result is null.
+    PatternFailed {
+        /// Its name.
+        pattern: String,
+        /// Why.
+        error: Error,
+    },
 }
 
 impl Warning {
@@ -111,6 +122,7 @@ impl Warning {
             Warning::DeadLink { .. } => None,
             Warning::NotANumber { field: place, .. }
             | Warning::NotConverted { place, .. }
+            | Warning::PatternFailed { pattern: place, .. }
             | Warning::NoStartNode { place } => Some(place),
         }
     }
@@ -133,6 +145,7 @@ impl fmt::Display for Warning {
                 write!(f, "{place}: cannot convert {text:?} to {wanted}")
             }
             Warning::NoStartNode { place } => write!(f, "{place}: the start node is not in the document"),
+            Warning::PatternFailed { pattern, error } => write!(f, "{pattern}: {error}"),
         }
     }
 }

@@ -15,6 +15,11 @@ impl Emitter<'_> {
         let (request_item, request_method) = self.request().unzip();
         let methods = (!value_methods.is_empty() || request_method.is_some())
             .then(|| quote!(impl<'a> #name<'a> { #(#value_methods)* #request_method }));
+        let charset = self.plan.charset.map(|charset| {
+            quote!(const CHARSET: ::core::option::Option<&'static str> = ::core::option::Option::Some(#charset);)
+        });
+        let (schema_items, extent_items, streams) =
+            (super::schema::items(self.plan), self.extent_items(), self.streams());
         quote! {
             const READING: rt::Reading = #reading;
 
@@ -30,7 +35,12 @@ impl Emitter<'_> {
 
                 #value_items
                 #request_item
+                #charset
+                #schema_items
+                #extent_items
             }
+
+            #streams
 
             #methods
         }

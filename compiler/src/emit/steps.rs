@@ -136,10 +136,10 @@ impl Emitter<'_> {
     }
 
     fn search(&self, search: &Search, bound: &[Var], exits: &Exits, usage: &Usage) -> TokenStream {
-        let (page, element, spelling) = (self.var(search.page), self.var(search.element), &search.spelling);
+        let (page, element) = (self.var(search.page), self.var(search.element));
         let (rest, within, failed) =
             (format_ident!("rest_{}", search.element.0), self.expr(&search.within), &exits.failed);
-        let next = quote!(rt::search::next_element(const { rt::search::TagName::new(#spelling) }, &mut #rest, &mut #page));
+        let next = self.next_candidate(search, &rest);
 
         // What later steps use is handed out of the loop, which counts as one use inside it.
         let mut inner = Usage::of_steps(search.tests.iter().chain(&search.inside));

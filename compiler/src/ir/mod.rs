@@ -14,6 +14,7 @@ pub(crate) use builder::Builder;
 pub use expr::{Along, Expr, For, Literal, Purpose};
 pub use function::{Access, Function, Parameter, Signature};
 use scrapec_runtime::Reading;
+use scrapec_runtime::stream::Extent;
 pub use step::{Arm, Repeat, Scan, Search, Step};
 pub use types::{Field, Record, RecordId, RecordKind, Type};
 pub(crate) use usage::Usage;
@@ -29,6 +30,8 @@ pub struct Variable {
     pub name: String,
     /// What it holds.
     pub ty: Type,
+    /// For a search's element or a scan's list: what narrows down the elements in a set.
+    pub clues: Vec<scrapec_runtime::set::Clue>,
 }
 
 /// How to match one pattern.
@@ -54,6 +57,8 @@ pub struct Plan {
     pub request: Option<Box<Plan>>,
     /// Gives a document, as the pattern sees it, as text for people.
     pub outline: Option<Box<Plan>>,
+    /// The parts of the result, and how much of a document each needs.
+    pub extent: Extent,
 }
 
 impl Plan {
@@ -62,7 +67,7 @@ impl Plan {
 
     /// A plan that does nothing yet.
     pub(crate) fn new(reading: Reading) -> Plan {
-        let variables = vec![Variable { name: "input".into(), ty: Type::Text }];
+        let variables = vec![Variable { name: "input".into(), ty: Type::Text, clues: Vec::new() }];
         Plan {
             reading,
             steps: Vec::new(),
@@ -74,11 +79,12 @@ impl Plan {
             values: Vec::new(),
             request: None,
             outline: None,
+            extent: Extent::whole().clone(),
         }
     }
 
     pub(crate) fn variable(&mut self, name: &str, ty: Type) -> Var {
-        self.variables.push(Variable { name: name.to_owned(), ty });
+        self.variables.push(Variable { name: name.to_owned(), ty, clues: Vec::new() });
         Var(self.variables.len() - 1)
     }
 

@@ -11,6 +11,7 @@ pub(crate) fn run(plan: &mut Plan) {
     let others = plan.values.iter_mut().map(|(_, plan)| plan);
     others.chain(plan.request.as_deref_mut()).chain(plan.outline.as_deref_mut()).for_each(run);
     needs::drop_unused(plan);
+    extent::plan_streams(plan);
     fusion::run(plan);
     literals::run(plan);
     extent::run(plan);

@@ -36,6 +36,8 @@ pub struct Page<'a> {
     /// The tree of a JSON document, which has no use for the tape.
     pub(crate) json: Option<Tokens>,
     pub(crate) lookups: OnceCell<Box<Lookups>>,
+    /// In a set: where the tree goes back to, and its index.
+    pub(crate) loan: Option<Box<crate::set::Loan>>,
     /// What fills the tape, unless it was complete from the start.
     rule: Option<SourceRule>,
     base: Base,
@@ -52,7 +54,35 @@ impl<'a> Page<'a> {
     /// Reads text as a document. Under the source rule, nothing is tokenized yet.
     #[inline]
     pub fn open(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+        if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Read(reading), context) {
+            return lent;
+        }
         Page::of_text(text, context.base_url.clone(), reading, context.instructions)
+    }
+
+    /// A page with no tree, to be given one by [`Page::swap_tree`].
+    pub(crate) fn blank(text: &'a str, instructions: Instructions) -> Self {
+        Page {
+            source: Source::Borrowed(text),
+            tape: Tape { entries: Vec::new() },
+            instructions,
+            scratch: String::new(),
+            is_xml: false,
+            parents: OnceCell::new(),
+            json: None,
+            lookups: OnceCell::new(),
+            loan: None,
+            rule: None,
+            base: Base::new(None),
+        }
+    }
+
+    /// Exchanges all that has been worked out about the text.
+    pub(crate) fn swap_tree(&mut self, other: &mut Page<'_>) {
+        macro_rules! swap {
+            ($($field:ident),*) => { $(std::mem::swap(&mut self.$field, &mut other.$field);)* };
+        }
+        swap!(tape, scratch, is_xml, parents, json, lookups, rule, base);
     }
 
     fn of_text(
@@ -80,6 +110,7 @@ impl<'a> Page<'a> {
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
+            loan: None,
             base: Base::new(url),
             scratch: String::new(),
             instructions,

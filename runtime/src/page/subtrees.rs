@@ -43,6 +43,7 @@ impl<'a> Page<'a> {
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
+            loan: None,
             rule: None,
             base: Base::inherited_from(page),
         })

@@ -1,1 +1,26 @@
-//! Hands over records while a document's bytes still arrive.
+//! Matching while the bytes still arrive.
+//!
+//! A [`Feed`] runs the ordinary matcher on one *window* after another. A window is a small document:
+//! what must be remembered of the earlier input, such as the start tags of the open elements, and
+//! then the input that no record has come from yet. The compiler's extent pass works out for which
+//! patterns that gives the records of the whole document, and says so in an [`Extent`].
+//!
+//! [`Records`] is the typed form, for a pattern that `scrape!` compiled.
+
+mod error;
+mod extent;
+mod feed;
+mod notes;
+mod readers;
+mod records;
+
+pub use error::StreamError;
+pub use extent::{Cutting, Extent, JsonRead, JsonStep, NoSuchList, Part, Reach, Visitor};
+pub use feed::{Feed, Flow, Run, Want};
+#[doc(hidden)]
+pub use notes::{Role, is_due, note, note_area, resume};
+pub use readers::{RecordReader, RecordStream, extract_from};
+pub use records::{HasList, Records, Streamed};
+
+/// The most bytes that one record or one token of a stream may have, unless the caller sets another limit.
+pub const MAX_RECORD_BYTES: usize = 16 << 20;

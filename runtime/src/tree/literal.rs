@@ -36,7 +36,7 @@ pub(crate) fn build(
 
 /// No end tag can match these elements, so emptying them afterwards leaves the others as they are.
 /// Stops at one that holds raw text, and gives its name.
-fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
+pub(crate) fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
     // Plain stores, because a branch on each entry would be unpredictable.
     let mut seen = [[false; 4]; Name::KNOWN];
     for entry in &tape.entries {

@@ -9,6 +9,9 @@ use crate::{Context, Datum, Error, Page, Reading, Text};
 ///
 /// The list of tokens that validation makes is itself the tree.
 pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Error> {
+    if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Json, context) {
+        return lent;
+    }
     let mut page = Page::open(text, Reading { always_html: true, ..Reading::default() }, context)?;
     page.json = Some(Tokens::read(page.source.as_bytes(), page.tape[0].end as usize, page.instructions)?);
     Ok(page)
@@ -17,6 +20,9 @@ pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Erro
 /// Reads HTML or XML as it is written: no sibling closes an element. An element closes at once if
 /// its name is in the list `autoclose`, or has no end tag anywhere and is not `html`, `body` or `xml`.
 pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context) -> Result<Page<'a>, Error> {
+    if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Literal(autoclose), context) {
+        return lent;
+    }
     let mut page = Page::open(text, Reading::default(), context)?;
     let void = items(autoclose).iter().filter_map(as_str).collect();
     page.tape = literal::build(&page.source, page.tape[0].end, page.is_xml, void, page.instructions);

@@ -16,6 +16,8 @@ pub fn sort(path: &Datum<'_>, keys: &Datum<'_>, page: &mut Page<'_>) -> bool {
     let (Some((array, order)), Some(tokens)) = (sorted_items(path, keys, page), &mut page.json) else {
         return false;
     };
+    // The other patterns of a set must not get the sorted tree.
+    page.loan = None;
     tokens.reorder(array, order.into_iter());
     page.lookups.take();
     true

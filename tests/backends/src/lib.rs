@@ -11,7 +11,8 @@ mod compiled {
 use scrapec::compiler::{self, Language, Plan, Source};
 use scrapec::{Compiled, Context, Error, Input, Instructions, PageRequest, Warning, interpreter};
 
-type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
+/// Gives a compiled pattern's result as JSON text.
+pub type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
 
 type Request = fn(&mut Context) -> Option<Result<PageRequest, Error>>;
 
@@ -21,9 +22,12 @@ fn run_compiled<P: Compiled>(input: Input<'_>, context: &mut Context) -> Result<
 
 /// A pattern that the build script compiled, and its plan.
 pub struct Pattern {
-    text: String,
-    plan: Plan,
-    compiled: Run,
+    /// As it is written.
+    pub text: String,
+    /// What the interpreter runs.
+    pub plan: Plan,
+    /// The generated matcher.
+    pub compiled: Run,
     request: Request,
 }
 

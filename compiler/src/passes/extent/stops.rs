@@ -8,7 +8,7 @@ use crate::ir::{Expr, Function, Literal, Plan, Repeat, Step, Type, Usage, Var};
 
 /// Lets a repeat that only fills single values stop once they are filled, and a scan once it has
 /// the elements that are looked at.
-pub(super) fn run(plan: &mut Plan) {
+pub(crate) fn run(plan: &mut Plan) {
     let limits = limits(plan);
     for step in &mut plan.steps {
         step.walk_mut(&mut |step| match step {

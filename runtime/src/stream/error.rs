@@ -1,0 +1,53 @@
+//! Why a stream ends early.
+
+use std::fmt;
+
+use crate::Error;
+
+/// Why a stream ended before its last record. The records before it have been handed over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StreamError {
+    /// The source of the bytes failed, with this message.
+    Read(String),
+    /// The input ends inside this part of the document, such as `<item>` or `an array`.
+    CutOff(String),
+    /// One record or token is longer than this many bytes.
+    TooLong(usize),
+    /// The tags or words that the pattern has after its list never came.
+    MissingAnchor,
+    /// The input was read in one charset, and turned out to be in another.
+    Charset,
+    /// Later input changes records that were handed over. This says what input.
+    Changed(&'static str),
+}
+
+impl fmt::Display for StreamError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            StreamError::Read(message) => write!(f, "cannot read the input: {message}"),
+            StreamError::CutOff(part) => write!(f, "the input is cut off: it ends inside {part}"),
+            StreamError::TooLong(limit) if limit % (1 << 20) == 0 => {
+                write!(f, "one record or token is over the limit of {} MiB", limit >> 20)
+            }
+            StreamError::TooLong(limit) => {
+                write!(f, "one record or token is over the limit of {limit} bytes")
+            }
+            StreamError::MissingAnchor => {
+                f.write_str("the pattern does not match after all: what it expects after the list never came")
+            }
+            StreamError::Charset => {
+                f.write_str("the input began as UTF-8, and then turned out to be in another charset")
+            }
+            StreamError::Changed(cause) => write!(f, "{cause} changes records that were already handed over"),
+        }
+    }
+}
+
+impl std::error::Error for StreamError {}
+
+impl From<StreamError> for Error {
+    fn from(error: StreamError) -> Self {
+        Error::Stream(error)
+    }
+}

@@ -1,0 +1,110 @@
+//! The records of a compiled pattern, with their types.
+
+use super::{Feed, Flow, Want};
+use crate::{Compiled, Context, Error, Input, Warning};
+
+/// A compiled pattern whose result can outlive its window.
+pub trait Streamed: Compiled + Sized {
+    /// Copies whatever a result borrows.
+    fn own(result: Self::Output<'_>) -> Self;
+}
+
+/// A compiled pattern that has a list at the index `PART` of its [parts](super::Extent::parts).
+pub trait HasList<const PART: usize>: Streamed {
+    /// An item of the list, borrowing from the input.
+    type Record<'a>;
+
+    /// Takes the list out of a result.
+    fn take<'a>(result: &mut Self::Output<'a>) -> Vec<Self::Record<'a>>;
+
+    /// Copies whatever a record borrows.
+    fn own_record(record: Self::Record<'_>) -> Self::Record<'static>;
+}
+
+/// The records of one document, as its bytes arrive.
+///
+/// Push the bytes with [`feed`](Records::feed) and [`finish`](Records::finish), or turn it into an
+/// iterator with [`read`](Records::read) or into an async stream with [`stream`](Records::stream).
+pub struct Records<P, const PART: usize> {
+    feed: Feed<'static>,
+    context: Context,
+    keeps_fields: bool,
+    fields: Option<P>,
+}
+
+impl<P: HasList<PART>, const PART: usize> Default for Records<P, PART> {
+    fn default() -> Self {
+        let feed = Feed::new(P::extent(), Want::Records { lists: vec![PART], fields: false });
+        Records { feed, context: Context::new(), keeps_fields: false, fields: None }
+    }
+}
+
+impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
+    /// Sets the base URL, clock and other settings.
+    #[must_use]
+    pub fn context(self, context: Context) -> Self {
+        Records { context, ..self }
+    }
+
+    /// Sets the `Content-Type` header that came with the document.
+    #[must_use]
+    pub fn content_type(self, header: &str) -> Self {
+        Records { feed: self.feed.content_type(Some(header)), ..self }
+    }
+
+    /// Sets the most bytes that one record or token may have, in place of
+    /// [`MAX_RECORD_BYTES`](super::MAX_RECORD_BYTES).
+    #[must_use]
+    pub fn limit(self, bytes: usize) -> Self {
+        Records { feed: self.feed.limit(bytes), ..self }
+    }
+
+    /// Keeps the input that the result's other fields need, for [`Records::take_fields`].
+    #[must_use]
+    pub fn keep_fields(mut self) -> Self {
+        self.feed.want_fields();
+        Records { keeps_fields: true, ..self }
+    }
+
+    /// Takes the next bytes, cut anywhere, and calls `each` with the records that they complete.
+    pub fn feed(&mut self, bytes: &[u8], each: impl FnMut(P::Record<'_>)) -> Result<Flow, Error> {
+        let mut run = Self::run(self.keeps_fields.then_some(&mut self.fields), each);
+        self.feed.feed(bytes, &mut self.context, &mut run)
+    }
+
+    /// Says that the document has ended, and calls `each` with the last records.
+    pub fn finish(&mut self, each: impl FnMut(P::Record<'_>)) -> Result<(), Error> {
+        let mut run = Self::run(self.keeps_fields.then_some(&mut self.fields), each);
+        self.feed.finish(&mut self.context, &mut run)
+    }
+
+    /// Says that the source has failed, and calls `each` with the complete records that were still held back.
+    pub fn break_off(&mut self, each: impl FnMut(P::Record<'_>)) {
+        self.feed.break_off(&mut self.context, &mut Self::run(None, each));
+    }
+
+    /// Once the stream has ended well, and if it was to [keep](Records::keep_fields) them: the result,
+    /// for its fields. The streamed list in it is empty, and any other list may lack items.
+    pub fn take_fields(&mut self) -> Option<P> {
+        self.fields.take()
+    }
+
+    /// Hands over the warnings raised since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Warning> {
+        self.context.take_warnings()
+    }
+
+    fn run(
+        mut fields: Option<&mut Option<P>>,
+        mut each: impl FnMut(P::Record<'_>),
+    ) -> impl FnMut(Input<'_>, &mut Context, bool) -> Result<(), Error> {
+        move |window, context, is_last| {
+            let mut result = P::extract_with(window, context)?;
+            P::take(&mut result).into_iter().for_each(&mut each);
+            if let Some(fields) = fields.as_mut().filter(|_| is_last) {
+                **fields = Some(P::own(result));
+            }
+            Ok(())
+        }
+    }
+}
