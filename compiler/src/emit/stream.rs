@@ -117,7 +117,7 @@ impl Emitter<'_> {
 }
 
 fn string(text: &str) -> TokenStream {
-    quote!(::std::string::String::from(#text))
+    quote!(::std::borrow::ToOwned::to_owned(#text))
 }
 
 fn list<T>(items: &[T], item: impl Fn(&T) -> TokenStream) -> TokenStream {

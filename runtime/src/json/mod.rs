@@ -32,4 +32,4 @@ pub use children::{
 };
 pub use compare::{Operator, compare};
 pub use linked_data::typed_object;
-pub use value::{Json, exists, is_array, is_string, read, string};
+pub use value::{Json, exists, is_array, is_string, read, spelling, string};

@@ -172,6 +172,12 @@ pub fn string<'a>(json: &Json<'a>) -> Text<'a> {
     }
 }
 
+/// The value as it is spelled. `None` if it is null or missing.
+pub fn spelling<'a>(json: &Json<'a>) -> Option<Text<'a>> {
+    (!matches!(json.kind(), Kind::Missing | Kind::Null))
+        .then(|| json.lend(|text| json.spelling_in(text).into()))
+}
+
 fn word_at(text: &str, start: usize) -> &str {
     &text[start..word_end(text.as_bytes(), start)]
 }
