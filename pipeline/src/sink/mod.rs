@@ -1,1 +1,123 @@
-//! The formats that results are written in.
+//! Where results go, chosen by the name given to `-o`. Every kind of output is fed the same JSON lines.
+
+mod csv;
+mod error;
+mod file;
+mod lines;
+mod options;
+#[cfg(feature = "parquet")]
+mod parquet;
+mod spark;
+mod table;
+
+use std::io::Write;
+
+pub use error::Error;
+use file::File;
+use lines::Lines;
+pub use options::SinkOptions;
+use options::{Format, Target};
+use scrapec_runtime::schema::{Columns, Form, Schema};
+pub use spark::spark_schema;
+
+/// What each line holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// The result itself.
+    Bare(Schema),
+    /// An object. The fields of its members `data` and `page` become columns beside its other members.
+    Wrapped(Vec<(String, Schema)>),
+}
+
+impl Layout {
+    fn columns(&self, form: Form) -> Columns {
+        match self {
+            Layout::Bare(schema) => Columns::of_value(schema, form),
+            Layout::Wrapped(members) => Columns::of_parts(members, form),
+        }
+    }
+}
+
+/// An output that changes only on [`finish`](Self::finish). Dropping it leaves a file or a table's rows as they were.
+pub struct Sink {
+    writer: Writer,
+    name: String,
+}
+
+enum Writer {
+    Verbatim(Box<File>),
+    Rows(Lines),
+}
+
+impl Sink {
+    /// Opens the output, and checks all that can be checked before the first row.
+    ///
+    /// A table is called `default_table` unless the options name it. With a `run`, it remembers how many of that
+    /// run's lines it holds and skips as many, so all of a run's lines can be written again and again.
+    pub fn open(
+        options: &SinkOptions,
+        layout: &Layout,
+        default_table: &str,
+        run: Option<&str>,
+    ) -> Result<Sink, Error> {
+        let (target, name) = (options.target()?, options.name());
+        let writer = match target {
+            Target::Database(address) => {
+                let table = table::Table::open(&address, options, layout, default_table, run)?;
+                Writer::Rows(Lines::new(table))
+            }
+            _ if !options.key.is_empty() || options.table.is_some() => {
+                return Err(Error::mistake(format!(
+                    "--key and --table need a database as the output, such as -o out.db, and {name} is none"
+                )));
+            }
+            Target::Stdout => Writer::Verbatim(Box::new(File::stdout())),
+            Target::File(path, format, compression) => {
+                let create = || File::create(path, compression);
+                let writer = match format {
+                    Format::JsonLines => create().map(Box::new).map(Writer::Verbatim),
+                    Format::Separated(separator) => create()
+                        .and_then(|file| csv::Csv::start(file, layout, separator))
+                        .map(|csv| Writer::Rows(Lines::new(csv))),
+                    #[cfg(feature = "parquet")]
+                    Format::Parquet => create()
+                        .and_then(|file| parquet::Parquet::start(file, layout))
+                        .map(|parquet| Writer::Rows(Lines::new(parquet))),
+                    #[cfg(not(feature = "parquet"))]
+                    Format::Parquet => {
+                        return Err(Error::mistake(
+                            "this program cannot write Parquet: build it with `scrapec build --with parquet`, \
+                             or with scrapec's feature `parquet`",
+                        ));
+                    }
+                };
+                writer.map_err(|error| Error::from(error).writing_to(&name))?
+            }
+        };
+        Ok(Sink { writer, name })
+    }
+
+    /// Takes JSON lines, which may be cut anywhere.
+    pub fn write(&mut self, lines: &[u8]) -> Result<(), Error> {
+        let outcome = match &mut self.writer {
+            Writer::Verbatim(file) => file.write_all(lines).map_err(Error::from),
+            Writer::Rows(rows) => rows.write(lines),
+        };
+        outcome.map_err(|error| error.writing_to(&self.name))
+    }
+
+    /// Passes on what is buffered, if a reader may be waiting for it.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        let Writer::Verbatim(file) = &mut self.writer else { return Ok(()) };
+        file.show().map_err(|error| Error::from(error).writing_to(&self.name))
+    }
+
+    /// Puts the file in place, or commits the rows.
+    pub fn finish(self) -> Result<(), Error> {
+        let outcome = match self.writer {
+            Writer::Verbatim(file) => file.commit().map_err(Error::from),
+            Writer::Rows(rows) => rows.finish(),
+        };
+        outcome.map_err(|error| error.writing_to(&self.name))
+    }
+}

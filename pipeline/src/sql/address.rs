@@ -48,8 +48,18 @@ impl Address {
     /// Whether a name is meant as a database's URL, be it a supported one or not.
     pub fn is_url(name: &str) -> bool {
         without_jdbc(name).is_some()
-            || split_scheme(name)
-                .is_some_and(|(scheme, rest)| engine_named(&scheme).is_some() && rest.starts_with("//"))
+            || split_scheme(name).is_some_and(|(scheme, rest)| {
+                engine_named(&scheme).is_some() || (scheme.len() > 1 && rest.starts_with("//"))
+            })
+    }
+
+    #[cfg(feature = "program")]
+    pub(crate) fn engine(&self) -> Engine {
+        match &self.0 {
+            Place::File { .. } => Engine::Sqlite,
+            #[cfg(feature = "sql")]
+            Place::Server(server) => server.engine,
+        }
     }
 
     /// A SQLite file that is made if it is missing.
@@ -90,7 +100,10 @@ fn without_jdbc(url: &str) -> Option<&str> {
 /// Only a word counts as a scheme, so that a message can repeat it without giving a password away.
 fn split_scheme(url: &str) -> Option<(String, &str)> {
     let (scheme, rest) = without_jdbc(url).unwrap_or(url).split_once(':')?;
-    scheme.chars().all(|c| c.is_ascii_alphanumeric() || c == '-').then(|| (scheme.to_ascii_lowercase(), rest))
+    scheme
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '+'))
+        .then(|| (scheme.to_ascii_lowercase(), rest))
 }
 
 fn engine_named(scheme: &str) -> Option<Engine> {

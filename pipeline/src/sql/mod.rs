@@ -5,6 +5,8 @@
 mod address;
 mod batch;
 mod connection;
+#[cfg(feature = "program")]
+mod indexes;
 mod insert;
 mod kind;
 mod names;

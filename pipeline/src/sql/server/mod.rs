@@ -19,7 +19,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// What a server's URL says.
 #[derive(Clone)]
 pub(super) struct Server {
-    engine: Engine,
+    pub(super) engine: Engine,
     /// They are tried in turn. An IPv6 address keeps its brackets.
     hosts: Vec<(String, u16)>,
     database: String,

@@ -19,10 +19,11 @@ pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<My
         Some(Mode::VerifyIssuer) => MySqlSslMode::VerifyCa,
         Some(Mode::VerifyHost) => MySqlSslMode::VerifyIdentity,
     };
+    let password = server.password.clone().or_else(|| std::env::var("MYSQL_PWD").ok());
     type Setter = fn(Options, &str) -> Options;
     let settings: [(Option<&str>, Setter); 7] = [
         (server.user.as_deref(), Options::username),
-        (server.password.as_deref(), Options::password),
+        (password.as_deref(), Options::password),
         (Some(server.database.as_str()).filter(|name| !name.is_empty()), Options::database),
         (server.tls.authority.as_deref(), |options, file| options.ssl_ca(file)),
         (server.tls.certificate.as_deref(), |options, file| options.ssl_client_cert(file)),

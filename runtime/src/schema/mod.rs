@@ -1,5 +1,9 @@
 //! The shape of a result as data, for outputs that need their columns before the first row.
 
+mod columns;
+
+pub use columns::{Column, Columns, Form, text_of};
+
 /// The type of a value in a result's JSON. Any value may also be null or left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Schema {
@@ -55,6 +59,11 @@ impl Schema {
     /// The type of a list's items.
     pub fn item(&self) -> Option<&Schema> {
         if let Schema::List(item) | Schema::OneOrMany(item) = self { Some(item) } else { None }
+    }
+
+    /// Whether it is an object or a tuple, and not an empty one.
+    pub fn has_parts(&self) -> bool {
+        !self.members().is_empty() || matches!(self, Schema::Tuple(items) if !items.is_empty())
     }
 
     /// An object of the other members.

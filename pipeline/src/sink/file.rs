@@ -1,0 +1,90 @@
+//! A stream of bytes to standard output, or to a file that may be compressed.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::path::Path;
+
+use flate2::write::GzEncoder;
+
+use crate::{Access, AtomicFile};
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Zstd,
+}
+
+pub(super) struct File(BufWriter<Stream>);
+
+enum Stream {
+    Stdout(Stdout),
+    Plain(AtomicFile),
+    Gzip(Box<GzEncoder<AtomicFile>>),
+    Zstd(zstd::Encoder<'static, AtomicFile>),
+}
+
+impl File {
+    pub(super) fn stdout() -> File {
+        File(BufWriter::with_capacity(BUFFER_BYTES, Stream::Stdout(io::stdout())))
+    }
+
+    pub(super) fn create(path: &Path, compression: Option<Compression>) -> io::Result<File> {
+        let file = AtomicFile::create(path, Access::Ordinary)?;
+        let stream = match compression {
+            None => Stream::Plain(file),
+            Some(Compression::Gzip) => Stream::Gzip(Box::new(GzEncoder::new(file, Default::default()))),
+            Some(Compression::Zstd) => {
+                let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                Stream::Zstd(encoder)
+            }
+        };
+        Ok(File(BufWriter::with_capacity(BUFFER_BYTES, stream)))
+    }
+
+    /// Flushes, except into a compressor, whose output would then depend on timing.
+    pub(super) fn show(&mut self) -> io::Result<()> {
+        if matches!(self.0.get_ref(), Stream::Stdout(_) | Stream::Plain(_)) { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn commit(self) -> io::Result<()> {
+        match self.0.into_inner()? {
+            Stream::Stdout(mut stdout) => stdout.flush(),
+            Stream::Plain(file) => file.commit(),
+            Stream::Gzip(encoder) => encoder.finish()?.commit(),
+            Stream::Zstd(encoder) => encoder.finish()?.commit(),
+        }
+    }
+}
+
+impl Write for File {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Stream {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Stream::Stdout(stdout) => stdout,
+            Stream::Plain(file) => file,
+            Stream::Gzip(encoder) => encoder,
+            Stream::Zstd(encoder) => encoder,
+        }
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}

@@ -1,0 +1,140 @@
+//! A table in a database. A run's rows go in as one transaction.
+
+mod definition;
+mod runs;
+
+use std::fs;
+use std::path::PathBuf;
+
+use definition::Definition;
+use runs::Run;
+use scrapec_runtime::Text;
+use scrapec_runtime::json::{self, Json};
+use scrapec_runtime::schema::{Columns, Form, text_of};
+
+use super::lines::Rows;
+use super::{Error, Layout, SinkOptions};
+use crate::sql::{self, Address, Connection, Destination, Engine, Insert, Worker};
+
+pub(super) struct Table {
+    insert: Insert,
+    columns: Columns,
+    engine: Engine,
+    run: Option<Run>,
+    /// How many lines have come, and how many of the run's lines the table had before.
+    lines: u64,
+    stored_lines: u64,
+    /// After `insert`, so that the connection closes first.
+    _new_file: NewFile,
+}
+
+/// A SQLite file that this run made, which goes again if nothing was ever committed to it.
+struct NewFile(Option<PathBuf>);
+
+impl Drop for NewFile {
+    fn drop(&mut self) {
+        if let Some(path) = self.0.take().filter(|path| fs::metadata(path).is_ok_and(|file| file.len() == 0))
+        {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+impl Table {
+    pub(super) fn open(
+        address: &Address,
+        options: &SinkOptions,
+        layout: &Layout,
+        default_name: &str,
+        run: Option<&str>,
+    ) -> Result<Table, Error> {
+        let (columns, engine) = (layout.columns(Form::Flat), address.engine());
+        let plain_name = || default_name.replace(|c: char| !c.is_alphanumeric(), "_");
+        let name = options.table.clone().unwrap_or_else(plain_name);
+        let definition = Definition::new(engine, &name, &columns.list, &options.key)?;
+        let run = run.map(|id| Run::new(id, &name));
+
+        let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
+        let (mut worker, claimed) = (Worker::connect(address)?, run.clone());
+        let (destination, stored_lines) = worker
+            .call(move |connection| begin(connection, &definition, &name, claimed.as_ref()))
+            .map_err(|error| error.during(format!("cannot write to {address}")))?;
+        let insert = Insert::within(worker, address, destination)?;
+        Ok(Table { insert, columns, engine, run, lines: 0, stored_lines, _new_file: new_file })
+    }
+}
+
+/// Makes what is missing and opens the transaction. Gives the number of the run's lines that are stored.
+fn begin(
+    connection: &mut Connection,
+    definition: &Definition,
+    name: &str,
+    run: Option<&Run>,
+) -> Result<(Destination, u64), sql::Error> {
+    // On a server, a table made inside the transaction would hold up other shards, or commit it.
+    let creates_inside = connection.engine() == Engine::Sqlite;
+    if creates_inside {
+        connection.begin()?;
+    }
+    if !exists(connection, definition.table()) {
+        runs::forget(connection, name)?;
+        let statement = definition.create_statement(connection)?;
+        create(connection, definition.table(), &statement)?;
+    }
+    definition.require_unique_key(connection)?;
+    if run.is_some() {
+        runs::create_table(connection)?;
+    }
+    if !creates_inside {
+        connection.begin()?;
+    }
+    Ok((definition.destination(), run.map_or(Ok(0), |run| run.claim(connection))?))
+}
+
+fn exists(connection: &mut Connection, table: &str) -> bool {
+    // Neither needs the right to read the table.
+    match connection.engine() {
+        Engine::MySql => connection.execute(&format!("SHOW COLUMNS FROM {table}")).is_ok(),
+        _ => connection.describe(&format!("SELECT 1 FROM {table}")).is_ok(),
+    }
+}
+
+/// It is no failure if another process was quicker.
+fn create(connection: &mut Connection, table: &str, statement: &str) -> Result<(), sql::Error> {
+    connection.execute(statement).or_else(|error| if exists(connection, table) { Ok(()) } else { Err(error) })
+}
+
+impl Rows for Table {
+    fn push(&mut self, line: &Json<'_>, _: usize) -> Result<(), Error> {
+        self.lines += 1;
+        if self.lines <= self.stored_lines {
+            return Ok(());
+        }
+        let cells = self.columns.cells(line);
+        let texts = Vec::from_iter(cells.iter().map(|cell| match self.engine {
+            Engine::Postgres => text_without_nul(cell),
+            Engine::Sqlite | Engine::MySql => text_of(cell),
+        }));
+        Ok(self.insert.push(texts.iter().map(Option::as_deref))?)
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), Error> {
+        let (run, lines) = (self.run, self.lines.max(self.stored_lines));
+        Ok(self
+            .insert
+            .commit_after(move |connection| run.map_or(Ok(()), |run| run.record(connection, lines)))?)
+    }
+}
+
+/// PostgreSQL can hold no U+0000, and one on some page must not cost the whole run.
+fn text_without_nul<'a>(cell: &Json<'a>) -> Option<Text<'a>> {
+    let text = text_of(cell)?;
+    Some(match json::is_string(cell) {
+        true if text.contains('\0') => text.replace('\0', "\u{fffd}").into(),
+        false if text.contains(r"\u0000") => {
+            let between_backslashes = text.split(r"\\").map(|part| part.replace(r"\u0000", "\u{fffd}"));
+            Vec::from_iter(between_backslashes).join(r"\\").into()
+        }
+        _ => text,
+    })
+}

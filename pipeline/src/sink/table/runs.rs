@@ -1,0 +1,71 @@
+//! How many lines of each resumable run a table holds. The count is committed with the rows, so that no kill
+//! can part them.
+
+use crate::sql::{Connection, Engine, Error};
+
+const TABLE: &str = "scrapec_runs";
+
+#[derive(Clone)]
+pub(super) struct Run {
+    id: String,
+    table: String,
+}
+
+impl Run {
+    pub(super) fn new(id: &str, table: &str) -> Run {
+        Run { id: id.to_owned(), table: table.to_owned() }
+    }
+
+    /// Gives the count, and locks it. A killed process's commit that is still under way is waited for.
+    pub(super) fn claim(&self, connection: &mut Connection) -> Result<u64, Error> {
+        let on_conflict = match connection.engine() {
+            Engine::MySql => "ON DUPLICATE KEY UPDATE",
+            _ => "ON CONFLICT (run, table_name) DO UPDATE SET",
+        };
+        let insert =
+            format!("INSERT INTO {TABLE} VALUES (?, ?, 0) {on_conflict} line_count = {TABLE}.line_count");
+        self.ask(connection, &insert)?;
+        let query = format!("SELECT CONCAT(line_count, '') FROM {TABLE} WHERE run = ? AND table_name = ?");
+        self.ask(connection, &query)?
+            .parse()
+            .map_err(|_| Error::new(format!("{TABLE} has no count for this run")))
+    }
+
+    pub(super) fn record(&self, connection: &mut Connection, lines: u64) -> Result<(), Error> {
+        let update = format!("UPDATE {TABLE} SET line_count = {lines} WHERE run = ? AND table_name = ?");
+        self.ask(connection, &update).map(drop)
+    }
+
+    fn ask(&self, connection: &mut Connection, sql: &str) -> Result<String, Error> {
+        ask(connection, sql, &[&self.id, &self.table])
+    }
+}
+
+pub(super) fn create_table(connection: &mut Connection) -> Result<(), Error> {
+    let options = match connection.engine() {
+        Engine::MySql => " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+        _ => "",
+    };
+    let statement = format!(
+        "CREATE TABLE {TABLE} (run VARCHAR(100) NOT NULL, table_name VARCHAR(200) NOT NULL, \
+         line_count BIGINT NOT NULL, PRIMARY KEY (run, table_name)){options}"
+    );
+    if super::exists(connection, TABLE) { Ok(()) } else { super::create(connection, TABLE, &statement) }
+}
+
+/// A table that is made anew holds no run's lines.
+pub(super) fn forget(connection: &mut Connection, table: &str) -> Result<(), Error> {
+    if super::exists(connection, TABLE) {
+        ask(connection, &format!("DELETE FROM {TABLE} WHERE table_name = ?"), &[table])?;
+    }
+    Ok(())
+}
+
+/// Runs a statement that gives at most one value, and has `?` only as placeholders.
+fn ask(connection: &mut Connection, sql: &str, values: &[&str]) -> Result<String, Error> {
+    let mut sql = sql.to_owned();
+    if connection.engine() == Engine::Postgres {
+        (1..=values.len()).for_each(|n| sql = sql.replacen('?', &format!("${n}"), 1));
+    }
+    Ok(connection.rows(&sql, values)?.concat().concat())
+}
