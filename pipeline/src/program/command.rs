@@ -1,153 +1,154 @@
-//! The course of each command, and its exit status.
+//! The course of each command.
 
-use std::path::{self, Path};
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::Mutex;
 
-use same_file::Handle;
 use scrapec_runtime::Context;
 
-use super::document::{Report, Worker};
 use super::extractor::choose_value;
-use super::inputs::{Source, expand, file_identity, is_regular};
-use super::network::Network;
-use super::output::{Output, Stop, say};
-use super::parallel::process_in_order;
-use super::{Extractor, RunOptions, Settings, TreeOptions, pattern_request, write_json};
+use super::output::{Output, Receiver, open_state};
+use super::resume::Ledger;
+use super::running::Run;
+use super::{
+    CommonOptions, Extractor, Monitor, RunOptions, Settings, Shape, Sources, Stop, Summary, TreeOptions,
+    Worker, exit_status, pattern_request, write_json,
+};
+use crate::state::State;
 
-/// What the command line of a run comes to.
-struct Prepared<'a> {
-    /// The reader of `--value`.
-    value: Option<Box<dyn Extractor + 'a>>,
-    context: Context,
-    inputs: Vec<Source>,
-    network: Arc<Network>,
-}
-
-/// Prints a line of JSON for each document, in input order.
+/// Writes a line of JSON for each document or archived page, in input order.
 ///
 /// The status is 0, 1 if anything failed while running, or 2 for a mistake on the command line.
 pub fn run(extractor: &dyn Extractor, options: RunOptions) -> ExitCode {
-    let Prepared { value, context, inputs, network } = match prepare(extractor, &options) {
-        Ok(prepared) => prepared,
-        Err(mistake) => return report_mistake(&mistake),
+    exit_status(try_run(extractor, options))
+}
+
+/// As [`run`], but gives the counts, or why the run stopped. A page that fails does not stop it.
+pub fn try_run(extractor: &dyn Extractor, options: RunOptions) -> Result<Summary, Stop> {
+    execute(extractor, options, None)
+}
+
+/// As [`try_run`], but hands each line, less its newline, to `each` in place of the output.
+///
+/// ```no_run
+/// use scrapec_pipeline::program::{self, Extractor, RunOptions};
+///
+/// fn links(pattern: &dyn Extractor) -> Result<Vec<Vec<u8>>, program::Stop> {
+///     let mut options = RunOptions { inputs: vec!["crawl.warc.gz".into()], ..Default::default() };
+///     options.common.skip_empty = true;
+///     let mut lines = Vec::new();
+///     program::run_with(pattern, options, |line| lines.push(line.to_vec()))?;
+///     Ok(lines)
+/// }
+/// ```
+pub fn run_with(
+    extractor: &dyn Extractor,
+    options: RunOptions,
+    mut each: impl FnMut(&[u8]) + Send,
+) -> Result<Summary, Stop> {
+    let mut line = Vec::new();
+    let mut receive = |lines: &[u8]| {
+        for piece in lines.split_inclusive(|&byte| byte == b'\n') {
+            line.extend_from_slice(piece);
+            if line.pop_if(|last| *last == b'\n').is_some() {
+                each(&line);
+                line.clear();
+            }
+        }
     };
-    let extractor = value.as_deref().unwrap_or(extractor);
-    let mut worker = Worker::new(extractor, context, &network, options.with_source);
-    let mut failed = false;
-    let outcome = Output::open(options.output()).and_then(|mut output| {
-        let outcome = extract_all(&mut worker, &options, &inputs, &network, &mut output);
-        failed = output.any_failure;
-        outcome.and_then(|()| output.finish())
-    });
-    // Even after a failure: the server may have replaced the session's cookie by then.
-    let saved = network.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()));
-    exit_status(failed, [outcome, saved])
+    execute(extractor, options, Some(&mut receive))
 }
 
 /// Prints the pattern's request as a line of JSON. The status is as for [`run`].
 pub fn url(extractor: &dyn Extractor, settings: &Settings) -> ExitCode {
-    let mut report = Report::default();
-    match settings.context().and_then(|mut context| pattern_request::build(extractor, &mut context)) {
-        Ok(request) => write_json(&request, &mut report.line),
-        Err(mistake) => return report_mistake(&mistake),
-    }
-    report.line.push(b'\n');
-    let outcome =
-        Output::open(None).and_then(|mut output| output.write(&report).and_then(|()| output.finish()));
-    exit_status(false, [outcome])
+    let print = || {
+        let request =
+            settings.context().and_then(|mut context| pattern_request::build(extractor, &mut context));
+        let (mut line, options) = (Vec::new(), CommonOptions::default());
+        write_json(&request.map_err(Stop::Mistake)?, &mut line);
+        line.push(b'\n');
+        let mut output = Output::open(
+            &options,
+            &Shape::new(extractor, &options, Sources::Hidden).map_err(Stop::Mistake)?,
+            None,
+        )?;
+        output.write(&line).and_then(|()| output.flush())
+    };
+    exit_status(print().map(|()| Summary::default()))
 }
 
 /// Prints what `outline` makes of one document. The status is as for [`run`].
 pub fn tree(outline: &dyn Extractor, options: TreeOptions) -> ExitCode {
     if options.input.is_dir() {
-        return report_mistake(&format!(
-            "{} is a folder, and tree shows one document",
-            options.input.display()
-        ));
+        let mistake = format!("{} is a folder, and tree shows one document", options.input.display());
+        return exit_status(Err(Stop::Mistake(mistake)));
     }
     run(outline, options.into())
 }
 
-/// Reports why the command stopped, if it did.
-fn exit_status(mut failed: bool, outcomes: impl IntoIterator<Item = Result<(), Stop>>) -> ExitCode {
-    for stop in outcomes.into_iter().filter_map(Result::err) {
-        failed |= !matches!(stop, Stop::PipeClosed);
-        if let Stop::Failed(reason) = stop {
-            report_error(&reason);
+fn execute(
+    pattern: &dyn Extractor,
+    mut options: RunOptions,
+    receiver: Option<Receiver<'_>>,
+) -> Result<Summary, Stop> {
+    if options.refresh {
+        return Err(Stop::Mistake("--refresh is for job files: a pattern has no cache".to_owned()));
+    }
+    let value = options
+        .value
+        .as_deref()
+        .map(|name| choose_value(pattern, name))
+        .transpose()
+        .map_err(Stop::Mistake)?;
+    let extractor = value.as_deref().unwrap_or(pattern);
+    let sources = if options.with_source { Sources::Documents } else { Sources::Hidden };
+    let mut shape = Shape::new(extractor, &options.common, sources).map_err(Stop::Mistake)?;
+    let mut state = resume(&mut options, &mut shape)?;
+
+    let mut context = options.common.settings.context().map_err(Stop::Mistake)?;
+    let mut run = Run::prepare(pattern, &options, &mut context).map_err(Stop::Mistake)?;
+    let open = |id: Option<&str>| Output::open(&options.common, &shape, id);
+    let mut output = receiver
+        .map_or_else(|| open(state.as_ref().map(State::run_id)), |receiver| Ok(Output::to_receiver(receiver)))
+        .map(Some)?;
+    let mut monitor = Monitor::new(&options.common, false);
+    let mut run_id = String::new();
+    if let Some(state) = state.take() {
+        // Opening the sink has checked it. Nothing is written to it before the end.
+        output.take_if(|output| output.is_sink());
+        run_id = state.run_id().to_owned();
+        run.ledger = Some(Mutex::new(Ledger::new(state, options.common.retry_failed, &mut monitor)?));
+    }
+
+    context = context.fetcher(run.network.clone());
+    context = run.network.base_url.iter().fold(context, Context::base_url);
+    let direct = output.as_mut().filter(|_| run.ledger.is_none());
+    let extracted = run.extract_all(Worker::new(extractor, &shape, context), &mut monitor, direct);
+    let outcome = run.ledger().map_or(Ok(()), |mut ledger| ledger.commit()).and(extracted).and_then(|()| {
+        let mut output = output.map_or_else(|| open(Some(&run_id)), Ok)?;
+        run.ledger().map_or(Ok(()), |mut ledger| output.replay(&mut ledger.state))?;
+        output.finish(&monitor)
+    });
+    // Even after a failure: the server may have replaced the session's cookie by then.
+    let saved = run.network.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()));
+    match outcome {
+        Err(Stop::PipeClosed) => saved.map(|()| monitor.summary),
+        outcome => {
+            let summary = monitor.finish();
+            outcome.and(saved).map(|()| summary)
         }
     }
-    if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-pub(super) fn report_mistake(mistake: &str) -> ExitCode {
-    report_error(mistake);
-    ExitCode::from(2)
-}
-
-fn report_error(reason: &str) {
-    // If standard error is gone, the exit status has to tell.
-    let _ = say(&format!("error: {reason}"));
-}
-
-fn prepare<'a>(extractor: &'a dyn Extractor, options: &RunOptions) -> Result<Prepared<'a>, String> {
-    let mut context = options.settings.context()?;
-    let value = options.value.as_deref().map(|name| choose_value(extractor, name)).transpose()?;
-    let request =
-        options.makes_request.then(|| pattern_request::build(extractor, &mut context)).transpose()?;
-    let inputs = match &request {
-        Some(request) => vec![Source::Request(request.url.clone())],
-        None => Source::from_arguments(&options.inputs)?,
-    };
-    check_written_files(options, &inputs)?;
-    let network = Arc::new(Network::new(options, &inputs, request.as_ref())?);
-    Ok(Prepared { value, context, inputs, network })
-}
-
-fn check_written_files(options: &RunOptions, inputs: &[Source]) -> Result<(), String> {
-    let (output, jar) = (options.output(), options.fetch.cookie_jar.as_deref());
-    for (option, path) in [("-o", output), ("--cookie-jar", jar)] {
-        if let Some(written) = path.and_then(file_identity)
-            && let Some(input) = inputs.iter().find(|input| input.identity().as_ref() == Some(&written))
-        {
-            return Err(format!("{option} would overwrite the input {}", input.name()));
-        }
-    }
-    if output.zip(jar).is_some_and(|(output, jar)| is_same_target(output, jar)) {
-        return Err("-o and --cookie-jar name the same file".to_owned());
-    }
-    Ok(())
-}
-
-fn is_same_target(a: &Path, b: &Path) -> bool {
-    match file_identity(a) {
-        Some(a) => Some(a) == file_identity(b),
-        None => !a.exists() && path::absolute(a).ok() == path::absolute(b).ok(),
-    }
-}
-
-fn extract_all(
-    worker: &mut Worker<'_>,
-    options: &RunOptions,
-    inputs: &[Source],
-    network: &Network,
-    output: &mut Output,
-) -> Result<(), Stop> {
-    let written = written_files(options);
-    // Only files overlap. Any response may set a cookie that the next input needs, so a URL runs alone.
-    for group in inputs.chunk_by(|a, b| matches!((a, b), (Source::Path(_), Source::Path(_)))) {
-        let sources = group.iter().flat_map(|input| expand(input, &written));
-        process_in_order(worker, sources, options.threads, |report| {
-            output.write(report).inspect_err(|_| network.stop())
-        })?;
-        output.flush()?;
-    }
-    Ok(())
-}
-
-/// The files that the run writes, by an option or the shell's `>`, which are no part of a folder's input.
-fn written_files(options: &RunOptions) -> Vec<Handle> {
-    let named = [options.output(), options.fetch.cookie_jar.as_deref()];
-    let redirected = [Handle::stdout(), Handle::stderr()].into_iter().flatten().filter(is_regular);
-    named.into_iter().flatten().filter_map(file_identity).chain(redirected).collect()
+fn resume(options: &mut RunOptions, shape: &mut Shape) -> Result<Option<State>, Stop> {
+    let Some(folder) = options.common.state.clone() else { return Ok(None) };
+    let RunOptions { inputs, makes_request, value, base_url, filter, common, .. } = options;
+    let inputs = format!("{inputs:?} {makes_request} {:?} {:?}", common.fetch.query, common.fetch.form);
+    let (value, base_url, filter) = (format!("{value:?}"), format!("{base_url:?}"), format!("{filter:?}"));
+    let more = [
+        ("the list of inputs", &*inputs),
+        ("--value", &value),
+        ("--base-url", &base_url),
+        ("the choice of archived pages", &filter),
+    ];
+    open_state(&folder, "run", common, shape, &more).map(Some)
 }

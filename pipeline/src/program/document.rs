@@ -1,127 +1,162 @@
-//! From one source to its line and messages.
+//! From an input that is one document to its report.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
-use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
 
-use scrapec_runtime::{Context, Error, Input};
+use scrapec_runtime::stream::Want;
+use scrapec_runtime::{Error, Input};
 
-use super::inputs::Source;
-use super::network::Network;
-use super::warnings::{self, Topic};
-use super::{Extractor, write_json};
+use super::delivery::Parcel;
+use super::opened::{Opened, Stream, UNREADABLE, unreadable};
+use super::parallel::HandOver;
+use super::report::PART_OF_SET;
+use super::running::Run;
+use super::streamed::Arriving;
+use super::tasks::Assignment;
+use super::{Failure, Outcome, Provenance, Report, Worker};
 
-/// What a document adds to the run's output.
-#[derive(Default)]
-pub(super) struct Report {
-    /// With its newline. Empty if the document failed.
-    pub(super) line: Vec<u8>,
-    /// What messages call the document. Empty if there are none.
-    pub(super) label: String,
-    pub(super) warnings: Vec<Topic>,
-    pub(super) error: Option<String>,
-}
+/// A smaller file is read whole, which no later markup can prove wrong.
+const SMALL_FILE_BYTES: u64 = 16 << 20;
 
-/// One thread's means of extracting, with the buffers that it reuses.
+/// Before asking again for a body that broke off.
+const RETRY_PAUSE: Duration = Duration::from_millis(500);
+
+/// One thread's means of reading documents.
 #[derive(Clone)]
-pub(super) struct Worker<'a> {
-    extractor: &'a dyn Extractor,
-    network: &'a Network,
-    with_source: bool,
-    context: Context,
+pub(super) struct Reader<'a> {
+    run: &'a Run<'a>,
+    pub(super) worker: Worker<'a>,
     bytes: Vec<u8>,
+    report: Report,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(
-        extractor: &'a dyn Extractor,
-        context: Context,
-        network: &'a Arc<Network>,
-        with_source: bool,
-    ) -> Self {
-        let mut context = context.fetcher(network.clone());
-        if let Some(url) = &network.base_url {
-            context = context.base_url(url);
-        }
-        Worker { extractor, network, with_source, context, bytes: Vec::new() }
+impl<'a> Reader<'a> {
+    pub(super) fn new(run: &'a Run<'a>, worker: Worker<'a>) -> Self {
+        Reader { run, worker, bytes: Vec::new(), report: Report::default() }
     }
 
-    /// Overwrites `report`.
-    pub(super) fn process(&mut self, source: &Source, report: &mut Report) {
-        let Report { line, label, warnings, error } = report;
-        line.clear();
-        if self.with_source {
-            line.extend_from_slice(b"{\"source\":");
-            write_json(&source.name(), line);
-            line.extend_from_slice(b",\"data\":");
-        }
-        *error = self.append_result(source, line).err();
-        *warnings = warnings::by_topic(&self.context.take_warnings());
-        *label = if error.is_some() || !warnings.is_empty() { source.label() } else { String::new() };
-        match error {
-            None => line.extend_from_slice(if self.with_source { b"}\n" } else { b"\n" }),
-            Some(_) => line.clear(),
-        }
-    }
-
-    fn append_result(&mut self, source: &Source, line: &mut Vec<u8>) -> Result<(), String> {
-        self.bytes.clear();
-        let read = match source {
-            Source::Stdin => read_stream(io::stdin().lock(), &mut self.bytes),
-            Source::Path(path) => read_file(path, &mut self.bytes),
-            Source::Unreadable(_, reason) => return Err(reason.clone()),
-            Source::Url(url) | Source::Request(url) => {
-                let response = self.network.get_input(url)?;
-                let mut context = self.context.clone().base_url(&response.url);
-                let outcome = extract(self.extractor, Input::from(&response), &mut context, line);
-                context.take_warnings().into_iter().for_each(|warning| self.context.warn(warning));
-                return outcome;
+    pub(super) fn process(
+        &mut self,
+        assignment: &Assignment,
+        mut opened: Result<Opened, Failure>,
+        parcel: &mut Parcel,
+        hand_over: HandOver<'_>,
+    ) {
+        let (source, run) = (&assignment.source, self.run);
+        let is_repeatable = source.url().is_some_and(|url| run.network.is_repeatable(url));
+        let mut retries = if is_repeatable { run.options.common.fetch.retries } else { 0 };
+        let name = source.name();
+        let from = Provenance { source: &name, ..Provenance::default() };
+        // A state takes a document's records only all together, so that trying it again repeats none.
+        let mut pass_on = |report: &mut Report| {
+            if !report.lines.is_empty() && run.ledger.is_none() {
+                let part = parcel.add(None);
+                part.reset(Outcome::Unfinished);
+                mem::swap(&mut part.lines, &mut report.lines);
             }
+            hand_over(parcel)
         };
-        read.map_err(|error| error.to_string())?;
-        extract(self.extractor, Input::from(&self.bytes), &mut self.context, line)
+        while let Err(failure) = opened.and_then(|opened| self.read(opened, &from, &mut pass_on)) {
+            if retries == 0 || failure.kind != UNREADABLE {
+                self.report.fail(source.label(), failure.kind, failure.reason);
+                break;
+            }
+            retries -= 1;
+            thread::sleep(RETRY_PAUSE);
+            opened = Opened::new(source, &run.network);
+        }
+        if !self.report.label.is_empty() {
+            self.report.label = source.label();
+        }
+        if run.ledger.is_some() && self.report.failure().is_some_and(|failure| failure.kind != PART_OF_SET) {
+            self.report.lines.clear();
+        }
+        mem::swap(parcel.add(assignment.remainder.mark(&assignment.id, None)), &mut self.report);
+    }
+
+    fn read(
+        &mut self,
+        opened: Opened,
+        from: &Provenance<'_>,
+        pass_on: &mut dyn FnMut(&mut Report) -> bool,
+    ) -> Result<(), Failure> {
+        let (answer, size, is_compressed) =
+            (opened.answer.clone(), opened.size, opened.format.compression.is_some());
+        let mut body = Limited::new(opened, self.run)?;
+        let mut want = self.worker.streamed_want().filter(|_| !self.run.options.buffered);
+        self.bytes.clear();
+        if want.is_some() && size.is_some_and(|size| size < SMALL_FILE_BYTES) {
+            // Only decompressing it shows how large it is.
+            let mut start = body.by_ref().take(if is_compressed { SMALL_FILE_BYTES } else { 0 });
+            let count = start.read_to_end(&mut self.bytes).map_err(|error| body.explain(error))?;
+            want = want.filter(|_| count as u64 == SMALL_FILE_BYTES);
+        }
+        if let Some(want) = want {
+            // Records are not held, so there may be any amount of them.
+            let rest: &mut dyn Read = if want == Want::Result { &mut body } else { &mut body.stream };
+            let document =
+                Arriving { bytes: &mut self.bytes.as_slice().chain(rest), answer: answer.as_ref(), from };
+            return self
+                .worker
+                .stream(want, document, &mut self.report, pass_on)
+                .map_err(|error| body.explain(error));
+        }
+
+        if let Some(size) = size {
+            body.check_size(size)?;
+            self.bytes.try_reserve_exact(size as usize).map_err(unreadable)?;
+        }
+        body.read_to_end(&mut self.bytes).map_err(|error| body.explain(error))?;
+        let content_type = answer.as_ref().and_then(|answer| answer.content_type.as_deref());
+        let input = Input::Bytes { bytes: &self.bytes, content_type };
+        self.worker.extract(input, answer.as_ref().map(|answer| answer.url.as_str()), from, &mut self.report);
+        Ok(())
     }
 }
 
-fn extract(
-    extractor: &dyn Extractor,
-    input: Input<'_>,
-    context: &mut Context,
-    line: &mut Vec<u8>,
-) -> Result<(), String> {
-    let start = line.len();
-    // A bug must cost one document, and not leave the other threads waiting for its line.
-    match catch_unwind(AssertUnwindSafe(|| extractor.extract(input, context, line))) {
-        Ok(Ok(())) => Ok(()),
-        Ok(Err(Error::NoMatch)) => {
-            line.truncate(start);
-            line.extend_from_slice(b"null");
-            Ok(())
+/// A document's bytes, within the limits for one that is held whole.
+struct Limited {
+    stream: Stream,
+    count: u64,
+    /// `--max-body`, if the document is downloaded or compressed.
+    max_body: Option<usize>,
+    /// When the download began, and how long it may take.
+    timer: Option<(Instant, Duration)>,
+}
+
+impl Limited {
+    fn new(opened: Opened, run: &Run<'_>) -> Result<Self, Failure> {
+        let options = &run.options.common.fetch;
+        let max_body =
+            (opened.answer.is_some() || opened.format.compression.is_some()).then_some(options.max_body);
+        let timer =
+            opened.answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout)));
+        Ok(Limited { stream: opened.into_document().map_err(unreadable)?, count: 0, max_body, timer })
+    }
+
+    fn check_size(&self, size: u64) -> Result<(), Failure> {
+        match self.max_body {
+            Some(most) if size > most as u64 => {
+                Err(Failure::new("too large", format!("the body is over the limit of {most} bytes")))
+            }
+            _ if size > Error::MAX_DOCUMENT_BYTES as u64 => Err(Failure::new("too large", Error::TooLarge)),
+            _ => Ok(()),
         }
-        Ok(Err(error @ Error::MissingFunctions(_))) => {
-            Err(format!("{error}; with --skip-functions they give null"))
-        }
-        Ok(Err(error)) => Err(error.to_string()),
-        Err(_) => Err("extraction panicked, which is a bug in scrapec".to_owned()),
+    }
+
+    fn explain(&self, error: io::Error) -> Failure {
+        self.check_size(self.count).err().unwrap_or_else(|| unreadable(error))
     }
 }
 
-fn read_file(path: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
-    let file = File::open(path)?;
-    bytes.try_reserve_exact(check_size(file.metadata()?.len())?)?;
-    read_stream(file, bytes)
-}
-
-fn read_stream(stream: impl Read, bytes: &mut Vec<u8>) -> io::Result<()> {
-    let length = stream.take(Error::MAX_DOCUMENT_BYTES as u64 + 1).read_to_end(bytes)?;
-    check_size(length as u64).map(drop)
-}
-
-fn check_size(length: u64) -> io::Result<usize> {
-    usize::try_from(length)
-        .ok()
-        .filter(|&length| length <= Error::MAX_DOCUMENT_BYTES)
-        .ok_or_else(|| io::Error::other(Error::TooLarge))
+impl Read for Limited {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some((_, timeout)) = self.timer.filter(|(start, timeout)| start.elapsed() > *timeout) {
+            return Err(io::Error::other(format!("timed out after {timeout:?}")));
+        }
+        let count = self.stream.read(buffer)?;
+        self.count += count as u64;
+        self.check_size(self.count).map(|()| count).map_err(|failure| io::Error::other(failure.reason))
+    }
 }

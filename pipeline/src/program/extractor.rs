@@ -1,8 +1,10 @@
 //! What the commands need from a pattern.
 
+use scrapec_runtime::schema::Schema;
+use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{Compiled, Context, Error, Input, Matcher, PageRequest};
 
-use super::write_json;
+use super::{RecordLines, write_json};
 
 /// A pattern, compiled or interpreted. A function like [`Extractor::extract`] is one too.
 pub trait Extractor: Sync {
@@ -16,6 +18,36 @@ pub trait Extractor: Sync {
 
     /// The request that gets the pattern's page, if it describes one.
     fn page_request(&self, _context: &mut Context) -> Option<Result<PageRequest, Error>> {
+        None
+    }
+
+    /// The type of the result, in which options and tables find its fields.
+    fn schema(&self) -> Schema {
+        Schema::Any
+    }
+
+    /// Changes whenever the pattern does. A run is resumed only with the same one.
+    fn fingerprint(&self) -> u64 {
+        0
+    }
+
+    /// How much of a document each part of the result needs, which decides whether it is streamed.
+    fn extent(&self) -> &Extent {
+        Extent::whole()
+    }
+
+    /// Shows the parts of a result to `lines`. It is called only if the extent has a list that streams.
+    fn extract_records(
+        &self,
+        _input: Input<'_>,
+        _context: &mut Context,
+        _lines: &mut RecordLines<'_>,
+    ) -> Result<(), Error> {
+        Err(Error::NoMatch)
+    }
+
+    /// The charset that the pattern reads bytes in, if it gives one.
+    fn charset(&self) -> Option<&'static str> {
         None
     }
 }
@@ -32,17 +64,58 @@ impl<P: Compiled> Extractor for Matcher<P> {
     }
 
     fn values(&self) -> Vec<(&str, Box<dyn Extractor + '_>)> {
-        let reader = |name| -> Box<dyn Extractor> {
-            Box::new(move |input: Input<'_>, context: &mut Context, out: &mut Vec<u8>| {
-                let value = P::value(name, input, context).expect("the pattern lists the name");
-                value.map(|value| write_json(&value, out))
-            })
-        };
+        let reader = |name| -> Box<dyn Extractor + '_> { Box::new(Value { name, _pattern: *self }) };
         P::VALUES.iter().map(|&name| (name, reader(name))).collect()
     }
 
     fn page_request(&self, context: &mut Context) -> Option<Result<PageRequest, Error>> {
         P::page_request(context)
+    }
+
+    fn schema(&self) -> Schema {
+        P::schema()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        P::FINGERPRINT
+    }
+
+    fn charset(&self) -> Option<&'static str> {
+        P::CHARSET
+    }
+
+    fn extent(&self) -> &Extent {
+        P::extent()
+    }
+
+    fn extract_records(
+        &self,
+        input: Input<'_>,
+        context: &mut Context,
+        lines: &mut RecordLines<'_>,
+    ) -> Result<(), Error> {
+        P::extract_with(input, context).map(|result| P::visit(&result, lines))
+    }
+}
+
+/// One of a compiled pattern's single values.
+struct Value<P> {
+    name: &'static str,
+    _pattern: Matcher<P>,
+}
+
+impl<P: Compiled> Extractor for Value<P> {
+    fn extract(&self, input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
+        let value = P::value(self.name, input, context).expect("the pattern lists the name");
+        value.map(|value| write_json(&value, out))
+    }
+
+    fn schema(&self) -> Schema {
+        P::value_schema(self.name)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        P::FINGERPRINT
     }
 }
 

@@ -32,7 +32,7 @@ impl Source {
         Ok(if sources.is_empty() { vec![Source::Stdin] } else { sources })
     }
 
-    fn from_argument(argument: &Path) -> Source {
+    pub(super) fn from_argument(argument: &Path) -> Source {
         // Any scheme counts, so that `ftp://user:password@host` is not reported as a file, in full.
         let is_scheme = |text: &str| text.len() > 1 && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         match argument.to_str() {
@@ -89,7 +89,7 @@ pub(super) fn is_regular(handle: &Handle) -> bool {
     handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
-/// Lists a folder as it is consumed, less the files that the run writes. Any other source is itself.
+/// Lists a folder as it is consumed, less what the run writes. Any other source is itself.
 pub(super) fn expand<'a>(
     source: &'a Source,
     written: &'a [Handle],
@@ -102,7 +102,9 @@ pub(super) fn expand<'a>(
         .min_depth(1)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|entry| !is_hidden(entry.file_name()))
+        .filter_entry(|entry| {
+            !(is_hidden(entry.file_name()) || entry.file_type().is_dir() && is_one_of(entry.path(), written))
+        })
         .filter_map(move |entry| match entry {
             Ok(entry) => (is_document(&entry) && !is_one_of(entry.path(), written))
                 .then(|| Source::Path(entry.into_path())),

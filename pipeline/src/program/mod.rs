@@ -1,24 +1,62 @@
 //! The commands that read documents, shared by the `scrapec` program and the programs that it builds.
+//!
+//! [`run`] is the whole command, and [`try_run`] and [`run_with`] are the same for Rust code. [`Shape`],
+//! [`Worker`] and [`Monitor`] are the pieces that it shares with a crawl.
 
+mod archived;
 mod command;
+mod delivery;
 mod document;
 mod extractor;
+pub(crate) mod fetch_options;
+mod fields;
 mod inputs;
 mod json_argument;
+mod json_text;
+mod monitor;
 mod network;
+mod opened;
 mod options;
-mod output;
-mod parallel;
+pub(crate) mod output;
+pub(crate) mod parallel;
+mod paths;
 mod pattern_request;
+mod report;
+mod resume;
+mod running;
 mod settings;
+mod shape;
+mod shard;
 mod standalone;
-mod warnings;
+mod stop;
+mod streamed;
+mod summary;
+mod tasks;
+pub(crate) mod warnings;
+mod worker;
+pub(crate) mod written;
 
-pub use command::{run, tree, url};
+pub use command::{run, run_with, tree, try_run, url};
 pub use extractor::Extractor;
-pub use options::{RunOptions, TreeOptions};
+pub use fetch_options::{FetchOptions, split_pairs};
+pub use fields::Emptiness;
+pub use json_text::strings_at;
+pub use monitor::Monitor;
+pub use options::{CommonOptions, RunOptions, TreeOptions};
+pub use paths::has_field;
+pub use report::{Failure, Outcome, Provenance, Report};
+pub use scrapec_runtime::schema::Schema;
 pub use settings::Settings;
+pub use shape::{Shape, Sources};
+pub use shard::Shard;
 pub use standalone::main;
+pub use stop::{Stop, exit_status};
+pub use streamed::RecordLines;
+pub use summary::Summary;
+pub use worker::Worker;
+
+pub use crate::sink::SinkOptions;
+pub use crate::warc::{Filter, StatusRange};
 
 /// Appends `value` as JSON on one line.
 ///

@@ -1,18 +1,19 @@
 //! Turns the fetch options into a session, and paces its use.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 use scrapec_runtime::{FetchError, Fetcher, PageRequest, Response};
 use url::{Origin, Url};
 
+use super::fetch_options::{Pairs, Sending};
 use super::inputs::Source;
-use super::options::{FetchOptions, Pairs, RunOptions, split_pairs};
-use super::pattern_request;
+use super::report::Failure;
+use super::{RunOptions, pattern_request};
+use crate::fetch::Download;
 use crate::fetch::urls::{parse_http, without_userinfo};
-use crate::{Request, Session, SessionBuilder};
+use crate::{Request, Session};
 
 pub(super) struct Network {
     pub(super) session: Session,
@@ -20,6 +21,7 @@ pub(super) struct Network {
     pub(super) base_url: Option<String>,
     /// What `--fetch` sends.
     pattern_request: Option<Request>,
+    posts_pattern_data: bool,
     query: Pairs,
     form: Pairs,
     /// The origin that `--header` and `--form` are for, if either is given.
@@ -36,20 +38,11 @@ impl Network {
         inputs: &[Source],
         request: Option<&PageRequest>,
     ) -> Result<Self, String> {
-        let fetch = &options.fetch;
-        let headers = split_pairs(&fetch.header, ':', "--header takes 'NAME: VALUE'")?;
-        let form = split_pairs(&fetch.form, '=', "--form takes NAME=VALUE")?;
-        let query = split_pairs(&fetch.query, '=', "--query takes NAME=VALUE")?;
-
+        let fetch = &options.common.fetch;
         let input_urls: Vec<_> = inputs.iter().filter_map(|input| parse_http(input.url()?).ok()).collect();
         let base = options.base_url.as_deref().map(parse_base).transpose()?.flatten();
-        let named = fetch.origin.as_deref().map(parse_http).transpose();
-        let named = named.map_err(|problem| format!("--origin is {problem}"))?;
-        let origin = match &named {
-            _ if headers.is_empty() && form.is_empty() => None,
-            Some(url) => Some(url.origin()),
-            None => Some(only_origin(input_urls.iter().chain(&base))?),
-        };
+        let origins: Vec<_> = input_urls.iter().chain(&base).map(Url::origin).collect();
+        let Sending { mut builder, origin, named, headers, form, query } = fetch.sending(&origins)?;
         if !form.is_empty() && !input_urls.iter().any(|url| Some(url.origin()) == origin) {
             return Err("--form needs a URL input on its origin to be sent to".to_owned());
         }
@@ -57,15 +50,9 @@ impl Network {
             return Err("--query needs a URL input to be added to".to_owned());
         }
 
-        let mut builder = configure(fetch);
         // All at once, so that what a page may link to does not depend on the order of the inputs.
         for host in input_urls.iter().filter_map(Url::host_str) {
             builder = builder.allow_host(host);
-        }
-        if let Some(origin) = origin.as_ref().map(Origin::ascii_serialization) {
-            for (name, value) in &headers {
-                builder = builder.header(&origin, name, value.trim());
-            }
         }
         let mut pattern_request = None;
         if let Some(request) = request {
@@ -88,6 +75,7 @@ impl Network {
             session,
             base_url,
             pattern_request,
+            posts_pattern_data: request.is_some_and(|request| !request.data.is_empty()),
             query,
             form,
             origin,
@@ -98,16 +86,28 @@ impl Network {
 
     /// Gets a URL input, or the pattern's page, which is then the only input. The error is the reason
     /// alone: the final URL may hold `--query` values.
-    pub(super) fn get_input(&self, url: &str) -> Result<Response, String> {
+    pub(super) fn open_input(&self, url: &str) -> Result<Download, Failure> {
         let request = match &self.pattern_request {
             Some(request) => request.clone(),
-            None if Some(parse_http(url)?.origin()) == self.origin => {
+            None if self.is_for_origin(url) => {
                 self.form.iter().fold(Request::get(url), |request, (name, value)| request.form(name, value))
             }
             None => Request::get(url),
         };
         let request = self.query.iter().fold(request, |request, (name, value)| request.query(name, value));
-        self.session.send(request).and_then(Response::error_for_status).map_err(|error| error.reason)
+        let download =
+            self.session.open(request).map_err(|error| Failure::new("not fetched", error.reason))?;
+        let status = download.status;
+        download.error_for_status().map_err(|error| Failure::new(format!("HTTP {status}"), error.reason))
+    }
+
+    /// Whether asking for an input again can do no harm.
+    pub(super) fn is_repeatable(&self, url: &str) -> bool {
+        !self.posts_pattern_data && (self.form.is_empty() || !self.is_for_origin(url))
+    }
+
+    fn is_for_origin(&self, url: &str) -> bool {
+        parse_http(url).is_ok_and(|url| Some(url.origin()) == self.origin)
     }
 
     /// Fails all further follows, so that the documents in progress end soon.
@@ -132,39 +132,11 @@ impl Fetcher for Network {
     }
 }
 
-fn configure(options: &FetchOptions) -> SessionBuilder {
-    let mut builder = Session::builder()
-        .timeout(Duration::from_secs_f64(options.timeout))
-        .retries(options.retries)
-        .max_body(options.max_body);
-    builder = options.user_agent.iter().fold(builder, SessionBuilder::user_agent);
-    builder = options.allow_host.iter().fold(builder, SessionBuilder::allow_host);
-    if let Some(path) = &options.cookie_jar {
-        builder = builder.cookie_jar(path);
-    }
-    match options.proxy.as_deref() {
-        None => builder,
-        Some("") => builder.no_proxy(),
-        Some(url) => builder.proxy(url),
-    }
-}
-
 /// Any scheme makes a base, but only http(s) names a host to fetch from.
 fn parse_base(text: &str) -> Result<Option<Url>, &'static str> {
     match Url::parse(text) {
         Ok(url) if !url.cannot_be_a_base() => Ok(parse_http(text).ok()),
         _ => Err("--base-url must be an absolute URL, such as https://shop.example/list"),
-    }
-}
-
-fn only_origin<'a>(urls: impl Iterator<Item = &'a Url>) -> Result<Origin, String> {
-    let origins: Vec<_> = urls.map(Url::origin).collect::<HashSet<_>>().into_iter().collect();
-    match &origins[..] {
-        [only] => Ok(only.clone()),
-        _ => Err(format!(
-            "--header and --form go to one origin, but the inputs and base URL have {}; name it with --origin URL",
-            origins.len()
-        )),
     }
 }
 

@@ -1,61 +1,130 @@
-//! The options of `run` and `tree`.
-//!
-//! Clap repeats a value that it rejects, so options that may hold a secret are plain strings here.
+//! The options of the commands. Rust code can fill them in, starting from their defaults.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::thread;
 
-use scrapec_runtime::Error;
-
-use super::Settings;
-use crate::SessionBuilder;
-
-pub(super) type Pairs = Vec<(String, String)>;
+use super::{FetchOptions, Settings, Shard};
+use crate::sink::SinkOptions;
+use crate::warc::Filter;
 
 /// The inputs and options of `run`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Default)]
 #[command(about = None, long_about = None)]
 pub struct RunOptions {
-    /// Files, folders, http(s) URLs, or - for standard input, which is the default
+    /// Documents and WARC archives: files, folders, http(s) URLs, or - for standard input, which is the default
     #[arg(value_name = "INPUT")]
-    pub(super) inputs: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
 
     /// Make the request that the pattern describes, and extract from the answer
     #[arg(long = "fetch", conflicts_with = "inputs")]
-    pub(super) makes_request: bool,
+    pub makes_request: bool,
 
     /// Print this value of a data_def, such as total-item-count, in place of the result
-    #[arg(long, value_name = "NAME")]
-    pub(super) value: Option<String>,
-
-    /// Write to this file, which only a finished run replaces
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    #[arg(long, value_name = "NAME", conflicts_with = "also")]
+    pub value: Option<String>,
 
     /// Wrap each line as {"source": ..., "data": ...}
     #[arg(long)]
-    pub(super) with_source: bool,
+    pub with_source: bool,
 
     /// Resolve the links of files and standard input against this absolute URL
     #[arg(long, value_name = "URL")]
-    pub(super) base_url: Option<String>,
+    pub base_url: Option<String>,
 
-    /// How many files to work on at once [default: all cores]
-    #[arg(short = 'j', long, value_name = "THREADS")]
-    pub(super) threads: Option<NonZeroUsize>,
+    /// Read each document whole before matching, however large it is
+    #[arg(long)]
+    pub buffered: bool,
 
+    /// Fetch a job's pages anew, in place of those in its cache
+    #[arg(long)]
+    pub refresh: bool,
+
+    /// The options that `crawl` has too.
     #[command(flatten)]
-    pub(super) settings: Settings,
+    pub common: CommonOptions,
 
+    /// Which pages of an archive to read.
     #[command(flatten)]
-    pub(super) fetch: FetchOptions,
+    pub filter: Filter,
 }
 
 impl RunOptions {
-    /// The file given with `-o`, unless that is `-` for standard output.
+    /// The file given with `-o`, if that is a file.
     pub fn output(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+        self.common.sink.path()
+    }
+}
+
+/// The options that `run` and `crawl` share.
+#[derive(clap::Args, Clone, Default)]
+#[command(about = None, long_about = None)]
+pub struct CommonOptions {
+    /// Match this pattern too, and print an object keyed by file stem; repeatable
+    #[arg(long, value_name = "PATTERN")]
+    pub also: Vec<String>,
+
+    /// Give a line for each item of the result's list, or of the list in FIELD
+    #[arg(long, value_name = "FIELD", require_equals = true)]
+    pub records: Option<Option<String>>,
+
+    /// Leave out the pages that give no data
+    #[arg(long)]
+    pub skip_empty: bool,
+
+    /// Count a page as failed if this field is empty; repeatable
+    #[arg(long, value_name = "FIELD")]
+    pub require: Vec<String>,
+
+    /// Stop once more than N pages have failed
+    #[arg(long, value_name = "N")]
+    pub max_errors: Option<u64>,
+
+    /// Print a summary even if the run is small and goes well
+    #[arg(long)]
+    pub summary: bool,
+
+    /// Print no summary and no progress bar
+    #[arg(short, long, conflicts_with = "summary")]
+    pub quiet: bool,
+
+    /// Keep progress in this folder, so that the same command finishes a run that was stopped
+    #[arg(long, value_name = "DIR")]
+    pub state: Option<PathBuf>,
+
+    /// Try again the pages that failed in earlier runs
+    #[arg(long, requires = "state")]
+    pub retry_failed: bool,
+
+    /// Do one of N shares of the work, split by file or by host
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+
+    /// How many threads extract [default: all cores]
+    #[arg(short = 'j', long, value_name = "THREADS")]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Where the results go.
+    #[command(flatten)]
+    pub sink: SinkOptions,
+
+    /// What a data_def takes from its caller.
+    #[command(flatten)]
+    pub settings: Settings,
+
+    /// How URLs are fetched.
+    #[command(flatten)]
+    pub fetch: FetchOptions,
+
+    /// The pattern's name, which is the default for a table.
+    #[arg(skip)]
+    pub pattern_name: Option<String>,
+}
+
+impl CommonOptions {
+    /// What `-j` comes to.
+    pub fn thread_count(&self) -> usize {
+        self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 }
 
@@ -72,94 +141,7 @@ pub struct TreeOptions {
 
 impl From<TreeOptions> for RunOptions {
     fn from(TreeOptions { input, fetch }: TreeOptions) -> Self {
-        RunOptions {
-            inputs: vec![input],
-            makes_request: false,
-            value: None,
-            output: None,
-            with_source: false,
-            base_url: None,
-            threads: None,
-            settings: Settings::default(),
-            fetch,
-        }
+        let common = CommonOptions { fetch, quiet: true, ..CommonOptions::default() };
+        RunOptions { inputs: vec![input], common, ..RunOptions::default() }
     }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Fetching")]
-pub(super) struct FetchOptions {
-    /// Let links and redirects lead to this host although it is not public; repeatable
-    #[arg(long, value_name = "HOST")]
-    pub(super) allow_host: Vec<String>,
-
-    /// Send this header to one origin; repeatable
-    #[arg(long, value_name = "NAME: VALUE")]
-    pub(super) header: Vec<String>,
-
-    /// POST this field to the URL inputs on one origin; repeatable
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub(super) form: Vec<String>,
-
-    /// The origin that --header and --form are for, unless the inputs and base URL have just one
-    #[arg(long, value_name = "URL")]
-    pub(super) origin: Option<String>,
-
-    /// Add this parameter to every URL input; repeatable
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub(super) query: Vec<String>,
-
-    /// Load cookies from this Netscape cookie file, and save them to it
-    #[arg(long, value_name = "FILE")]
-    pub(super) cookie_jar: Option<PathBuf>,
-
-    /// The User-Agent header, for all origins [default: the pattern's, or scrapec/VERSION]
-    #[arg(long, value_name = "TEXT")]
-    pub(super) user_agent: Option<String>,
-
-    /// Use this HTTP or SOCKS proxy, or none if empty [default: from the environment]
-    #[arg(long, value_name = "URL")]
-    pub(super) proxy: Option<String>,
-
-    /// The limit for each attempt at a request, body included
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
-    #[arg(default_value_t = SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64())]
-    pub(super) timeout: f64,
-
-    /// How many more attempts may follow one that failed
-    #[arg(long, value_name = "N", default_value_t = SessionBuilder::DEFAULT_RETRIES)]
-    pub(super) retries: usize,
-
-    /// The limit for a decompressed body, in bytes or with K, M or G
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    #[arg(default_value_t = SessionBuilder::DEFAULT_MAX_BODY)]
-    pub(super) max_body: usize,
-}
-
-/// The error is `usage` alone, as the text may be a secret.
-pub(super) fn split_pairs(texts: &[String], separator: char, usage: &str) -> Result<Pairs, String> {
-    let split = |text: &String| text.split_once(separator).map(|(name, value)| (name.into(), value.into()));
-    texts.iter().map(split).collect::<Option<_>>().ok_or_else(|| usage.to_owned())
-}
-
-fn parse_seconds(text: &str) -> Result<f64, &'static str> {
-    let is_duration = |&seconds: &f64| Duration::try_from_secs_f64(seconds).is_ok_and(|time| !time.is_zero());
-    text.parse().ok().filter(is_duration).ok_or("expected a number of seconds above 0")
-}
-
-fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let multiplier: usize = match unit.to_ascii_uppercase().as_str() {
-        "" => 1,
-        "K" | "KIB" => 1 << 10,
-        "M" | "MIB" => 1 << 20,
-        "G" | "GIB" => 1 << 30,
-        _ => return Err("expected a size such as 500000, 800K or 64M"),
-    };
-    digits
-        .parse()
-        .ok()
-        .and_then(|count| multiplier.checked_mul(count))
-        .filter(|bytes| (1..=Error::MAX_DOCUMENT_BYTES).contains(bytes))
-        .ok_or("expected a size above 0 and under 2G")
 }

@@ -1,140 +1,126 @@
-//! Where lines and messages go.
+//! Where lines go: to the sink as they come, or to the state until the run is complete.
 
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::document::Report;
-use super::warnings::Tally;
-use crate::{Access, AtomicFile};
+use scrapec_runtime::jiff::Timestamp;
 
-const BUFFER_BYTES: usize = 64 << 10;
+use super::{CommonOptions, Monitor, Shape, Stop};
+use crate::sink::Sink;
+use crate::state::State;
 
 /// A slow run still shows its lines as they come, and notices a closed pipe.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Why a run cannot go on.
-pub(super) enum Stop {
-    /// The reader of the results has all that it wants.
-    PipeClosed,
-    /// Standard error is gone, so results are missing and there is no way to say so.
-    Silenced,
-    /// The results cannot be written.
-    Failed(String),
+/// A function that takes lines in place of the sink.
+pub(super) type Receiver<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
+
+enum Destination<'a> {
+    Sink(Sink),
+    Receiver(Receiver<'a>),
 }
 
-enum Destination {
-    Stdout(Stdout),
-    File(AtomicFile),
-}
-
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Destination::Stdout(stdout) => stdout.write(bytes),
-            Destination::File(file) => file.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Destination::Stdout(stdout) => stdout.flush(),
-            Destination::File(file) => file.flush(),
-        }
-    }
-}
-
-pub(super) struct Output {
-    writer: BufWriter<Destination>,
-    name: String,
+/// The lines' last stop. Dropping it leaves a file or a table as it was.
+pub(crate) struct Output<'a> {
+    destination: Destination<'a>,
+    /// What messages call it, unless it shows lines as they come.
+    replaces: Option<String>,
     last_flush: Instant,
-    tally: Tally,
-    any_line: bool,
-    pub(super) any_failure: bool,
+    has_lines: bool,
 }
 
-impl Output {
-    pub(super) fn open(path: Option<&Path>) -> Result<Self, Stop> {
-        let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
-        let destination = match path.map(|path| AtomicFile::create(path, Access::Ordinary)) {
-            Some(file) => Destination::File(file.map_err(|error| stop_for(&name, error))?),
-            None => Destination::Stdout(io::stdout()),
-        };
-        let writer = BufWriter::with_capacity(BUFFER_BYTES, destination);
+impl<'a> Output<'a> {
+    /// `run` is the id of the state that the lines come from, if they do.
+    pub(crate) fn open(options: &CommonOptions, shape: &Shape, run: Option<&str>) -> Result<Self, Stop> {
+        let table = options.pattern_name.as_deref().unwrap_or("results");
+        let sink = Sink::open(&options.sink, &shape.layout(), table, run)?;
+        let replaces =
+            options.sink.output.as_ref().filter(|output| *output != "-").map(|_| options.sink.name());
         Ok(Output {
-            writer,
-            name,
+            destination: Destination::Sink(sink),
+            replaces,
             last_flush: Instant::now(),
-            tally: Tally::default(),
-            any_line: false,
-            any_failure: false,
+            has_lines: false,
         })
     }
 
-    pub(super) fn write(&mut self, report: &Report) -> Result<(), Stop> {
-        let Report { label, warnings, error, .. } = report;
-        for topic in warnings {
-            if let Some(text) = self.tally.add(topic) {
-                self.say_in_order(&format!("warning: {label}: {text}"))?;
-            }
+    pub(super) fn to_receiver(receiver: Receiver<'a>) -> Self {
+        Output {
+            destination: Destination::Receiver(receiver),
+            replaces: None,
+            last_flush: Instant::now(),
+            has_lines: false,
         }
-        if let Some(reason) = error {
-            self.say_in_order(&format!("error: {label}: {reason}"))?;
+    }
+
+    pub(super) fn is_sink(&self) -> bool {
+        matches!(self.destination, Destination::Sink(_))
+    }
+
+    pub(crate) fn write(&mut self, lines: &[u8]) -> Result<(), Stop> {
+        self.has_lines |= !lines.is_empty();
+        match &mut self.destination {
+            Destination::Sink(sink) => sink.write(lines)?,
+            Destination::Receiver(receive) => receive(lines),
         }
-        self.any_failure |= report.line.is_empty();
-        self.any_line |= !report.line.is_empty();
-        self.writer.write_all(&report.line).map_err(|error| stop_for(&self.name, error))?;
-        if self.last_flush.elapsed() > FLUSH_INTERVAL {
-            self.flush()?;
+        if self.last_flush.elapsed() > FLUSH_INTERVAL { self.flush() } else { Ok(()) }
+    }
+
+    pub(crate) fn flush(&mut self) -> Result<(), Stop> {
+        self.last_flush = Instant::now();
+        if let Destination::Sink(sink) = &mut self.destination {
+            sink.flush()?;
         }
         Ok(())
     }
 
-    /// Where both streams go to one place, the message stays beside its document.
-    fn say_in_order(&mut self, message: &str) -> Result<(), Stop> {
-        self.flush()?;
-        say(message)
+    /// Writes all the results that the state has.
+    pub(crate) fn replay(&mut self, state: &mut State) -> Result<(), Stop> {
+        state.replay(|piece| self.write(piece))
     }
 
-    pub(super) fn flush(&mut self) -> Result<(), Stop> {
-        self.last_flush = Instant::now();
-        self.writer.flush().map_err(|error| stop_for(&self.name, error))
-    }
-
-    /// Counts the warnings, and puts the output file in place unless nothing but failures would replace
-    /// the old results.
-    pub(super) fn finish(mut self) -> Result<(), Stop> {
-        self.flush()?;
-        self.tally.totals().try_for_each(|total| say(&format!("warning: {total}")))?;
-        match self.writer.into_parts().0 {
-            Destination::Stdout(_) => Ok(()),
-            Destination::File(file) if self.any_line => {
-                file.commit().map_err(|error| stop_for(&self.name, error))
+    /// Puts the output in place, unless nothing but failures would replace the old results.
+    pub(crate) fn finish(self, monitor: &Monitor) -> Result<(), Stop> {
+        let summary = &monitor.summary;
+        let has_only_failures = !self.has_lines
+            && summary.pages == summary.failures()
+            && summary.pages + summary.failed_earlier > 0;
+        match (self.destination, self.replaces) {
+            (_, Some(name)) if has_only_failures => {
+                Err(Stop::Failed(format!("every input failed, so {name} was not written")))
             }
-            Destination::File(_) => {
-                Err(Stop::Failed(format!("every input failed, so {} was not written", self.name)))
-            }
+            (Destination::Sink(sink), _) => Ok(sink.finish()?),
+            (Destination::Receiver(_), _) => Ok(()),
         }
     }
 }
 
-fn stop_for(name: &str, error: io::Error) -> Stop {
-    match error.kind() {
-        ErrorKind::BrokenPipe => Stop::PipeClosed,
-        _ => Stop::Failed(format!("cannot write to {name}: {error}")),
-    }
-}
-
-/// Prints a line on standard error. File names may hold control characters, which are escaped.
-pub(super) fn say(message: &str) -> Result<(), Stop> {
-    let mut line = String::with_capacity(message.len() + 1);
-    for character in message.chars() {
-        if character.is_control() {
-            line.extend(character.escape_debug());
-        } else {
-            line.push(character);
-        }
-    }
-    line.push('\n');
-    io::stderr().write_all(line.as_bytes()).map_err(|_| Stop::Silenced)
+/// Opens the state of `command`, refusing one that other options shaped. `more` is as for [`State::open`].
+///
+/// It sets `--now` in `options` to the time of the first start, unless the user has set it.
+pub(crate) fn open_state(
+    folder: &Path,
+    command: &str,
+    options: &mut CommonOptions,
+    shape: &mut Shape,
+    more: &[(&str, &str)],
+) -> Result<State, Stop> {
+    let (patterns, lines) = shape.describe();
+    let (settings, shard) = (options.settings.describe(), format!("{:?}", options.shard));
+    let identity = [
+        ("the command", command),
+        ("the pattern", &patterns),
+        ("an option that shapes the results", &lines),
+        ("a setting of the pattern", &settings),
+        ("--shard", &shard),
+    ];
+    let state = State::open(folder, &[&identity, more].concat())?;
+    let now = state
+        .get("now")?
+        .and_then(|now| now.parse().ok())
+        .or(options.settings.now)
+        .unwrap_or_else(Timestamp::now);
+    state.set("now", &now.to_string())?;
+    (options.settings.now, shape.now) = (Some(now), format!("{now:.0}"));
+    Ok(state)
 }

@@ -1,121 +1,157 @@
-//! Works on several documents at once, and delivers their reports in order.
+//! Works on several tasks at once, and delivers their reports in order.
 //!
-//! There is no coordinating thread: whoever finishes the next report delivers it, and any that were
-//! waiting for it. Threads sleep only when they are too far ahead.
+//! There is no coordinating thread: whoever finishes the next task delivers its reports, and any that
+//! were waiting for them. Threads sleep only when they are too far ahead.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
-use std::sync::{Condvar, Mutex};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::{mem, thread};
 
-use super::document::{Report, Worker};
-use super::inputs::Source;
-use super::output::Stop;
+use super::delivery::Parcel;
+use super::stop::Stop;
+use super::tasks::{Task, Work};
 
-/// How far the others may run ahead of a slow document. Either limit makes them wait.
-const MAX_WAITING_REPORTS: usize = 1024;
+/// How far the others may run ahead of a slow task. Either limit makes them wait.
+const MAX_WAITING_PARCELS: usize = 1024;
 const MAX_WAITING_BYTES: usize = 32 << 20;
 
+/// How much a streamed document may gather while it waits for its turn.
+const MAX_GATHERED_BYTES: usize = 4 << 20;
+
 /// A main thread's usual stack, so that a document does not depend on which thread gets it.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 const NO_PANIC: &str = "no thread panics while it holds a lock";
 
+/// Takes a task's reports so far, if their turn has come. It says whether the run goes on.
+pub(super) type HandOver<'a> = &'a dyn Fn(&mut Parcel) -> bool;
+
+type Deliver<'a> = &'a mut (dyn FnMut(&Parcel) -> Result<(), Stop> + Send);
+
 /// Stops at the first error from `deliver`. The calling thread is one of the workers.
 pub(super) fn process_in_order(
-    worker: &mut Worker<'_>,
-    mut sources: impl Iterator<Item = Source> + Send,
-    threads: Option<NonZeroUsize>,
-    deliver: impl FnMut(&Report) -> Result<(), Stop> + Send,
+    mut work: impl Iterator<Item = Work> + Send,
+    threads: usize,
+    process: impl FnMut(Task, &mut Parcel, HandOver<'_>) + Clone + Send,
+    deliver: Deliver<'_>,
 ) -> Result<(), Stop> {
-    let mut first: Vec<_> = sources.by_ref().take(2).collect();
-    let threads = match first.len() {
-        0 | 1 => 1,
-        _ => threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
-    };
-    first.extend(sources.by_ref().take(threads.saturating_sub(first.len())));
-    let helpers = threads.min(first.len()).saturating_sub(1);
-
+    let first: Vec<_> = work.by_ref().take(threads.min(2)).collect();
+    let helpers = if first.len() > 1 { threads - 1 } else { 0 };
     let shared = Shared {
-        sources: Mutex::new(first.into_iter().chain(sources).enumerate()),
+        work: Mutex::new((0, first.into_iter().chain(work))),
         order: Mutex::new(Order { deliver, next: 0, waiting: HashMap::new(), waiting_bytes: 0, stop: None }),
         progress: Condvar::new(),
     };
     thread::scope(|scope| {
         for _ in 0..helpers {
-            let (shared, mut worker) = (&shared, worker.clone());
+            let (shared, process) = (&shared, process.clone());
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            if builder.spawn_scoped(scope, move || shared.work(&mut worker)).is_err() {
+            if builder.spawn_scoped(scope, move || shared.work(process)).is_err() {
                 // The threads that did start are enough to finish.
                 break;
             }
         }
-        shared.work(worker);
+        shared.work(process);
     });
     shared.order.into_inner().expect(NO_PANIC).stop.map_or(Ok(()), Err)
 }
 
-struct Shared<S, D> {
-    sources: Mutex<S>,
-    order: Mutex<Order<D>>,
+struct Shared<'a, W> {
+    /// With the index of the next task.
+    work: Mutex<(usize, W)>,
+    order: Mutex<Order<'a>>,
     progress: Condvar,
 }
 
-impl<S, D> Shared<S, D>
-where
-    S: Iterator<Item = (usize, Source)>,
-    D: FnMut(&Report) -> Result<(), Stop>,
-{
-    fn work(&self, worker: &mut Worker<'_>) {
-        let mut report = Report::default();
-        while let Some((index, source)) = self.next_source() {
-            worker.process(&source, &mut report);
-            let mut order = self.order.lock().expect(NO_PANIC);
-            if order.stop.is_none() {
-                let was_full = order.is_full();
-                order.stop = order.accept(index, &mut report).err();
-                if was_full {
-                    self.progress.notify_all();
+impl<'a, W: Iterator<Item = Work>> Shared<'a, W> {
+    fn work(&self, mut process: impl FnMut(Task, &mut Parcel, HandOver<'_>)) {
+        let mut parcel = Parcel::default();
+        while let Some((index, work)) = self.next_work() {
+            let mut order = match work {
+                Work::Chore(chore) => {
+                    chore.run();
+                    continue;
                 }
-            }
-            let must_wait = |order: &mut Order<D>| order.stop.is_none() && order.is_full();
-            if self.progress.wait_while(order, must_wait).expect(NO_PANIC).stop.is_some() {
+                Work::Task(task) => {
+                    process(task, &mut parcel, &|parcel| self.hand_over(index, parcel));
+                    let mut order = self.order();
+                    order.unless_stopped(|order| order.accept(index, &mut parcel));
+                    order
+                }
+                Work::Stop(stop) => {
+                    let mut order = self.order();
+                    order.unless_stopped(|_| Err(stop));
+                    order
+                }
+            };
+            self.progress.notify_all();
+            order = self
+                .progress
+                .wait_while(order, |order| order.stop.is_none() && order.is_full())
+                .expect(NO_PANIC);
+            if order.stop.is_some() {
                 return;
             }
         }
     }
 
-    fn next_source(&self) -> Option<(usize, Source)> {
-        self.sources.lock().expect(NO_PANIC).next()
+    fn next_work(&self) -> Option<(usize, Work)> {
+        let (next, work) = &mut *self.work.lock().expect(NO_PANIC);
+        let (index, work) = (*next, work.next()?);
+        *next += usize::from(matches!(work, Work::Task(_)));
+        Some((index, work))
+    }
+
+    fn hand_over(&self, index: usize, parcel: &mut Parcel) -> bool {
+        let can_wait = parcel.bytes() < MAX_GATHERED_BYTES;
+        let must_wait = |order: &mut Order<'_>| order.stop.is_none() && order.next != index && !can_wait;
+        let mut order = self.progress.wait_while(self.order(), must_wait).expect(NO_PANIC);
+        if order.next == index {
+            order.unless_stopped(|order| (order.deliver)(parcel));
+            parcel.clear();
+        }
+        order.stop.is_none()
+    }
+
+    fn order(&self) -> MutexGuard<'_, Order<'a>> {
+        self.order.lock().expect(NO_PANIC)
     }
 }
 
-struct Order<D> {
-    deliver: D,
+struct Order<'a> {
+    deliver: Deliver<'a>,
     next: usize,
-    waiting: HashMap<usize, Report>,
+    waiting: HashMap<usize, Parcel>,
     waiting_bytes: usize,
     stop: Option<Stop>,
 }
 
-impl<D: FnMut(&Report) -> Result<(), Stop>> Order<D> {
-    fn accept(&mut self, index: usize, report: &mut Report) -> Result<(), Stop> {
+impl Order<'_> {
+    fn unless_stopped(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Stop>) {
+        if self.stop.is_none() {
+            self.stop = action(self).err();
+        }
+    }
+
+    /// Leaves `parcel` empty.
+    fn accept(&mut self, index: usize, parcel: &mut Parcel) -> Result<(), Stop> {
         if index != self.next {
-            self.waiting_bytes += report.line.capacity();
-            self.waiting.insert(index, mem::take(report));
+            self.waiting_bytes += parcel.bytes();
+            self.waiting.insert(index, mem::take(parcel));
             return Ok(());
         }
-        (self.deliver)(report)?;
+        (self.deliver)(parcel)?;
+        parcel.clear();
         self.next += 1;
-        while let Some(report) = self.waiting.remove(&self.next) {
-            self.waiting_bytes -= report.line.capacity();
-            (self.deliver)(&report)?;
+        while let Some(parcel) = self.waiting.remove(&self.next) {
+            self.waiting_bytes -= parcel.bytes();
+            (self.deliver)(&parcel)?;
             self.next += 1;
         }
         Ok(())
     }
 
     fn is_full(&self) -> bool {
-        self.waiting.len() >= MAX_WAITING_REPORTS || self.waiting_bytes >= MAX_WAITING_BYTES
+        self.waiting.len() >= MAX_WAITING_PARCELS || self.waiting_bytes >= MAX_WAITING_BYTES
     }
 }

@@ -3,7 +3,7 @@
 use reqwest::header::{CONTENT_TYPE, HeaderName, USER_AGENT};
 use scrapec_runtime::{Context, Datum, Error, PageRequest};
 
-use super::options::Pairs;
+use super::fetch_options::Pairs;
 use super::{Extractor, write_json};
 use crate::Request;
 use crate::fetch::follows_from_request;

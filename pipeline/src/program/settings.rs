@@ -7,36 +7,36 @@ use scrapec_runtime::jiff::tz::TimeZone;
 use scrapec_runtime::{Context, Datum, time_zone};
 
 use super::json_argument;
-use super::options::split_pairs;
+use super::split_pairs;
 
-/// The options that `run` and `url` share.
-#[derive(clap::Args, Default)]
+/// The options that `run`, `crawl` and `url` share.
+#[derive(clap::Args, Clone, Default)]
 #[command(about = None, long_about = None, next_help_heading = "Settings of a data_def")]
 pub struct Settings {
     /// The current time, such as 2024-03-13T10:00:00Z [default: the start of the run]
     #[arg(long, value_name = "RFC3339", value_parser = parse_now)]
-    now: Option<Timestamp>,
+    pub now: Option<Timestamp>,
 
     /// The zone of local dates and times, such as Europe/Amsterdam [default: the pattern's]
     #[arg(long, value_name = "NAME", value_parser = parse_zone)]
-    timezone: Option<TimeZone>,
+    pub timezone: Option<TimeZone>,
 
     /// Set a variable of the URL, to JSON if VALUE parses and else to text; repeatable
     #[arg(long, value_name = "NAME=VALUE")]
-    var: Vec<String>,
+    pub var: Vec<String>,
 
     /// Set the list of values that a value filter lets through; repeatable
     #[arg(long, value_name = "NAME=JSON")]
-    filter: Vec<String>,
+    pub filter: Vec<String>,
 
     /// Give null for the link functions that only Rust code can supply
     #[arg(long)]
-    skip_functions: bool,
+    pub skip_functions: bool,
 }
 
 impl Settings {
     /// Reads the clock, so a run calls it once. An error is a mistake on the command line.
-    pub(super) fn context(&self) -> Result<Context, String> {
+    pub fn context(&self) -> Result<Context, String> {
         let now = self.now.unwrap_or_else(Timestamp::now);
         let mut context = Context::new().now(now).skip_functions(self.skip_functions);
         if let Some(zone) = &self.timezone {
@@ -52,6 +52,13 @@ impl Settings {
             context = context.filter(name, values);
         }
         Ok(context)
+    }
+
+    /// All that it changes in results, for a resumed run to compare.
+    pub fn describe(&self) -> String {
+        let Settings { now, timezone, var, filter, skip_functions } = self;
+        let zone = timezone.as_ref().map(TimeZone::iana_name);
+        format!("{now:?} {zone:?} {var:?} {filter:?} {skip_functions}")
     }
 }
 

@@ -4,8 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::command::report_mistake;
-use super::{Extractor, RunOptions, Settings, run, url};
+use super::{Extractor, RunOptions, Settings, Stop, exit_status, run, url};
 
 /// Extracts data with the patterns that scrapec compiled into this program.
 #[derive(Parser)]
@@ -30,27 +29,31 @@ enum Command {
 pub fn main(patterns: &[(&str, &dyn Extractor)]) -> ExitCode {
     let CommandLine { pattern, command } = CommandLine::parse();
     match choose(patterns, pattern.as_deref()) {
-        Ok(extractor) => match command {
-            Command::Run(options) => run(extractor, *options),
+        Ok((stem, extractor)) => match command {
+            Command::Run(mut options) => {
+                options.common.pattern_name = Some(stem.to_owned());
+                run(extractor, *options)
+            }
             Command::Url(settings) => url(extractor, &settings),
         },
         Err(problem) => {
             let stems: Vec<_> = patterns.iter().map(|&(stem, _)| stem).collect();
-            report_mistake(&format!("{problem}; this program has: {}", stems.join(", ")))
+            exit_status(Err(Stop::Mistake(format!("{problem}; this program has: {}", stems.join(", ")))))
         }
     }
 }
 
 fn choose<'a>(
-    patterns: &[(&str, &'a dyn Extractor)],
+    patterns: &[(&'a str, &'a dyn Extractor)],
     wanted: Option<&str>,
-) -> Result<&'a dyn Extractor, String> {
+) -> Result<(&'a str, &'a dyn Extractor), String> {
     match (wanted, patterns) {
-        (None, [(_, only)]) => Ok(*only),
+        (None, [only]) => Ok(*only),
         (None, _) => Err("choose a pattern with --pattern".to_owned()),
         (Some(wanted), _) => patterns
             .iter()
-            .find_map(|&(stem, extractor)| (stem == wanted).then_some(extractor))
+            .find(|(stem, _)| *stem == wanted)
+            .copied()
             .ok_or_else(|| format!("there is no pattern {wanted:?}")),
     }
 }

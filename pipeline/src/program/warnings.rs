@@ -1,53 +1,57 @@
 //! Sums up warnings, first for each document and then for the run.
 
-use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
 use scrapec_runtime::Warning;
 
 /// How many documents' warnings of one topic are shown in full.
-const DOCUMENTS_SHOWN: usize = 3;
+const DOCUMENTS_SHOWN: u64 = 3;
 
 /// Warnings of one kind about one place in the pattern.
+#[derive(Clone)]
 pub(super) struct Topic {
-    first: Warning,
-    warnings: usize,
-    documents: usize,
+    pub(super) first: Warning,
+    warnings: u64,
+    documents: u64,
 }
 
-/// One document's warnings, in the order in which their topics came up.
-pub(super) fn by_topic(warnings: &[Warning]) -> Vec<Topic> {
-    let mut topics = Vec::new();
-    let mut positions = HashMap::new();
-    for warning in warnings {
-        let position = *positions.entry(key(warning)).or_insert_with(|| {
-            topics.push(Topic { first: warning.clone(), warnings: 0, documents: 1 });
-            topics.len() - 1
-        });
-        topics[position].warnings += 1;
+impl Topic {
+    pub(super) fn is_failure(&self) -> bool {
+        matches!(self.first, Warning::PatternFailed { .. })
     }
-    topics
+}
+
+/// Adds to one document's topics, which are in the order in which they came up.
+pub(super) fn add_by_topic(warnings: &[Warning], topics: &mut Vec<Topic>) {
+    for warning in warnings {
+        topic_of(warning, topics).warnings += 1;
+    }
+}
+
+/// The pattern's size limits how many topics there are.
+fn topic_of<'t>(warning: &Warning, topics: &'t mut Vec<Topic>) -> &'t mut Topic {
+    let position = topics.iter().position(|topic| key(&topic.first) == key(warning)).unwrap_or_else(|| {
+        topics.push(Topic { first: warning.clone(), warnings: 0, documents: 0 });
+        topics.len() - 1
+    });
+    &mut topics[position]
 }
 
 fn key(warning: &Warning) -> (Discriminant<Warning>, Option<&str>) {
     (discriminant(warning), warning.place())
 }
 
-/// The warnings of the run so far. The pattern's size limits how many topics there are.
+/// The warnings of the run so far.
 #[derive(Default)]
 pub(super) struct Tally(Vec<Topic>);
 
 impl Tally {
     /// Counts a document's topic, and describes it unless enough like it have been shown.
     pub(super) fn add(&mut self, topic: &Topic) -> Option<String> {
-        let Topic { first, warnings, documents } = topic;
-        let position = self.0.iter().position(|total| key(&total.first) == key(first)).unwrap_or_else(|| {
-            self.0.push(Topic { first: first.clone(), warnings: 0, documents: 0 });
-            self.0.len() - 1
-        });
-        let total = &mut self.0[position];
+        let Topic { first, warnings, .. } = topic;
+        let total = topic_of(first, &mut self.0);
         total.warnings += warnings;
-        total.documents += documents;
+        total.documents += 1;
         (total.documents <= DOCUMENTS_SHOWN).then(|| match warnings - 1 {
             0 => first.to_string(),
             repeats => format!("{first} (and {repeats} more like it)"),
@@ -64,6 +68,6 @@ impl Tally {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

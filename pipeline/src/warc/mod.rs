@@ -1,1 +1,25 @@
-//! Reads web archives.
+//! Reads WARC archives: plain, gzip or zstd, compressed record by record or as a whole.
+//!
+//! [`Format::detect`] recognises one by its first bytes. An [`Archive`] cuts it into batches of
+//! [`Entry`]s, and a [`Filter`] finds the [`Page`] in an entry. Only the cutting is sequential.
+
+mod archive;
+mod body;
+mod codec;
+mod cutter;
+mod filter;
+mod format;
+mod headers;
+mod lookahead;
+mod members;
+mod page;
+mod record;
+mod window;
+
+pub use archive::{Archive, Step};
+pub use codec::Compression;
+pub use filter::{Filter, StatusRange};
+pub use format::Format;
+pub use lookahead::Chore;
+pub use page::{Page, Rejection};
+pub use record::{Batch, Entry, Position};

@@ -69,7 +69,7 @@ fn threads_keep_the_order() {
         expected += &format!("\"{text}\"\n");
     }
     for threads in ["-j 1", "-j 7", ""] {
-        sandbox.run(&format!(". {threads}")).expect(0, &expected, "");
+        sandbox.run(&format!(". -q {threads}")).expect(0, &expected, "");
     }
 }
 
@@ -89,7 +89,7 @@ fn warnings_are_summed_up() {
 
 fn a_long_run_counts_its_warnings() {
     let outcome =
-        Sandbox::new(&[("a", "warn"), ("b", "warn")]).run(&format!("a a a {}-j 4", "b ".repeat(997)));
+        Sandbox::new(&[("a", "warn"), ("b", "warn")]).run(&format!("a a a {}-j 4 -q", "b ".repeat(997)));
     outcome.expect(0, &"\"warn\"\n".repeat(1000), "warning");
     let lines: Vec<_> = outcome.stderr.lines().collect();
     assert!(lines[..6].iter().all(|line| line.starts_with("warning: a: ")), "{lines:?}");

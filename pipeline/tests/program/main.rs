@@ -1,15 +1,20 @@
 //! The commands, through real pipes and exit statuses. This executable is also the program under
 //! test: with `AS_PROGRAM` set, it is a built program whose patterns are stand-ins.
 
+mod archives;
+mod damage;
 mod files;
 mod output;
 mod patterns;
 mod requests;
+mod results;
+mod resume;
 mod sandbox;
 #[path = "../support/server.rs"]
 mod server;
 mod settings;
 mod urls;
+mod warcs;
 
 use std::process::ExitCode;
 
@@ -32,6 +37,7 @@ use tests;
 fn main() -> ExitCode {
     match std::env::var(AS_PROGRAM).as_deref() {
         Ok("one") => program::main(&[("script", &patterns::script)]),
+        Ok("json") => program::main(&[("json", &patterns::Json)]),
         Ok("listing") => program::main(&[("listing", &Matcher::<patterns::Listing>::NEW)]),
         Ok(_) => program::main(&[("script", &patterns::script), ("length", &patterns::length)]),
         Err(_) => {
@@ -41,11 +47,21 @@ fn main() -> ExitCode {
                     Ok(())
                 })
             };
-            let trials = [files::TESTS, output::TESTS, requests::TESTS, settings::TESTS, urls::TESTS]
-                .concat()
-                .into_iter()
-                .map(trial)
-                .collect();
+            let trials = [
+                archives::TESTS,
+                damage::TESTS,
+                results::TESTS,
+                resume::TESTS,
+                files::TESTS,
+                output::TESTS,
+                requests::TESTS,
+                settings::TESTS,
+                urls::TESTS,
+            ]
+            .concat()
+            .into_iter()
+            .map(trial)
+            .collect();
             libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
         }
     }

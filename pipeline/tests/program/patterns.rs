@@ -3,9 +3,11 @@
 use std::time::Duration;
 use std::{fs, thread};
 
-use scrapec_pipeline::program::write_json;
+use scrapec_pipeline::program::{Extractor, Schema, write_json};
 use scrapec_runtime::datum::{custom, request};
-use scrapec_runtime::{Compiled, Context, Datum, Error, FetchError, Input, PageRequest, Warning};
+use scrapec_runtime::{
+    Compiled, Context, Datum, Error, FetchError, Input, Page, PageRequest, Reading, Warning,
+};
 
 fn bytes(input: Input<'_>) -> &[u8] {
     match input {
@@ -19,11 +21,32 @@ pub fn length(input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<()
     Ok(())
 }
 
+/// Gives a document that is JSON as it is, and any other as text.
+pub struct Json;
+
+impl Extractor for Json {
+    fn extract(&self, input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
+        match &*input.decode()? {
+            "nothing" => return Err(Error::NoMatch),
+            json if json.starts_with(['{', '[']) => out.extend_from_slice(json.as_bytes()),
+            text => write_json(&text, out),
+        }
+        Ok(())
+    }
+
+    fn schema(&self) -> Schema {
+        let link = Schema::object([("url", Schema::Text), ("text", Schema::Text)]);
+        Schema::object([("title", Schema::Text), ("links", link.list())])
+    }
+}
+
 /// Like a compiled data_def. Its result is the document's text, and variables make up its request.
 pub struct Listing;
 
 impl Compiled for Listing {
     type Output<'a> = String;
+
+    const FINGERPRINT: u64 = 1;
 
     const VALUES: &'static [&'static str] = &["length", "today"];
 
@@ -76,6 +99,13 @@ pub fn script(input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Res
                 context.warn(Warning::NotANumber { field: field.into(), text: "n/a".into() });
             }
         }
+        "needs mended" if !fs::exists("mended").unwrap() => {
+            return Err(FetchError::new("mended", "it is missing").into());
+        }
+        link if link.starts_with("http://") => {
+            Page::follow(link, Reading::default(), context)?.expect("the link is alive");
+        }
+        text if text.starts_with("pause ") => thread::sleep(Duration::from_millis(10)),
         _ => {}
     }
     Ok(())

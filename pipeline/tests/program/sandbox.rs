@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use tempfile::TempDir;
 
@@ -21,17 +21,45 @@ impl Sandbox {
         sandbox
     }
 
+    pub fn holding(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let sandbox = Sandbox::new(&[]);
+        sandbox.write(name, bytes);
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The results in an output of any kind, each of which is one text.
+    pub fn texts(&self, name: &str) -> Vec<String> {
+        let file = || fs::File::open(self.path(name)).unwrap();
+        let lines = match name.rsplit('.').next().unwrap() {
+            "csv" => return self.read(name).lines().skip(1).map(str::to_owned).collect(),
+            "sqlite" => {
+                let database = rusqlite::Connection::open(self.path(name)).unwrap();
+                let mut select = database.prepare("SELECT * FROM script").unwrap();
+                return select.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
+            }
+            "gz" => io::read_to_string(flate2::read::MultiGzDecoder::new(file())),
+            "zst" => io::read_to_string(zstd::Decoder::new(file()).unwrap()),
+            _ => io::read_to_string(file()),
+        };
+        lines.unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// `run` with `patterns::Json`.
+    pub fn json(&self, words: &str) -> Outcome {
+        Outcome::of(&mut self.program("json", &format!("run {words}")))
     }
 
     /// `run` with these words.

@@ -74,7 +74,8 @@ fn limits_reach_the_session() {
     let busy = Server::start(|_| reply(503, &[], [0; 1025]));
     sandbox.run(&format!("{} --retries 0 --user-agent tester", busy.url("/"))).expect(1, "", "503");
     assert_eq!((busy.requests().len(), busy.last().header("user-agent")), (1, Some("tester")));
-    sandbox.run(&format!("{} --max-body 1k", busy.url("/"))).expect(1, "", "limit of 1024 bytes");
+    let large = Server::start(|_| reply(200, &[], [0; 1025]));
+    sandbox.run(&format!("{} --max-body 1k", large.url("/"))).expect(1, "", "limit of 1024 bytes");
     let stalled = Server::with_stream(|_, stream| drop(stream.peek(&mut [0])));
     sandbox.run(&format!("{} --timeout 0.1 --retries 0", stalled.url("/"))).expect(1, "", "timed out");
 }

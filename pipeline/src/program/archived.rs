@@ -1,0 +1,84 @@
+//! From a batch of an archive's entries to their reports.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+
+use scrapec_runtime::{FetchError, Fetcher, Input, Response};
+
+use super::delivery::Parcel;
+use super::network::Network;
+use super::running::Run;
+use super::tasks::Assignment;
+use super::{Provenance, Worker};
+use crate::warc::{Batch, Page, Rejection};
+
+pub(super) fn process(
+    run: &Run<'_>,
+    worker: &mut Worker<'_>,
+    assignment: &Assignment,
+    batch: &Batch,
+    parcel: &mut Parcel,
+) {
+    let (archive, max_body) = (assignment.source.label(), run.options.common.fetch.max_body);
+    let mut links = HashMap::new();
+    for entry in &batch.entries {
+        // These settle nothing, so that a resumed run reads them again with their page.
+        if let Some((requested, page)) = batch.followed(entry, max_body) {
+            links.insert(requested.into_owned(), into_response(page));
+            continue;
+        }
+        let links = mem::take(&mut links);
+        let Some(mark) = assignment.remainder.mark(&assignment.id, Some(entry.position)) else { continue };
+        let report = parcel.add(Some(mark));
+        let place =
+            Provenance { archive: Some(&archive), offset: Some(entry.offset), ..Provenance::default() };
+        match batch.page(entry, &run.options.filter, max_body) {
+            Err(Rejection::Skipped(kind)) => report.skip(kind),
+            Err(Rejection::Failed { url, kind, reason }) => {
+                report.fail(Provenance { source: &url, ..place }.label(), kind, reason)
+            }
+            Ok(Page { url, date, status, content_type, body, is_truncated }) => {
+                let from = Provenance {
+                    source: &url,
+                    date,
+                    status: Some(status),
+                    truncated: Some(is_truncated),
+                    ..place
+                };
+                let input = Input::Bytes { bytes: &body, content_type: content_type.as_deref() };
+                if links.is_empty() {
+                    worker.extract(input, Some(&url), &from, report);
+                } else {
+                    let saved = Arc::new(SavedLinks { links, network: run.network.clone() });
+                    worker.with_fetcher(saved).extract(input, Some(&url), &from, report);
+                }
+            }
+        }
+    }
+}
+
+fn into_response(Page { url, status, content_type, body, .. }: Page<'_>) -> Response {
+    Response {
+        url: url.into_owned(),
+        status,
+        content_type: content_type.map(Into::into),
+        body: body.into_owned(),
+    }
+}
+
+/// Answers a pattern's follows from the archive, if the crawl that wrote it followed the same link.
+struct SavedLinks {
+    links: HashMap<String, Response>,
+    network: Arc<Network>,
+}
+
+impl Fetcher for SavedLinks {
+    fn fetch(&self, url: &str) -> Result<Response, FetchError> {
+        self.links.get(url).cloned().map_or_else(|| self.network.fetch(url), Ok)
+    }
+
+    fn is_well_formed(&self, url: &str) -> bool {
+        self.network.is_well_formed(url)
+    }
+}

@@ -1,0 +1,177 @@
+//! The options for URLs and followed links.
+//!
+//! Clap repeats a value that it rejects, so options that may hold a secret are plain strings here.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use scrapec_runtime::Error;
+use url::{Origin, Url};
+
+use crate::fetch::urls::parse_http;
+use crate::{Session, SessionBuilder};
+
+pub(super) type Pairs = Vec<(String, String)>;
+
+/// The options for URLs and followed links.
+#[derive(clap::Args, Clone)]
+#[command(about = None, long_about = None, next_help_heading = "Fetching")]
+pub struct FetchOptions {
+    /// Let links and redirects lead to this host although it is not public; repeatable
+    #[arg(long, value_name = "HOST")]
+    pub allow_host: Vec<String>,
+
+    /// Send this header to one origin; repeatable
+    #[arg(long, value_name = "NAME: VALUE")]
+    pub header: Vec<String>,
+
+    /// POST this field to the URL inputs on one origin; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub form: Vec<String>,
+
+    /// The origin that --header and --form are for, unless the inputs and base URL have just one
+    #[arg(long, value_name = "URL")]
+    pub origin: Option<String>,
+
+    /// Add this parameter to every URL input; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub query: Vec<String>,
+
+    /// Load cookies from this Netscape cookie file, and save them to it
+    #[arg(long, value_name = "FILE")]
+    pub cookie_jar: Option<PathBuf>,
+
+    /// The User-Agent header, for all origins [default: the pattern's, or scrapec/VERSION]
+    #[arg(long, value_name = "TEXT")]
+    pub user_agent: Option<String>,
+
+    /// Use this HTTP or SOCKS proxy, or none if empty [default: from the environment]
+    #[arg(long, value_name = "URL")]
+    pub proxy: Option<String>,
+
+    /// The limit for each attempt at a request, body included
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value_t = SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64())]
+    pub timeout: f64,
+
+    /// How many more attempts may follow one that failed
+    #[arg(long, value_name = "N", default_value_t = SessionBuilder::DEFAULT_RETRIES)]
+    pub retries: usize,
+
+    /// The limit for a decompressed body, in bytes or with K, M or G
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(default_value_t = SessionBuilder::DEFAULT_MAX_BODY)]
+    pub max_body: usize,
+}
+
+impl Default for FetchOptions {
+    fn default() -> Self {
+        FetchOptions {
+            allow_host: Vec::new(),
+            header: Vec::new(),
+            form: Vec::new(),
+            origin: None,
+            query: Vec::new(),
+            cookie_jar: None,
+            user_agent: None,
+            proxy: None,
+            timeout: SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64(),
+            retries: SessionBuilder::DEFAULT_RETRIES,
+            max_body: SessionBuilder::DEFAULT_MAX_BODY,
+        }
+    }
+}
+
+/// What the options add to requests.
+pub(crate) struct Sending {
+    /// With `headers` set for `origin`.
+    pub(crate) builder: SessionBuilder,
+    /// The origin that `--header` and `--form` are for, if either is given.
+    pub(crate) origin: Option<Origin>,
+    /// `--origin`, which the session is to trust.
+    pub(crate) named: Option<Url>,
+    pub(crate) headers: Pairs,
+    pub(crate) form: Pairs,
+    pub(crate) query: Pairs,
+}
+
+impl FetchOptions {
+    /// `origins` are those of the inputs and the base URL. An error is a mistake on the command line.
+    pub(crate) fn sending(&self, origins: &[Origin]) -> Result<Sending, String> {
+        let headers = split_pairs(&self.header, ':', "--header takes 'NAME: VALUE'")?;
+        let form = split_pairs(&self.form, '=', "--form takes NAME=VALUE")?;
+        let query = split_pairs(&self.query, '=', "--query takes NAME=VALUE")?;
+        let named = self.origin.as_deref().map(parse_http).transpose();
+        let named = named.map_err(|problem| format!("--origin is {problem}"))?;
+        let origin = match &named {
+            _ if headers.is_empty() && form.is_empty() => None,
+            Some(url) => Some(url.origin()),
+            None => Some(only_origin(origins)?),
+        };
+        let mut builder = self.session_builder();
+        if let Some(origin) = origin.as_ref().map(Origin::ascii_serialization) {
+            for (name, value) in &headers {
+                builder = builder.header(&origin, name, value.trim());
+            }
+        }
+        Ok(Sending { builder, origin, named, headers, form, query })
+    }
+
+    /// All but what is for one origin or one request.
+    pub fn session_builder(&self) -> SessionBuilder {
+        let mut builder = Session::builder()
+            .timeout(Duration::from_secs_f64(self.timeout))
+            .retries(self.retries)
+            .max_body(self.max_body);
+        builder = self.user_agent.iter().fold(builder, SessionBuilder::user_agent);
+        builder = self.allow_host.iter().fold(builder, SessionBuilder::allow_host);
+        if let Some(path) = &self.cookie_jar {
+            builder = builder.cookie_jar(path);
+        }
+        match self.proxy.as_deref() {
+            None => builder,
+            Some("") => builder.no_proxy(),
+            Some(url) => builder.proxy(url),
+        }
+    }
+}
+
+fn only_origin(origins: &[Origin]) -> Result<Origin, String> {
+    let origins: Vec<_> = origins.iter().collect::<HashSet<_>>().into_iter().collect();
+    match &origins[..] {
+        [only] => Ok((*only).clone()),
+        _ => Err(format!(
+            "--header and --form go to one origin, but the inputs and base URL have {}; name it with --origin URL",
+            origins.len()
+        )),
+    }
+}
+
+/// The error is `usage` alone, as the text may be a secret.
+pub fn split_pairs(texts: &[String], separator: char, usage: &str) -> Result<Pairs, String> {
+    let split = |text: &String| text.split_once(separator).map(|(name, value)| (name.into(), value.into()));
+    texts.iter().map(split).collect::<Option<_>>().ok_or_else(|| usage.to_owned())
+}
+
+fn parse_seconds(text: &str) -> Result<f64, &'static str> {
+    let is_duration = |&seconds: &f64| Duration::try_from_secs_f64(seconds).is_ok_and(|time| !time.is_zero());
+    text.parse().ok().filter(is_duration).ok_or("expected a number of seconds above 0")
+}
+
+fn parse_size(text: &str) -> Result<usize, &'static str> {
+    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let multiplier: usize = match unit.to_ascii_uppercase().as_str() {
+        "" => 1,
+        "K" | "KIB" => 1 << 10,
+        "M" | "MIB" => 1 << 20,
+        "G" | "GIB" => 1 << 30,
+        _ => return Err("expected a size such as 500000, 800K or 64M"),
+    };
+    digits
+        .parse()
+        .ok()
+        .and_then(|count| multiplier.checked_mul(count))
+        .filter(|bytes| (1..=Error::MAX_DOCUMENT_BYTES).contains(bytes))
+        .ok_or("expected a size above 0 and under 2G")
+}

@@ -1,0 +1,152 @@
+//! A run's use of its state: how far each input is, and which pages have failed.
+//!
+//! Reports arrive in order, so one position says which of an archive's entries are done.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::{Monitor, Report, Stop};
+use crate::state::{Failed, State};
+use crate::warc::Position;
+
+/// Starts the key of a failure whose page has a line, which trying it again would repeat.
+const FINAL: &str = "final";
+
+/// What the state knows an input by.
+#[derive(Debug, PartialEq)]
+pub(super) struct InputId {
+    pub(super) key: String,
+    /// Of a regular file, to notice that it has changed.
+    pub(super) size: Option<u64>,
+}
+
+/// What a report settles.
+#[derive(Clone)]
+pub(super) struct Mark {
+    pub(super) input: Arc<InputId>,
+    /// An entry of an archive, or else the input as a whole.
+    pub(super) entry: Option<Position>,
+    /// Whether it failed in an earlier run.
+    pub(super) is_retry: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Done {
+    #[default]
+    Nothing,
+    Through(Position),
+    All,
+}
+
+/// What is left to do in an input.
+#[derive(Default)]
+pub(super) struct Remainder {
+    done: Done,
+    /// `None` stands for the input as a whole.
+    retries: BTreeSet<Option<Position>>,
+}
+
+impl Remainder {
+    /// Where to start reading an archive.
+    pub(super) fn start(&self) -> Position {
+        match self.done {
+            // A page that is tried again needs the followed links that were saved before it.
+            Done::Through(position) if self.retries.iter().all(Option::is_none) => position,
+            _ => Position::default(),
+        }
+    }
+
+    /// The mark for an entry or the whole input, unless that is done.
+    pub(super) fn mark(&self, input: &Arc<InputId>, entry: Option<Position>) -> Option<Mark> {
+        let is_retry = self.retries.contains(&entry);
+        (is_retry || entry.map_or(Done::All, Done::Through) > self.done).then(|| Mark {
+            input: input.clone(),
+            entry,
+            is_retry,
+        })
+    }
+}
+
+pub(super) struct Ledger {
+    pub(super) state: State,
+    /// The failures of earlier runs, by input.
+    failures: HashMap<String, BTreeSet<Option<Position>>>,
+    retries_failed: bool,
+    /// Progress that is yet to be noted in the state.
+    latest: Option<(Arc<InputId>, Done)>,
+}
+
+impl Ledger {
+    /// Lists the earlier failures, unless they are to be tried again.
+    pub(super) fn new(state: State, retries_failed: bool, monitor: &mut Monitor) -> Result<Self, Stop> {
+        let mut failures = HashMap::<_, BTreeSet<_>>::new();
+        state.each_failure(|failed| {
+            let (entry, input) = failed.key.split_once(' ').unwrap_or_default();
+            if entry == FINAL {
+                return monitor.recall_failure(&failed.source, &failed.reason);
+            }
+            failures.entry(input.to_owned()).or_default().insert(entry.parse().ok());
+            if retries_failed { Ok(()) } else { monitor.recall_failure(&failed.source, &failed.reason) }
+        })?;
+        Ok(Ledger { state, failures, retries_failed, latest: None })
+    }
+
+    /// `None` if nothing is left.
+    pub(super) fn remainder(&mut self, input: &InputId, label: &str) -> Result<Option<Remainder>, Stop> {
+        let note = self.state.get(&format!("input {}", input.key))?;
+        let done = match note.as_deref().and_then(|note| note.split_once(' ')) {
+            None => Done::Nothing,
+            Some((size, _)) if input.size.is_some_and(|now| size.parse() != Ok(now)) => {
+                return Err(Stop::Mistake(format!(
+                    "{label} has changed since the run began; undo that, or give --state a new folder"
+                )));
+            }
+            Some((_, position)) => position.parse().map_or(Done::All, Done::Through),
+        };
+        let failures = self.failures.remove(&input.key).unwrap_or_default();
+        Ok(match self.retries_failed {
+            true if !failures.is_empty() => Some(Remainder { done, retries: failures }),
+            _ if done == Done::All || failures.contains(&None) => None,
+            _ => Some(Remainder { done, retries: BTreeSet::new() }),
+        })
+    }
+
+    /// Keeps a report's lines, together with the fact that they are kept.
+    pub(super) fn settle(&mut self, report: &Report, mark: &Mark) -> Result<(), Stop> {
+        let key =
+            || format!("{} {}", mark.entry.map_or("-".to_owned(), |entry| entry.to_string()), mark.input.key);
+        self.state.append(&report.lines)?;
+        if mark.is_retry {
+            self.state.remove_failure(&key())?;
+        }
+        let is_final = report.failure().is_none() || !report.lines.is_empty();
+        if let Some(failure) = report.failure() {
+            let key = if is_final { format!("{FINAL} {}", key()) } else { key() };
+            let (source, kind, reason) =
+                (report.label.clone(), failure.kind.to_string(), failure.reason.clone());
+            self.state.add_failure(&Failed { key, source, kind, reason })?;
+        }
+        let done = match mark.entry {
+            Some(position) => (!mark.is_retry).then_some(Done::Through(position)),
+            None => is_final.then_some(Done::All),
+        };
+        if let Some(done) = done {
+            if self.latest.as_ref().is_some_and(|(input, _)| !Arc::ptr_eq(input, &mark.input)) {
+                self.note_latest()?;
+            }
+            self.latest = Some((mark.input.clone(), done));
+        }
+        if self.state.is_commit_due() { self.commit() } else { Ok(()) }
+    }
+
+    pub(super) fn commit(&mut self) -> Result<(), Stop> {
+        self.note_latest()?;
+        Ok(self.state.commit()?)
+    }
+
+    fn note_latest(&mut self) -> Result<(), Stop> {
+        let Some((input, done)) = self.latest.take() else { return Ok(()) };
+        let done = if let Done::Through(position) = done { position.to_string() } else { "all".to_owned() };
+        Ok(self.state.set(&format!("input {}", input.key), &format!("{} {done}", input.size.unwrap_or(0)))?)
+    }
+}

@@ -1,0 +1,47 @@
+//! Splits work among runs that do not talk to each other.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// One of several shares, written `I/N`. `N/N` is `0/N`, so a scheduler may count from 0 or from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Whether this share has the host with this name. Every machine and version agrees on that.
+    pub fn holds(&self, key: &str) -> bool {
+        // FNV-1a, and then the last steps of SplitMix64, as names differ in few bits.
+        let hash = key.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+        });
+        let hash = (hash ^ (hash >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let hash = (hash ^ (hash >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (hash ^ (hash >> 31)) % self.count == self.index
+    }
+
+    /// Whether this share has the item at this position of a list that every run is given.
+    pub(super) fn holds_nth(&self, position: u64) -> bool {
+        position % self.count == self.index
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.split_once('/')
+            .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }))
+            .filter(|shard| shard.index <= shard.count && shard.count > 0)
+            .map(|Shard { index, count }| Shard { index: index % count, count })
+            .ok_or("expected I/N, with I from 0 to N - 1 or from 1 to N")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

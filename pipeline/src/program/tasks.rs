@@ -1,0 +1,152 @@
+//! Turns the inputs into pieces of work, in order: a document each, or a batch of an archive's entries.
+
+use std::fs;
+use std::sync::Arc;
+
+use super::inputs::Source;
+use super::opened::{Opened, Stream, unreadable};
+use super::report::Failure;
+use super::resume::{InputId, Remainder};
+use super::running::Run;
+use super::stop::Stop;
+use crate::warc::{Archive, Batch, Chore, Step};
+
+/// An input that this run has work in.
+pub(super) struct Assignment {
+    pub(super) source: Source,
+    pub(super) id: Arc<InputId>,
+    pub(super) remainder: Remainder,
+}
+
+pub(super) enum Content {
+    Document(Result<Opened, Failure>),
+    Entries(Batch),
+    /// With the reason, if it came too soon.
+    EndOfArchive(Option<Failure>),
+}
+
+/// Work whose reports have a place in the output.
+pub(super) struct Task {
+    pub(super) assignment: Arc<Assignment>,
+    pub(super) content: Content,
+    /// How many bytes of the inputs are done once this is.
+    pub(super) progress: u64,
+}
+
+pub(super) enum Work {
+    Task(Task),
+    Chore(Chore),
+    Stop(Stop),
+}
+
+/// What carries over from one group of inputs to the next.
+#[derive(Default)]
+pub(super) struct Totals {
+    /// Those of other shards included.
+    inputs: u64,
+    bytes: u64,
+}
+
+pub(super) struct Tasks<'a, S> {
+    run: &'a Run<'a>,
+    /// Each with the index of its argument.
+    sources: S,
+    totals: &'a mut Totals,
+    archive: Option<(Arc<Assignment>, Archive<Stream>)>,
+}
+
+impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
+    pub(super) fn new(run: &'a Run<'a>, sources: S, totals: &'a mut Totals) -> Self {
+        Tasks { run, sources, totals, archive: None }
+    }
+
+    /// `None` if the input is another shard's, or done.
+    fn assign(&mut self, argument: usize, source: Source) -> Result<Option<Assignment>, Stop> {
+        self.totals.inputs += 1;
+        if self.run.options.common.shard.is_some_and(|shard| !shard.holds_nth(self.totals.inputs - 1)) {
+            return Ok(None);
+        }
+        let Some(mut ledger) = self.run.ledger() else {
+            let id = Arc::new(InputId { key: String::new(), size: None });
+            return Ok(Some(Assignment { source, id, remainder: Remainder::default() }));
+        };
+        // A URL may hold a secret, and its argument's index is enough.
+        let key = match &source {
+            Source::Path(path) | Source::Unreadable(path, _) => {
+                format!("{argument} {}", path.as_os_str().as_encoded_bytes().escape_ascii())
+            }
+            _ => argument.to_string(),
+        };
+        let id = Arc::new(InputId { key, size: size_of(&source) });
+        let remainder = ledger.remainder(&id, &source.label())?;
+        self.totals.bytes += id.size.filter(|_| remainder.is_none()).unwrap_or(0);
+        Ok(remainder.map(|remainder| Assignment { source, id, remainder }))
+    }
+
+    /// `None` if it is an archive, which is then the one being read.
+    fn open(&mut self, assignment: Arc<Assignment>) -> Option<Task> {
+        let content = match Opened::new(&assignment.source, &self.run.network) {
+            Ok(opened) if opened.format.is_archive => {
+                let options = &self.run.options.common;
+                match opened.into_archive(
+                    assignment.remainder.start(),
+                    options.fetch.max_body,
+                    options.thread_count(),
+                ) {
+                    Ok(archive) => {
+                        self.archive = Some((assignment, archive));
+                        return None;
+                    }
+                    Err(error) => Content::EndOfArchive(Some(unreadable(error))),
+                }
+            }
+            opened => {
+                self.totals.bytes += opened.as_ref().ok().and_then(|opened| opened.size).unwrap_or(0);
+                Content::Document(opened)
+            }
+        };
+        Some(Task { assignment, content, progress: self.totals.bytes })
+    }
+
+    fn read_archive(&mut self) -> Option<Work> {
+        let (assignment, archive) = self.archive.as_mut()?;
+        let content = match archive.next().transpose() {
+            Ok(Some(Step::Chore(chore))) => return Some(Work::Chore(chore)),
+            Ok(Some(Step::Batch(batch))) => Content::Entries(batch),
+            end => Content::EndOfArchive(
+                end.err().map(|error| unreadable(format!("after {} bytes: {error}", archive.offset()))),
+            ),
+        };
+        let task =
+            Task { assignment: assignment.clone(), content, progress: self.totals.bytes + archive.offset() };
+        if matches!(task.content, Content::EndOfArchive(_)) {
+            (self.archive, self.totals.bytes) = (None, task.progress);
+        }
+        Some(Work::Task(task))
+    }
+}
+
+impl<S: Iterator<Item = (usize, Source)>> Iterator for Tasks<'_, S> {
+    type Item = Work;
+
+    fn next(&mut self) -> Option<Work> {
+        while self.archive.is_none() {
+            let (argument, source) = self.sources.next()?;
+            match self.assign(argument, source) {
+                Ok(assignment) => {
+                    if let Some(task) = assignment.and_then(|assignment| self.open(Arc::new(assignment))) {
+                        return Some(Work::Task(task));
+                    }
+                }
+                Err(stop) => return Some(Work::Stop(stop)),
+            }
+        }
+        self.read_archive()
+    }
+}
+
+/// The size of a regular file.
+pub(super) fn size_of(source: &Source) -> Option<u64> {
+    let Source::Path(path) = source else { return None };
+    fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len())
+}

@@ -1,0 +1,275 @@
+//! Cuts decompressed data into records, and finds the next record after a damaged one.
+
+use std::mem;
+
+use memchr::memmem;
+
+use super::headers::Headers;
+use super::members::{Flow, Member, Text};
+use super::record::{Batch, Content, Entry, MAGIC, Position};
+
+/// For a record's own headers, and for those of the response in it.
+const MAX_HEADER_BYTES: usize = 1 << 20;
+
+/// As long as `WARC/0.18` and a line end.
+const VERSION_BYTES: usize = 11;
+
+const CUT_OFF: &str = "it is cut off";
+const WRONG_LENGTH: &str = "it does not end where its Content-Length says";
+
+enum Mode {
+    Reading,
+    /// After damage.
+    Searching,
+    /// Passing over a record that is too large, up to `end`. Unless its length is confirmed, the start of
+    /// another record shows that to be wrong.
+    Passing {
+        entry: Entry,
+        end: u64,
+        is_confirmed: bool,
+    },
+}
+
+/// What stands at the start of some data.
+enum Found {
+    Record {
+        length: usize,
+    },
+    Oversized {
+        head: usize,
+        length: u64,
+        is_confirmed: bool,
+    },
+    Damage(&'static str),
+    /// It takes more data to tell.
+    Unfinished,
+}
+
+pub(super) struct Cutter {
+    pub(super) text: Text,
+    is_compressed: bool,
+    max_block: usize,
+    mode: Mode,
+    next: Position,
+    /// The offset of the last damaged entry, as a damaged member may show itself twice.
+    last_damage: Option<u64>,
+}
+
+impl Cutter {
+    pub(super) fn new(start: Member, is_compressed: bool, max_body: usize) -> Self {
+        Cutter {
+            text: Text { start: start.position, ..Text::default() },
+            is_compressed,
+            max_block: max_body.saturating_add(MAX_HEADER_BYTES),
+            mode: Mode::Reading,
+            next: Position { anchor: start, index: 0 },
+            last_damage: None,
+        }
+    }
+
+    /// Takes the entries that are complete, and keeps the rest of the data.
+    pub(super) fn cut(&mut self, flow: &Flow) -> Option<Batch> {
+        let (mut entries, mut at) = (Vec::new(), 0);
+        while self.advance(&mut at, flow, &mut entries) {}
+        if *flow != Flow::More {
+            self.close(at, flow, &mut entries);
+            at = self.text.bytes.len();
+        }
+        self.text.start += at as u64;
+        while self.text.members.pop_front_if(|member| member.position < self.text.start).is_some() {}
+        if entries.is_empty() {
+            self.text.bytes.drain(..at);
+            return None;
+        }
+        let rest = self.text.bytes[at..].to_vec();
+        Some(Batch { entries, bytes: mem::replace(&mut self.text.bytes, rest) })
+    }
+
+    /// Takes one step, and says whether another is possible.
+    fn advance(&mut self, at: &mut usize, flow: &Flow, entries: &mut Vec<Entry>) -> bool {
+        let rest = &self.text.bytes[*at..];
+        match mem::replace(&mut self.mode, Mode::Reading) {
+            Mode::Reading => {
+                *at += count_line_ends(rest);
+                return self.read_record(at, flow, entries);
+            }
+            Mode::Searching => match find_record(rest) {
+                Ok(found) => *at += found,
+                Err(passed) => {
+                    (*at, self.mode) = (*at + passed, Mode::Searching);
+                    return false;
+                }
+            },
+            Mode::Passing { entry, end, is_confirmed } => {
+                let left = usize::try_from(end - self.position_of(*at)).unwrap_or(usize::MAX);
+                let block = &rest[..rest.len().min(left)];
+                match if is_confirmed { Err(block.len()) } else { find_record(block) } {
+                    Ok(found) => {
+                        *at += found;
+                        entries.push(Entry { content: Content::Damaged(WRONG_LENGTH.to_owned()), ..entry });
+                    }
+                    Err(_) if block.len() == left => {
+                        *at += left;
+                        entries.push(entry);
+                    }
+                    Err(passed) => {
+                        (*at, self.mode) = (*at + passed, Mode::Passing { entry, end, is_confirmed });
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn read_record(&mut self, at: &mut usize, flow: &Flow, entries: &mut Vec<Entry>) -> bool {
+        let start = *at;
+        match self.examine(start, flow) {
+            Found::Unfinished => return false,
+            Found::Record { length } => {
+                *at += length;
+                entries.push(self.entry(start, Content::Whole(start..*at)));
+            }
+            Found::Oversized { head, length, is_confirmed } => {
+                *at += head;
+                let kept = self.text.bytes[start..*at + MAX_HEADER_BYTES].to_vec();
+                let (entry, end) = (self.entry(start, Content::Oversized(kept)), self.position_of(*at));
+                self.mode = Mode::Passing { entry, end: end.saturating_add(length), is_confirmed };
+            }
+            Found::Damage(reason) => {
+                *at += 1;
+                entries.push(self.entry(start, Content::Damaged(reason.to_owned())));
+                self.mode = Mode::Searching;
+            }
+        }
+        true
+    }
+
+    fn examine(&self, start: usize, flow: &Flow) -> Found {
+        let rest = &self.text.bytes[start..];
+        let unfinished = || {
+            if *flow == Flow::End && !rest.is_empty() { Found::Damage(CUT_OFF) } else { Found::Unfinished }
+        };
+        if !rest.starts_with(MAGIC) {
+            return if MAGIC.starts_with(rest) {
+                unfinished()
+            } else {
+                Found::Damage("it does not start with WARC/")
+            };
+        }
+        let Some((headers, _)) = Headers::split(&rest[..rest.len().min(MAX_HEADER_BYTES)]) else {
+            return if rest.len() < MAX_HEADER_BYTES {
+                unfinished()
+            } else {
+                Found::Damage("its headers do not end")
+            };
+        };
+        // Headers that were cut off have run on into those of the next record.
+        if find_record(&headers.0[1..])
+            .is_ok_and(|found| headers.0[found] != b'/' || headers.all("WARC-Type").count() > 1)
+        {
+            return Found::Damage(CUT_OFF);
+        }
+        let Some(length) = headers.content_length() else {
+            return Found::Damage("it has no valid Content-Length");
+        };
+        let (head, block) = (headers.0.len(), &rest[headers.0.len()..]);
+        if self.runs_into_member(start, length.saturating_add(head as u64)) {
+            return Found::Damage(WRONG_LENGTH);
+        }
+        if length > self.max_block as u64 {
+            let Some(first) = block.get(..MAX_HEADER_BYTES) else { return unfinished() };
+            let confirms =
+                |(http, _): (Headers<'_>, _)| http.content_length() == Some(length - http.0.len() as u64);
+            return Found::Oversized {
+                head,
+                length,
+                is_confirmed: Headers::split(first).is_some_and(confirms),
+            };
+        }
+        match block.get(length as usize..).and_then(|after| ends_record(after, flow)) {
+            Some(true) => Found::Record { length: head + length as usize },
+            Some(false) => Found::Damage(WRONG_LENGTH),
+            None => unfinished(),
+        }
+    }
+
+    /// Whether a record that has a member of its own claims some of the next record's.
+    fn runs_into_member(&self, start: usize, length: u64) -> bool {
+        let Some(index) = self.member_at(start) else { return false };
+        self.text.members.get(index + 1).is_some_and(|next| {
+            let distance = next.position - self.position_of(start);
+            distance < length && self.text.bytes[start + distance as usize..].starts_with(MAGIC)
+        })
+    }
+
+    /// Reports what the end of the data, or a break in it, has left unfinished at `at`.
+    fn close(&mut self, at: usize, flow: &Flow, entries: &mut Vec<Entry>) {
+        match (mem::replace(&mut self.mode, Mode::Reading), flow) {
+            (Mode::Passing { entry, .. }, _) => {
+                entries.push(Entry { content: Content::Damaged(CUT_OFF.to_owned()), ..entry })
+            }
+            (_, Flow::Break(offset, _)) if self.last_damage == Some(*offset) => {}
+            (_, Flow::Break(_, reason)) => entries.push(self.entry(at, Content::Damaged(reason.clone()))),
+            _ => {}
+        }
+    }
+
+    fn position_of(&self, at: usize) -> u64 {
+        self.text.start + at as u64
+    }
+
+    fn member_at(&self, at: usize) -> Option<usize> {
+        self.text.members.binary_search_by_key(&self.position_of(at), |member| member.position).ok()
+    }
+
+    fn entry(&mut self, at: usize, content: Content) -> Entry {
+        let position = self.position_of(at);
+        let own_member = match self.is_compressed {
+            true => self.member_at(at).map(|index| self.text.members[index]),
+            false => Some(Member { offset: position, position }),
+        };
+        if let Some(anchor) = own_member.filter(|&member| member != self.next.anchor) {
+            self.next = Position { anchor, index: 0 };
+        }
+        let entry = Entry {
+            offset: own_member.map_or(position, |member| member.offset),
+            position: self.next,
+            content,
+        };
+        self.next.index += 1;
+        self.last_damage = matches!(entry.content, Content::Damaged(_)).then_some(entry.offset);
+        entry
+    }
+}
+
+fn count_line_ends(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
+}
+
+/// Whether this can follow a block, if there is enough of it to tell. Some writers end a record with
+/// other line ends than the standard's. Just before a break, only the next record vouches for one.
+fn ends_record(after: &[u8], flow: &Flow) -> Option<bool> {
+    let next = &after[count_line_ends(&after[..after.len().min(8)])..];
+    if next.starts_with(MAGIC) {
+        Some(true)
+    } else if matches!(flow, Flow::Break(..)) {
+        (!next.is_empty() && MAGIC.starts_with(next)).then_some(true)
+    } else if after.starts_with(b"\r\n\r\n") {
+        Some(true)
+    } else if MAGIC.starts_with(next) {
+        (*flow == Flow::End).then_some(true)
+    } else {
+        Some(false)
+    }
+}
+
+/// Finds a version line. The error is how much can be passed over before more data comes.
+fn find_record(bytes: &[u8]) -> Result<usize, usize> {
+    let is_version = |&at: &usize| {
+        let line = &bytes[at + MAGIC.len()..bytes.len().min(at + VERSION_BYTES)];
+        let digits = line.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+        digits >= 3 && matches!(line[digits..], [b'\n', ..] | [b'\r', b'\n', ..])
+    };
+    memmem::find_iter(bytes, MAGIC).find(is_version).ok_or(bytes.len().saturating_sub(VERSION_BYTES))
+}

@@ -1,0 +1,93 @@
+//! Tells archives from documents by their first bytes.
+
+use std::io::{self, Read};
+
+use super::codec::{Codec, Compression, DICTIONARY_MAGIC, dictionary_end};
+use super::record::MAGIC;
+
+/// A zstd frame gives nothing before its first block is in, and a block has up to 128 KiB.
+const MAX_PROBE_BYTES: usize = 256 << 10;
+const READ_BYTES: usize = 1 << 10;
+
+/// What an input holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// How it is compressed, if it is.
+    pub compression: Option<Compression>,
+    /// Whether it is a WARC, and not a single document.
+    pub is_archive: bool,
+}
+
+impl Format {
+    /// Reads no more than it takes to tell, and gives back those bytes. `name` counts only if they are
+    /// neither an archive's nor a page's, so that an archive with a damaged start is still one.
+    pub fn detect(source: &mut impl Read, name: &str) -> io::Result<(Format, Vec<u8>)> {
+        let mut head = Vec::new();
+        let magics = [MAGIC, Compression::Gzip.magic(), Compression::Zstd.magic(), DICTIONARY_MAGIC];
+        while magics.iter().any(|magic| magic.starts_with(&head)) && read_once(source, &mut head)? {}
+
+        let starts_as = |compression: &Compression| head.starts_with(compression.magic());
+        let format = if head.starts_with(DICTIONARY_MAGIC) {
+            while head.len() < dictionary_end(&head).unwrap_or(8) && read_once(source, &mut head)? {}
+            Format { compression: Some(Compression::Zstd), is_archive: true }
+        } else if let Some(compression) = [Compression::Gzip, Compression::Zstd].into_iter().find(starts_as) {
+            Format {
+                compression: Some(compression),
+                is_archive: holds_archive(compression, name, source, &mut head)?,
+            }
+        } else if head.strip_prefix(MAGIC).and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit) {
+            Format { compression: None, is_archive: true }
+        } else {
+            Format::by_name(name)
+                .filter(|_| !looks_like_page(&head))
+                .unwrap_or(Format { compression: None, is_archive: false })
+        };
+        Ok((format, head))
+    }
+
+    fn by_name(name: &str) -> Option<Format> {
+        let endings =
+            [(".warc", None), (".warc.gz", Some(Compression::Gzip)), (".warc.zst", Some(Compression::Zstd))];
+        endings
+            .into_iter()
+            .find(|(ending, _)| name.ends_with(ending))
+            .map(|(_, compression)| Format { compression, is_archive: true })
+    }
+}
+
+/// Whether the bytes start as markup or JSON does.
+pub(super) fn looks_like_page(bytes: &[u8]) -> bool {
+    let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
+    matches!(text.trim_ascii_start(), [b'<' | b'{' | b'[', ..])
+}
+
+/// Data that is broken from the start counts as an archive, whose reader reports that and looks further.
+fn holds_archive(
+    compression: Compression,
+    name: &str,
+    source: &mut impl Read,
+    head: &mut Vec<u8>,
+) -> io::Result<bool> {
+    let mut decoder = Codec::of(compression, &[])?.decoder()?;
+    let (mut start, mut used) = (Vec::with_capacity(MAGIC.len()), 0);
+    while start.len() < MAGIC.len() && head.len() < MAX_PROBE_BYTES {
+        let Ok((count, has_ended)) = decoder.run(&head[used..], &mut start) else {
+            return Ok(!looks_like_page(&start));
+        };
+        used += count;
+        if has_ended {
+            decoder.restart()?;
+        }
+        if start.len() < MAGIC.len() && used == head.len() && !read_once(source, head)? {
+            return Ok(!has_ended && MAGIC.starts_with(&start));
+        }
+    }
+    Ok(start.starts_with(MAGIC) || (Format::by_name(name).is_some() && !looks_like_page(&start)))
+}
+
+fn read_once(source: &mut impl Read, head: &mut Vec<u8>) -> io::Result<bool> {
+    let mut chunk = [0; READ_BYTES];
+    let count = source.read(&mut chunk)?;
+    head.extend_from_slice(&chunk[..count]);
+    Ok(count > 0)
+}
