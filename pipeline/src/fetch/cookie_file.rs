@@ -30,7 +30,7 @@ pub(super) fn load(path: &Path) -> Result<CookieJar, String> {
         let (cookie, url) = parse_line(line, http_only).map_err(|problem| {
             format!("{}:{number}: not a Netscape cookie file: {problem}", path.display())
         })?;
-        jar.insert(cookie, &url);
+        jar.load(cookie, &url);
     }
     Ok(jar)
 }

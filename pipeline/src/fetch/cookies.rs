@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cookie_store::{Cookie, CookieDomain, CookieStore};
@@ -11,9 +12,38 @@ use url::{Host, Url};
 /// The limit that browsers put on a name and value together.
 const MAX_COOKIE_BYTES: usize = 4096;
 
+/// A crawl of millions of pages or hosts must not keep a cookie for each.
+const MAX_COOKIES_OF_SITE: usize = 500;
+const MAX_SITES: usize = 10_000;
+
 /// A store for each registrable domain, so that no cookie can reach past one.
 #[derive(Default)]
-pub(super) struct CookieJar(Mutex<HashMap<String, CookieStore>>);
+pub(super) struct CookieJar(Mutex<Sites>);
+
+#[derive(Default)]
+struct Sites {
+    /// Those of the user's file, which are never dropped.
+    loaded: HashMap<String, CookieStore>,
+    /// When this is full it replaces `older`, so the sites that go are those unused for longest.
+    recent: HashMap<String, CookieStore>,
+    older: HashMap<String, CookieStore>,
+}
+
+impl Sites {
+    fn get(&mut self, site: &str) -> Option<&mut CookieStore> {
+        if let Some(store) = self.older.remove(site) {
+            self.add(site, store);
+        }
+        self.loaded.get_mut(site).or(self.recent.get_mut(site))
+    }
+
+    fn add(&mut self, site: &str, store: CookieStore) {
+        if self.recent.len() == MAX_SITES / 2 {
+            self.older = mem::take(&mut self.recent);
+        }
+        self.recent.insert(site.to_owned(), store);
+    }
+}
 
 impl CookieJar {
     /// Takes the `Set-Cookie` headers of a response from `url`, and ignores those that break a rule.
@@ -27,7 +57,12 @@ impl CookieJar {
         }
     }
 
-    pub(super) fn insert(&self, mut cookie: Cookie<'static>, url: &Url) {
+    pub(super) fn load(&self, cookie: Cookie<'static>, url: &Url) {
+        self.sites().loaded.entry(site(url).to_owned()).or_default();
+        self.insert(cookie, url);
+    }
+
+    fn insert(&self, mut cookie: Cookie<'static>, url: &Url) {
         // A tab or a line break would also damage the jar file.
         let has_control = [cookie.name(), cookie.value(), &cookie.path].iter().any(|text| has_control(text));
         if has_control || cookie.name().len() + cookie.value().len() > MAX_COOKIE_BYTES {
@@ -43,13 +78,19 @@ impl CookieJar {
                 _ => return,
             }
         }
+        let mut sites = self.sites();
+        if sites.get(site(url)).is_none() {
+            sites.add(site(url), CookieStore::default());
+        }
+        let store = sites.get(site(url)).expect("it was just added");
+        make_room(store);
         // What the store turns down, such as an expired cookie, is not an error for the request.
-        let _ = self.sites().entry(site(url).to_owned()).or_default().insert(cookie, url);
+        let _ = store.insert(cookie, url);
     }
 
     /// Adds the cookies for `url`, after any `Cookie` header of the user's.
     pub(super) fn attach(&self, url: &Url, headers: &mut HeaderMap) {
-        let sites = self.sites();
+        let mut sites = self.sites();
         let mut cookies = sites.get(site(url)).map(|store| store.matches(url)).unwrap_or_default();
         cookies.sort_by_key(|cookie| (Reverse(cookie.path.len()), cookie.name()));
         let own = headers.get_all(COOKIE).iter().map(|header| header.as_bytes().to_vec());
@@ -67,11 +108,27 @@ impl CookieJar {
     }
 
     pub(super) fn unexpired(&self) -> Vec<Cookie<'static>> {
-        self.sites().values().flat_map(CookieStore::iter_unexpired).cloned().collect()
+        let Sites { loaded, recent, older } = &*self.sites();
+        [loaded, recent, older]
+            .into_iter()
+            .flat_map(HashMap::values)
+            .flat_map(CookieStore::iter_unexpired)
+            .cloned()
+            .collect()
     }
 
-    fn sites(&self) -> MutexGuard<'_, HashMap<String, CookieStore>> {
+    fn sites(&self) -> MutexGuard<'_, Sites> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Drops an expired cookie from a full store, or else one of those that are for the fewest pages.
+fn make_room(store: &mut CookieStore) {
+    if store.iter_any().count() > MAX_COOKIES_OF_SITE
+        && let Some(cookie) =
+            store.iter_any().max_by_key(|cookie| (cookie.is_expired(), cookie.path.len())).cloned()
+    {
+        store.remove(&String::from(&cookie.domain), &cookie.path, cookie.name());
     }
 }
 

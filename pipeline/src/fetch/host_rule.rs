@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::error::Error;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::{fmt, io};
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
@@ -43,14 +43,18 @@ impl fmt::Display for Refusal {
 
 impl Error for Refusal {}
 
+type HostTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
+
 pub(super) struct HostRule {
     named: RwLock<HashSet<String>>,
+    /// For a list of hosts that is kept elsewhere.
+    pub(super) also_named: OnceLock<HostTest>,
     resolver: Arc<dyn Resolver>,
 }
 
 impl HostRule {
     pub(super) fn new(resolver: Arc<dyn Resolver>) -> Self {
-        HostRule { named: RwLock::default(), resolver }
+        HostRule { named: RwLock::default(), also_named: OnceLock::new(), resolver }
     }
 
     /// Exempts a host, spelt as in a parsed URL.
@@ -60,6 +64,7 @@ impl HostRule {
 
     fn is_named(&self, host: &str) -> bool {
         self.named.read().unwrap_or_else(PoisonError::into_inner).contains(host)
+            || self.also_named.get().is_some_and(|is_named| is_named(host))
     }
 
     /// Checks the hosts that [`CheckedResolver`] never sees: addresses, and names that go to a proxy.

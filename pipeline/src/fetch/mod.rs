@@ -20,6 +20,10 @@ pub use address::is_public_address;
 pub(crate) use builder::follows_from_request;
 pub use builder::{SessionBuilder, SetupError};
 pub use download::Download;
+#[cfg(feature = "program")]
+pub(crate) use failure::Failure;
 pub use host_rule::Resolver;
 pub use request::Request;
 pub use session::Session;
+#[cfg(feature = "program")]
+pub(crate) use transport::{Extent, Hop, Outcome, Reply};

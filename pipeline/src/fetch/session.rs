@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use reqwest::header::CONTENT_TYPE;
 use scrapec_runtime::{FetchError, Fetcher, Response};
 use url::Url;
 
@@ -56,7 +55,7 @@ impl Session {
     /// the time-out is for each wait for more of it. Nothing is retried once this has returned.
     pub fn open(&self, request: Request) -> Result<Download, FetchError> {
         let (url, reply) = self.send_for(request, Extent::Head)?;
-        let content_type = reply.header(CONTENT_TYPE);
+        let content_type = reply.content_type();
         let body = reply.unread.expect("only a redirect has no body");
         Ok(Download::new(url.into(), reply.status, content_type, body))
     }
@@ -124,6 +123,29 @@ impl Session {
     fn hop(&self, mut url: Url, form: Option<String>, carried: Option<Login>, redirects: usize) -> Hop {
         let login = Login::take_from(&mut url).or(carried).or_else(|| self.credentials.login(&url.origin()));
         Hop { url, form, login, redirects }
+    }
+}
+
+/// What a crawl needs besides, to give each attempt its turn.
+#[cfg(feature = "program")]
+impl Session {
+    /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
+    pub(crate) fn start(
+        &self,
+        hop: &Hop,
+        extent: Extent,
+        done: impl FnOnce(super::Outcome) + Send + 'static,
+    ) -> Result<(), super::Failure> {
+        self.transport.start(hop, self.credentials.headers(&hop.url.origin()), extent, done)
+    }
+
+    /// Allows the hosts for which `is_named` holds. Only the first call counts.
+    pub(crate) fn trust_hosts(&self, is_named: impl Fn(&str) -> bool + Send + Sync + 'static) {
+        _ = self.transport.rule.also_named.set(Box::new(is_named));
+    }
+
+    pub(crate) fn user_agent(&self) -> &str {
+        str::from_utf8(self.transport.settings.user_agent.as_bytes()).unwrap_or_default()
     }
 }
 

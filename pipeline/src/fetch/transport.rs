@@ -66,9 +66,12 @@ impl Reply {
         self.header(LOCATION).filter(|_| matches!(self.status, 301 | 302 | 303 | 307 | 308))
     }
 
+    pub(crate) fn content_type(&self) -> Option<String> {
+        self.header(CONTENT_TYPE)
+    }
+
     pub(crate) fn into_response(self, url: Url) -> Response {
-        let content_type = self.header(CONTENT_TYPE);
-        Response { url: url.into(), status: self.status, content_type, body: self.body }
+        Response { url: url.into(), status: self.status, content_type: self.content_type(), body: self.body }
     }
 }
 

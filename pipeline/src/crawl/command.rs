@@ -1,0 +1,163 @@
+//! The course of a crawl.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
+
+use super::CrawlOptions;
+use super::engine::Engine;
+use super::frontier::Frontier;
+use super::host::Manners;
+use super::ledger::Ledger;
+use super::patterns::Patterns;
+use super::pool::Pool;
+use super::reader::Materials;
+use super::requests::Requests;
+use super::saved::{Compression, Recorder};
+use super::schedule::Schedule;
+use super::scope::Scope;
+use super::seeds::Seeds;
+use crate::program::output::{Output, open_state};
+use crate::program::{Extractor, Monitor, Shape, Sources, Stop, Summary, written};
+use crate::state::{Error, State};
+use crate::{Access, AtomicFile};
+
+/// Crawls, or goes on with the crawl in the state folder. It blocks, and reports on standard error.
+///
+/// `extractor` reads the start pages. `others` are the patterns that `follow` may name.
+/// [`exit_status`](crate::program::exit_status) turns the outcome into the program's.
+pub fn crawl(
+    extractor: &dyn Extractor,
+    others: &[(&str, &dyn Extractor)],
+    mut options: CrawlOptions,
+) -> Result<Summary, Stop> {
+    let patterns = Patterns::new(extractor, others, &options.follow).map_err(Stop::Mistake)?;
+    let mut shape =
+        Shape::of_all(&patterns.extractors, &options.common, Sources::Crawl).map_err(Stop::Mistake)?;
+    let (scope, manners) =
+        (Scope::new(&options).map_err(Stop::Mistake)?, options.manners().map_err(Stop::Mistake)?);
+    check_files(&options)?;
+
+    // The queue is on disk even if the run cannot be resumed.
+    let temporary =
+        options.common.state.is_none().then(tempfile::tempdir).transpose().map_err(Error::from)?;
+    let folder = options.common.state.clone().or(temporary.as_ref().map(|folder| folder.path().to_owned()));
+    let state = open(&folder.unwrap_or_default(), &patterns, &mut options, &mut shape)?;
+    // Opened now in any case, so that a wrong output does not come to light only at the end.
+    let output = Some(Output::open(&options.common, &shape, temporary.is_none().then(|| state.run_id()))?);
+    let context = options.common.settings.context().map_err(Stop::Mistake)?;
+
+    let mut ledger = Ledger {
+        records: options.save_warc.as_ref().map(|_| state.spool("saved.warc")).transpose()?,
+        frontier: Frontier::open(state)?,
+        scope,
+        monitor: Monitor::new(&options.common, true),
+        output: output.filter(|_| temporary.is_some()),
+        max_pages: options.max_pages,
+    };
+    let mut requests = fill_queue(&mut ledger, &options)?;
+    let recorder =
+        |path: &Path| Recorder { compression: Compression::of(path), query: requests.query.clone() };
+    let materials = Materials {
+        shapes: patterns.extractors.iter().map(|&extractor| shape.for_pattern(extractor)).collect(),
+        patterns,
+        context,
+        recorder: options.save_warc.as_deref().map(recorder),
+        max_sitemap_bytes: options.common.fetch.max_body as u64,
+    };
+    let outcome = work(&options, manners, &materials, &mut ledger, &mut requests);
+    let saved = requests.save_cookies();
+    let outcome = outcome.and(saved).and_then(|()| write_outputs(&options, &shape, &materials, &mut ledger));
+    let summary = ledger.monitor.finish();
+    outcome.map(|()| summary)
+}
+
+fn check_files(options: &CrawlOptions) -> Result<(), Stop> {
+    let warc = options.save_warc.as_deref();
+    let files = [&written::named(&options.common)[..], &[("--save-warc", warc)]].concat();
+    written::check(&files, &options.urls).map_err(Stop::Mistake)?;
+    match warc.filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        Some(path) if let Err(error) = AtomicFile::create(path, Access::Ordinary) => {
+            Err(Stop::Failed(format!("cannot write to {}: {error}", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn open(
+    folder: &Path,
+    patterns: &Patterns<'_>,
+    options: &mut CrawlOptions,
+    shape: &mut Shape,
+) -> Result<State, Stop> {
+    let identity = [
+        ("--follow", format!("{:?}", patterns.follows)),
+        ("--depth", format!("{:?}", options.depth)),
+        ("--scope", options.scope.join(" ")),
+        ("--ignore-robots", options.ignore_robots.to_string()),
+        ("--save-warc", format!("{:?}", options.save_warc.as_deref().map(Compression::of))),
+        ("--query", options.common.fetch.query.join("\n")),
+        ("--form", options.common.fetch.form.join("\n")),
+    ];
+    let identity: Vec<_> = identity.iter().map(|(name, description)| (*name, description.as_str())).collect();
+    open_state(folder, "crawl", &mut options.common, shape, &identity)
+}
+
+/// Nothing is committed before the options are known to be right, so a mistake leaves the state as it was.
+fn fill_queue(ledger: &mut Ledger, options: &CrawlOptions) -> Result<Requests, Stop> {
+    let Ledger { frontier, monitor, .. } = ledger;
+    if options.common.retry_failed {
+        frontier.retry_failed()?;
+    }
+    frontier.state.each_failure(|failed| monitor.recall_failure(&failed.source, &failed.reason))?;
+    let seeds = Seeds::load(&options.urls, options.common.shard, frontier, monitor)?;
+    frontier.repeat_logins(options.common.fetch.cookie_jar.is_none())?;
+    let requests = Requests::new(&options.common.fetch, &seeds, frontier)?;
+    ledger.commit()?;
+    Ok(requests)
+}
+
+fn work(
+    options: &CrawlOptions,
+    manners: Manners,
+    materials: &Materials<'_>,
+    ledger: &mut Ledger,
+    requests: &mut Requests,
+) -> Result<(), Stop> {
+    let threads = options.common.threads.or_else(|| thread::available_parallelism().ok());
+    let (events, receiver) = mpsc::channel();
+    thread::scope(|scope| {
+        let pool = Pool::new(scope, materials, events.clone(), threads.map_or(1, NonZeroUsize::get));
+        let (recorder, schedule) = (materials.recorder.as_ref(), Schedule::new(manners));
+        let in_flight = HashMap::new();
+        Engine { options, ledger, requests, recorder, schedule, pool, events, in_flight, sent: 0, open: 0 }
+            .run(receiver)
+    })
+}
+
+fn write_outputs(
+    options: &CrawlOptions,
+    shape: &Shape,
+    materials: &Materials<'_>,
+    ledger: &mut Ledger,
+) -> Result<(), Stop> {
+    ledger.commit()?;
+    // An archive of nothing must not replace an earlier one.
+    if let Some((recorder, path)) = materials.recorder.as_ref().zip(options.save_warc.as_deref())
+        && (ledger.frontier.extracted > 0 || !path.exists())
+    {
+        ledger.save_warc(recorder, path)?;
+    }
+    let output = match ledger.output.take() {
+        Some(output) => output,
+        None => {
+            let state = &mut ledger.frontier.state;
+            let mut output = Output::open(&options.common, shape, Some(state.run_id()))?;
+            output.replay(state)?;
+            output
+        }
+    };
+    output.finish(&ledger.monitor)
+}

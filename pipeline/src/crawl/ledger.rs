@@ -1,0 +1,119 @@
+//! Enters finished pages in the state, and turns the state into the outputs.
+//!
+//! All that one page changes lies between two commits, so a kill keeps all of it or none.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::entry::{Role, key_of};
+use super::frontier::Frontier;
+use super::host::DISALLOWED;
+use super::reader::Finished;
+use super::saved::Recorder;
+use super::scope::{Admitted, Scope};
+use crate::program::output::Output;
+use crate::program::{Monitor, Outcome, Report, Stop};
+use crate::state::{Error, Spool};
+use crate::{Access, AtomicFile};
+
+pub(super) struct Ledger {
+    pub(super) frontier: Frontier,
+    pub(super) scope: Scope,
+    pub(super) monitor: Monitor,
+    /// Where results go at once, in a run that cannot be resumed.
+    pub(super) output: Option<Output<'static>>,
+    /// The records of `--save-warc`.
+    pub(super) records: Option<Spool>,
+    pub(super) max_pages: Option<u64>,
+}
+
+impl Ledger {
+    /// Gives the hosts that have new entries.
+    pub(super) fn enter(&mut self, finished: Finished) -> Result<BTreeSet<String>, Stop> {
+        let Finished { visit, mut report, found, moved_to } = finished;
+        let (entry, frontier) = (&visit.entry, &mut self.frontier);
+        if let Some(key) = moved_to.map(|url| key_of(&url, entry.pattern)).filter(|&key| key != entry.key)
+            && entry.role == Role::Page
+            && report.failure().is_none()
+            && !frontier.see(key, entry.depth)?
+            && entry.parent.is_some()
+        {
+            report.skip("redirect to a page that is already known");
+        }
+        let admitted = match (entry.role, &report.outcome) {
+            (Role::Sitemap, _) => self.scope.admit_listed(entry, found, frontier)?,
+            (_, Outcome::Skipped(_)) => Admitted::default(),
+            _ => self.scope.admit_links(entry, found, frontier)?,
+        };
+        match (&report.outcome, entry.role) {
+            (Outcome::Failed(failure), Role::Login) => {
+                let (source, reason) = (&entry.source, &failure.reason);
+                return Err(Stop::Failed(format!(
+                    "cannot repeat the POST to {source} for its cookies: {reason}; to go on without, give a --cookie-jar"
+                )));
+            }
+            (Outcome::Failed(failure), _) if report.lines.is_empty() => {
+                frontier.keep_failed(entry, failure, &visit.records)?
+            }
+            (Outcome::Skipped(DISALLOWED), _) if entry.is_given => {
+                self.monitor.say(&format!("warning: {}: {DISALLOWED}", entry.source))?;
+            }
+            (Outcome::Skipped(_), _) | (_, Role::Sitemap | Role::Login) => {}
+            (_, Role::Page) => {
+                match &mut self.output {
+                    Some(output) => output.write(&report.lines)?,
+                    None => frontier.state.append(&report.lines)?,
+                }
+                self.records.iter_mut().try_for_each(|spool| spool.append(&visit.records))?;
+                frontier.extracted += 1;
+                // Only some patterns of a set failed. Another try would repeat the results of the others.
+                report.failure().into_iter().try_for_each(|failure| frontier.list_failure(entry, failure))?;
+                if visit.is_post && visit.got_cookie {
+                    frontier.keep_login(entry)?;
+                }
+            }
+        }
+        frontier.remove(entry)?;
+        self.tell(
+            (entry.role == Role::Page || report.failure().is_some()).then_some(&report),
+            &admitted.skipped,
+        )?;
+        Ok(admitted.hosts)
+    }
+
+    fn tell(&mut self, report: Option<&Report>, skipped: &[&'static str]) -> Result<(), Stop> {
+        let mut link = Report::default();
+        for reason in skipped {
+            link.skip(reason);
+            self.monitor.observe(&link)?;
+        }
+        let done = self.frontier.finished_pages();
+        let total = done + self.frontier.queued.cast_unsigned();
+        self.monitor.set_progress(done, self.max_pages.map_or(total, |most| most.min(total)));
+        // The page is entered in full, so a run that has too many failures can keep what it has.
+        let outcome = report.map_or(Ok(()), |report| self.monitor.observe(report));
+        outcome.or_else(|stop| self.commit().and(Err(stop)))
+    }
+
+    pub(super) fn commit(&mut self) -> Result<(), Stop> {
+        self.output.iter_mut().try_for_each(Output::flush)?;
+        self.records.iter_mut().try_for_each(|spool| spool.sync(&self.frontier.state.database))?;
+        Ok(self.frontier.commit()?)
+    }
+
+    /// For use after a commit.
+    pub(super) fn save_warc(&self, recorder: &Recorder, path: &Path) -> Result<(), Error> {
+        let unwritable = |error| Error::Failed(format!("cannot write to {}: {error}", path.display()));
+        let (mut file, mut start) =
+            (AtomicFile::create(path, Access::Ordinary).map_err(unwritable)?, Vec::new());
+        recorder.introduction(&mut start);
+        file.write_all(&start).map_err(unwritable)?;
+        if let Some(spool) = &self.records {
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, spool.read()?), &mut file)
+                .map_err(unwritable)?;
+        }
+        self.frontier.each_failed_record(|records| file.write_all(records).map_err(unwritable))?;
+        file.commit().map_err(unwritable)
+    }
+}

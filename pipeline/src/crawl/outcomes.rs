@@ -1,0 +1,142 @@
+//! What follows an attempt: another, a redirect, or the end of the job.
+
+use std::time::{Duration, Instant};
+
+use reqwest::header::SET_COOKIE;
+use url::Url;
+
+use super::engine::Engine;
+use super::entry::{Role, host_of};
+use super::host::{DISALLOWED, LONGEST_WAIT};
+use super::job::{Answer, Job, Purpose, Visit};
+use super::reader::Finished;
+use super::robots::Rules;
+use crate::fetch::{Failure, Outcome, Reply};
+use crate::program::Stop;
+
+/// RFC 9309 asks for five, and lets a crawler take a robots.txt that is further away as missing.
+const MAX_ROBOTS_REDIRECTS: usize = 5;
+
+impl Engine<'_, '_> {
+    pub(super) fn take_outcome(&mut self, mut job: Box<Job>, outcome: Outcome) -> Result<(), Stop> {
+        let (now, retry) = (Instant::now(), self.requests.session.retry);
+        let hosts_pause = match &outcome {
+            Ok(reply @ Reply { status: 429 | 503, .. }) => {
+                reply.retry_after().unwrap_or_default().max(retry.back_off(job.retries))
+            }
+            Ok(reply @ Reply { status: 408 | 500.., .. }) => reply.retry_after().unwrap_or_default(),
+            _ => Duration::ZERO,
+        };
+        if outcome.as_ref().is_ok_and(|reply| reply.headers.contains_key(SET_COOKIE)) {
+            self.requests.has_new_cookies = true;
+            if let Purpose::Entry(visit) = &mut job.purpose {
+                visit.got_cookie = true;
+            }
+        }
+        let host = &mut self.schedule.touch(host_of(&job.hop.url)).host;
+        host.release(now, hosts_pause);
+        if let Some(pause) =
+            retry.pause(&job.hop, &outcome, job.retries).filter(|_| hosts_pause <= LONGEST_WAIT)
+        {
+            job.retries += 1;
+            host.add_retry(job, now + pause);
+            return Ok(());
+        }
+        match outcome {
+            Ok(reply) => self.take_reply(job, reply),
+            Err(failure) => self.fail(*job, failure),
+        }
+    }
+
+    fn take_reply(&mut self, mut job: Box<Job>, reply: Reply) -> Result<(), Stop> {
+        let next = match self.requests.session.next_hop(&job.hop, &reply) {
+            Ok(Some(next)) if !job.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
+            Err(reason) if !job.is_for_robots() => {
+                job.hop.redirects = 0;
+                return self.fail(*job, Failure::conclusive("redirects", reason));
+            }
+            _ => return self.deliver(*job, reply),
+        };
+        let left = std::mem::replace(&mut job.hop, next);
+        if let (Purpose::Entry(visit), Some(recorder)) = (&mut job.purpose, self.recorder)
+            && visit.entry.role == Role::Page
+        {
+            recorder.page(&Answer::new(left.url, reply, &self.requests.query), &mut visit.records);
+        }
+        job.retries = 0;
+        self.enqueue(job);
+        Ok(())
+    }
+
+    fn deliver(&mut self, Job { hop, purpose, .. }: Job, reply: Reply) -> Result<(), Stop> {
+        let answer = |reply| Answer::new(hop.url, reply, &self.requests.query);
+        match purpose {
+            Purpose::Entry(visit) => {
+                let answer = answer(reply);
+                self.schedule.lane(&visit.entry.host).reading += 1;
+                let moved_to = (hop.redirects > 0).then(|| answer.url.clone());
+                self.pool.hand_in(Finished { moved_to, ..Finished::new(visit) }, answer)?;
+            }
+            Purpose::Link(asker) => {
+                self.pool.waiting -= 1;
+                _ = asker.send(Ok(answer(reply)));
+            }
+            Purpose::Robots(url) => {
+                let learnt = match reply.status {
+                    200..300 => Ok(Rules::parse(&reply.body, self.requests.session.user_agent())),
+                    // These two say nothing about the file, only that the server is in trouble.
+                    status @ (408 | 429 | 500..) => Err(format!("the server answered {status}")),
+                    _ => Ok(Rules::default()),
+                };
+                self.learn(&url, learnt.map_err(unreachable_robots));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn fail(&mut self, Job { hop, purpose, .. }: Job, failure: Failure) -> Result<(), Stop> {
+        let failure = hop.locate(failure);
+        match purpose {
+            Purpose::Entry(visit) => self.fail_entry(visit, failure)?,
+            Purpose::Link(asker) => {
+                self.pool.waiting -= 1;
+                _ = asker.send(Err(failure));
+            }
+            // The host rule would refuse the pages just the same.
+            Purpose::Robots(url) if failure.kind == "refused" && hop.redirects == 0 => {
+                self.learn(&url, Err(failure))
+            }
+            Purpose::Robots(url) => self.learn(&url, Err(unreachable_robots(failure.reason))),
+        }
+        Ok(())
+    }
+
+    pub(super) fn fail_entry(&mut self, visit: Visit, failure: Failure) -> Result<(), Stop> {
+        let mut finished = Finished::new(visit);
+        if failure.kind == DISALLOWED && finished.visit.entry.role == Role::Page {
+            finished.report.skip(DISALLOWED);
+        } else {
+            finished.report.fail(&finished.visit.entry.source, failure.kind, failure.reason);
+        }
+        self.close(finished)
+    }
+
+    fn learn(&mut self, url: &Url, learnt: Result<Rules, Failure>) {
+        self.schedule.rules_size += learnt.as_ref().map_or(0, Rules::size);
+        self.schedule.touch(host_of(url)).host.learn(url, learnt, Instant::now());
+    }
+
+    pub(super) fn close(&mut self, finished: Finished) -> Result<(), Stop> {
+        self.schedule.touch(&finished.visit.entry.host).open -= 1;
+        self.open -= 1;
+        self.ledger.enter(finished)?.iter().for_each(|host| self.schedule.note_entries(host));
+        Ok(())
+    }
+}
+
+fn unreachable_robots(reason: String) -> Failure {
+    Failure::conclusive(
+        "robots.txt unreachable",
+        format!("not requested, as robots.txt is unreachable: {reason}"),
+    )
+}

@@ -1,0 +1,178 @@
+//! Reads an answer as a page or a sitemap. A few threads do that, while the crawl goes on.
+
+use std::collections::HashSet;
+use std::mem;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use scrapec_runtime::{Context, FetchError, Fetcher, Input, Page, Reading, Response, TreeRule};
+use url::Url;
+
+use super::engine::Event;
+use super::entry::{Entry, Role};
+use super::job::{Answer, Visit};
+use super::list;
+use super::patterns::Patterns;
+use super::saved::Recorder;
+use crate::fetch::Failure;
+use crate::fetch::urls::{parse_http, remove_userinfo, require_http, without_userinfo};
+use crate::program::{Provenance, Report, Shape, Worker, strings_at};
+
+/// Servers refuse longer ones, and pages that make their links ever longer end here.
+const MAX_LINK_BYTES: usize = 8192;
+
+/// All that came of an entry.
+pub(super) struct Finished {
+    pub(super) visit: Visit,
+    pub(super) report: Report,
+    /// The page's links, or the sitemap's entries.
+    pub(super) found: Vec<Entry>,
+    /// Where redirects led, if there were any.
+    pub(super) moved_to: Option<Url>,
+}
+
+impl Finished {
+    pub(super) fn new(visit: Visit) -> Finished {
+        Finished { visit, report: Report::default(), found: Vec::new(), moved_to: None }
+    }
+}
+
+/// What the reading threads share.
+pub(super) struct Materials<'a> {
+    pub(super) patterns: Patterns<'a>,
+    /// One for each pattern.
+    pub(super) shapes: Vec<Shape>,
+    pub(super) context: Context,
+    pub(super) recorder: Option<Recorder>,
+    pub(super) max_sitemap_bytes: u64,
+}
+
+pub(super) struct Reader<'a> {
+    materials: &'a Materials<'a>,
+    workers: Vec<Worker<'a>>,
+    follower: Arc<Follower>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(materials: &'a Materials<'a>, events: Sender<Event>) -> Self {
+        let follower =
+            Arc::new(Follower { events, recorder: materials.recorder.clone(), records: Mutex::default() });
+        let context = materials.context.clone().fetcher(follower.clone());
+        let patterns = materials.patterns.extractors.iter().zip(&materials.shapes);
+        let workers =
+            patterns.map(|(&extractor, shape)| Worker::new(extractor, shape, context.clone())).collect();
+        Reader { materials, workers, follower }
+    }
+
+    pub(super) fn read(&mut self, mut finished: Finished, answer: Answer) -> Finished {
+        let (role, status) = (finished.visit.entry.role, answer.reply.status);
+        if !matches!(status, 200..300) {
+            let reason = format!("the server answered {status}");
+            finished.report.fail(&finished.visit.entry.source, format!("HTTP {status}"), reason);
+        } else if role == Role::Page {
+            self.read_page(&answer, &mut finished);
+        } else if role == Role::Sitemap {
+            self.read_sitemap(&answer, &mut finished);
+        }
+        if let Some(recorder) = self.materials.recorder.as_ref().filter(|_| role == Role::Page) {
+            finished.visit.records.extend(self.follower.take_records());
+            recorder.page(&answer, &mut finished.visit.records);
+        }
+        finished
+    }
+
+    fn read_page(&mut self, Answer { url, reply, date }: &Answer, finished: &mut Finished) {
+        let Entry { source, parent, pattern, .. } = &finished.visit.entry;
+        let content_type = reply.content_type();
+        let input = Input::Bytes { bytes: &reply.body, content_type: content_type.as_deref() };
+        let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
+        let from = Provenance { source, parent, date, status, ..Provenance::default() };
+        let worker = &mut self.workers[*pattern as usize];
+        worker.extract(input, Some(url.as_str()), &from, &mut finished.report);
+
+        let (mut base, mut keys) = (None, HashSet::new());
+        for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
+            for text in strings_at(worker.result(), path).iter().filter(|text| !text.trim().is_empty()) {
+                let base =
+                    base.get_or_insert_with(|| declared_base(input, url).unwrap_or_else(|| url.clone()));
+                let link = resolve(text, base).map(|link| Entry::link(link, *reader));
+                finished.found.extend(link.filter(|link| keys.insert(link.key)));
+            }
+        }
+    }
+
+    fn read_sitemap(&self, answer: &Answer, Finished { visit, report, found, .. }: &mut Finished) {
+        let mut first_problem = None;
+        let outcome = list::read(&answer.reply.body[..], self.materials.max_sitemap_bytes, &mut |item| {
+            match item {
+                // A server's list cannot make the crawl post anything.
+                Ok(listed) if listed.form.is_some() => {
+                    _ = first_problem.get_or_insert("it has a POST".to_owned())
+                }
+                Ok(listed) => found.push(Entry::listed(&listed, false)),
+                Err(problem) => _ = first_problem.get_or_insert(problem),
+            }
+            Ok(())
+        });
+        // The entries that could be read are crawled all the same.
+        if let Some(problem) = outcome.err().map(|error| error.to_string()).or(first_problem) {
+            report.fail(
+                &visit.entry.source,
+                "bad sitemap",
+                format!("cannot read all of the sitemap: {problem}"),
+            );
+        }
+    }
+}
+
+fn resolve(link: &str, base: &Url) -> Option<Url> {
+    let mut url = require_http(base.join(link).ok()?).ok()?;
+    remove_userinfo(&mut url);
+    (url.as_str().len() <= MAX_LINK_BYTES).then_some(url)
+}
+
+/// The page's `<base href>`.
+fn declared_base(input: Input<'_>, url: &Url) -> Option<Url> {
+    let text = input.decode().ok()?;
+    let is_base =
+        |at: usize| text.as_bytes()[at + 1..].get(..4).is_some_and(|name| name.eq_ignore_ascii_case(b"base"));
+    // Few pages have one, and building the tree costs more than this search.
+    memchr::memchr_iter(b'<', text.as_bytes()).find(|&at| is_base(at))?;
+    let reading = Reading { tree: TreeRule::Browser, ..Reading::default() };
+    let page = Page::open(text, reading, &Context::new().base_url(url.as_str())).ok()?;
+    url.join(page.document_base_url()?).ok()
+}
+
+/// Gets the pages that a pattern follows, by waiting for the crawl to give each its turn.
+struct Follower {
+    events: Sender<Event>,
+    recorder: Option<Recorder>,
+    records: Mutex<Vec<u8>>,
+}
+
+impl Follower {
+    fn take_records(&self) -> Vec<u8> {
+        mem::take(&mut self.records.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Fetcher for Follower {
+    fn fetch(&self, link: &str) -> Result<Response, FetchError> {
+        let failed = |reason| FetchError::new(without_userinfo(link), reason);
+        let (sender, receiver) = mpsc::channel();
+        // If the crawl has stopped, this drops the sender.
+        _ = self.events.send(Event::Link(parse_http(link).map_err(failed)?, sender));
+        let answer =
+            receiver.recv().unwrap_or_else(|_| Err(Failure::conclusive("stopped", "the run has stopped")));
+        let answer = answer.map_err(|failure| failed(failure.reason))?;
+        if let Some(recorder) = &self.recorder {
+            let mut records = self.records.lock().unwrap_or_else(PoisonError::into_inner);
+            recorder.followed(&without_userinfo(link), &answer, &mut records);
+        }
+        Ok(answer.reply.into_response(answer.url))
+    }
+
+    fn is_well_formed(&self, url: &str) -> bool {
+        parse_http(url).is_ok()
+    }
+}

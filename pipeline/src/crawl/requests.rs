@@ -1,0 +1,81 @@
+//! The crawl's session, and what the user's options add to an entry's request.
+
+use std::time::{Duration, Instant};
+
+use url::form_urlencoded::Serializer;
+use url::{Origin, Url};
+
+use super::entry::{Entry, Role};
+use super::frontier::Frontier;
+use super::seeds::{self, Seeds};
+use crate::Session;
+use crate::fetch::urls::parse_http;
+use crate::fetch::{Failure, Hop};
+use crate::program::{FetchOptions, Stop};
+use crate::state::Error;
+
+pub(super) struct Requests {
+    pub(super) session: Session,
+    pub(super) query: Vec<(String, String)>,
+    /// `--form`, encoded, and the origin that it is for.
+    form: Option<(String, Origin)>,
+    /// Whether a server has set a cookie since the jar was saved.
+    pub(super) has_new_cookies: bool,
+    next_save: Instant,
+}
+
+impl Requests {
+    pub(super) fn new(options: &FetchOptions, seeds: &Seeds, frontier: &Frontier) -> Result<Requests, Stop> {
+        let sending = options.sending(&seeds.origins).map_err(Stop::Mistake)?;
+        let session = sending.builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
+        sending.named.iter().for_each(|url| session.trust(url));
+        seeds::trust(frontier, &session)?;
+        let form = (!sending.form.is_empty())
+            .then(|| Serializer::new(String::new()).extend_pairs(&sending.form).finish());
+        let (query, form) = (sending.query, form.zip(sending.origin));
+        Ok(Requests { session, query, form, has_new_cookies: false, next_save: Instant::now() })
+    }
+
+    pub(super) fn first_hop(
+        &self,
+        entry: &Entry,
+        frontier: &Frontier,
+    ) -> Result<Result<Hop, Failure>, Error> {
+        let secret =
+            if entry.has_secret { frontier.secret(entry.key)? } else { Some((entry.source.clone(), None)) };
+        let gone = || "its form or password is no longer in the list".to_owned();
+        let request = secret.ok_or_else(gone).and_then(|(url, form)| Ok((parse_http(&url)?, form)));
+        let hop = request.map(|(url, form)| self.amend(entry, url, form));
+        Ok(hop.map_err(|reason| Failure::conclusive("bad URL", reason)))
+    }
+
+    fn amend(&self, entry: &Entry, mut url: Url, mut form: Option<String>) -> Hop {
+        if entry.is_given && !self.query.is_empty() {
+            url.query_pairs_mut().extend_pairs(&self.query);
+        }
+        if let Some((fields, origin)) = &self.form
+            && entry.is_given
+            && entry.role != Role::Sitemap
+            && url.origin() == *origin
+        {
+            let own = form.filter(|own| !own.is_empty());
+            form = Some(own.map_or_else(|| fields.clone(), |own| format!("{own}&{fields}")));
+        }
+        self.session.first_hop(url, form)
+    }
+
+    /// Saves new cookies, so that a login outlasts a kill. A jar that is slow to write is saved less often.
+    pub(super) fn save_cookies_if_due(&mut self) -> Result<(), Stop> {
+        let start = Instant::now();
+        if self.has_new_cookies && start >= self.next_save {
+            self.save_cookies()?;
+            self.next_save = start + (start.elapsed() * 20).min(Duration::from_secs(10));
+        }
+        Ok(())
+    }
+
+    pub(super) fn save_cookies(&mut self) -> Result<(), Stop> {
+        self.has_new_cookies = false;
+        self.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()))
+    }
+}

@@ -1,0 +1,189 @@
+//! A robots.txt, as RFC 9309 has it, with `Crawl-delay`.
+//!
+//! texting_robots was turned down: it lets an empty `Disallow` undo `Disallow: /`, tells `%7E` from `~`,
+//! and compiles a regex for each `$`, which is too much to keep for thousands of hosts.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use url::{Position, Url};
+
+/// The least that the RFC lets a crawler read.
+pub(super) const MAX_BYTES: usize = 500 << 10;
+
+/// What one crawler may fetch from one origin. The default allows everything.
+#[derive(Default)]
+pub(super) struct Rules {
+    /// A line for each rule: `+` to allow or `-` to disallow, and then its path.
+    lines: String,
+    pub(super) delay: Duration,
+}
+
+impl Rules {
+    /// Unites the groups that name the product in `user_agent`, or else those for `*`.
+    pub(super) fn parse(file: &[u8], user_agent: &str) -> Rules {
+        let product = product_token(user_agent.as_bytes());
+        let (mut own, mut general) = (None::<Rules>, Rules::default());
+        let (mut is_own, mut is_general, mut has_rules) = (false, false, false);
+        for (key, value) in records(file) {
+            match &key[..] {
+                b"user-agent" => {
+                    if std::mem::take(&mut has_rules) {
+                        (is_own, is_general) = (false, false);
+                    }
+                    is_general |= value == b"*";
+                    if !product.is_empty() && product_token(value).eq_ignore_ascii_case(product) {
+                        is_own = true;
+                        own.get_or_insert_default();
+                    }
+                }
+                key => {
+                    // Other records, `Crawl-delay` among them, must not end a group's list of agents.
+                    has_rules |= matches!(key, b"allow" | b"disallow");
+                    let groups = [own.as_mut().filter(|_| is_own), is_general.then_some(&mut general)];
+                    groups.into_iter().flatten().for_each(|rules| rules.add(key, value));
+                }
+            }
+        }
+        let mut rules = own.unwrap_or(general);
+        rules.lines.shrink_to_fit();
+        rules
+    }
+
+    fn add(&mut self, key: &[u8], value: &[u8]) {
+        match key {
+            b"allow" | b"disallow" if !value.is_empty() => {
+                self.lines.push(if key == b"allow" { '+' } else { '-' });
+                let (path, end) = value.strip_suffix(b"$").map_or((value, "\n"), |path| (path, "$\n"));
+                push_normalised(path, true, &mut self.lines);
+                self.lines.push_str(end);
+            }
+            b"crawl-delay" if let Ok(seconds @ 0.0..) = String::from_utf8_lossy(value).parse() => {
+                self.delay = self.delay.max(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
+            }
+            _ => {}
+        }
+    }
+
+    /// The longest rule that matches decides, and `Allow` wins a tie.
+    pub(super) fn allow(&self, url: &Url) -> bool {
+        if self.lines.is_empty() || url.path() == "/robots.txt" {
+            return true;
+        }
+        let mut path = String::new();
+        push_normalised(url[Position::BeforePath..].as_bytes(), false, &mut path);
+        let matching = self.lines.lines().filter(|line| is_match(&line[1..], &path));
+        matching.map(|line| (line.len(), line.starts_with('+'))).max().is_none_or(|(_, allows)| allows)
+    }
+
+    /// The bytes that it holds.
+    pub(super) fn size(&self) -> usize {
+        self.lines.len()
+    }
+}
+
+/// Keys in lower case, and their values.
+fn records(file: &[u8]) -> impl Iterator<Item = (Vec<u8>, &[u8])> {
+    let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    // A rule that the size limit cut short would cover more than its author meant.
+    let end =
+        if file.len() < MAX_BYTES { file.len() } else { file.iter().rposition(is_line_end).unwrap_or(0) };
+    let file = file[..end].strip_prefix("\u{feff}".as_bytes()).unwrap_or(&file[..end]);
+    file.split(is_line_end).filter_map(|line| {
+        let line = line.split(|&byte| byte == b'#').next()?;
+        let colon = memchr::memchr(b':', line)?;
+        Some((line[..colon].trim_ascii().to_ascii_lowercase(), line[colon + 1..].trim_ascii()))
+    })
+}
+
+fn product_token(agent: &[u8]) -> &[u8] {
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+    &agent[..agent.iter().take_while(is_part).count()]
+}
+
+/// Gives each octet one spelling, in which `$` is always escaped, and so is a `*` that is no wildcard.
+fn push_normalised(mut path: &[u8], has_wildcards: bool, out: &mut String) {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    while let [first, rest @ ..] = path {
+        let (byte, is_escaped) = match rest {
+            [high, low, ..] if let (b'%', Some(high), Some(low)) = (first, digit(high), digit(low)) => {
+                ((high * 16 + low) as u8, true)
+            }
+            _ => (*first, false),
+        };
+        path = &path[if is_escaped { 3 } else { 1 }..];
+        // Only the delimiters of paths and queries mean something else when they are escaped.
+        let is_syntax = matches!(byte, b'/' | b'?' | b'&' | b'=') || (byte == b'*' && has_wildcards);
+        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) || (is_syntax && !is_escaped) {
+            out.push(byte.into());
+        } else {
+            _ = write!(out, "%{byte:02X}");
+        }
+    }
+}
+
+fn is_match(rule: &str, path: &str) -> bool {
+    let (rule, is_anchored) = rule.strip_suffix('$').map_or((rule, false), |rule| (rule, true));
+    let mut parts = rule.split('*');
+    let Some(rest) = path.strip_prefix(parts.next().unwrap_or_default()) else { return false };
+    let Some(last) = parts.next_back() else { return !is_anchored || rest.is_empty() };
+    let rest = parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1));
+    rest.is_some_and(|rest| if is_anchored { rest.ends_with(last) } else { rest.contains(last) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allows(file: &str, path: &str) -> bool {
+        let url = Url::parse(&format!("http://shop.test{path}")).unwrap();
+        Rules::parse(file.as_bytes(), "scrapec/0.1").allow(&url)
+    }
+
+    #[test]
+    fn the_longest_rule_decides() {
+        for (rules, path, expected) in [
+            ("Disallow: /a\nAllow: /a/b", "/a/b/c", true),
+            ("Allow: /a\nDisallow: /a/b", "/a/b/c", false),
+            ("Disallow: /a\nAllow: /a", "/a", true),
+            ("Disallow:\nDisallow: /", "/a", false),
+            ("Disallow: /", "/robots.txt", true),
+            ("Disallow: /A", "/a", true),
+            ("Disallow: /*.pdf$", "/a.pdf/b.pdf", false),
+            ("Disallow: /*.pdf$", "/a.pdf?x", true),
+            ("Disallow: /$", "/a", true),
+            ("Disallow: *?sort=*&page", "/a?sort=up&page=2", false),
+            ("Disallow: /%7Eada/thé", "/~ada/th%c3%a9", false),
+            ("Disallow: /a%2Fb", "/a/b", true),
+            ("Disallow: /a%2A%24", "/a*$", false),
+            ("Disallow: /a%2A", "/ab", true),
+            ("disallow :\t/a # not /b", "/a", false),
+        ] {
+            assert_eq!(allows(&format!("User-agent: *\n{rules}"), path), expected, "{rules} {path}");
+        }
+    }
+
+    #[test]
+    fn groups_for_the_product_replace_those_for_all() {
+        for (file, expected) in [
+            ("Disallow: /", true),
+            ("\u{feff}User-agent: *\rDisallow: /\r", false),
+            ("User-agent: *\nDisallow: /\nUser-agent: Scrapec/2", true),
+            ("User-agent: scrapec\nDisallow:\nUser-agent: *\nDisallow: /", true),
+            ("User-agent: scrapec\nSitemap: /map\n\nUser-agent: other\nDisallow: /", false),
+            ("User-agent: scrapec\nDisallow: /b\nUser-agent: scrapec\nDisallow: /a", false),
+            ("User-agent: scrape\nUser-agent: scrapec-news\nDisallow: /", true),
+        ] {
+            assert_eq!(allows(file, "/a"), expected, "{file}");
+        }
+    }
+
+    #[test]
+    fn a_delay_is_a_number_that_is_not_negative() {
+        let delay =
+            |value| Rules::parse(format!("User-agent: *\nCrawl-delay: {value}").as_bytes(), "a").delay;
+        assert_eq!(delay("1.5"), Duration::from_millis(1500));
+        assert_eq!(["-1", "NaN", "soon"].map(delay), [Duration::ZERO; 3]);
+        assert_eq!(delay("1e99"), Duration::MAX);
+    }
+}

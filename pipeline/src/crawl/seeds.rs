@@ -1,0 +1,142 @@
+//! Puts the user's lists in the queue.
+//!
+//! Entries go to a temporary table, and from there to each index in its own order. Put there one by one,
+//! each of millions would cost a read and a write of the disk.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use rusqlite::{Connection, OpenFlags};
+use url::{Origin, Url};
+
+use super::entry::{COLUMNS, Entry, Role, host_of, site_of};
+use super::frontier::Frontier;
+use super::list::{self, Listed};
+use crate::Session;
+use crate::fetch::urls::without_userinfo;
+use crate::program::{Monitor, Report, Shard, Stop};
+use crate::state::Error;
+
+const STAGE: &str = "INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
+/// With `min`, SQLite takes the other columns from the same row.
+const QUEUE_STAGED: &str = "
+    INSERT INTO queue SELECT * FROM (
+        SELECT host, min(id) AS id, key, source, parent, depth, role, pattern, is_given, has_secret
+        FROM staged GROUP BY key HAVING NOT EXISTS (SELECT * FROM seen WHERE seen.key = staged.key)
+    ) ORDER BY host, id";
+
+const INDEX_STAGED: &str = "
+    INSERT OR IGNORE INTO seen SELECT key, 0 FROM staged ORDER BY key;
+    INSERT OR IGNORE INTO named_hosts SELECT name FROM staged_hosts ORDER BY name;
+    INSERT OR IGNORE INTO start_sites SELECT site FROM staged_hosts ORDER BY site;
+    DROP TABLE staged;
+    DROP TABLE staged_hosts;";
+
+/// What the options need to know of the lists.
+#[derive(Default)]
+pub(super) struct Seeds {
+    /// No more than two, which is enough to tell that there are several.
+    pub(super) origins: Vec<Origin>,
+    last_host: String,
+    count: u64,
+}
+
+impl Seeds {
+    /// Every run reads the lists, as the state has no forms or passwords. What it has seen is left out.
+    pub(super) fn load(
+        lists: &[impl AsRef<Path>],
+        shard: Option<Shard>,
+        frontier: &mut Frontier,
+        monitor: &mut Monitor,
+    ) -> Result<Seeds, Stop> {
+        let tables =
+            format!("CREATE TEMP TABLE staged ({COLUMNS}); CREATE TEMP TABLE staged_hosts (name, site)");
+        frontier.state.database.execute_batch(&tables).map_err(Error::from)?;
+        let mut seeds = Seeds::default();
+        for list in lists {
+            seeds.load_one(list.as_ref(), shard, frontier, monitor)?;
+        }
+        frontier.queued += frontier.execute(QUEUE_STAGED, [])?;
+        frontier.state.database.execute_batch(INDEX_STAGED).map_err(Error::from)?;
+        Ok(seeds)
+    }
+
+    fn load_one(
+        &mut self,
+        list: &Path,
+        shard: Option<Shard>,
+        frontier: &mut Frontier,
+        monitor: &mut Monitor,
+    ) -> Result<(), Stop> {
+        let name = list.to_string_lossy();
+        if name.contains("://") {
+            let mistake = |problem| Stop::Mistake(format!("--urls {}: {problem}", without_userinfo(&name)));
+            return Ok(self.stage(&Listed::parse(&name, true).map_err(mistake)?, shard, frontier)?);
+        }
+        let unreadable = |error| Stop::Mistake(format!("cannot read the list {name}: {error}"));
+        let file: Box<dyn Read> =
+            if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(list).map_err(unreadable)?) };
+        let (count_before, mut report) = (self.count, Report::default());
+        let outcome = list::read(file, u64::MAX, &mut |item| {
+            let outcome = match item {
+                Ok(listed) => self.stage(&listed, shard, frontier).map_err(Stop::from),
+                Err(problem) => {
+                    report.fail(&*name, "bad URL", problem);
+                    monitor.observe(&report)
+                }
+            };
+            outcome.map_err(io::Error::other)
+        });
+        outcome.map_err(|error| error.downcast().unwrap_or_else(unreadable))?;
+        if self.count == count_before {
+            Err(Stop::Mistake(format!("the list {name} has no URLs")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn stage(&mut self, listed: &Listed, shard: Option<Shard>, frontier: &mut Frontier) -> Result<(), Error> {
+        let (url, host) = (&listed.url, host_of(&listed.url));
+        self.count += 1;
+        if self.origins.len() < 2 && !self.origins.contains(&url.origin()) {
+            self.origins.push(url.origin());
+        }
+        if self.last_host != host {
+            host.clone_into(&mut self.last_host);
+            frontier.execute("INSERT INTO staged_hosts VALUES (?, ?)", (url.host_str(), site_of(host)))?;
+        }
+        let entry = Entry::listed(listed, true);
+        if entry.has_secret {
+            frontier
+                .execute("REPLACE INTO secrets VALUES (?, ?, ?)", (entry.key, url.as_str(), &listed.form))?;
+        }
+        if entry.role == Role::Sitemap || shard.is_none_or(|shard| shard.holds(site_of(host))) {
+            frontier.last_id += 1;
+            frontier.execute(STAGE, entry.to_row(frontier.last_id))?;
+        }
+        Ok(())
+    }
+}
+
+/// Tells the session which hosts the committed lists name, and which passwords they give.
+pub(super) fn trust(frontier: &Frontier, session: &Session) -> Result<(), Error> {
+    let database = &frontier.state.database;
+    let mut select = database.prepare("SELECT url FROM secrets WHERE url LIKE '%@%'")?;
+    for url in select.query_map([], |row| row.get::<_, String>(0))? {
+        Url::parse(&url?).iter().for_each(|url| session.trust(url));
+    }
+    // There may be too many hosts for memory, and it is the I/O threads that ask.
+    let reader = Mutex::new(Connection::open_with_flags(
+        frontier.state.database_path()?,
+        OpenFlags::SQLITE_OPEN_READ_ONLY,
+    )?);
+    session.trust_hosts(move |name| {
+        let reader = reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let select = reader.prepare_cached("SELECT * FROM named_hosts WHERE name = ?");
+        select.and_then(|mut select| select.exists([name])).unwrap_or(false)
+    });
+    Ok(())
+}
