@@ -154,6 +154,22 @@ impl Name {
         false
     }
 
+    /// Its number, which differs between versions of this crate.
+    pub const fn number(self) -> u16 {
+        self.0
+    }
+
+    /// The name with this [number](Name::number).
+    pub const fn numbered(number: u16) -> Name {
+        Name(number)
+    }
+
+    /// Tells known names apart. Others share it by chance.
+    #[inline(always)]
+    pub(crate) const fn low_byte(self) -> u8 {
+        self.0 as u8
+    }
+
     /// An index below [`Name::KNOWN`] into a table of names. Unknown names share index 0.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
@@ -173,7 +189,7 @@ impl NameSet {
     pub const fn of(mut names: &[Name]) -> NameSet {
         let mut set = [false; 256];
         while let [first, rest @ ..] = names {
-            set[first.0 as u8 as usize] = true;
+            set[first.low_byte() as usize] = true;
             names = rest;
         }
         NameSet(set)
@@ -182,7 +198,7 @@ impl NameSet {
     /// Whether `name` passes.
     #[inline(always)]
     pub fn contains(&self, name: Name) -> bool {
-        self.0[usize::from(name.0 as u8)]
+        self.0[usize::from(name.low_byte())]
     }
 }
 

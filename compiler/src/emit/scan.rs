@@ -1,10 +1,11 @@
-//! Writes one pass over the tape that makes several lists.
+//! Writes what finds elements: one pass over the tape that makes several lists, or one step of a search.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Name;
+use scrapec_runtime::set::Clue;
 
 use super::Emitter;
 use crate::ir::{Arm, Scan, Search};
@@ -17,11 +18,36 @@ fn known(spelling: &str) -> Option<TokenStream> {
     Some(quote!(rt::Name::#constant))
 }
 
+fn clues(clues: &[Clue]) -> TokenStream {
+    let text = |text: &str| quote!(rt::Text::Borrowed(#text));
+    let clues = clues.iter().map(|clue| {
+        let (variant, fields) = match clue {
+            Clue::Named(name) => {
+                let number = Literal::u16_unsuffixed(name.number());
+                (
+                    quote!(Named),
+                    vec![known(name.spelling()).unwrap_or_else(|| quote!(rt::Name::numbered(#number)))],
+                )
+            }
+            Clue::Attribute(name) => (quote!(Attribute), vec![text(name)]),
+            Clue::Word(name, word) => (quote!(Word), vec![text(name), text(word)]),
+            Clue::Part(name, part) => (quote!(Part), vec![text(name), text(part)]),
+            Clue::Inside => return quote!(rt::set::Clue::Inside),
+            Clue::Anywhere => return quote!(rt::set::Clue::Anywhere),
+            Clue::Or => return quote!(rt::set::Clue::Or),
+        };
+        quote!(rt::set::Clue::#variant(#(#fields),*))
+    });
+    quote!(const { &[#(#clues),*] })
+}
+
 impl Emitter<'_> {
     /// The next element of the area in `rest` that a search has to test.
     pub(super) fn next_candidate(&self, search: &Search, rest: &Ident) -> TokenStream {
         let (page, spelling) = (self.var(search.page), &search.spelling);
-        quote!(rt::search::next_element(const { rt::search::TagName::new(#spelling) }, &mut #rest, &mut #page))
+        let clues = clues(&self.plan[search.element].clues);
+        let name = quote!(const { rt::search::TagName::new(#spelling) });
+        quote!(rt::search::next_candidate(#name, #clues, &mut #rest, &mut #page))
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
@@ -49,10 +75,12 @@ impl Emitter<'_> {
             let conditions = guard.iter().chain(&has_room).chain([&test]);
             quote!(if #(#conditions)&&* { #list.push(#element); })
         });
+        let alternatives: Vec<_> = scan.arms.iter().map(|arm| self.plan[arm.list].clues.as_slice()).collect();
+        let clues = clues(&alternatives.join(&Clue::Or));
         quote! {
             #(let mut #lists = rt::Nodes::new();)*
             #label for root in rt::select::outermost(#roots, &#page) {
-                for (#element, #name) in rt::select::elements_named(root, &const { #names }, &#page) {
+                for (#element, #name) in rt::set::candidates(root, &const { #names }, #clues, &#page) {
                     #(#arms)*
                     #stop
                 }

@@ -1,10 +1,13 @@
-//! Parses `pub struct Name = file "path";`.
+//! Parses `pub struct Name = file "path";` and sets, `pub struct Name { field = file "path", … }`.
+
+use std::collections::HashSet;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Token, Visibility};
+use syn::token::Brace;
+use syn::{Attribute, LitStr, Path, Token, Visibility};
 
 use crate::Language;
 use crate::mistake::suggestion;
@@ -14,8 +17,31 @@ pub(super) struct Declaration {
     pub attributes: TokenStream,
     pub visibility: TokenStream,
     pub name: Ident,
+    pub body: Body,
+}
+
+pub(super) enum Body {
+    Pattern(Written),
+    Set(Vec<Field>),
+}
+
+/// `= file "path"`, or the like.
+pub(super) struct Written {
     pub origin: Origin,
     pub text: LitStr,
+}
+
+/// One pattern of a set.
+pub(super) struct Field {
+    pub docs: TokenStream,
+    pub name: Ident,
+    pub pattern: FieldPattern,
+}
+
+pub(super) enum FieldPattern {
+    Written(Written),
+    /// `: Name`, a pattern that is declared elsewhere.
+    Declared(Path),
 }
 
 /// What the string holds.
@@ -36,8 +62,19 @@ pub(super) fn starts(arguments: &TokenStream) -> bool {
     probe.parse2(arguments.clone()).is_ok()
 }
 
-pub(super) fn parse(arguments: TokenStream) -> syn::Result<Punctuated<Declaration, Token![;]>> {
-    Punctuated::parse_terminated.parse2(arguments)
+pub(super) fn parse(arguments: TokenStream) -> syn::Result<Vec<Declaration>> {
+    let all = |input: ParseStream<'_>| {
+        let mut declarations = Vec::new();
+        while !input.is_empty() {
+            let declaration: Declaration = input.parse()?;
+            if input.peek(Token![;]) || !(input.is_empty() || matches!(declaration.body, Body::Set(_))) {
+                input.parse::<Token![;]>()?;
+            }
+            declarations.push(declaration);
+        }
+        Ok(declarations)
+    };
+    all.parse2(arguments)
 }
 
 impl Parse for Declaration {
@@ -57,8 +94,49 @@ impl Parse for Declaration {
         let visibility = input.parse::<Visibility>()?.into_token_stream();
         input.parse::<Token![struct]>()?;
         let name = input.parse()?;
+        let body = if input.peek(Brace) { Body::Set(fields(input)?) } else { Body::Pattern(input.parse()?) };
+        Ok(Declaration { docs, attributes, visibility, name, body })
+    }
+}
+
+fn fields(input: ParseStream<'_>) -> syn::Result<Vec<Field>> {
+    let inside;
+    let braces = syn::braced!(inside in input);
+    let fields = Vec::from_iter(inside.parse_terminated(Field::parse, Token![,])?);
+    if fields.is_empty() {
+        let message = "a set needs a pattern, such as `links = file \"links.gq\"`";
+        return Err(syn::Error::new(braces.span.join(), message));
+    }
+    let mut names = HashSet::new();
+    match fields.iter().find(|field| !names.insert(field.name.unraw())) {
+        Some(Field { name, .. }) => {
+            Err(syn::Error::new(name.span(), format!("the set already has a pattern called `{name}`")))
+        }
+        None => Ok(fields),
+    }
+}
+
+impl Parse for Field {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        if let Some(other) = attributes.iter().find(|attribute| !attribute.path().is_ident("doc")) {
+            return Err(syn::Error::new_spanned(other, "only doc comments can stand here"));
+        }
+        // Every field is public anyway.
+        input.parse::<Option<Token![pub]>>()?;
+        let name = input.parse()?;
+        let pattern = match input.parse::<Option<Token![:]>>()? {
+            Some(_) => FieldPattern::Declared(input.call(Path::parse_mod_style)?),
+            None => FieldPattern::Written(input.parse()?),
+        };
+        Ok(Field { docs: attributes.iter().map(ToTokens::to_token_stream).collect(), name, pattern })
+    }
+}
+
+impl Parse for Written {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         input.parse::<Token![=]>()?;
-        Ok(Declaration { docs, attributes, visibility, name, origin: input.parse()?, text: input.parse()? })
+        Ok(Written { origin: input.parse()?, text: input.parse()? })
     }
 }
 

@@ -6,11 +6,12 @@ mod literal;
 
 use std::path::PathBuf;
 
-use declaration::{Declaration, Origin};
+use declaration::{Body, Declaration, Field, FieldPattern, Origin, Written};
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::LitStr;
 
+use crate::emit::set::{Matcher, Member};
 use crate::emit::{self, Target};
 use crate::{Error, Language, Plan, Source};
 
@@ -51,22 +52,48 @@ fn expression(markup: TokenStream, scrapec: TokenStream) -> TokenStream {
 }
 
 fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
-    let Declaration { docs, attributes, visibility, name, origin, text } = declaration;
+    let Declaration { docs, attributes, visibility, name, body } = declaration;
+    let target = Target { visibility, docs, attributes, scrapec, ..Target::public(name) };
+    let mut besides = TokenStream::new();
+    let mut plan = |written: &Written| plan_written(written, &target.attributes, &mut besides);
+    let items = match body {
+        Body::Pattern(written) => plan(&written).map(|plan| emit::items(&plan, &target)),
+        Body::Set(fields) => {
+            let member = |Field { docs, name, pattern }| {
+                let matcher = match pattern {
+                    FieldPattern::Written(written) => Matcher::Planned(Box::new(plan(&written)?)),
+                    FieldPattern::Declared(path) => Matcher::Declared(path.into_token_stream()),
+                };
+                Some(Member { docs, name, matcher })
+            };
+            // All are planned, so that the mistakes of all are shown.
+            let members: Option<Vec<Member>> =
+                Vec::from_iter(fields.into_iter().map(member)).into_iter().collect();
+            members.map(|members| emit::set::items(&members, &target))
+        }
+    };
+    quote!(#besides #items)
+}
+
+/// Adds to `items` what the pattern depends on, or else its mistakes.
+fn plan_written(
+    Written { origin, text }: &Written,
+    attributes: &TokenStream,
+    items: &mut TokenStream,
+) -> Option<Plan> {
     let planned = match origin {
-        Origin::File => plan_file(&text),
-        Origin::Text(language) => plan_literal(&text, language).map(|plan| (plan, TokenStream::new())),
+        Origin::File => plan_file(text),
+        Origin::Text(language) => plan_literal(text, *language).map(|plan| (plan, TokenStream::new())),
     };
     match planned {
         Ok((plan, dependency)) => {
-            let items = emit::items(
-                &plan,
-                &Target { name, visibility, docs, attributes, scrapec, derives: Vec::new() },
-            );
-            quote!(#dependency #items)
+            items.extend(dependency);
+            Some(plan)
         }
         Err(error) => {
             let errors = error.messages().map(|message| compile_error(text.span(), message));
-            errors.map(|error| quote!(#attributes #error)).collect()
+            items.extend(errors.map(|error| quote!(#attributes #error)));
+            None
         }
     }
 }

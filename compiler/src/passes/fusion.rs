@@ -1,5 +1,7 @@
 //! Gives all of a block's searches under the same nodes one pass over the tape.
 
+mod parents;
+
 use std::collections::{HashMap, HashSet};
 
 use scrapec_runtime::{Name, NameSet};
@@ -7,7 +9,10 @@ use scrapec_runtime::{Name, NameSet};
 use crate::ir::{Arm, Expr, Function, Literal, Plan, Purpose, Scan, Step, Type, Var};
 
 pub(super) fn run(plan: &mut Plan) {
-    let steps = std::mem::take(&mut plan.steps);
+    let mut steps = std::mem::take(&mut plan.steps);
+    for step in &mut steps {
+        step.walk_mut(&mut |step| step.exprs_mut().into_iter().for_each(|expr| parents::narrow(expr, plan)));
+    }
     plan.steps = fuse(steps, plan);
 }
 

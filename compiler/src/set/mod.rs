@@ -1,5 +1,7 @@
 //! Plans the patterns of a set.
 
+pub(crate) mod clues;
+
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -8,7 +10,7 @@ use crate::{Error, Mistake, Plan, Source};
 /// Plans pattern files, each under its [stem](Source::stem_of). Two with the same stem are a mistake.
 pub fn plan_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<(String, Plan)>, Error> {
     let mut stems = HashSet::new();
-    let named = |path: &Path, stems: &mut HashSet<String>| {
+    let mut named = |path: &Path| {
         let (stem, source) = (Source::stem_of(path), Source::read(path)?);
         if !stems.insert(stem.clone()) {
             let mistake = Mistake::new(0..0, format!("the set already has a pattern called `{stem}`"));
@@ -16,5 +18,5 @@ pub fn plan_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<V
         }
         Ok((stem, crate::plan(&source)?))
     };
-    paths.into_iter().map(|path| named(path.as_ref(), &mut stems)).collect()
+    paths.into_iter().map(|path| named(path.as_ref())).collect()
 }

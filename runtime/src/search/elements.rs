@@ -2,7 +2,7 @@
 
 use crate::case::same_name;
 use crate::page::Position;
-use crate::set::Clue;
+use crate::set::{self, Clue};
 use crate::tape::EntryKind;
 use crate::tokenizer::{Attributes, name_range};
 use crate::{Area, Name, Node, Page};
@@ -52,10 +52,21 @@ pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -
 #[inline]
 pub fn next_candidate(
     wanted: TagName<'_>,
-    _clues: &[Clue],
+    clues: &[Clue],
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
+    if set::is_indexed(page) {
+        next_sifted(wanted, clues, rest, page)
+    } else {
+        next_element(wanted, rest, page)
+    }
+}
+
+#[inline(never)]
+fn next_sifted(wanted: TagName<'_>, clues: &[Clue], rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
+    // Only the entry of this start is read before an element replaces it.
+    rest.start.entry = set::next_sifted(clues, rest.start.entry..rest.end.entry, page)?;
     next_element(wanted, rest, page)
 }
 

@@ -7,14 +7,18 @@ use super::run::Run;
 use crate::case::{first_bytes, fold};
 use crate::page::Position;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::{Area, Page};
+use crate::{Area, Page, set};
 
 /// The earliest place in `area` where one run of text has `words`.
 pub fn find_words(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
-    let sieve = Sieve::new(words);
+    let (sieve, is_indexed) = (Sieve::new(words), set::is_indexed(page));
     let mut index = area.start.entry;
     while index <= area.end.entry && page.reach(index) {
-        let last = area.end.entry.min(page.tape.len() - 1);
+        let mut last = area.end.entry.min(page.tape.len() - 1);
+        if is_indexed {
+            (index, last) = set::pieces_with(words, index..=area.end.entry, page)?.into_inner();
+            last = last.min(page.tape.len() - 1);
+        }
         let found = with_lanes!(page.instructions, lanes => {
             for index in index..last + 1 {
                 if let Some(found) = find_in_piece(lanes, sieve, words, area, index, page) {

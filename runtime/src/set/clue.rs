@@ -21,6 +21,6 @@ pub enum Clue {
     Inside,
     /// Goes on with all elements, unless none was kept.
     Anywhere,
-    /// Adds what the clues after it leave.
+    /// Starts again from all elements, and adds what the later clues leave.
     Or,
 }

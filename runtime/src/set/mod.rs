@@ -2,12 +2,21 @@
 //!
 //! Each pattern runs its own matcher. A [`Shared`] document is decoded once, and lends its tree to
 //! each matcher that opens it. A lent page has an index, which turns a search's [`Clue`]s into the
-//! few elements that are worth testing.
+//! few elements that are worth testing. The index only ever rules elements out, and the matcher's
+//! own tests decide about the rest, so it cannot add to a result.
 
 mod clue;
+mod entries;
+mod index;
+mod offsets;
 mod shared;
 mod shelf;
+mod tags;
+mod text;
+mod values;
 
 pub use clue::Clue;
+pub use index::{candidates, is_indexed};
+pub(crate) use index::{next_sifted, pieces_with};
 pub use shared::Shared;
 pub(crate) use shelf::{Form, Loan, Shelf, borrow};

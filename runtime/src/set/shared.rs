@@ -42,14 +42,12 @@ impl<'a> Shared<'a> {
     pub fn extract<P: Compiled>(
         &self,
         context: &mut Context,
-        into_owned: fn(P::Output<'_>, &'a ()) -> P::Output<'a>,
+        into_owned: fn(P::Output<'_>) -> P::Output<'a>,
     ) -> Result<P::Output<'a>, Error> {
-        let (lending, charset) = (Lending::new(&self.shelf, context), None);
-        match self.text(charset) {
+        let lending = Lending::new(&self.shelf, context);
+        match self.text(P::CHARSET) {
             Some(Text::Borrowed(text)) => P::extract_with(Input::Text(text), lending.context),
-            Some(Text::Owned(text)) => {
-                P::extract_with(Input::Text(text), lending.context).map(|result| into_owned(result, &()))
-            }
+            Some(Text::Owned(text)) => P::extract_with(Input::Text(text), lending.context).map(into_owned),
             None => P::extract_with(self.input, lending.context),
         }
     }
@@ -79,13 +77,12 @@ struct Lending<'c> {
 
 impl<'c> Lending<'c> {
     fn new(shelf: &Arc<Shelf>, context: &'c mut Context) -> Self {
-        let _ = shelf;
-        Lending { outer: None, context }
+        Lending { outer: context.shelf.replace(shelf.clone()), context }
     }
 }
 
 impl Drop for Lending<'_> {
     fn drop(&mut self) {
-        self.outer.take();
+        self.context.shelf = self.outer.take();
     }
 }

@@ -1,9 +1,17 @@
 //! Keeps a document's trees between the matchers that use them.
-#![allow(dead_code, reason = "pages do not ask for a loan yet")]
 
-use crate::{Context, Datum, Error, Page, Reading, Text};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::index::Index;
+use super::values::Values;
+use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, walk};
+
+/// Fewer patterns are done sooner without an index.
+const FEWEST_INDEXED: usize = 4;
 
 /// What a text is read as.
+#[derive(PartialEq)]
 pub(crate) enum Form<'f> {
     Read(Reading),
     /// As it is written, with these names closing at once.
@@ -11,23 +19,143 @@ pub(crate) enum Form<'f> {
     Json,
 }
 
-pub(crate) struct Shelf;
+/// The trees of one document.
+pub(crate) struct Shelf {
+    /// The addresses of the document's texts, which stay borrowed while a context has the shelf.
+    texts: Vec<Range<usize>>,
+    is_indexed: bool,
+    stock: Mutex<Stock>,
+}
 
-pub(crate) struct Loan;
+struct Stock {
+    slots: Vec<Slot>,
+    /// By text. All its trees share them, so they go with whichever is lent.
+    values: Vec<Values>,
+}
+
+struct Slot {
+    text: usize,
+    reading: Option<Reading>,
+    autoclose: Option<Datum<'static>>,
+    /// `None` until the tree is built, while it is lent, and if a matcher changed it.
+    tree: Option<Result<Box<Loan>, Error>>,
+}
+
+/// A tree on the shelf, or what a page needs to put it back there.
+pub(crate) struct Loan {
+    lender: Option<(Arc<Shelf>, usize)>,
+    /// Holds the tree between loans.
+    keeper: Page<'static>,
+    pub(super) index: Option<Index>,
+}
 
 impl Shelf {
-    pub fn new<'t>(_texts: impl Iterator<Item = &'t str>, _patterns: usize) -> Shelf {
-        Shelf
+    pub fn new<'t>(texts: impl Iterator<Item = &'t str>, patterns: usize) -> Shelf {
+        let opened = |text: &str| addresses(text.strip_prefix('\u{FEFF}').unwrap_or(text));
+        let texts: Vec<_> = texts.map(opened).collect();
+        let stock = Stock { slots: Vec::new(), values: texts.iter().map(|_| Values::default()).collect() };
+        Shelf { texts, is_indexed: patterns >= FEWEST_INDEXED, stock: Mutex::new(stock) }
     }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn lend<'a>(
+        self: &Arc<Self>,
+        source: &'a str,
+        form: &Form<'_>,
+        context: &Context,
+    ) -> Option<Result<Page<'a>, Error>> {
+        let text = self.texts.iter().position(|known| *known == addresses(source))?;
+        let mut stock = self.stock();
+        let slot = stock.slot(text, form);
+        let tree = stock.slots[slot].tree.take().unwrap_or_else(|| self.build(source, form, context));
+        let mut loan = match tree {
+            Ok(loan) => loan,
+            Err(error) => {
+                stock.slots[slot].tree = Some(Err(error.clone()));
+                return Some(Err(error));
+            }
+        };
+        loan.lender = Some((self.clone(), slot));
+        if let Some(index) = &mut loan.index {
+            index.swap_values(&mut stock.values[text]);
+        }
+        let mut page = Page::blank(source, context.instructions);
+        page.swap_tree(&mut loan.keeper);
+        page.loan = Some(loan);
+        Some(Ok(page))
+    }
+
+    #[inline(never)]
+    fn build(&self, source: &str, form: &Form<'_>, context: &Context) -> Result<Box<Loan>, Error> {
+        let mut alone = Context::new().instructions(context.instructions);
+        alone.base_url.clone_from(&context.base_url);
+        let mut page = match *form {
+            Form::Read(reading) => Page::open(source.into(), reading, &alone),
+            Form::Literal(autoclose) => walk::open_markup(source.into(), autoclose, &alone),
+            Form::Json => walk::open_json(source.into(), &alone),
+        }?;
+        let mut keeper = Page::blank("", context.instructions);
+        keeper.swap_tree(&mut page);
+        let index = (self.is_indexed && matches!(form, Form::Read(_))).then(Index::default);
+        Ok(Box::new(Loan { lender: None, keeper, index }))
+    }
+}
+
+impl Stock {
+    fn slot(&mut self, text: usize, form: &Form<'_>) -> usize {
+        let (reading, autoclose) = match *form {
+            Form::Read(reading) => (Some(reading), None),
+            Form::Literal(autoclose) => (None, Some(autoclose)),
+            Form::Json => (None, None),
+        };
+        let is_it =
+            |slot: &Slot| (slot.text, slot.reading, slot.autoclose.as_ref()) == (text, reading, autoclose);
+        self.slots.iter().position(is_it).unwrap_or_else(|| {
+            let autoclose = autoclose.cloned().map(IntoOwned::into_owned);
+            self.slots.push(Slot { text, reading, autoclose, tree: None });
+            self.slots.len() - 1
+        })
+    }
+}
+
+fn addresses(text: &str) -> Range<usize> {
+    text.as_ptr().addr()..text.as_ptr().addr() + text.len()
 }
 
 /// The page of `text`, if that is the document of a set.
 #[inline]
 #[allow(clippy::ptr_arg, reason = "only borrowed text is shared")]
 pub(crate) fn borrow<'a>(
-    _text: &Text<'a>,
-    _form: Form<'_>,
-    _context: &Context,
+    text: &Text<'a>,
+    form: Form<'_>,
+    context: &Context,
 ) -> Option<Result<Page<'a>, Error>> {
-    None
+    match (&context.shelf, text) {
+        (Some(shelf), Text::Borrowed(text)) => shelf.lend(text, &form, context),
+        _ => None,
+    }
+}
+
+impl Drop for Page<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(loan) = self.loan.take() {
+            give_back(loan, self);
+        }
+    }
+}
+
+fn give_back(mut loan: Box<Loan>, page: &mut Page<'_>) {
+    // A panic may have left the tree half built.
+    let Some((shelf, slot)) = loan.lender.take().filter(|_| !std::thread::panicking()) else { return };
+    let Stock { slots, values } = &mut *shelf.stock();
+    page.swap_tree(&mut loan.keeper);
+    if let Some(index) = &mut loan.index {
+        index.swap_values(&mut values[slots[slot].text]);
+        index.forget_searches();
+    }
+    slots[slot].tree = Some(Ok(loan));
 }
