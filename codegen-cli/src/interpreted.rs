@@ -1,6 +1,7 @@
 //! Plans, as the patterns that the pipeline runs.
 
-use scrapec::program::{Extractor, write_json};
+use scrapec::program::{Extractor, RecordLines, Schema, write_json};
+use scrapec::stream::Extent;
 use scrapec::{Context, Error, Input, PageRequest, interpreter};
 use scrapec_compiler::Plan;
 
@@ -18,6 +19,27 @@ impl Extractor for Interpreted<'_> {
 
     fn page_request(&self, context: &mut Context) -> Option<Result<PageRequest, Error>> {
         interpreter::page_request(self.0, context)
+    }
+
+    fn schema(&self) -> Schema {
+        scrapec_compiler::schema::of(self.0)
+    }
+
+    fn charset(&self) -> Option<&'static str> {
+        self.0.charset
+    }
+
+    fn extent(&self) -> &Extent {
+        &self.0.extent
+    }
+
+    fn extract_records(
+        &self,
+        input: Input<'_>,
+        context: &mut Context,
+        lines: &mut RecordLines<'_>,
+    ) -> Result<(), Error> {
+        interpreter::extract(self.0, input, context).map(|result| result.visit(lines))
     }
 }
 

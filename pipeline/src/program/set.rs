@@ -1,12 +1,27 @@
 //! Several patterns as one, for `--also`.
 
 use std::collections::HashSet;
+use std::process::ExitCode;
 
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::set::Shared;
 use scrapec_runtime::{Context, Error, Input, PageRequest, Warning};
 
-use super::{Extractor, write_json};
+use super::{Extractor, Stop, exit_status, write_json};
+
+/// Runs a command with the only one of `patterns`, or with all of them as a set. Each has its stem.
+pub fn with_patterns(
+    patterns: &[(&str, &dyn Extractor)],
+    command: impl FnOnce(&dyn Extractor) -> ExitCode,
+) -> ExitCode {
+    match patterns {
+        [(_, only)] => command(*only),
+        _ => match Set::new(patterns.iter().copied()) {
+            Ok(set) => command(&set),
+            Err(mistake) => exit_status(Err(Stop::Mistake(mistake))),
+        },
+    }
+}
 
 /// Patterns that share the work on each document. The result is an object keyed by their names.
 pub struct Set<'a> {
