@@ -11,7 +11,7 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::WriterProperties;
 use scrapec_runtime::json::Json;
-use scrapec_runtime::schema::{Columns, Form};
+use scrapec_runtime::schema::Form;
 
 use super::file::File;
 use super::lines::Rows;
