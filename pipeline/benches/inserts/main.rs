@@ -21,7 +21,12 @@ type Row = [String; 4];
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let rows = Vec::from_iter((0..ROWS).map(|n| {
-        [n.to_string(), format!("part number {n}"), format!("{}.{:02}", n % 9973, n % 100), format!("2024-{:02}-{:02}", 1 + n % 12, 1 + n % 28)]
+        [
+            n.to_string(),
+            format!("part number {n}"),
+            format!("{}.{:02}", n % 9973, n % 100),
+            format!("2024-{:02}-{:02}", 1 + n % 12, 1 + n % 28),
+        ]
     }));
     let databases = [
         ("sqlite", None, Database::sqlite as fn() -> Database),
@@ -38,9 +43,16 @@ fn main() {
         }
         let database = create();
         // Without TLS, like the peer.
-        let address = Address::from_jdbc(&(database.url.clone() + database.choose("", "&ssl=false", "&ssl=false")), None, None).unwrap();
+        let address = Address::from_jdbc(
+            &(database.url.clone() + database.choose("", "&ssl=false", "&ssl=false")),
+            None,
+            None,
+        )
+        .unwrap();
         let ours = time(&database, || batched(&address, &rows));
-        let report = |way, took: Duration| println!("{name:9} {way:24} {took:9.2?} {:6.1}x", took.div_duration_f64(ours));
+        let report = |way, took: Duration| {
+            println!("{name:9} {way:24} {took:9.2?} {:6.1}x", took.div_duration_f64(ours))
+        };
         report("scrapec", ours);
         report("one a row, sqlx", time(&database, || block_on(singly(&database, &rows))));
         if database.engine == Engine::Sqlite {
@@ -81,7 +93,11 @@ async fn singly(database: &Database, rows: &[Row]) {
         Engine::Sqlite => fill!(SqliteConnection, database.parsed_url().as_str(), ONE_ROW),
         Engine::MySql => fill!(MySqlConnection, &database.native_url(), ONE_ROW),
         Engine::Postgres => {
-            fill!(PgConnection, &database.native_url(), "INSERT INTO t VALUES ($1::int, $2, $3::numeric, $4::date)");
+            fill!(
+                PgConnection,
+                &database.native_url(),
+                "INSERT INTO t VALUES ($1::int, $2, $3::numeric, $4::date)"
+            );
         }
     }
 }

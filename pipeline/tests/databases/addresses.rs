@@ -39,6 +39,8 @@ fn a_bad_url_is_refused_without_being_repeated() {
         ("jdbc:mysql://db:99999/shop?password=secret", "malformed host or port"),
         ("jdbc:mysql://::1/shop", "in brackets"),
         ("jdbc:mysql://(host=db,password=secret)/shop", "malformed host or port"),
+        ("jdbc:mysql://db/shop?user=ann?password=secret", "must follow"),
+        ("jdbc:mysql://db/shop,password=secret", "must follow"),
         ("jdbc:postgresql://db/shop?sslmode=requrie&password=secret", "sslMode"),
     ];
     for (url, mention) in cases {

@@ -46,7 +46,8 @@ fn a_connection_lost_during_the_commit_is_reported_as_unknown(database: &Databas
 }
 
 fn a_refused_commit_is_known_to_have_failed(database: &Database) {
-    database.run("CREATE TABLE t (a INTEGER PRIMARY KEY, b INTEGER REFERENCES t DEFERRABLE INITIALLY DEFERRED)");
+    database
+        .run("CREATE TABLE t (a INTEGER PRIMARY KEY, b INTEGER REFERENCES t DEFERRABLE INITIALLY DEFERRED)");
     assert_fails(database.insert("t", "a, b", &["1|2"]), "no row was stored");
     assert_eq!(database.rows("SELECT count(*) FROM t"), ["0"]);
 }
@@ -61,7 +62,10 @@ fn a_wrong_password_is_not_repeated(database: &Database) {
     let url = &database.url;
     for url in [format!("{url}&password=hunter2"), format!("{url}&user=ann;password=hunter2")] {
         let error = read(&address(&url), "SELECT 1").unwrap_err().to_string();
-        assert!(error.contains("cannot open") && error.contains("user") && !error.contains("hunter2"), "{error}");
+        assert!(
+            error.contains("cannot open") && error.contains("user") && !error.contains("hunter2"),
+            "{error}"
+        );
     }
 }
 
@@ -78,7 +82,10 @@ fn the_next_host_is_tried(database: &Database) {
     let rude = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = database.url.replacen("//", &format!("//{},", rude.local_addr().unwrap()), 1);
     std::thread::spawn(move || drop(rude.accept()));
-    assert_eq!(read(&address(&format!("{url}&serverTimezone=UTC&x&useUnicode=true")), "SELECT 1").unwrap(), ["1"]);
+    assert_eq!(
+        read(&address(&format!("{url}&serverTimezone=UTC&x&useUnicode=true")), "SELECT 1").unwrap(),
+        ["1"]
+    );
 }
 
 /// The server's certificate is for `localhost`, from an authority that is not public.
@@ -116,10 +123,15 @@ fn ssl_settings_are_obeyed(database: &Database) {
     ];
     let (_, after_host) = database.url.split_once("127.0.0.1").unwrap();
     for (scheme, host, settings, expected) in database.choose(mysql, mysql, postgres) {
-        let url = format!("jdbc:{scheme}://{host}{after_host}&{}", settings.replace("=CA", &format!("={authority}")));
+        let url = format!(
+            "jdbc:{scheme}://{host}{after_host}&{}",
+            settings.replace("=CA", &format!("={authority}"))
+        );
         match read(&address(&url), question) {
             Ok(answer) => assert_eq!(answer, [expected], "{settings}"),
-            Err(error) => assert!(expected == refused && error.to_string().contains(refused), "{settings}: {error}"),
+            Err(error) => {
+                assert!(expected == refused && error.to_string().contains(refused), "{settings}: {error}")
+            }
         }
     }
 }

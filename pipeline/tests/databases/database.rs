@@ -45,7 +45,8 @@ impl Database {
     }
 
     fn server(engine: Engine, variable: &str) -> Database {
-        let url = std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: see .ci/databases"));
+        let url =
+            std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set: see .ci/databases"));
         Database { engine, url, folder: TempDir::new().unwrap(), name: format!("test_{}", fastrand::u64(..)) }
     }
 
@@ -85,7 +86,10 @@ impl Database {
         block_on(async {
             match self.engine {
                 Engine::Sqlite => {
-                    rusqlite::Connection::open(self.address().path().unwrap()).unwrap().execute_batch(script).unwrap();
+                    rusqlite::Connection::open(self.address().path().unwrap())
+                        .unwrap()
+                        .execute_batch(script)
+                        .unwrap();
                 }
                 Engine::MySql => {
                     MySqlConnection::connect(&self.native_url()).await.unwrap().execute(sql).await.unwrap();

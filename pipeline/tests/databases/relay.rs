@@ -35,7 +35,8 @@ pub fn url(database: &Database, cut: Cut) -> String {
             });
             copy(&server, &client, |answer| {
                 answered += answer.len();
-                !is_doomed.load(Ordering::SeqCst) && !matches!(cut, Cut::AfterBytes(limit) if answered > limit)
+                !is_doomed.load(Ordering::SeqCst)
+                    && !matches!(cut, Cut::AfterBytes(limit) if answered > limit)
             });
         });
     });

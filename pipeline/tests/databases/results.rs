@@ -78,13 +78,24 @@ fn a_table_is_made_with_the_patterns_types(database: &Database) {
 
 fn awkward_names_and_text_stay_text(database: &Database) {
     let names = ["order", "Order", "a\"); DROP `x`, ?", "größe"];
-    let layout = Layout::Bare(Schema::object(names.into_iter().zip([Schema::Text, Schema::Any, Schema::Text, Schema::Text.list()])));
+    let layout = Layout::Bare(Schema::object(names.into_iter().zip([
+        Schema::Text,
+        Schema::Any,
+        Schema::Text,
+        Schema::Text.list(),
+    ])));
     let line = serde_json::json!({names[0]: "=1+1 🦀", names[1]: {"a": 1}, names[2]: "a\0b", names[3]: ["\0 \\u0000"]});
-    let options = SinkOptions { table: Some(format!("{}.odd one", database.name)), ..options(&database.url, &["order"]) };
+    let options = SinkOptions {
+        table: Some(format!("{}.odd one", database.name)),
+        ..options(&database.url, &["order"])
+    };
     let mut sink = Sink::open(&options, &layout, "", None).unwrap();
     sink.write(format!("{line}\n").as_bytes()).and_then(|()| sink.finish()).unwrap();
     let (nul, escaped) = database.choose(("\0", r"\u0000"), ("\0", r"\u0000"), ("\u{fffd}", "\u{fffd}"));
-    assert_eq!(database.rows(r#"SELECT * FROM "odd one""#), [format!(r#"=1+1 🦀|{{"a":1}}|a{nul}b|["{escaped} \\u0000"]"#)]);
+    assert_eq!(
+        database.rows(r#"SELECT * FROM "odd one""#),
+        [format!(r#"=1+1 🦀|{{"a":1}}|a{nul}b|["{escaped} \\u0000"]"#)]
+    );
 }
 
 fn a_key_updates_in_place(database: &Database) {
@@ -130,7 +141,10 @@ fn a_run_is_stored_exactly_once(database: &Database) {
 
 fn a_replay_settles_an_unknown_commit(database: &Database) {
     for cut in [Cut::Request("COMMIT"), Cut::Answer("COMMIT")] {
-        assert_fails(write(&relay::url(database, cut), &[], Some("one"), &[("a", 1)]).unwrap().finish(), "unknown");
+        assert_fails(
+            write(&relay::url(database, cut), &[], Some("one"), &[("a", 1)]).unwrap().finish(),
+            "unknown",
+        );
         assert_eq!(store(database, &[], Some("one"), &[("a", 1)]), ["a|1"]);
         database.run("DROP TABLE parts");
     }

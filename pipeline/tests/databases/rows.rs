@@ -37,14 +37,23 @@ fn a_source_is_only_read(database: &Database) {
 
 fn text_stays_as_it_is(database: &Database) {
     database.run("CREATE TABLE t (n INTEGER, a TEXT)");
-    let rows = ["1|x'); DELETE FROM t; --", r#"2|\N \ "? $1 {a,b}"#, "3|Öse 日本 🦀", "4| two\r\nlines ", "5|", "6|null"];
+    let rows = [
+        "1|x'); DELETE FROM t; --",
+        r#"2|\N \ "? $1 {a,b}"#,
+        "3|Öse 日本 🦀",
+        "4| two\r\nlines ",
+        "5|",
+        "6|null",
+    ];
     database.insert("t", "n, a", &rows).unwrap();
     assert_eq!(database.rows("SELECT * FROM t ORDER BY n"), rows);
 }
 
 fn names_are_sql_text(database: &Database) {
     let quoted = |sql: &str| sql.replace('"', database.choose("\"", "`", "\""));
-    database.run(&quoted(r#"CREATE TABLE "open orders" ("unit "" price" DECIMAL(5, 1), "order" TEXT, n INTEGER)"#));
+    database.run(&quoted(
+        r#"CREATE TABLE "open orders" ("unit "" price" DECIMAL(5, 1), "order" TEXT, n INTEGER)"#,
+    ));
     let table = quoted(&format!(r#"{}."open orders""#, database.name));
     database.insert(&table, &quoted(r#" "order" ,N,"unit "" price""#), &["NULL||", "A7|1|1.5"]).unwrap();
     assert_eq!(database.rows(r#"SELECT * FROM "open orders""#), ["NULL||NULL", "1.5|A7|1"]);
@@ -65,7 +74,10 @@ fn push_numbers(insert: &mut Insert, numbers: impl Iterator<Item = u32>) -> Resu
 fn a_refused_row_undoes_all_batches(database: &Database) {
     database.run("CREATE TABLE t (n INTEGER PRIMARY KEY)");
     let mut insert = Insert::begin(&database.address(), "t", "n", 1).unwrap();
-    assert_fails(push_numbers(&mut insert, (0..9000).chain([5])).and_then(|()| insert.flush()), "to 9001 into t");
+    assert_fails(
+        push_numbers(&mut insert, (0..9000).chain([5])).and_then(|()| insert.flush()),
+        "to 9001 into t",
+    );
     assert_fails(insert.commit(), "to 9001 into t");
     assert_eq!(database.rows("SELECT count(*) FROM t"), ["0"]);
 }

@@ -14,7 +14,9 @@ fn layout() -> Layout {
 
 #[test]
 fn the_name_chooses_the_format_and_the_compression() {
-    for (name, expected) in [("out", "{\"a\": \"é\"}\n"), ("out.jsonl", "{\"a\": \"é\"}\n"), ("OUT.CSV", "a\né\n")] {
+    for (name, expected) in
+        [("out", "{\"a\": \"é\"}\n"), ("out.jsonl", "{\"a\": \"é\"}\n"), ("OUT.CSV", "a\né\n")]
+    {
         let file = |ending| written(&format!("{name}{ending}"), &layout(), &[LINE]);
         let mut gunzipped = String::new();
         flate2::read::GzDecoder::new(&file(".gz")[..]).read_to_string(&mut gunzipped).unwrap();
@@ -61,7 +63,11 @@ fn a_bad_output_is_refused_when_it_is_opened() {
         ("mssql://ann:secret@db/shop".into(), None, true, "`mssql` is not supported"),
     ];
     for (output, key, is_mistake, mention) in cases {
-        let options = SinkOptions { output: Some(output.into()), table: None, key: Vec::from_iter(key.map(String::from)) };
+        let options = SinkOptions {
+            output: Some(output.into()),
+            table: None,
+            key: Vec::from_iter(key.map(String::from)),
+        };
         let error = Sink::open(&options, &layout(), "results", None).err().unwrap();
         assert!(error.is_mistake() == is_mistake && error.to_string().contains(mention), "{error}");
         assert!(!format!("{error} {}", options.name()).contains("secret"));

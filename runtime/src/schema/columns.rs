@@ -110,7 +110,7 @@ impl Columns {
 
 /// A string's value, or any other value's JSON. `None` for null.
 pub fn text_of<'a>(cell: &Json<'a>) -> Option<Text<'a>> {
-    Some(json::string(cell)).filter(|text| !text.is_empty() || json::is_string(cell))
+    if json::is_string(cell) { Some(json::string(cell)) } else { json::spelling(cell) }
 }
 
 impl Builder {

@@ -111,13 +111,13 @@ impl Array {
             Array::Date(array) => array.append_option(parse(value)?.map(days_since_1970)),
             Array::Text(array) => array.append_option(text_of(value)),
             Array::List { items, lengths, present } => {
-                let is_single = !json::is_array(value) && text_of(value).is_some();
+                let is_single = !json::is_array(value) && json::spelling(value).is_some();
                 let mut all = json::elements(value).chain(is_single.then(|| value.clone()));
                 lengths.push(all.try_fold(0, |count, item| items.push(&item).map(|()| count + 1))?);
                 present.append(is_single || json::is_array(value));
             }
             Array::Struct { parts, present } => {
-                present.append(text_of(value).is_some());
+                present.append(json::spelling(value).is_some());
                 parts.push(value)?;
             }
         }

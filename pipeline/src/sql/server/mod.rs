@@ -8,7 +8,7 @@ mod tls;
 use std::fmt;
 use std::time::Duration;
 
-use parameters::{Parameters, decode};
+use parameters::{Parameters, decode, holds_password};
 use tls::Tls;
 
 use super::connection::Link;
@@ -41,6 +41,10 @@ impl Server {
     ) -> Result<Server, Error> {
         let (login, hosts, database, parameters) = split(rest);
         let parameters = Parameters::parse(parameters);
+        // Messages, ours and the server's, repeat the other parts.
+        if [database].into_iter().chain(parameters.values_except("password")).any(holds_password) {
+            return Err(Error::new(format!("in the {scheme} URL, `password=` must follow `?` or `&`")));
+        }
         let (url_user, url_password) = login.split_once(':').unwrap_or((login, ""));
         let first_given = |setting: Option<&str>, name, in_url| {
             let candidates = [setting, parameters.get(name)].into_iter().flatten().map(str::to_owned);
@@ -108,16 +112,21 @@ fn split(url: &str) -> (&str, &str, &str, &str) {
         let hosts = if database.contains(['@', ':']) { "@" } else { "" };
         return ("", hosts, database.trim_start_matches('/'), parameters);
     };
-    // An `@` in a parameter's value ends no login. Any other does, so a password need not be encoded.
-    let ends_login = |&at: &usize| {
-        let before = &rest[..at];
-        !before.find(['?', ';', '&']).is_some_and(|start| before[start..].contains('='))
-    };
-    let at = rest.match_indices('@').map(|(at, _)| at).rfind(ends_login);
+    // Any `@` but one in a parameter's value ends the login, so a password need not be encoded.
+    let at = rest.match_indices('@').map(|(at, _)| at).rfind(|&at| !ends_in_parameter(&rest[..at]));
     let (login, rest) = at.map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
     let (place, parameters) = split_parameters(rest);
     let (hosts, database) = place.split_once('/').unwrap_or((place, ""));
     (login, hosts, database.trim_end_matches('/'), parameters)
+}
+
+/// Whether the start of a URL has got past its hosts, and into `NAME=VALUE`.
+fn ends_in_parameter(start: &str) -> bool {
+    start.match_indices(['?', ';', '&']).any(|(end, _)| {
+        let place = start[..end].rsplit('@').next().unwrap_or_default();
+        let hosts = place.split('/').next().unwrap_or_default();
+        start[end..].contains('=') && hosts.split(',').all(|host| host_and_port(host, 0).is_some())
+    })
 }
 
 fn split_parameters(text: &str) -> (&str, &str) {

@@ -7,10 +7,9 @@ use percent_encoding::percent_decode_str;
 pub(super) struct Parameters(Vec<(String, String)>);
 
 impl Parameters {
-    /// Reads `?a=1&b=2`, or `;a=1;b=2` as other databases have it.
+    /// Reads `?a=1&b=2`, or the same with `;` as other databases have it.
     pub(super) fn parse(text: &str) -> Parameters {
         let mut text = text.replace("&amp;", "&");
-        // Otherwise the password would be part of another value, which a server may repeat.
         if text.starts_with(';') || text.to_ascii_lowercase().contains(";password=") {
             text = text.replace(';', "&");
         }
@@ -24,10 +23,18 @@ impl Parameters {
         self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
+    pub(super) fn values_except(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(known, _)| known != name).map(|(_, value)| value.as_str())
+    }
+
     /// A name without a value is true.
     pub(super) fn flag(&self, name: &str) -> Option<bool> {
         self.get(name).map(|value| !matches!(plain(value).as_str(), "false" | "no" | "off" | "0"))
     }
+}
+
+pub(super) fn holds_password(text: &str) -> bool {
+    text.to_ascii_lowercase().contains("password=")
 }
 
 pub(super) fn plain(word: &str) -> String {
