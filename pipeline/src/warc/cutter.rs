@@ -2,20 +2,9 @@
 
 use std::mem;
 
-use memchr::memmem;
-
-use super::headers::Headers;
+use super::framing::{CUT_OFF, Found, MAX_HEADER_BYTES, WRONG_LENGTH, count_line_ends, examine, find_record};
 use super::members::{Flow, Member, Text};
 use super::record::{Batch, Content, Entry, MAGIC, Position};
-
-/// For a record's own headers, and for those of the response in it.
-const MAX_HEADER_BYTES: usize = 1 << 20;
-
-/// As long as `WARC/0.18` and a line end.
-const VERSION_BYTES: usize = 11;
-
-const CUT_OFF: &str = "it is cut off";
-const WRONG_LENGTH: &str = "it does not end where its Content-Length says";
 
 enum Mode {
     Reading,
@@ -28,21 +17,6 @@ enum Mode {
         end: u64,
         is_confirmed: bool,
     },
-}
-
-/// What stands at the start of some data.
-enum Found {
-    Record {
-        length: usize,
-    },
-    Oversized {
-        head: usize,
-        length: u64,
-        is_confirmed: bool,
-    },
-    Damage(&'static str),
-    /// It takes more data to tell.
-    Unfinished,
 }
 
 pub(super) struct Cutter {
@@ -124,7 +98,8 @@ impl Cutter {
 
     fn read_record(&mut self, at: &mut usize, flow: &Flow, entries: &mut Vec<Entry>) -> bool {
         let start = *at;
-        match self.examine(start, flow) {
+        let overruns = |length| self.runs_into_member(start, length);
+        match examine(&self.text.bytes[start..], flow, self.max_block, overruns) {
             Found::Unfinished => return false,
             Found::Record { length } => {
                 *at += length;
@@ -136,62 +111,13 @@ impl Cutter {
                 let (entry, end) = (self.entry(start, Content::Oversized(kept)), self.position_of(*at));
                 self.mode = Mode::Passing { entry, end: end.saturating_add(length), is_confirmed };
             }
-            Found::Damage(reason) => {
-                *at += 1;
+            Found::Damage { reason, length } => {
+                *at += length;
                 entries.push(self.entry(start, Content::Damaged(reason.to_owned())));
                 self.mode = Mode::Searching;
             }
         }
         true
-    }
-
-    fn examine(&self, start: usize, flow: &Flow) -> Found {
-        let rest = &self.text.bytes[start..];
-        let unfinished = || {
-            if *flow == Flow::End && !rest.is_empty() { Found::Damage(CUT_OFF) } else { Found::Unfinished }
-        };
-        if !rest.starts_with(MAGIC) {
-            return if MAGIC.starts_with(rest) {
-                unfinished()
-            } else {
-                Found::Damage("it does not start with WARC/")
-            };
-        }
-        let Some((headers, _)) = Headers::split(&rest[..rest.len().min(MAX_HEADER_BYTES)]) else {
-            return if rest.len() < MAX_HEADER_BYTES {
-                unfinished()
-            } else {
-                Found::Damage("its headers do not end")
-            };
-        };
-        // Headers that were cut off have run on into those of the next record.
-        if find_record(&headers.0[1..])
-            .is_ok_and(|found| headers.0[found] != b'/' || headers.all("WARC-Type").count() > 1)
-        {
-            return Found::Damage(CUT_OFF);
-        }
-        let Some(length) = headers.content_length() else {
-            return Found::Damage("it has no valid Content-Length");
-        };
-        let (head, block) = (headers.0.len(), &rest[headers.0.len()..]);
-        if self.runs_into_member(start, length.saturating_add(head as u64)) {
-            return Found::Damage(WRONG_LENGTH);
-        }
-        if length > self.max_block as u64 {
-            let Some(first) = block.get(..MAX_HEADER_BYTES) else { return unfinished() };
-            let confirms =
-                |(http, _): (Headers<'_>, _)| http.content_length() == Some(length - http.0.len() as u64);
-            return Found::Oversized {
-                head,
-                length,
-                is_confirmed: Headers::split(first).is_some_and(confirms),
-            };
-        }
-        match block.get(length as usize..).and_then(|after| ends_record(after, flow)) {
-            Some(true) => Found::Record { length: head + length as usize },
-            Some(false) => Found::Damage(WRONG_LENGTH),
-            None => unfinished(),
-        }
     }
 
     /// Whether a record that has a member of its own claims some of the next record's.
@@ -241,35 +167,4 @@ impl Cutter {
         self.last_damage = matches!(entry.content, Content::Damaged(_)).then_some(entry.offset);
         entry
     }
-}
-
-fn count_line_ends(bytes: &[u8]) -> usize {
-    bytes.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count()
-}
-
-/// Whether this can follow a block, if there is enough of it to tell. Some writers end a record with
-/// other line ends than the standard's. Just before a break, only the next record vouches for one.
-fn ends_record(after: &[u8], flow: &Flow) -> Option<bool> {
-    let next = &after[count_line_ends(&after[..after.len().min(8)])..];
-    if next.starts_with(MAGIC) {
-        Some(true)
-    } else if matches!(flow, Flow::Break(..)) {
-        (!next.is_empty() && MAGIC.starts_with(next)).then_some(true)
-    } else if after.starts_with(b"\r\n\r\n") {
-        Some(true)
-    } else if MAGIC.starts_with(next) {
-        (*flow == Flow::End).then_some(true)
-    } else {
-        Some(false)
-    }
-}
-
-/// Finds a version line. The error is how much can be passed over before more data comes.
-fn find_record(bytes: &[u8]) -> Result<usize, usize> {
-    let is_version = |&at: &usize| {
-        let line = &bytes[at + MAGIC.len()..bytes.len().min(at + VERSION_BYTES)];
-        let digits = line.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
-        digits >= 3 && matches!(line[digits..], [b'\n', ..] | [b'\r', b'\n', ..])
-    };
-    memmem::find_iter(bytes, MAGIC).find(is_version).ok_or(bytes.len().saturating_sub(VERSION_BYTES))
 }

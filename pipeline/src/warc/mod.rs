@@ -9,6 +9,7 @@ mod codec;
 mod cutter;
 mod filter;
 mod format;
+mod framing;
 mod headers;
 mod lookahead;
 mod members;

@@ -10,6 +10,7 @@ crate::tests! {
     a_damaged_member_costs_only_itself,
     a_cut_archive_gives_what_came_before,
     other_line_ends_are_no_damage,
+    endless_headers_are_passed_over,
     random_damage_gives_no_wrong_page,
 }
 
@@ -75,6 +76,14 @@ fn a_cut_archive_gives_what_came_before() {
         let count = outcome.stdout.lines().count();
         outcome.expect(1, &lines(&bodies[..count]), "damaged record: it is cut off");
         assert!(count > 35, "{count}");
+    }
+}
+
+/// Searching from each of their lines would take hours.
+fn endless_headers_are_passed_over() {
+    for count in [100_000, 200_000] {
+        let archive = [page("A"), b"WARC/1.0\n".repeat(count), page("B")].concat();
+        Sandbox::holding("a", archive).run("a").expect(1, &lines(["A", "B"]), "damaged record");
     }
 }
 
