@@ -14,6 +14,8 @@ pub use scrapec_interpreter as interpreter;
 pub use scrapec_interpreter::pattern::{ExtractError, Language, Pattern, PatternError, PatternSet};
 #[doc(hidden)]
 pub use scrapec_macros::scrape as __scrape;
+#[cfg(feature = "local-jobs")]
+pub use scrapec_pipeline::job;
 #[cfg(feature = "fetch")]
 pub use scrapec_pipeline::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
 #[cfg(feature = "program")]
@@ -49,6 +51,32 @@ macro_rules! __with_interpreter {
             "a selector, path or regex in this pattern depends on the page, so it has to be interpreted; \
 add `features = [\"interpreter\"]` to the scrapec dependency"
         }
+    };
+}
+
+/// Stands beside each compiled job.
+#[cfg(feature = "local-jobs")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_jobs {
+    () => {};
+}
+
+/// Stands beside each compiled job.
+#[cfg(not(feature = "local-jobs"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_jobs {
+    () => {
+        ::core::compile_error! { "to run a job file, add `features = [\"jobs\"]` to the scrapec dependency" }
+    };
+}
+
+/// Brings in the modules that `scrapec_compiler::compile` made in `build.rs`, one for each file.
+#[macro_export]
+macro_rules! include_generated {
+    () => {
+        ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/scrapec.rs"));
     };
 }
 

@@ -1,56 +1,73 @@
-//! Reads the pattern files that a command names.
+//! Reads the pattern and job files that a command names.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use scrapec_compiler::{Plan, Source};
+use scrapec_compiler::{Error, Plan, Planned, Source};
 
 use crate::failure::Failure;
 
-pub struct Pattern {
+/// A file, and what it was planned as: a [`Plan`], or a [`Planned`] where a job will do too.
+pub struct File<P> {
     pub path: PathBuf,
     /// The file's name without its extension, and then any `#section`.
     pub stem: String,
-    pub plan: Plan,
+    pub plan: P,
 }
 
-/// Plans the patterns, or gives the mistakes of them all. The command is going to write `output`.
-pub fn load(paths: &[PathBuf], output: Option<&Path>) -> Result<Vec<Pattern>, Failure> {
-    let (mut patterns, mut mistakes) = (Vec::new(), Vec::new());
-    for path in paths {
-        match load_one(path, output) {
-            Ok(pattern) => patterns.push(pattern),
-            Err(Failure::Mistakes(more)) => mistakes.extend(more),
-            Err(other) => return Err(other),
-        }
-    }
-    if mistakes.is_empty() { Ok(patterns) } else { Err(Failure::Mistakes(mistakes)) }
+/// Plans patterns, or gives the mistakes of them all. The command is going to write `outputs`.
+pub fn load(paths: &[PathBuf], outputs: &[&Path]) -> Result<Vec<File<Plan>>, Failure> {
+    load_by(paths, outputs, scrapec_compiler::plan)
 }
 
-pub fn load_one(path: &Path, output: Option<&Path>) -> Result<Pattern, Failure> {
-    let file = Source::file_of(path);
-    // Comparing opens the file, which would wait for ever on a pipe.
-    if output.is_some_and(|output| output.is_file() && same_file::is_same_file(file, output).unwrap_or(false))
-    {
-        return Err(Failure::mistake(format!("-o would overwrite the pattern {}", file.display())));
-    }
-    Ok(Pattern {
-        path: path.to_owned(),
-        stem: Source::stem_of(path),
-        plan: scrapec_compiler::plan(&Source::read(path)?)?,
-    })
+pub fn load_one(path: &Path) -> Result<Plan, Failure> {
+    Ok(scrapec_compiler::plan(&Source::read(path)?)?)
 }
 
-/// Refuses two patterns that would get the same name.
-pub fn check_distinct(patterns: &[Pattern], name_of: impl Fn(&Pattern) -> String) -> Result<(), Failure> {
+/// As [`load`], for patterns and jobs that are to become code. No two may get the same name.
+pub fn load_to_compile(
+    paths: &[PathBuf],
+    output: Option<&Path>,
+    name_of: impl Fn(&File<Planned>) -> String,
+) -> Result<Vec<File<Planned>>, Failure> {
+    let compilable =
+        |source: &Source| Planned::of(source).and_then(|plan| plan.check_compilable().map(|()| plan));
+    let files = load_by(paths, output.as_slice(), compilable)?;
     let mut seen = HashMap::new();
-    for pattern in patterns {
-        if let Some(earlier) = seen.insert(name_of(pattern), pattern) {
-            let (earlier, later, name) = (earlier.path.display(), pattern.path.display(), name_of(pattern));
-            return Err(Failure::mistake(format!(
-                "{earlier} and {later} would both be called `{name}`; rename one"
-            )));
+    for file in &files {
+        if let Planned::Job(job) = &file.plan {
+            job.pattern_file.iter().try_for_each(|pattern| check_kept(pattern, output.as_slice()))?;
+        }
+        if let Some(earlier) = seen.insert(name_of(file), file) {
+            return Err(Error::same_name(&earlier.path, &file.path, &name_of(file)).into());
         }
     }
-    Ok(())
+    Ok(files)
+}
+
+pub fn load_by<P>(
+    paths: &[PathBuf],
+    outputs: &[&Path],
+    plan: impl Fn(&Source) -> Result<P, Error>,
+) -> Result<Vec<File<P>>, Failure> {
+    let (mut files, mut mistakes) = (Vec::new(), Vec::new());
+    for path in paths {
+        check_kept(Source::file_of(path), outputs)?;
+        match Source::read(path).and_then(|source| plan(&source)) {
+            Ok(plan) => files.push(File { path: path.clone(), stem: Source::stem_of(path), plan }),
+            Err(error) => mistakes.push(error.to_string()),
+        }
+    }
+    if mistakes.is_empty() { Ok(files) } else { Err(Failure::Mistakes(mistakes)) }
+}
+
+fn check_kept(file: &Path, outputs: &[&Path]) -> Result<(), Failure> {
+    // Comparing opens the file, which would wait for ever on a pipe.
+    match outputs
+        .iter()
+        .any(|output| output.is_file() && same_file::is_same_file(file, output).unwrap_or(false))
+    {
+        true => Err(Failure::mistake(format!("the output would overwrite the pattern {}", file.display()))),
+        false => Ok(()),
+    }
 }

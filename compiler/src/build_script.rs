@@ -96,7 +96,8 @@ impl Config {
                 Err(error) => errors.push(error),
             }
         }
-        Error::all(errors).map_or_else(|| self.write(&emit::pretty(code)), Err)
+        let mut errors = errors.into_iter();
+        errors.next().map_or_else(|| self.write(&emit::pretty(code)), |first| Err(first.followed_by(errors)))
     }
 
     fn write(&self, code: &str) -> Result<(), Error> {

@@ -163,9 +163,10 @@ impl Error {
         Error(vec![message.into()])
     }
 
-    /// The mistakes of all the `errors`, if there are any.
-    pub fn all(errors: impl IntoIterator<Item = Error>) -> Option<Error> {
-        Some(Error(errors.into_iter().flat_map(|error| error.0).collect())).filter(|all| !all.0.is_empty())
+    /// Its mistakes, and then those of `others`.
+    pub(crate) fn followed_by(mut self, others: impl IntoIterator<Item = Error>) -> Error {
+        self.0.extend(others.into_iter().flat_map(|error| error.0));
+        self
     }
 
     /// Two files would give one `name`.

@@ -70,10 +70,25 @@ impl AtomicFile {
 
     /// Puts what was written in the target's place.
     pub fn commit(self) -> io::Result<()> {
-        let Some((temporary, target)) = self.rename else { return Ok(()) };
-        self.file.sync_all()?;
-        drop(self.file);
-        temporary.persist(target).map_err(|failure| failure.error)
+        self.close()?.commit()
+    }
+
+    /// Gets what was written onto the disk, so that only the renaming is left to do.
+    pub(crate) fn close(self) -> io::Result<Closed> {
+        if self.rename.is_some() {
+            self.file.sync_all()?;
+        }
+        Ok(Closed(self.rename))
+    }
+}
+
+/// A whole file that has yet to take its target's place.
+pub(crate) struct Closed(Option<(TempPath, PathBuf)>);
+
+impl Closed {
+    pub(crate) fn commit(self) -> io::Result<()> {
+        self.0
+            .map_or(Ok(()), |(temporary, target)| temporary.persist(target).map_err(|failure| failure.error))
     }
 }
 

@@ -9,8 +9,12 @@ pub mod crawl;
 mod csv_cell;
 #[cfg(feature = "fetch")]
 mod fetch;
+#[cfg(feature = "jobs")]
+pub mod job;
 #[cfg(feature = "program")]
 pub mod program;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod say;
 #[cfg(feature = "program")]
 pub mod sink;
 #[cfg(feature = "sqlite")]

@@ -13,15 +13,23 @@ use workshop::Workshop;
 use crate::failure::Failure;
 use crate::patterns;
 
-pub fn build(paths: &[PathBuf], output: &Path, debug: bool) -> Result<(), Failure> {
-    let patterns = patterns::load(paths, Some(output))?;
-    patterns::check_distinct(&patterns, |pattern| pattern.stem.clone())?;
+/// What a program gets only if it is asked for.
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
+pub enum Extra {
+    /// Parquet files as outputs
+    Parquet,
+    /// The drivers of PostgreSQL, MySQL and MariaDB
+    Sql,
+}
+
+pub fn build(paths: &[PathBuf], output: &Path, debug: bool, extras: &[Extra]) -> Result<(), Failure> {
+    let files = patterns::load_to_compile(paths, Some(output), |file| file.stem.clone())?;
     // Tried first, so that a wrong path is not found out after minutes of compiling.
     let create = || AtomicFile::create(output, Access::Executable).map_err(Failure::cannot("write", output));
     drop(create()?);
 
     let workshop = Workshop::enter()?;
-    workshop.lay_out(&project::manifest(&patterns), &project::main(&patterns))?;
+    workshop.lay_out(&project::manifest(&files, extras), &project::main(&files))?;
     let built = workshop.compile(debug)?;
 
     let mut program = create()?;

@@ -1,13 +1,24 @@
 //! The Cargo project of a built program.
 
 use quote::{format_ident, quote};
+use scrapec_compiler::Planned;
 use scrapec_compiler::emit::{self, Target};
 
-use crate::patterns::Pattern;
+use super::Extra;
+use crate::patterns::File;
 
-pub fn manifest(patterns: &[Pattern]) -> String {
-    let interpreter = patterns.iter().any(|pattern| pattern.plan.needs_interpreter());
-    let features = if interpreter { r#"["program", "interpreter"]"# } else { r#"["program"]"# };
+pub fn manifest(files: &[File<Planned>], extras: &[Extra]) -> String {
+    let jobs =
+        || files.iter().filter_map(|file| if let Planned::Job(job) = &file.plan { Some(job) } else { None });
+    let features = [
+        ("program", true),
+        ("interpreter", files.iter().any(|file| file.plan.needs_interpreter())),
+        ("local-jobs", jobs().next().is_some()),
+        ("sql", extras.contains(&Extra::Sql) || jobs().any(|job| job.needs_servers())),
+        ("parquet", extras.contains(&Extra::Parquet)),
+    ];
+    let features =
+        Vec::from_iter(features.into_iter().filter_map(|(name, is_needed)| is_needed.then_some(name)));
     format!(
         r#"[package]
 name = "scrapec-program"
@@ -17,7 +28,7 @@ edition = "2024"
 [workspace]
 
 [dependencies]
-scrapec = {{ path = "../scrapec", features = {features} }}
+scrapec = {{ path = "../scrapec", features = {features:?} }}
 
 [profile.release]
 strip = true
@@ -33,18 +44,31 @@ opt-level = 2
     )
 }
 
-pub fn main(patterns: &[Pattern]) -> String {
-    let names: Vec<_> = (0..patterns.len()).map(|index| format_ident!("Pattern{index}")).collect();
-    let items = patterns
-        .iter()
-        .zip(&names)
-        .map(|(pattern, name)| emit::items(&pattern.plan, &Target::public(name.clone())));
-    let stems = patterns.iter().map(|pattern| &pattern.stem);
+pub fn main(files: &[File<Planned>]) -> String {
+    let (mut items, mut patterns, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, File { stem, plan, .. }) in files.iter().enumerate() {
+        let (name, module) = (format_ident!("Pattern{index}"), format_ident!("job{index}"));
+        let target = Target::public(name.clone());
+        match plan {
+            Planned::Pattern(plan) => {
+                items.push(emit::items(plan, &target));
+                patterns.push(quote!((#stem, &::scrapec::Matcher::<#name<'static>>::NEW)));
+            }
+            Planned::Job(job) => {
+                items.push(emit::job::module(job, &module, &target));
+                jobs.push(quote!((#stem, &#module::Job)));
+            }
+        }
+    }
+    let call = match jobs[..] {
+        [] => quote!(main(&[#(#patterns),*])),
+        _ => quote!(main_with_jobs(&[#(#patterns),*], &[#(#jobs),*])),
+    };
     emit::pretty(quote! {
         #(#items)*
 
         fn main() -> ::std::process::ExitCode {
-            ::scrapec::program::main(&[#((#stems, &::scrapec::Matcher::<#names<'static>>::NEW)),*])
+            ::scrapec::program::#call
         }
     })
 }

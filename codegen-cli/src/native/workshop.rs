@@ -77,11 +77,6 @@ impl Workshop {
     }
 }
 
-/// Cargo rebuilds whatever has a newer file.
 fn write_if_changed(path: &Path, text: &str) -> Result<(), Failure> {
-    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).and_then(|()| fs::write(path, text)).map_err(Failure::cannot("write", path))
+    scrapec_compiler::write_if_changed(path, text).map_err(Failure::cannot("write", path))
 }

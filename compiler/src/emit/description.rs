@@ -77,7 +77,8 @@ spell! {
     Origin: Origin::File { path }, Origin::Url { site }, Origin::UrlList { path }, Origin::Pages { site, next };
     Login: Login { url, user, password };
     Secret: Secret::Written { text }, Secret::Variable { name };
-    Selector: Selector::Csv { separator, columns }, Selector::Tree { mappings };
+    Selector: Selector::Csv { separator, columns }, Selector::Tree { mappings },
+        Selector::Pattern { list };
     Separator: Separator::Text { text }, Separator::Matches { regex };
     Column: Column { position, element };
     Mapping: Mapping { element, is_markup };

@@ -2,12 +2,12 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use scrapec_runtime::job::Import;
+use scrapec_runtime::job::{Import, Selector};
 
 use super::description::Spelled;
 use super::steps::Exits;
 use super::{Emitter, Target, names};
-use crate::ir::{Field, Record, RecordKind, Type};
+use crate::ir::{Field, Plan, Record, RecordKind, Type};
 use crate::job::{JobPlan, Presence, Stage};
 
 /// A job's module. `Job` in it is the value that the pipeline runs.
@@ -25,7 +25,8 @@ pub fn module(plan: &JobPlan, name: &Ident, target: &Target) -> TokenStream {
 fn items(plan: &JobPlan, target: &Target) -> TokenStream {
     let scrapec = &target.scrapec;
     let (description, row) = (plan.job.spelled(), row_type(plan, &super::types::derive(target)));
-    let (selector, select) = plan.selector.as_ref().map(|selector| select(selector, target)).unzip();
+    let (selector, select) =
+        plan.selector.as_ref().map(|selector| select(selector, &plan.job.import, target)).unzip();
     let stages = plan.stages.iter().enumerate().map(|(index, stage)| {
         let (index, steps) = (Literal::usize_unsuffixed(index), steps(stage));
         quote!(#index => table.retain(|row| { #steps }),)
@@ -78,24 +79,43 @@ fn items(plan: &JobPlan, target: &Target) -> TokenStream {
     }
 }
 
-/// The selector's own items, and the method that calls them.
-fn select(selector: &crate::Plan, target: &Target) -> (TokenStream, TokenStream) {
-    let name = format_ident!("Selected");
+/// The selector's own items, and the methods that call them.
+fn select(selector: &Plan, import: &Import, Target { scrapec, .. }: &Target) -> (TokenStream, TokenStream) {
+    let target = Target::public(format_ident!("Selected"));
     let items = super::items(
         selector,
-        &Target { visibility: TokenStream::new(), scrapec: target.scrapec.clone(), ..Target::public(name) },
+        &Target { visibility: TokenStream::new(), scrapec: scrapec.clone(), ..target },
     );
-    let lists = (0..selector.fields(&selector.type_of(&selector.result)).len()).map(syn::Index::from);
-    let method = quote! {
-        fn locate<'a>(
-            &'a self,
-            input: rt::Input<'a>,
-            context: &mut rt::Context,
-        ) -> ::core::result::Result<::std::vec::Vec<::std::vec::Vec<rt::Text<'a>>>, rt::Error> {
-            Selected::extract_with(input, context).map(|lists| ::std::vec![#(lists.#lists),*])
+    let run = if let Import::Documents { selector: Selector::Tree { mappings }, .. } = import {
+        let lists = (0..mappings.len()).map(syn::Index::from);
+        quote! {
+            fn locate<'a>(
+                &'a self,
+                input: rt::Input<'a>,
+                context: &mut rt::Context,
+            ) -> ::core::result::Result<::std::vec::Vec<::std::vec::Vec<rt::Text<'a>>>, rt::Error> {
+                Selected::extract_with(input, context).map(|lists| ::std::vec![#(lists.#lists),*])
+            }
+        }
+    } else {
+        quote! {
+            fn extract(&self, input: rt::Input<'_>, context: &mut rt::Context) -> ::core::result::Result<::std::string::String, rt::Error> {
+                Selected::extract_with(input, context).map(#scrapec::job::to_json)
+            }
+
+            fn schema(&self) -> rt::schema::Schema {
+                <Selected<'static> as rt::Compiled>::schema()
+            }
         }
     };
-    (items, method)
+    let methods = quote! {
+        #run
+
+        fn extent(&self) -> &rt::stream::Extent {
+            <Selected<'static> as rt::Compiled>::extent()
+        }
+    };
+    (items, methods)
 }
 
 /// The body of a closure that says whether to keep `row`.

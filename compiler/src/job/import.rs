@@ -10,7 +10,8 @@ use crate::{java_regex, passes};
 
 const IMPORTERS: [&str; 5] =
     ["FileImporter", "UrlImporter", "UrlListImporter", "PagedUrlImporter", "JdbcImporter"];
-const SELECTORS: [&str; 3] = ["CsvImportSelector", "TreeImportSelector", "SqlImportSelector"];
+const SELECTORS: [&str; 4] =
+    ["CsvImportSelector", "TreeImportSelector", "PatternImportSelector", "SqlImportSelector"];
 
 impl<'s> Lowering<'s> {
     pub fn import(
@@ -27,6 +28,7 @@ impl<'s> Lowering<'s> {
         let selector = match kinds[1].value {
             "CsvImportSelector" => self.csv(selector),
             "TreeImportSelector" => self.tree(selector),
+            "PatternImportSelector" => self.pattern(selector),
             _ => {
                 self.unnamed = Presence::Maybe;
                 let sql = self.text(selector, "SqlQuery");

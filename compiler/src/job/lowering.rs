@@ -9,7 +9,7 @@ use scrapec_runtime::job::{Element, Filter};
 
 use super::sections::{Section, Setting};
 use super::{Presence, Stage};
-use crate::{Mistake, Plan, Source};
+use crate::{Error, Mistake, Plan, Source};
 
 pub(super) struct Lowering<'s> {
     pub source: &'s Source,
@@ -24,6 +24,8 @@ pub(super) struct Lowering<'s> {
     pub unnamed: Presence,
     pub selector: Option<Plan>,
     pub pattern_file: Option<PathBuf>,
+    /// The mistakes in that file.
+    pub pattern_error: Option<Error>,
     pub filters: Vec<Filter>,
     pub stages: Vec<Stage>,
 }
@@ -40,6 +42,7 @@ impl<'s> Lowering<'s> {
             unnamed: Presence::Never,
             selector: None,
             pattern_file: None,
+            pattern_error: None,
             filters: Vec::new(),
             stages: Vec::new(),
         }

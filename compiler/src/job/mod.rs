@@ -1,16 +1,19 @@
 //! The front end for job files. A job's locations and its filters of values become plans, and the
 //! rest a description for the pipeline.
 
+mod explain;
 mod export;
 mod filters;
 mod import;
 mod location;
 mod login;
 mod lowering;
+mod pattern;
 mod sections;
 
 use std::path::PathBuf;
 
+pub use explain::explain;
 use lowering::Lowering;
 use scrapec_runtime::job::{Export, Import, Job};
 pub(crate) use sections::without_passwords;
@@ -106,7 +109,7 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
     } = lowering;
     mistakes.sort_by_key(|mistake| mistake.span.start);
     let (Some(import), Some(export), true) = (import, export, mistakes.is_empty()) else {
-        return Err(source.report(&mistakes));
+        return Err(source.report(&mistakes).followed_by(lowering.pattern_error));
     };
     let secrets = (!secrets.is_empty()).then(|| source.report(&secrets));
     Ok(JobPlan {

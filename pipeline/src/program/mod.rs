@@ -11,6 +11,8 @@ mod extractor;
 pub(crate) mod fetch_options;
 mod fields;
 mod inputs;
+#[cfg(feature = "jobs")]
+mod job;
 mod json_argument;
 mod json_text;
 mod lines;
@@ -57,6 +59,9 @@ pub use stop::{Stop, exit_status};
 pub use streamed::RecordLines;
 pub use summary::Summary;
 pub use worker::Worker;
+
+#[cfg(feature = "jobs")]
+pub use {job::run_job, standalone::main_with_jobs};
 
 pub use crate::sink::SinkOptions;
 pub use crate::warc::{Filter, StatusRange};

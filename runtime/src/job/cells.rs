@@ -27,10 +27,6 @@ pub enum Separator {
     },
 }
 
-/// The text ends inside a quoted cell of its next row.
-#[derive(Debug)]
-pub struct UnclosedQuote;
-
 enum Search {
     Text(Box<Finder<'static>>),
     Matches(Backtracking),
@@ -42,8 +38,6 @@ pub struct Splitter {
     /// The separator, if lines can be split a block at a time.
     byte: Option<u8>,
     columns: Vec<Column>,
-    /// Whether any line has had a separator.
-    pub found_separator: bool,
 }
 
 impl Splitter {
@@ -56,15 +50,12 @@ impl Splitter {
             }
             Separator::Matches { regex } => (Search::Matches(regex.clone()), None),
         };
-        Splitter { search, byte, columns: columns.to_vec(), found_separator: false }
+        Splitter { search, byte, columns: columns.to_vec() }
     }
 
     /// Adds rows to `table` until it is full or `text` has no further whole one, and gives the number
     /// of bytes that they took. Unless it `is_last`, more text follows.
-    pub fn split<'a, E>(&mut self, text: &'a str, is_last: bool, table: &mut Table<'a>) -> Result<usize, E>
-    where
-        E: From<Error> + From<UnclosedQuote>,
-    {
+    pub fn split<'a>(&self, text: &'a str, is_last: bool, table: &mut Table<'a>) -> Result<usize, Error> {
         let mut at = 0;
         loop {
             if let Some(separator) = self.byte {
@@ -76,21 +67,15 @@ impl Splitter {
             let mut row = Row::new(&self.columns, table.push_row());
             let Some(end) = self.search.split_row(text, at, is_last, &mut row)? else {
                 table.pop_row();
-                return if is_last && at == 0 { Err(UnclosedQuote.into()) } else { Ok(at) };
+                return Ok(at);
             };
-            self.found_separator |= row.position > 1;
+
             at = end;
         }
     }
 
     /// Takes whole lines from `start` on, up to one with a quote in it, and gives where it stopped.
-    fn split_unquoted<'a>(
-        &mut self,
-        separator: u8,
-        text: &'a str,
-        start: usize,
-        table: &mut Table<'a>,
-    ) -> usize {
+    fn split_unquoted<'a>(&self, separator: u8, text: &'a str, start: usize, table: &mut Table<'a>) -> usize {
         let (bytes, mut row_start) = (text.as_bytes(), start);
         let (mut block_end, mut marks) = (start, 0_u64);
         with_lanes!(Instructions::best(), lanes => {
@@ -112,7 +97,7 @@ impl Splitter {
                         }
                         Some(b'\n') => {
                             row.push_unquoted(&text[cell_start..before_return(bytes, cell_start..at)]);
-                            self.found_separator |= row.position > 1;
+
                             row_start = at + 1;
                             break;
                         }

@@ -76,6 +76,9 @@ pub enum Selector {
     Csv { separator: Separator, columns: Vec<Column> },
     /// Row k has the k-th value of each mapping.
     Tree { mappings: Vec<Mapping> },
+    /// A row for each item of this part of a pattern's result, or one for all of it. Its
+    /// [columns](super::pattern_columns) are the first elements.
+    Pattern { list: Option<usize> },
 }
 
 /// The cell of a line, counted from 0, that an element gets.

@@ -5,13 +5,18 @@ use std::convert::Infallible;
 use super::{Cell, Code, Filter, Table};
 use crate::Error;
 
-/// An element that must have one value has two.
+/// Why the filters cannot go on.
 #[derive(Debug)]
-pub struct Disagreement {
-    /// The element.
-    pub element: usize,
-    /// Its first value, and the one that differs.
-    pub values: [String; 2],
+pub enum FilterError {
+    /// A step failed with an error.
+    Steps(Error),
+    /// An element that must have one value has two.
+    Disagreement {
+        /// The element.
+        element: usize,
+        /// Its first value, and the one that differs.
+        values: [String; 2],
+    },
 }
 
 /// A job's filters, in the course of one run.
@@ -39,21 +44,15 @@ impl Filters {
     }
 
     /// Leaves in `table` the rows that come out of the last filter.
-    pub fn apply<'a, E>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), E>
-    where
-        E: From<Error> + From<Disagreement>,
-    {
+    pub fn apply<'a>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
         self.stages.iter_mut().try_for_each(|stage| stage.apply(table, code))
     }
 
     /// After the last batch, the row that was held back for a fold, if any.
-    pub fn finish<'a, E>(&mut self, code: &'a dyn Code) -> Result<Table<'a>, E>
-    where
-        E: From<Error> + From<Disagreement>,
-    {
+    pub fn finish<'a>(&mut self, code: &'a dyn Code) -> Result<Table<'a>, FilterError> {
         let mut table = Table::new(self.width);
         for stage in &mut self.stages {
-            stage.apply::<E>(&mut table, code)?;
+            stage.apply(&mut table, code)?;
             if matches!(stage.filter, Filter::Fold { .. }) && stage.count > 0 {
                 let values = stage.folded.drain(..).zip(stage.first.drain(..));
                 for (cell, (folded, first)) in table.push_row().iter_mut().zip(values) {
@@ -66,12 +65,9 @@ impl Filters {
 }
 
 impl Stage {
-    fn apply<'a, E>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), E>
-    where
-        E: From<Error> + From<Disagreement>,
-    {
+    fn apply<'a>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
         match &self.filter {
-            Filter::Steps { stage } => code.filter(*stage, table)?,
+            Filter::Steps { stage } => code.filter(*stage, table).map_err(FilterError::Steps)?,
             Filter::DropEmpty {} => _ = table.retain(|row| Ok::<_, Infallible>(Cell::any(row))),
             Filter::Number { element } => {
                 _ = table.retain(|row| {
@@ -88,7 +84,7 @@ impl Stage {
                 equal
                     .iter()
                     .try_for_each(|&element| compare(element, &mut self.first[element], &row[element]))?;
-                Ok::<_, Disagreement>(false)
+                Ok::<_, FilterError>(false)
             })?,
         }
         Ok(())
@@ -106,10 +102,10 @@ fn append(all: &mut Cell<'static>, separator: &str, part: &Cell<'_>) {
     }
 }
 
-fn compare(element: usize, first: &mut Cell<'static>, later: &Cell<'_>) -> Result<(), Disagreement> {
+fn compare(element: usize, first: &mut Cell<'static>, later: &Cell<'_>) -> Result<(), FilterError> {
     match (&first.text, &later.text) {
         (Some(a), Some(b)) if a != b => {
-            return Err(Disagreement { element, values: [a.to_string(), b.to_string()] });
+            return Err(FilterError::Disagreement { element, values: [a.to_string(), b.to_string()] });
         }
         (Some(_), Some(_)) => first.is_markup &= later.is_markup,
         _ => append(first, "", later),

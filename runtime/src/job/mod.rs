@@ -3,17 +3,21 @@
 mod cells;
 mod description;
 mod filters;
+mod pattern;
 mod table;
 mod template;
 
-pub use cells::{Separator, Splitter, UnclosedQuote};
+pub use cells::{Separator, Splitter};
 pub use description::{
     Column, Element, Export, Filter, Import, Job, Login, Mapping, Origin, Secret, Selector, Style,
 };
-pub use filters::{Disagreement, Filters};
+pub use filters::{FilterError, Filters};
+pub use pattern::pattern_columns;
 pub use table::{Cell, Table};
 pub use template::{Part, parse_template};
 
+use crate::schema::Schema;
+use crate::stream::Extent;
 use crate::{Context, Error, Input, Text};
 
 /// A job, as generated code or the interpreter gives it.
@@ -24,6 +28,21 @@ pub trait Code: Sync {
     /// The values of each of a tree selector's mappings.
     fn locate<'a>(&'a self, _input: Input<'a>, _context: &mut Context) -> Result<Vec<Vec<Text<'a>>>, Error> {
         Ok(Vec::new())
+    }
+
+    /// The result of a pattern selector's pattern, as JSON.
+    fn extract(&self, _input: Input<'_>, _context: &mut Context) -> Result<String, Error> {
+        Err(Error::NoMatch)
+    }
+
+    /// The shape of that result.
+    fn schema(&self) -> Schema {
+        Schema::Any
+    }
+
+    /// How much of a document the selector's plan needs.
+    fn extent(&self) -> &Extent {
+        Extent::whole()
     }
 
     /// Applies the steps of [`Filter::Steps`] to every row.

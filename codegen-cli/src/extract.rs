@@ -1,0 +1,75 @@
+//! The commands that run patterns and jobs in the interpreter.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use scrapec::crawl::CrawlOptions;
+use scrapec::interpreter;
+use scrapec::program::{self, CommonOptions, Extractor, RunOptions, Settings, TreeOptions};
+use scrapec_compiler::{Language, Plan, Planned, Source};
+
+use crate::failure::Failure;
+use crate::interpreted::{Interpreted, Outline};
+use crate::patterns::{self, File};
+
+/// Tells JSON from markup by a document's first character, and changes nothing in it.
+const PLAIN_DATA_DEF: &str = r#"{"data": {}}"#;
+
+pub fn run(pattern: &Path, mut options: RunOptions) -> Result<ExitCode, Failure> {
+    if Language::of_file(pattern) == Some(Language::Job)
+        && let Planned::Job(job) = Planned::read(pattern)?
+    {
+        return Ok(program::run_job(&interpreter::job::Interpreted(&job), options));
+    }
+    let files = load_set(pattern, &mut options.common, None)?;
+    Ok(with_set(&files, |extractor| program::run(extractor, options)))
+}
+
+pub fn crawl(pattern: &Path, mut options: CrawlOptions) -> Result<ExitCode, Failure> {
+    let files = load_set(pattern, &mut options.common, options.save_warc.as_deref())?;
+    let names = Vec::from_iter(options.followed_patterns().map(str::to_owned));
+    let outputs = Vec::from_iter(options.common.sink.path().into_iter().chain(options.save_warc.as_deref()));
+    let followed = patterns::load(&Vec::from_iter(names.iter().map(PathBuf::from)), &outputs)?;
+    let followed = Vec::from_iter(followed.iter().map(|file| Interpreted(&file.plan)));
+    let others = named(names.iter(), &followed);
+    Ok(with_set(&files, |extractor| program::exit_status(scrapec::crawl::crawl(extractor, &others, options))))
+}
+
+pub fn url(pattern: &Path, settings: &Settings) -> Result<ExitCode, Failure> {
+    Ok(program::url(&Interpreted(&patterns::load_one(pattern)?), settings))
+}
+
+pub fn tree(pattern: Option<&Path>, options: TreeOptions) -> Result<ExitCode, Failure> {
+    let plan = match pattern {
+        Some(path) => patterns::load_one(path)?,
+        None => scrapec_compiler::plan(&Source::new("tree", PLAIN_DATA_DEF, Language::DataDef))?,
+    };
+    let outline = plan.outline.ok_or_else(|| {
+        Failure::mistake("tree shows what a data_def sees, so --pattern takes only a data_def".to_owned())
+    })?;
+    Ok(program::tree(&Outline(&outline), options))
+}
+
+/// The pattern, which gives its name to the options, and those of `--also`.
+fn load_set(
+    pattern: &Path,
+    options: &mut CommonOptions,
+    other_output: Option<&Path>,
+) -> Result<Vec<File<Plan>>, Failure> {
+    options.pattern_name = Some(Source::stem_of(pattern));
+    let paths =
+        Vec::from_iter([pattern.to_owned()].into_iter().chain(options.also.iter().map(PathBuf::from)));
+    patterns::load(&paths, &Vec::from_iter(options.sink.path().into_iter().chain(other_output)))
+}
+
+fn with_set(files: &[File<Plan>], command: impl FnOnce(&dyn Extractor) -> ExitCode) -> ExitCode {
+    let extractors = Vec::from_iter(files.iter().map(|file| Interpreted(&file.plan)));
+    program::with_patterns(&named(files.iter().map(|file| &file.stem), &extractors), command)
+}
+
+fn named<'a>(
+    names: impl Iterator<Item = &'a String>,
+    extractors: &'a [Interpreted<'a>],
+) -> Vec<(&'a str, &'a dyn Extractor)> {
+    names.zip(extractors).map(|(name, extractor)| (name.as_str(), extractor as _)).collect()
+}

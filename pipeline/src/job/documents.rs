@@ -1,0 +1,107 @@
+//! The importers of files and URLs.
+
+use std::collections::{HashSet, VecDeque};
+use std::fs::{self, File};
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use scrapec_runtime::Fetcher;
+use scrapec_runtime::job::Origin;
+use url::Url;
+
+use super::cache::Cache;
+use super::{Error, Report, login};
+use crate::fetch::urls::{parse_http, require_http, without_userinfo};
+use crate::{Request, Session};
+
+pub(super) struct Document {
+    /// What messages call it.
+    pub name: String,
+    /// The URL that answered.
+    pub url: Option<String>,
+    pub content_type: Option<String>,
+    /// The size in bytes, or about that, if it is known.
+    pub length: Option<u64>,
+    pub body: Box<dyn Read + Send>,
+}
+
+pub(super) struct Documents {
+    session: Arc<Session>,
+    cache: Cache,
+    file: Option<String>,
+    /// The URLs that the job names, and that are still to come.
+    named: VecDeque<Url>,
+    /// The URL that answered last, and all that this run has asked for or been sent to.
+    last_page: Option<Url>,
+    imported: HashSet<String>,
+}
+
+impl Documents {
+    pub fn new(origin: &Origin, session: Arc<Session>, cache: Cache) -> Result<Documents, Error> {
+        let (file, named) = match origin {
+            Origin::File { path } => (Some(path.clone()), VecDeque::new()),
+            Origin::Url { site } | Origin::Pages { site, .. } => (None, [login::site(site)?].into()),
+            Origin::UrlList { path } => (None, read_list(path)?),
+        };
+        // Also those that come from the cache, as their links may lead to the same host.
+        named.iter().for_each(|url| session.trust(url));
+        Ok(Documents { session, cache, file, named, last_page: None, imported: HashSet::new() })
+    }
+
+    /// The next document. `link` is what the last one gave as the way to the next page.
+    pub fn next(&mut self, link: Option<&str>, report: &mut Report) -> Result<Option<Document>, Error> {
+        if let Some(path) = self.file.take() {
+            let file = File::open(&path).map_err(Error::cannot("read", &path))?;
+            let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+            return Ok(Some(Document {
+                name: path,
+                url: None,
+                content_type: None,
+                length,
+                body: Box::new(file),
+            }));
+        }
+        let is_named = !self.named.is_empty();
+        let Some(url) = self.named.pop_front().or_else(|| self.resolve(link?)) else { return Ok(None) };
+        let page = self.cache.get(&url, report, || fetch(&self.session, &url, is_named))?;
+        let answered = page.url.clone().unwrap_or_default();
+        self.last_page = Url::parse(&answered).ok();
+        let is_new = self.imported.insert(answered);
+        self.imported.insert(page.name.clone());
+        Ok((is_named || is_new).then_some(page))
+    }
+
+    fn resolve(&self, link: &str) -> Option<Url> {
+        let url = require_http(self.last_page.as_ref()?.join(link).ok()?).ok()?;
+        (!self.imported.contains(&without_userinfo(url.as_str()))).then_some(url)
+    }
+}
+
+/// A link from a page is held to the host rule and the session's limit.
+fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error> {
+    let name = without_userinfo(url.as_str());
+    let (status, url, content_type, body): (_, _, _, Box<dyn Read + Send>) = if is_named {
+        let download = session.open(Request::get(url.as_str()))?;
+        (download.status, download.url.clone(), download.content_type.clone(), Box::new(download))
+    } else {
+        let response = session.fetch(url.as_str())?;
+        (response.status, response.url, response.content_type, Box::new(Cursor::new(response.body)))
+    };
+    match status {
+        200..300 => Ok(Document { name, url: Some(url), content_type, length: None, body }),
+        _ => Err(Error::new(format!("cannot fetch {name}: the server answered {status}"))),
+    }
+}
+
+fn read_list(path: &str) -> Result<VecDeque<Url>, Error> {
+    let bytes = fs::read(path).map_err(Error::cannot("read", path))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if is_malformed {
+        return Err(Error::new(format!("{path} is not UTF-8; save it as UTF-8")));
+    }
+    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
+    let parse = |(line, number)| {
+        parse_http(line).map_err(|problem| Error::new(format!("{path}:{number}: {problem}")))
+    };
+    lines.filter(|(line, _)| !line.is_empty()).map(parse).collect()
+}

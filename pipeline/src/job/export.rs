@@ -1,0 +1,58 @@
+//! Sends rows to a job's target, which is not opened before the first row.
+
+use scrapec_runtime::job::{Element, Export, Table};
+
+use super::files::{FilePerRow, OneFile};
+use super::style::Writer;
+use super::{Error, login};
+use crate::sql::{Address, Insert};
+
+pub(super) enum Exporter<'j> {
+    File(OneFile<'j>),
+    FilePerRow(FilePerRow<'j>),
+    Table { address: Address, table: &'j str, fields: &'j str, elements: &'j [usize], insert: Option<Insert> },
+}
+
+/// Finds what is wrong with a database's address, and touches nothing.
+pub(super) fn check(export: &Export) -> Result<(), Error> {
+    if let Export::Table { database, .. } = export { login::database(database).map(drop) } else { Ok(()) }
+}
+
+impl<'j> Exporter<'j> {
+    pub fn new(export: &'j Export, all: &[Element]) -> Result<Self, Error> {
+        Ok(match export {
+            Export::File { path, style } => Exporter::File(OneFile::new(path, Writer::new(style, all)?)),
+            Export::FilePerRow { prefix, element, postfix, style } => {
+                Exporter::FilePerRow(FilePerRow::new(prefix, *element, postfix, Writer::new(style, all)?))
+            }
+            Export::Table { database, table, fields, elements } => {
+                Exporter::Table { address: login::database(database)?, table, fields, elements, insert: None }
+            }
+        })
+    }
+
+    pub fn write(&mut self, rows: &Table<'_>) -> Result<(), Error> {
+        match self {
+            Exporter::File(file) => file.write(rows),
+            Exporter::FilePerRow(files) => files.write(rows),
+            Exporter::Table { address, table, fields, elements, insert } => {
+                let insert = match insert {
+                    Some(insert) => insert,
+                    None => insert.insert(Insert::begin(address, table, fields, elements.len())?),
+                };
+                Ok(rows
+                    .rows()
+                    .try_for_each(|row| insert.push(elements.iter().map(|&one| row[one].text.as_deref())))?)
+            }
+        }
+    }
+
+    /// Changes the target, if there was any row. Dropping the exporter leaves it as it was.
+    pub fn commit(self) -> Result<(), Error> {
+        match self {
+            Exporter::File(file) => file.commit(),
+            Exporter::FilePerRow(files) => files.commit(),
+            Exporter::Table { insert, .. } => Ok(insert.map_or(Ok(()), Insert::commit)?),
+        }
+    }
+}

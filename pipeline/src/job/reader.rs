@@ -1,0 +1,208 @@
+//! Takes rows from a job's source, and passes them through its filters.
+
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+use scrapec_runtime::Context;
+use scrapec_runtime::job::{Cell, Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
+
+use super::cache::Cache;
+use super::csv::Csv;
+use super::documents::{Document, Documents};
+use super::matched::{Assemble, Matched};
+use super::pattern::Records;
+use super::query::Selected;
+use super::tree::Zipper;
+use super::{Error, Options, Report};
+use crate::Session;
+
+/// A smaller document is read whole, so that its result rests on no assumption about what follows.
+const MIN_STREAMED_BYTES: u64 = 16 << 20;
+
+/// What is done with each batch of rows.
+pub(super) type Take<'t> = dyn FnMut(Table<'_>) -> Result<(), Error> + 't;
+
+/// A selector at work on one document or query.
+pub(super) trait Select: Send {
+    /// Hands over some rows, and says whether there may be more.
+    fn advance(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<bool, Error>;
+}
+
+pub(super) struct Reader<'j> {
+    code: &'j dyn Code,
+    elements: Vec<Element>,
+    current: Option<Box<dyn Select + 'j>>,
+    later: Option<Later>,
+    /// The element that leads to the next page, and its first value on this one.
+    link: Option<(usize, Option<String>)>,
+    filters: Filters,
+    imported: Gate,
+    filtered: Gate,
+    report: Report,
+}
+
+/// The documents that are still to come, and how to select from them.
+struct Later {
+    documents: Documents,
+    session: Arc<Session>,
+    selector: Selector,
+    encoding: Option<&'static Encoding>,
+    context: Context,
+    buffered: bool,
+}
+
+impl<'j> Reader<'j> {
+    pub fn open(code: &'j dyn Code, job: &Job, options: Options) -> Result<Self, Error> {
+        let mut elements = job.elements.clone();
+        let (mut current, mut later, mut link) = (None, None, None);
+        match &job.import {
+            Import::Query { database, sql } => {
+                current = Some(Box::new(Selected::start(database, sql, &mut elements)?) as _)
+            }
+            Import::Documents { origin, encoding, selector } => {
+                let session = Arc::new(options.session.build().map_err(Error::mistake)?);
+                let cache = Cache::new(options.cache, options.refresh, options.max_download);
+                later = Some(Later {
+                    documents: Documents::new(origin, session.clone(), cache)?,
+                    selector: selector.clone(),
+                    encoding: encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes())),
+                    context: options.context.fetcher(session.clone()),
+                    buffered: options.buffered,
+                    session,
+                });
+                if let Origin::Pages { next, .. } = origin {
+                    link = Some((*next, None));
+                }
+            }
+        }
+        let (filters, gate) = (Filters::new(&job.filters, elements.len()), Gate::new(elements.len()));
+        Ok(Reader {
+            code,
+            elements,
+            current,
+            later,
+            link,
+            filters,
+            imported: gate,
+            filtered: gate,
+            report: Report::default(),
+        })
+    }
+
+    /// Those of the job, and then the further columns of its query.
+    pub fn elements(&self) -> &[Element] {
+        &self.elements
+    }
+
+    pub fn report(&self) -> Report {
+        Report { rows: self.filtered.passed, ..self.report.clone() }
+    }
+
+    /// Hands over some rows, and says whether there may be more. It is not to be called after that.
+    pub fn advance(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
+        if self.current.is_none()
+            && let Some(later) = &mut self.later
+        {
+            let link = self.link.as_mut().and_then(|(_, link)| link.take());
+            let document = later.documents.next(link.as_deref(), &mut self.report)?;
+            let next = self.link.as_ref().map(|&(element, _)| element);
+            self.current = document.map(|document| later.select(document, self.code, &self.elements, next));
+        }
+        let Reader { code, elements, current, link, filters, imported, filtered, report, .. } = self;
+        let failure = |error| filter_failure(error, elements);
+        let Some(select) = current else {
+            filtered.pass(filters.finish(*code).map_err(failure)?, take)?;
+            self.later.iter().try_for_each(|later| later.session.save_cookies()).map_err(Error::new)?;
+            return Ok(false);
+        };
+        let has_more = select.advance(report, &mut |table| {
+            if let Some((element, link @ None)) = link {
+                let mut values = table.rows().filter_map(|row| row[*element].text.as_deref());
+                *link = values.find(|value| !value.is_empty()).map(str::to_owned);
+            }
+            imported.pass(table, &mut |table| {
+                // The filters may put in text that lives only as long as the job.
+                let mut table: Table<'_> = table;
+                filters.apply(&mut table, *code).map_err(failure)?;
+                filtered.pass(table, take)
+            })
+        })?;
+        current.take_if(|_| !has_more);
+        Ok(true)
+    }
+}
+
+impl Later {
+    fn select<'j>(
+        &self,
+        mut document: Document,
+        code: &'j dyn Code,
+        elements: &[Element],
+        link: Option<usize>,
+    ) -> Box<dyn Select + 'j> {
+        let rows: Box<dyn Assemble> = match &self.selector {
+            Selector::Csv { separator, columns } => {
+                return Box::new(Csv::new(
+                    document,
+                    self.encoding.unwrap_or(UTF_8),
+                    separator,
+                    columns,
+                    elements.len(),
+                ));
+            }
+            Selector::Tree { mappings } => Box::new(Zipper::new(code, mappings, elements)),
+            Selector::Pattern { list } => Box::new(Records::new(code, *list, elements.len(), link)),
+        };
+        if let Some(encoding) = self.encoding {
+            document.content_type = Some(format!("charset={}", encoding.name()));
+        }
+        let context = document.url.iter().fold(self.context.clone(), Context::base_url);
+        let streams = !self.buffered && document.length.is_none_or(|length| length >= MIN_STREAMED_BYTES);
+        Box::new(Matched::new(document, rows, context, streams.then(|| code.extent())))
+    }
+}
+
+fn filter_failure(error: FilterError, elements: &[Element]) -> Error {
+    match error {
+        FilterError::Steps(error) => Error::new(error),
+        FilterError::Disagreement { element, values: [first, other] } => Error::new(format!(
+            "ConCatFilter: the element `{}` must be equal in all rows, but is both {:?} and {:?}",
+            elements[element].name,
+            format!("{first:.80}"),
+            format!("{other:.80}"),
+        )),
+    }
+}
+
+/// Holds rows back until one has an element. If none ever does, nothing gets through.
+#[derive(Clone, Copy)]
+struct Gate {
+    width: usize,
+    /// They are all alike, so they are only counted.
+    held: u64,
+    passed: u64,
+}
+
+impl Gate {
+    fn new(width: usize) -> Gate {
+        Gate { width, held: 0, passed: 0 }
+    }
+
+    fn pass(&mut self, table: Table<'_>, take: &mut Take<'_>) -> Result<(), Error> {
+        let count = table.rows().len() as u64;
+        if count == 0 || (self.passed == 0 && !table.rows().any(Cell::any)) {
+            self.held += count;
+            return Ok(());
+        }
+        self.passed += self.held + count;
+        while self.held > 0 {
+            let mut blank = Table::new(self.width);
+            while self.held > 0 && !blank.is_full() {
+                blank.push_row();
+                self.held -= 1;
+            }
+            take(blank)?;
+        }
+        take(table)
+    }
+}

@@ -1,0 +1,22 @@
+//! Messages for the person who runs a program.
+
+use std::io::{self, Write};
+
+/// Prints a line on standard error. File names and pages may hold control characters, which are escaped.
+pub(crate) fn say(message: &str) -> io::Result<()> {
+    let mut line = String::with_capacity(message.len() + 1);
+    for character in message.chars() {
+        if character.is_control() {
+            line.extend(character.escape_debug());
+        } else {
+            line.push(character);
+        }
+    }
+    line.push('\n');
+    io::stderr().write_all(line.as_bytes())
+}
+
+/// `1 page`, `2 pages`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
