@@ -87,7 +87,7 @@ fn awkward_names_and_text_stay_text(database: &Database) {
     let line = serde_json::json!({names[0]: "=1+1 🦀", names[1]: {"a": 1}, names[2]: "a\0b", names[3]: ["\0 \\u0000"]});
     let options = SinkOptions {
         table: Some(format!("{}.odd one", database.name)),
-        ..options(&database.url, &["order"])
+        ..options(&database.url, &[names[2]])
     };
     let mut sink = Sink::open(&options, &layout, "", None).unwrap();
     sink.write(format!("{line}\n").as_bytes()).and_then(|()| sink.finish()).unwrap();
@@ -99,7 +99,9 @@ fn awkward_names_and_text_stay_text(database: &Database) {
 }
 
 fn a_key_updates_in_place(database: &Database) {
-    let long = "x".repeat(2000);
+    // Even compressed, it is more than a server's index holds.
+    let mut random = fastrand::Rng::with_seed(1);
+    let long: String = (0..9000).map(|_| random.alphanumeric()).collect();
     store(database, &["id"], None, &[("a", 1), ("b", 2), ("a", 3), ("NULL", 4), ("NULL", 5), (&long, 0)]);
     let rows = store(database, &["id"], None, &[("b", 6), ("B", 7), ("b ", 8), ("ḃ", 9), (&long, 10)]);
     assert_eq!(rows, ["a|3", "NULL|4", "NULL|5", "b|6", "B|7", "b |8", "ḃ|9", &format!("{long}|10")]);
@@ -114,7 +116,7 @@ fn a_key_needs_a_unique_index(database: &Database) {
     store(database, &[], None, &[("a", 1)]);
     let refusal = write(&database.url, &["id"], None, &[]).err().unwrap().to_string();
     database.run(refusal.split_once("; run ").unwrap().1);
-    assert_eq!(store(database, &["id"], None, &[("a", 2)]), ["a|2"]);
+    assert_eq!(store(database, &["id"], None, &[("a", 2), ("A", 3)]), ["a|2", "A|3"]);
 
     database.run("DROP TABLE parts; CREATE TABLE parts (n INTEGER PRIMARY KEY, id TEXT, mine TEXT); INSERT INTO parts VALUES (1, 'a', 'kept')");
     store(database, &["n"], None, &[("b", 1)]);

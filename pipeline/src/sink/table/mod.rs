@@ -1,6 +1,8 @@
 //! A table in a database. A run's rows go in as one transaction.
 
 mod definition;
+mod dialect;
+mod key;
 mod runs;
 
 use std::fs;
@@ -14,7 +16,7 @@ use scrapec_runtime::schema::{Columns, Form, text_of};
 
 use super::lines::Rows;
 use super::{Error, Layout, SinkOptions};
-use crate::sql::{self, Address, Connection, Destination, Engine, Insert, Worker};
+use crate::sql::{Address, Engine, Insert, Worker};
 
 pub(super) struct Table {
     insert: Insert,
@@ -57,51 +59,11 @@ impl Table {
         let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
         let (mut worker, claimed) = (Worker::connect(address)?, run.clone());
         let (destination, stored_lines) = worker
-            .call(move |connection| begin(connection, &definition, &name, claimed.as_ref()))
+            .call(move |connection| definition.begin(connection, claimed.as_ref()))
             .map_err(|error| error.during(format!("cannot write to {address}")))?;
         let insert = Insert::within(worker, address, destination)?;
         Ok(Table { insert, columns, engine, run, lines: 0, stored_lines, _new_file: new_file })
     }
-}
-
-/// Makes what is missing and opens the transaction. Gives the number of the run's lines that are stored.
-fn begin(
-    connection: &mut Connection,
-    definition: &Definition,
-    name: &str,
-    run: Option<&Run>,
-) -> Result<(Destination, u64), sql::Error> {
-    // On a server, a table made inside the transaction would hold up other shards, or commit it.
-    let creates_inside = connection.engine() == Engine::Sqlite;
-    if creates_inside {
-        connection.begin()?;
-    }
-    if !exists(connection, definition.table()) {
-        runs::forget(connection, name)?;
-        let statement = definition.create_statement(connection)?;
-        create(connection, definition.table(), &statement)?;
-    }
-    definition.require_unique_key(connection)?;
-    if run.is_some() {
-        runs::create_table(connection)?;
-    }
-    if !creates_inside {
-        connection.begin()?;
-    }
-    Ok((definition.destination(), run.map_or(Ok(0), |run| run.claim(connection))?))
-}
-
-fn exists(connection: &mut Connection, table: &str) -> bool {
-    // Neither needs the right to read the table.
-    match connection.engine() {
-        Engine::MySql => connection.execute(&format!("SHOW COLUMNS FROM {table}")).is_ok(),
-        _ => connection.describe(&format!("SELECT 1 FROM {table}")).is_ok(),
-    }
-}
-
-/// It is no failure if another process was quicker.
-fn create(connection: &mut Connection, table: &str, statement: &str) -> Result<(), sql::Error> {
-    connection.execute(statement).or_else(|error| if exists(connection, table) { Ok(()) } else { Err(error) })
 }
 
 impl Rows for Table {

@@ -1,9 +1,10 @@
 //! How many lines of each resumable run a table holds. The count is committed with the rows, so that no kill
 //! can part them.
 
+use super::dialect::Dialect;
 use crate::sql::{Connection, Engine, Error};
 
-const TABLE: &str = "scrapec_runs";
+pub(super) const TABLE: &str = "scrapec_runs";
 
 #[derive(Clone)]
 pub(super) struct Run {
@@ -41,24 +42,17 @@ impl Run {
     }
 }
 
-pub(super) fn create_table(connection: &mut Connection) -> Result<(), Error> {
-    let options = match connection.engine() {
-        Engine::MySql => " ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-        _ => "",
-    };
-    let statement = format!(
+pub(super) fn create_statement(dialect: Dialect) -> String {
+    format!(
         "CREATE TABLE {TABLE} (run VARCHAR(100) NOT NULL, table_name VARCHAR(200) NOT NULL, \
-         line_count BIGINT NOT NULL, PRIMARY KEY (run, table_name)){options}"
-    );
-    if super::exists(connection, TABLE) { Ok(()) } else { super::create(connection, TABLE, &statement) }
+         line_count BIGINT NOT NULL, PRIMARY KEY (run, table_name)){}",
+        dialect.table_options()
+    )
 }
 
 /// A table that is made anew holds no run's lines.
 pub(super) fn forget(connection: &mut Connection, table: &str) -> Result<(), Error> {
-    if super::exists(connection, TABLE) {
-        ask(connection, &format!("DELETE FROM {TABLE} WHERE table_name = ?"), &[table])?;
-    }
-    Ok(())
+    ask(connection, &format!("DELETE FROM {TABLE} WHERE table_name = ?"), &[table]).map(drop)
 }
 
 /// Runs a statement that gives at most one value, and has `?` only as placeholders.
