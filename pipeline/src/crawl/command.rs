@@ -43,7 +43,8 @@ pub fn crawl(
     // The queue is on disk even if the run cannot be resumed.
     let temporary =
         options.common.state.is_none().then(tempfile::tempdir).transpose().map_err(Error::from)?;
-    let folder = options.common.state.clone().or(temporary.as_ref().map(|folder| folder.path().to_owned()));
+    let folder =
+        options.common.state.clone().or(temporary.as_ref().map(|folder| folder.path().join("state")));
     let state = open(&folder.unwrap_or_default(), &patterns, &mut options, &mut shape)?;
     // Opened now in any case, so that a wrong output does not come to light only at the end.
     let output = Some(Output::open(&options.common, &shape, temporary.is_none().then(|| state.run_id()))?);

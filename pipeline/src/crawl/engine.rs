@@ -117,7 +117,7 @@ impl Engine<'_, '_> {
         let mut next = Some(now);
         match self.schedule.lane(host).host.take_turn(now) {
             Turn::Send(job) => self.send(job)?,
-            Turn::Refuse(job, failure) => self.fail(*job, failure)?,
+            Turn::Refuse(job, failure) => self.fail_at_hop(*job, failure)?,
             Turn::Ask(url) => self
                 .enqueue(Job::new(self.requests.session.first_hop(url.clone(), None), Purpose::Robots(url))),
             Turn::Free if self.take_entry(host)? => {}

@@ -28,7 +28,7 @@ impl Engine<'_, '_> {
             _ => Duration::ZERO,
         };
         if outcome.as_ref().is_ok_and(|reply| reply.headers.contains_key(SET_COOKIE)) {
-            self.requests.has_new_cookies = true;
+            self.requests.note_cookie(&job.hop);
             if let Purpose::Entry(visit) = &mut job.purpose {
                 visit.got_cookie = true;
             }
@@ -44,7 +44,7 @@ impl Engine<'_, '_> {
         }
         match outcome {
             Ok(reply) => self.take_reply(job, reply),
-            Err(failure) => self.fail(*job, failure),
+            Err(failure) => self.fail_at_hop(*job, failure),
         }
     }
 
@@ -52,7 +52,6 @@ impl Engine<'_, '_> {
         let next = match self.requests.session.next_hop(&job.hop, &reply) {
             Ok(Some(next)) if !job.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
             Err(reason) if !job.is_for_robots() => {
-                job.hop.redirects = 0;
                 return self.fail(*job, Failure::conclusive("redirects", reason));
             }
             _ => return self.deliver(*job, reply),
@@ -94,8 +93,12 @@ impl Engine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn fail(&mut self, Job { hop, purpose, .. }: Job, failure: Failure) -> Result<(), Stop> {
-        let failure = hop.locate(failure);
+    pub(super) fn fail_at_hop(&mut self, job: Job, failure: Failure) -> Result<(), Stop> {
+        let failure = job.hop.locate(failure);
+        self.fail(job, failure)
+    }
+
+    fn fail(&mut self, Job { hop, purpose, .. }: Job, failure: Failure) -> Result<(), Stop> {
         match purpose {
             Purpose::Entry(visit) => self.fail_entry(visit, failure)?,
             Purpose::Link(asker) => {

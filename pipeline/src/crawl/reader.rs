@@ -1,9 +1,9 @@
 //! Reads an answer as a page or a sitemap. A few threads do that, while the crawl goes on.
 
 use std::collections::HashSet;
-use std::mem;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::{io, mem};
 
 use scrapec_runtime::{Context, FetchError, Fetcher, Input, Page, Reading, Response, TreeRule};
 use url::Url;
@@ -20,6 +20,9 @@ use crate::program::{Provenance, Report, Shape, Worker, strings_at};
 
 /// Servers refuse longer ones, and pages that make their links ever longer end here.
 const MAX_LINK_BYTES: usize = 8192;
+
+/// Ten times what the protocol allows.
+const MAX_SITEMAP_ENTRIES: usize = 500_000;
 
 /// All that came of an entry.
 pub(super) struct Finished {
@@ -102,8 +105,12 @@ impl<'a> Reader<'a> {
     }
 
     fn read_sitemap(&self, answer: &Answer, Finished { visit, report, found, .. }: &mut Finished) {
-        let mut first_problem = None;
+        let (mut first_problem, mut count) = (None, 0);
         let outcome = list::read(&answer.reply.body[..], self.materials.max_sitemap_bytes, &mut |item| {
+            count += 1;
+            if count > MAX_SITEMAP_ENTRIES {
+                return Err(io::Error::other(format!("it has over {MAX_SITEMAP_ENTRIES} entries")));
+            }
             match item {
                 // A server's list cannot make the crawl post anything.
                 Ok(listed) if listed.form.is_some() => {

@@ -20,7 +20,7 @@ pub(super) struct Requests {
     /// `--form`, encoded, and the origin that it is for.
     form: Option<(String, Origin)>,
     /// Whether a server has set a cookie since the jar was saved.
-    pub(super) has_new_cookies: bool,
+    has_new_cookies: bool,
     next_save: Instant,
 }
 
@@ -64,7 +64,15 @@ impl Requests {
         self.session.first_hop(url, form)
     }
 
-    /// Saves new cookies, so that a login outlasts a kill. A jar that is slow to write is saved less often.
+    /// The cookie of a POST is saved before the POST is committed, so that a login outlasts a kill.
+    pub(super) fn note_cookie(&mut self, hop: &Hop) {
+        self.has_new_cookies = true;
+        if hop.form.is_some() {
+            self.next_save = Instant::now();
+        }
+    }
+
+    /// A jar that is slow to write is saved less often.
     pub(super) fn save_cookies_if_due(&mut self) -> Result<(), Stop> {
         let start = Instant::now();
         if self.has_new_cookies && start >= self.next_save {

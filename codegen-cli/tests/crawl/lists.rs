@@ -1,0 +1,103 @@
+use serde_json::json;
+
+use crate::server::{Server, reply};
+use crate::{Folder, gzip, page, plain_server, targets, titles_of, urls};
+
+#[test]
+fn a_line_is_the_source_and_its_data() {
+    let server = plain_server();
+    let outcome = Folder::new(&urls(&server, "/a")).crawl("");
+    assert_eq!(outcome.lines, [json!({"source": server.url("/a"), "data": {"title": "/a", "links": []}})]);
+    assert_eq!(targets(&server), ["/robots.txt", "/a"]);
+    assert!(server.last().header("user-agent").unwrap().starts_with("scrapec/"));
+}
+
+#[test]
+fn a_list_means_the_same_however_it_is_saved() {
+    let server = plain_server();
+    let (a, b) = (server.url("/a"), server.url("/b?x=1,2&y"));
+    let utf16 = format!("\u{feff}{a}\r\n{b}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let escaped = b.replace('&', "&amp;");
+    let texts = [
+        format!(
+            "\u{feff}# shop\r\n\r\n  {a}  # first\r\n{b}\tsecond\r\n{a}#part\r\n{}",
+            a.to_uppercase().replace("/A", "/a")
+        ),
+        format!("\"{a}\"\r<{b}>\r"),
+        format!("URL\n{a}\n{b}\n"),
+        format!("name;Link\r\n\"one;\r\ntwo\";{a}\r\n;\r\nthree;{b}\r\n"),
+        format!("url,name\n{a},one\n\"{b}\",two\n"),
+        format!(
+            "\n<?xml version='1.0'?><s:urlset xmlns:s='s'><s:url><s:loc><![CDATA[{a}]]></s:loc>\
+             <i:image><i:loc>{a}.png</i:loc></i:image></s:url><s:url><s:loc>\n {escaped}\n</s:loc></s:url></s:urlset>"
+        ),
+    ];
+    let folder = Folder::new(&[]);
+    for saved in texts.map(String::into_bytes).into_iter().chain([utf16, gzip(format!("{a}\n{b}"))]) {
+        folder.write("urls", saved);
+        assert_eq!(folder.crawl("").expect(0, &["/a", "/b?x=1,2&y"]).line("/a")["source"], a);
+    }
+}
+
+#[test]
+fn a_bad_line_costs_only_itself() {
+    let server = plain_server();
+    let folder = Folder::new(&["shop.test/a".into(), server.url("/a"), "ftp://ada:secret@shop.test/".into()]);
+    let outcome = folder.crawl("");
+    outcome.expect(1, &["/a"]).says("urls: line 1: not a URL").says("line 3: not an http or https URL");
+    assert!(!outcome.errors.contains("secret"));
+    for (list, message) in
+        [("\n", "has no URLs"), ("<html>", "not a <urlset>"), ("<urlset><url>", "cut short")]
+    {
+        folder.write("urls", list);
+        folder.crawl("").expect(2, &[]).says(message);
+    }
+    folder.crawl("-o urls").expect(2, &[]).says("would overwrite");
+}
+
+#[test]
+fn an_index_leads_to_gzipped_sitemaps_whose_hosts_are_not_named() {
+    let server = Server::start(|request| {
+        let host = request.header("host").unwrap();
+        let list = |root: &str, item: &str, urls: &[String]| {
+            let items: String =
+                urls.iter().map(|url| format!("<{item}><loc>http://{url}</loc></{item}>")).collect();
+            format!("<{root}>{items}</{root}>")
+        };
+        let on_host =
+            |paths: &str| -> Vec<_> { paths.split(' ').map(|path| format!("{host}{path}")).collect() };
+        let private = host.replace("127.0.0.1", "localhost") + "/private";
+        match &*request.target {
+            "/index.xml" => {
+                reply(200, &[], list("sitemapindex", "sitemap", &on_host("/1.xml.gz /2.xml /index.xml")))
+            }
+            "/1.xml.gz" => reply(200, &[], gzip(list("urlset", "url", &on_host("/a /b")))),
+            "/2.xml" => reply(200, &[], list("urlset", "url", &[format!("{host}/b"), private])),
+            "/bomb.gz" => reply(200, &[], gzip(vec![b'\n'; 1 << 20])),
+            _ => page(request, &[]),
+        }
+    });
+    let crawl = |path| {
+        Folder::new(&[]).run(&format!("crawl page.gq --delay 0 --max-body 99K --urls {}", server.url(path)))
+    };
+    crawl("/index.xml").expect(1, &["/a", "/b"]).says("/private: refused: localhost is not a public host");
+    assert_eq!(server.requests().len(), 6);
+    crawl("/bomb.gz").expect(1, &[]).says("over the limit of 101376 bytes");
+}
+
+#[test]
+fn shards_split_the_hosts() {
+    // As a proxy, one server stands for any number of hosts.
+    let proxy = plain_server();
+    let list: Vec<_> = (0..40).map(|n| format!("http://host{}.test/{n}", n % 20)).collect();
+    let (folder, mut all) = (Folder::new(&list), Vec::new());
+    for shard in 0..3 {
+        let outcome = folder.crawl(&format!("--proxy {} --shard {shard}/3", proxy.url("")));
+        assert!(outcome.status == 0 && (2..38).contains(&outcome.lines.len()), "{}", outcome.errors);
+        all.extend(outcome.lines);
+    }
+    let mut expected: Vec<_> = list.iter().map(String::as_str).collect();
+    expected.sort_unstable();
+    assert_eq!(titles_of(&all), expected);
+    assert_eq!(targets(&proxy).iter().filter(|target| target.ends_with("/robots.txt")).count(), 20);
+}
