@@ -1,6 +1,7 @@
 //! The program, run as users run it.
 
 mod data_def;
+mod jobs;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

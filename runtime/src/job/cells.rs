@@ -222,3 +222,38 @@ impl<'r, 'a> Row<'r, 'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The rows of `text`, which comes in two parts.
+    fn rows(splitter: &Splitter, text: &str, cut: usize) -> Vec<Vec<Option<String>>> {
+        let mut table = Table::new(3);
+        let used = splitter.split(&text[..cut], false, &mut table).unwrap();
+        splitter.split(&text[used..], true, &mut table).unwrap();
+        table
+            .rows()
+            .map(|row| row.iter().map(|cell| cell.text.as_deref().map(str::to_owned)).collect())
+            .collect()
+    }
+
+    #[test]
+    fn blocks_and_searches_give_the_same_rows_wherever_the_text_is_cut() {
+        let columns = [0, 1, 3].into_iter().zip(0..).map(|(position, element)| Column { position, element });
+        let columns = Vec::from_iter(columns);
+        let by_blocks = Splitter::new(&Separator::Text { text: ",".into() }, &columns);
+        let by_regex =
+            Splitter::new(&Separator::Matches { regex: Backtracking::new("[,]", "").unwrap() }, &columns);
+        let mut random = fastrand::Rng::with_seed(9);
+        for _ in 0..3000 {
+            let parts = ["a", "long enough", ",", ",", "\n", "\r\n", "\r", "\"", "\"\"", "\",\""];
+            let text: String = (0..random.usize(..60)).map(|_| random.choice(parts).unwrap()).collect();
+            assert_eq!(
+                rows(&by_blocks, &text, random.usize(..=text.len())),
+                rows(&by_regex, &text, 0),
+                "{text:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Compiles the jobs that are raced.
+
+fn main() {
+    scrapec_compiler::compile(["jobs"]).unwrap();
+}

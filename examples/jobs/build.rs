@@ -1,0 +1,3 @@
+fn main() {
+    scrapec_compiler::Config::new().derive("Eq").compile(["jobs"]).unwrap();
+}
