@@ -1,5 +1,6 @@
 //! The `scrapec` program.
 
+mod check;
 mod explain;
 mod extract;
 mod failure;
@@ -7,6 +8,7 @@ mod generate;
 mod interpreted;
 mod native;
 mod patterns;
+mod suggest;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,7 +18,6 @@ use clap::Parser;
 use failure::Failure;
 use scrapec::crawl::CrawlOptions;
 use scrapec::program::{RunOptions, Settings, TreeOptions};
-use scrapec_compiler::Planned;
 
 /// Extracts data from pages with patterns, or compiles the patterns to Rust.
 #[derive(Parser)]
@@ -51,12 +52,10 @@ enum Command {
         #[command(flatten)]
         options: Box<TreeOptions>,
     },
-    /// Reports the mistakes in patterns and jobs, and runs nothing
-    Check {
-        /// Pattern and job files
-        #[arg(required = true, value_name = "PATTERN")]
-        patterns: Vec<PathBuf>,
-    },
+    /// Reports the mistakes in patterns and jobs, or how well a pattern still fits some pages
+    Check(check::CheckOptions),
+    /// Writes a pattern that gives the values which you name
+    Suggest(suggest::SuggestOptions),
     /// Prints the Rust that patterns and jobs compile to
     Gen {
         /// A pattern file gives a type named after it, and a job file a module
@@ -69,7 +68,7 @@ enum Command {
         #[arg(long, requires = "output")]
         check: bool,
     },
-    /// Prints a pattern's result type and plan, and how much of a document it reads
+    /// Prints a pattern's result type and plan, or why it does not match a page
     Explain(explain::ExplainOptions),
     /// Compiles patterns and jobs into a standalone program, with Cargo
     Build {
@@ -95,7 +94,8 @@ fn main() -> ExitCode {
         Command::Crawl { pattern, options } => extract::crawl(&pattern, *options),
         Command::Url { pattern, settings } => extract::url(&pattern, &settings),
         Command::Tree { pattern, options } => extract::tree(pattern.as_deref(), *options),
-        Command::Check { patterns } => patterns::load_by(&patterns, &[], Planned::of).map(drop).map(done),
+        Command::Check(options) => check::check(options),
+        Command::Suggest(options) => suggest::suggest(options).map(done),
         Command::Gen { patterns, output, check } => {
             generate::generate(&patterns, output.as_deref(), check).map(done)
         }

@@ -1,7 +1,9 @@
 //! The program, run as users run it.
 
 mod data_def;
+mod diagnosis;
 mod jobs;
+mod suggest;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

@@ -1,0 +1,1 @@
+//! `explain --on` and `check --against`.
