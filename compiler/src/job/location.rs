@@ -18,6 +18,7 @@ struct Step<'t> {
     /// An attribute, and its value.
     condition: Option<(&'t str, &'t str)>,
     attribute: Option<&'t str>,
+    span: Range<usize>,
 }
 
 impl<'t> Location<'t> {
@@ -27,7 +28,7 @@ impl<'t> Location<'t> {
         loop {
             let start = text.len() - rest.len();
             let step = Step::parse(&mut rest).map_err(|mistake| mistake.shifted(start))?;
-            location.steps.push(step);
+            location.steps.push(Step { span: start..text.len() - rest.len(), ..step });
             if location.steps.len() > MAX_PATTERN_DEPTH {
                 return Err(Mistake::too_deep(start..text.len(), MAX_PATTERN_DEPTH));
             }
@@ -36,6 +37,12 @@ impl<'t> Location<'t> {
                 return Ok(location);
             }
         }
+    }
+
+    /// The same location in a file that has `offset` bytes before it.
+    pub fn written_at(mut self, offset: usize) -> Self {
+        self.steps.iter_mut().for_each(|step| step.span = step.span.start + offset..step.span.end + offset);
+        self
     }
 
     fn attribute(&self) -> Option<&'t str> {

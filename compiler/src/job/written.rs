@@ -1,0 +1,34 @@
+//! A job's selector, as its front end wrote it.
+
+use std::path::Path;
+
+use super::location::{self, Location};
+use super::{SECTIONS, sections};
+use crate::ir::{RecordKind, Type};
+use crate::{Error, Mistake, Source, Written};
+
+/// The plan of a job's pattern, or one that gives an object with a list for each of its locations.
+pub(crate) fn selector(source: Source) -> Result<Written, Error> {
+    let job = super::plan(&source)?;
+    let sections = sections::parse(&source.text, |name| name == SECTIONS[1], &mut Vec::new());
+    let section = &sections[0];
+    if job.selector.is_none() {
+        let mistake = Mistake::new(section.span.clone(), "this selector reads rows, not pages")
+            .help("only a `TreeImportSelector` or a `PatternImportSelector` can be tried on a page");
+        return Err(source.report(&[mistake]));
+    }
+    if let Some(file) = section.get("Pattern").filter(|_| job.pattern_file.is_some()) {
+        return Written::of(Source::read(Path::new(file.value))?);
+    }
+    let positions = section.numbered("Mapping_Position_").into_values();
+    let locations = positions.filter_map(|text| Some(Location::parse(text.value).ok()?.written_at(text.start)));
+    let mut plan = location::lower(&Vec::from_iter(locations));
+    if let Type::Record(lists) = plan.type_of(&plan.result) {
+        let lists = &mut plan.records[lists.0];
+        lists.kind = RecordKind::Object;
+        for (field, name) in lists.fields.iter_mut().zip(section.numbered("Mapping_Name_").values()) {
+            name.value.clone_into(&mut field.key);
+        }
+    }
+    Ok(Written { source, plan })
+}

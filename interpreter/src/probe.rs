@@ -1,0 +1,164 @@
+//! Runs a plan a piece at a time and shows its values, for tools that look into a match.
+
+use scrapec_compiler::Plan;
+use scrapec_compiler::ir::{Expr, Step, Var};
+use scrapec_runtime::json::Json;
+use scrapec_runtime::{Area, Context, Datum, Error, Node, Page};
+
+use crate::steps::Stop;
+use crate::value::Value;
+use crate::{Extracted, Machine};
+
+/// The variables of one extraction. Its caller decides which steps run.
+pub struct Probe<'a, 'c>(Machine<'a, 'c>);
+
+/// A value of a plan. A page cannot be searched while it is held.
+#[derive(Clone)]
+pub struct Held<'a>(Value<'a>);
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It did its work.
+    Passed,
+    /// What it wanted is not there.
+    Failed,
+    /// It followed a link that leads nowhere.
+    DeadLink,
+}
+
+impl<'a, 'c> Probe<'a, 'c> {
+    /// Starts on a document that is already decoded.
+    pub fn new(plan: &'a Plan, text: &'a str, context: &'c mut Context) -> Self {
+        let mut machine = Machine::new(plan, context);
+        machine.values[Plan::INPUT.0] = Value::Text(text.into());
+        Probe(machine)
+    }
+
+    /// Runs a step, with all that is inside it.
+    pub fn run(&mut self, step: &'a Step) -> Result<Ending, Error> {
+        match self.0.block(std::slice::from_ref(step)) {
+            Ok(()) => Ok(Ending::Passed),
+            Err(Stop::Failed) => Ok(Ending::Failed),
+            Err(Stop::DeadLink) => Ok(Ending::DeadLink),
+            Err(Stop::Error(error)) => Err(*error),
+        }
+    }
+
+    /// Starts a [`Step::Iteration`] for some rows. What it gives goes to [`Probe::end_iteration`].
+    pub fn start_iteration(&mut self, rows: Var) -> usize {
+        self.0.values[rows.0].rows().start_iteration()
+    }
+
+    /// Ends a [`Step::Iteration`] for some rows.
+    pub fn end_iteration(&mut self, rows: Var, outer: usize, depth: usize) {
+        self.0.values[rows.0].rows().end_iteration(outer, depth);
+    }
+
+    /// The value of an expression that is no sequence.
+    pub fn value(&mut self, expr: &'a Expr) -> Held<'a> {
+        Held(self.0.expr(expr))
+    }
+
+    /// The items of any expression.
+    pub fn items(&mut self, expr: &'a Expr) -> Vec<Held<'a>> {
+        self.0.all::<Vec<Value<'a>>, _>(expr).into_iter().map(Held).collect()
+    }
+
+    /// The plan's result, once its steps are done.
+    pub fn result(&mut self) -> Extracted<'a> {
+        Extracted(self.0.expr(&self.0.plan.result))
+    }
+
+    /// What a variable holds.
+    pub fn get(&self, var: Var) -> Held<'a> {
+        Held(self.0.values[var.0].clone())
+    }
+
+    /// Gives a variable a value.
+    pub fn set(&mut self, var: Var, value: impl Into<Held<'a>>) {
+        self.0.values[var.0] = value.into().0;
+    }
+
+    /// How many items a variable holds.
+    pub fn count(&self, var: Var) -> usize {
+        match &self.0.values[var.0] {
+            Value::Unset | Value::Null => 0,
+            Value::List(items) => items.len(),
+            _ => 1,
+        }
+    }
+
+    /// The page that a variable holds.
+    pub fn page(&self, var: Var) -> &Page<'a> {
+        self.0.page(var)
+    }
+
+    /// As [`Probe::page`], to fill its tape.
+    pub fn page_mut(&mut self, var: Var) -> &mut Page<'a> {
+        self.0.page_mut(var)
+    }
+
+    /// The caller's context.
+    pub fn context(&mut self) -> &mut Context {
+        self.0.context
+    }
+}
+
+impl<'a> Held<'a> {
+    /// The node, if it is one.
+    pub fn node(&self) -> Option<Node> {
+        if let Value::Node(node) = self.0 { Some(node) } else { None }
+    }
+
+    /// The area, if it is one.
+    pub fn area(&self) -> Option<Area> {
+        if let Value::Area(area) = self.0 { Some(area) } else { None }
+    }
+
+    /// The JSON cursor, if it is one.
+    pub fn json(&self) -> Option<&Json<'a>> {
+        if let Value::Json(json) = &self.0 { Some(json) } else { None }
+    }
+
+    /// The text, number or other plain value, if it is one.
+    pub fn datum(&self) -> Option<Datum<'a>> {
+        Some(match &self.0 {
+            Value::Bool(value) => Datum::Bool(*value),
+            Value::Int(value) => Datum::Int(*value),
+            Value::Float(value) => Datum::Float(*value),
+            Value::Text(text) => Datum::Text(text.clone()),
+            Value::Datum(datum) => datum.clone(),
+            _ => return None,
+        })
+    }
+
+    /// Whether it is a condition that holds.
+    pub fn is_true(&self) -> bool {
+        matches!(self.0, Value::Bool(true))
+    }
+
+    /// Whether it is nothing, empty text, no items or a missing JSON value.
+    pub fn is_empty(&self) -> bool {
+        match &self.0 {
+            Value::Unset | Value::Null | Value::Datum(Datum::Null) => true,
+            Value::Text(text) | Value::Datum(Datum::Text(text)) => text.is_empty(),
+            Value::List(items) => items.is_empty(),
+            Value::Datum(Datum::List(items)) => items.is_empty(),
+            Value::Json(json) => !scrapec_runtime::json::exists(json),
+            _ => false,
+        }
+    }
+}
+
+impl From<Node> for Held<'_> {
+    fn from(node: Node) -> Self {
+        Held(node.into())
+    }
+}
+
+impl From<Area> for Held<'_> {
+    fn from(area: Area) -> Self {
+        Held(area.into())
+    }
+}
