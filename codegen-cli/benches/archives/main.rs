@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -9,6 +10,10 @@ use std::time::{Duration, Instant};
 use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
+use scrapec::Matcher;
+use scrapec::program::{self, RunOptions};
+
+scrapec::scrape! { struct Links = file "../benches/patterns/links.gq"; }
 
 const ROUNDS: usize = 7;
 
@@ -33,6 +38,7 @@ fn main() -> io::Result<()> {
             ("only gunzipping", Box::new(|| gunzip(&path).unwrap())),
             ("scrapec -j 1", Box::new(|| scrapec(&path, &["-j", "1"]))),
             ("scrapec -j 1 --quiet", Box::new(|| scrapec(&path, &["-j", "1", "--quiet"]))),
+            ("compiled, -j 1", Box::new(|| compiled(&path))),
             ("scrapec -j 2", Box::new(|| scrapec(&path, &["-j", "2"]))),
         ];
         race(&entrants, plain.len() * COPIES);
@@ -80,6 +86,14 @@ fn scrapec(archive: &Path, options: &[&str]) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_scrapec"));
     command.arg("run").arg(pattern).arg(archive).args(options).stdout(Stdio::null()).stderr(Stdio::null());
     assert!(command.status().unwrap().success());
+}
+
+/// What a built program does.
+fn compiled(archive: &Path) {
+    let mut options = RunOptions { inputs: vec![archive.to_owned()], ..RunOptions::default() };
+    (options.common.threads, options.common.sink.output) =
+        (Some(NonZeroUsize::MIN), Some("/dev/null".into()));
+    assert_eq!(program::try_run(&Matcher::<Links>::NEW, options).unwrap().failures(), 0);
 }
 
 /// The first entrant is the peer, and the second has one thread.

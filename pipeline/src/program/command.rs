@@ -102,20 +102,19 @@ fn execute(
     let extractor = value.as_deref().unwrap_or(pattern);
     let sources = if options.with_source { Sources::Documents } else { Sources::Hidden };
     let mut shape = Shape::new(extractor, &options.common, sources).map_err(Stop::Mistake)?;
-    let mut state = resume(&mut options, &mut shape)?;
+    let state = resume(&mut options, &mut shape)?;
 
     let mut context = options.common.settings.context().map_err(Stop::Mistake)?;
     let mut run = Run::prepare(pattern, &options, &mut context).map_err(Stop::Mistake)?;
-    let open = |id: Option<&str>| Output::open(&options.common, &shape, id);
-    let mut output = receiver
-        .map_or_else(|| open(state.as_ref().map(State::run_id)), |receiver| Ok(Output::to_receiver(receiver)))
-        .map(Some)?;
+    let run_id = state.as_ref().map(|state| state.run_id().to_owned());
+    let open = || Output::open(&options.common, &shape, run_id.as_deref());
+    // With a state, the sink is only checked now, and is opened again at the end.
+    let mut output = match receiver {
+        Some(receiver) => Some(Output::to_receiver(receiver)),
+        None => Some(open()?).filter(|_| state.is_none()),
+    };
     let mut monitor = Monitor::new(&options.common, false);
-    let mut run_id = String::new();
-    if let Some(state) = state.take() {
-        // Opening the sink has checked it. Nothing is written to it before the end.
-        output.take_if(|output| output.is_sink());
-        run_id = state.run_id().to_owned();
+    if let Some(state) = state {
         run.ledger = Some(Mutex::new(Ledger::new(state, options.common.retry_failed, &mut monitor)?));
     }
 
@@ -124,7 +123,7 @@ fn execute(
     let direct = output.as_mut().filter(|_| run.ledger.is_none());
     let extracted = run.extract_all(Worker::new(extractor, &shape, context), &mut monitor, direct);
     let outcome = run.ledger().map_or(Ok(()), |mut ledger| ledger.commit()).and(extracted).and_then(|()| {
-        let mut output = output.map_or_else(|| open(Some(&run_id)), Ok)?;
+        let mut output = output.map_or_else(open, Ok)?;
         run.ledger().map_or(Ok(()), |mut ledger| output.replay(&mut ledger.state))?;
         output.finish(&monitor)
     });

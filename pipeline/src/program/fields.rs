@@ -64,15 +64,20 @@ impl FieldCounts {
     }
 
     /// Gives the value's end, and whether it has data.
+    #[inline(always)]
     fn count(&mut self, json: &[u8], start: usize, field: usize, depth: usize) -> (usize, bool) {
-        let is_object = match json.get(start) {
+        match json.get(start) {
             Some(b'"') => {
                 let end = string_end(json, start);
-                return (end, end - start > 2);
+                (end, end - start > 2)
             }
-            Some(&bracket @ (b'{' | b'[')) if depth < MAX_DEPTH => bracket == b'{',
-            _ => return pass_value(json, start),
-        };
+            Some(b'{' | b'[') if depth < MAX_DEPTH => self.count_inside(json, start, field, depth),
+            _ => pass_value(json, start),
+        }
+    }
+
+    fn count_inside(&mut self, json: &[u8], start: usize, field: usize, depth: usize) -> (usize, bool) {
+        let is_object = json[start] == b'{';
         self.fields[field].objects += u64::from(is_object);
         let (mut at, mut has_data, mut previous) = (next_token(json, start + 1), false, None);
         while !matches!(json.get(at), None | Some(b'}' | b']')) {
@@ -96,22 +101,28 @@ impl FieldCounts {
         previous: &mut Option<usize>,
         depth: usize,
     ) -> (usize, bool) {
-        let key_end = string_end(json, at);
-        let value = next_token(json, key_end);
         let guess = previous.map_or(self.fields[parent].first, |previous| self.fields[previous].next);
-        let Some(field) = self.find(parent, &json[at..key_end], guess) else {
-            return pass_value(json, value);
+        let expected = &self.keys[self.fields[guess].key.clone()];
+        let (field, value) = if guess != ROOT && json[at..].starts_with(expected) {
+            (guess, next_token(json, at + expected.len()))
+        } else {
+            let key_end = string_end(json, at);
+            let value = next_token(json, key_end);
+            let Some(field) = self.find(parent, &json[at..key_end], guess) else {
+                return pass_value(json, value);
+            };
+            match *previous {
+                Some(previous) => self.fields[previous].next = field,
+                None => self.fields[parent].first = field,
+            }
+            (field, value)
         };
-        match previous.replace(field) {
-            Some(previous) => self.fields[previous].next = field,
-            None => self.fields[parent].first = field,
-        }
+        *previous = Some(field);
         let (end, is_filled) = self.count(json, value, field, depth);
         self.fields[field].filled += u64::from(is_filled);
         (end, is_filled)
     }
 
-    #[inline]
     fn find(&mut self, parent: usize, key: &[u8], guess: usize) -> Option<usize> {
         let is_it = |field: &Field| field.parent == parent && self.keys[field.key.clone()] == *key;
         if self.fields.get(guess).is_some_and(is_it) {

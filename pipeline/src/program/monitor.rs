@@ -7,8 +7,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::report::Report;
 use super::stop::{Stop, say};
-use super::warnings::{Tally, counted};
+use super::warnings::Tally;
 use super::{CommonOptions, Summary};
+use crate::say::counted;
 
 /// A run that is shorter than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(500);

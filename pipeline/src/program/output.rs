@@ -53,10 +53,6 @@ impl<'a> Output<'a> {
         }
     }
 
-    pub(super) fn is_sink(&self) -> bool {
-        matches!(self.destination, Destination::Sink(_))
-    }
-
     pub(crate) fn write(&mut self, lines: &[u8]) -> Result<(), Stop> {
         self.has_lines |= !lines.is_empty();
         match &mut self.destination {

@@ -1,7 +1,6 @@
 //! How a command ends.
 
 use std::fmt;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::Summary;
@@ -68,16 +67,6 @@ pub fn exit_status(outcome: Result<Summary, Stop>) -> ExitCode {
     }
 }
 
-/// Prints a line on standard error. File names may hold control characters, which are escaped.
 pub(super) fn say(message: &str) -> Result<(), Stop> {
-    let mut line = String::with_capacity(message.len() + 1);
-    for character in message.chars() {
-        if character.is_control() {
-            line.extend(character.escape_debug());
-        } else {
-            line.push(character);
-        }
-    }
-    line.push('\n');
-    io::stderr().write_all(line.as_bytes()).map_err(|_| Stop::Silenced)
+    crate::say::say(message).map_err(|_| Stop::Silenced)
 }

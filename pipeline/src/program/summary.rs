@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::fields::{Emptiness, FieldCounts};
 use super::report::{Outcome, Report};
-use super::warnings::counted;
+use crate::say::counted;
 
 /// What became of a run's pages. It displays as the lines that the program prints.
 #[derive(Clone, Debug, Default)]

@@ -4,6 +4,8 @@ use std::mem::{Discriminant, discriminant};
 
 use scrapec_runtime::Warning;
 
+use crate::say::counted;
+
 /// How many documents' warnings of one topic are shown in full.
 const DOCUMENTS_SHOWN: u64 = 3;
 
@@ -66,8 +68,4 @@ impl Tally {
             format!("{place}: {} in {}", counted(*warnings, "warning"), counted(*documents, "document"))
         })
     }
-}
-
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

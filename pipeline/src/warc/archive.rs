@@ -87,7 +87,7 @@ impl<R: Read> Archive<R> {
                     *error = count.err();
                     flow
                 }
-                Data::Compressed(members) => match members.next_chore() {
+                Data::Compressed(members) => match members.next_chore(&text.buffers) {
                     Some(chore) => return Ok(Some(Step::Chore(chore))),
                     None => members.append(text)?,
                 },

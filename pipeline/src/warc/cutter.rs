@@ -55,8 +55,9 @@ impl Cutter {
             self.text.bytes.drain(..at);
             return None;
         }
-        let rest = self.text.bytes[at..].to_vec();
-        Some(Batch { entries, bytes: mem::replace(&mut self.text.bytes, rest) })
+        let (buffers, mut rest) = (self.text.buffers.clone(), self.text.buffers.take());
+        rest.extend_from_slice(&self.text.bytes[at..]);
+        Some(Batch { entries, bytes: mem::replace(&mut self.text.bytes, rest), buffers })
     }
 
     /// Takes one step, and says whether another is possible.

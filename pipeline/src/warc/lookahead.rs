@@ -8,6 +8,7 @@ use std::io::Read;
 use std::mem;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::buffers::Buffers;
 use super::codec::Codec;
 use super::members::Member;
 use super::window::Window;
@@ -18,9 +19,6 @@ const SEGMENT_BYTES: usize = 128 << 10;
 /// A member that is larger than these, before or after decompression, is left to the reader.
 const MAX_SEGMENT_BYTES: usize = 4 << 20;
 const MAX_DECODED_BYTES: usize = 16 << 20;
-
-/// Room for the usual ratio of pages.
-const EXPANSION: usize = 8;
 
 /// The whole members at the start of a segment.
 #[derive(Default)]
@@ -33,7 +31,7 @@ pub(super) struct Decoded {
 }
 
 enum Segment {
-    Waiting(Codec, Vec<u8>),
+    Waiting(Codec, Buffers, Vec<u8>),
     Decoded(Decoded),
 }
 
@@ -45,8 +43,8 @@ impl Chore {
     /// Does it.
     pub fn run(&self) {
         let mut segment = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Segment::Waiting(codec, input) = &*segment {
-            *segment = Segment::Decoded(decode(codec, input));
+        if let Segment::Waiting(codec, buffers, input) = &*segment {
+            *segment = Segment::Decoded(decode(codec, input, buffers.take()));
         }
     }
 
@@ -60,8 +58,8 @@ impl Chore {
 }
 
 /// Stops quietly at any trouble, which the reader then meets itself.
-fn decode(codec: &Codec, input: &[u8]) -> Decoded {
-    let mut decoded = Decoded { bytes: Vec::with_capacity(input.len() * EXPANSION), ..Decoded::default() };
+fn decode(codec: &Codec, input: &[u8], bytes: Vec<u8>) -> Decoded {
+    let mut decoded = Decoded { bytes, ..Decoded::default() };
     let Ok(mut decoder) = codec.decoder() else { return decoded };
     let (mut used, mut whole) = (0, 0);
     while decoded.used < input.len() && decoded.bytes.len() < MAX_DECODED_BYTES {
@@ -98,7 +96,12 @@ impl Lookahead {
     }
 
     /// Cuts another segment, unless there are enough or none is near.
-    pub(super) fn next_chore(&mut self, codec: &Codec, window: &mut Window<impl Read>) -> Option<Chore> {
+    pub(super) fn next_chore(
+        &mut self,
+        codec: &Codec,
+        buffers: &Buffers,
+        window: &mut Window<impl Read>,
+    ) -> Option<Chore> {
         let reader = window.offset();
         while self.pending.len() < self.depth {
             let start = self.open.and_then(|start| start.checked_sub(reader)).map(|start| start as usize);
@@ -120,7 +123,8 @@ impl Lookahead {
             self.searched = reader + (end + SEGMENT_BYTES) as u64;
             if let Some(start) = start {
                 let input = window.bytes()[start..end].to_vec();
-                let chore = Chore(Arc::new(Mutex::new(Segment::Waiting(codec.clone(), input))));
+                let chore =
+                    Chore(Arc::new(Mutex::new(Segment::Waiting(codec.clone(), buffers.clone(), input))));
                 self.pending.push_back((reader + start as u64, chore.clone()));
                 return Some(chore);
             }

@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::mem;
 
+use super::buffers::Buffers;
 use super::codec::{Codec, Decoder};
 use super::lookahead::{Chore, Lookahead};
 use super::window::Window;
 
 /// A piece ends with the member that brings it to this size.
-pub(super) const PIECE_BYTES: usize = 512 << 10;
+pub(super) const PIECE_BYTES: usize = 256 << 10;
 
 /// A member is handed over in parts only past this size. A smaller one is first checked to its end.
 const PART_BYTES: usize = 1 << 20;
@@ -30,6 +32,7 @@ pub(super) struct Text {
     pub(super) start: u64,
     /// The members that start in it.
     pub(super) members: VecDeque<Member>,
+    pub(super) buffers: Buffers,
 }
 
 impl Text {
@@ -69,8 +72,8 @@ impl<R: Read> Members<R> {
         Ok(Members { window, codec, decoder, state: State::BetweenMembers, lookahead })
     }
 
-    pub(super) fn next_chore(&mut self) -> Option<Chore> {
-        self.lookahead.next_chore(&self.codec, &mut self.window)
+    pub(super) fn next_chore(&mut self, buffers: &Buffers) -> Option<Chore> {
+        self.lookahead.next_chore(&self.codec, buffers, &mut self.window)
     }
 
     /// Appends a piece. An error means that the archive cannot be read any further.
@@ -113,7 +116,7 @@ impl<R: Read> Members<R> {
 
     fn append_from_lookahead(&mut self, text: &mut Text) -> bool {
         let (offset, position) = (self.window.offset(), text.end());
-        let Some(decoded) = self.lookahead.take(offset) else { return false };
+        let Some(mut decoded) = self.lookahead.take(offset) else { return false };
         for member in decoded.members {
             note_member(
                 text,
@@ -121,10 +124,11 @@ impl<R: Read> Members<R> {
             );
         }
         if text.bytes.is_empty() {
-            text.bytes = decoded.bytes;
+            mem::swap(&mut text.bytes, &mut decoded.bytes);
         } else {
             text.bytes.extend_from_slice(&decoded.bytes);
         }
+        text.buffers.give_back(decoded.bytes);
         self.window.consume(decoded.used);
         true
     }

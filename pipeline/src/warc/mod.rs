@@ -5,6 +5,7 @@
 
 mod archive;
 mod body;
+mod buffers;
 mod codec;
 mod cutter;
 mod filter;

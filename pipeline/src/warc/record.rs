@@ -1,9 +1,10 @@
 //! What an archive is cut into.
 
-use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
+use std::{fmt, mem};
 
+use super::buffers::Buffers;
 use super::members::Member;
 
 pub(super) const MAGIC: &[u8] = b"WARC/";
@@ -66,4 +67,11 @@ pub struct Batch {
     /// The entries.
     pub entries: Vec<Entry>,
     pub(super) bytes: Vec<u8>,
+    pub(super) buffers: Buffers,
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        self.buffers.give_back(mem::take(&mut self.bytes));
+    }
 }

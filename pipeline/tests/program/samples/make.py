@@ -9,7 +9,7 @@ from pathlib import Path
 from warcio.capture_http import capture_http  # type: ignore
 
 # warcio has to patch http.client before anything else uses it.
-import requests  # type: ignore  # isort: skip
+import requests  # isort: skip
 
 HTML = ("Content-Type", "text/html")
 PAGES: dict[str, tuple[int, list[tuple[str, str]], bytes]] = {
