@@ -1,6 +1,6 @@
 //! A plan, written out for people.
 
-use crate::ir::{Along, Expr, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
+use crate::ir::{Along, Expr, Function, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
 use crate::passes::extent::why_read_to_the_end;
 
 /// Describes a plan: its result's type, its steps, and how much of a document it reads.
@@ -16,15 +16,7 @@ pub fn explain(plan: &Plan) -> String {
     printer.block(1, &plan.steps);
     printer.line(1, format!("give {}", printer.expr(&plan.result)));
     printer.line(0, "\nExtent:".into());
-    printer.line(
-        1,
-        match why_read_to_the_end(plan) {
-            Some(reason) => format!("The whole document is tokenized, because {reason}."),
-            None => "Reading stops as soon as the pattern has what it needs.".into(),
-        },
-    );
-    printer
-        .line(1, "It does not stream: the document is held in memory, and the result is given whole.".into());
+    extent(plan).into_iter().for_each(|line| printer.line(1, line));
     if plan.needs_interpreter() {
         printer.line(
             1,
@@ -34,7 +26,64 @@ pub fn explain(plan: &Plan) -> String {
     printer.lines.join("\n") + "\n"
 }
 
+/// The lines for a plan's steps.
+#[allow(dead_code, reason = "jobs are not explained yet")]
+pub(crate) fn steps(plan: &Plan, depth: usize) -> Vec<String> {
+    let mut printer = Printer { plan, lines: Vec::new() };
+    printer.block(depth, &plan.steps);
+    printer.lines
+}
+
+/// Says how much of a document a plan reads, and what in it streams.
+pub(crate) fn extent(plan: &Plan) -> Vec<String> {
+    let mut lines = vec![match why_read_to_the_end(plan) {
+        _ if plan.extent.can_exit_early() => "Reading stops as soon as the pattern has what it needs.".into(),
+        Some(reason) => format!("The whole document is read, because {reason}."),
+        None => "The whole document is read, because later input can change the result.".into(),
+    }];
+    let parts = || plan.extent.parts.iter().zip(&plan.obstacles);
+    if !parts().any(|(part, _)| part.is_list) {
+        lines.push("It does not stream, because the result has no list of records.".into());
+    }
+    let has_stream = parts().any(|(part, _)| part.is_list && part.streams());
+    for (part, obstacle) in parts() {
+        let name = if part.path.is_empty() {
+            "The result".into()
+        } else {
+            format!("`{}`", part.name().escape_debug())
+        };
+        lines.push(match obstacle {
+            None if part.is_list => {
+                format!("{name} streams: each record is given once it is complete, and its input is dropped.")
+            }
+            Some(reason) if part.is_list => {
+                format!("{name} does not stream, because {reason}. The document is buffered.")
+            }
+            Some(reason) if has_stream => {
+                format!("To have {name} besides the records, the document is buffered, because {reason}.")
+            }
+            _ => continue,
+        });
+    }
+    lines
+}
+
 const INDENT: &str = "    ";
+
+/// Whether an expression only reports to a stream. The extent says what those do.
+fn is_report(expr: &Expr) -> bool {
+    matches!(expr, Expr::Call { function: Function::Note | Function::IsDue | Function::NoteArea, .. })
+}
+
+fn is_for_streams(step: &Step) -> bool {
+    match step {
+        Step::Run(call) | Step::Check(call) => is_report(call),
+        Step::If(test, steps) => {
+            is_report(test) || matches!(&steps[..], [Step::Run(call)] if is_report(call))
+        }
+        _ => false,
+    }
+}
 
 struct Printer<'p> {
     plan: &'p Plan,
@@ -87,6 +136,10 @@ impl Printer<'_> {
 
     fn block(&mut self, depth: usize, steps: &[Step]) {
         for step in steps {
+            if is_for_streams(step) {
+                step.blocks().into_iter().for_each(|steps| self.block(depth, steps));
+                continue;
+            }
             self.line(depth, self.heading(step));
             match step {
                 Step::Search(search) => {
@@ -179,6 +232,12 @@ impl Printer<'_> {
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),
+            Expr::Call { function: Function::Note | Function::Resume, arguments, .. } => {
+                self.expr(&arguments[0])
+            }
+            Expr::For(each) if matches!(each.purpose, Purpose::Map) && is_report(&each.body) => {
+                self.expr(&each.over)
+            }
             Expr::Call { function, arguments, page } => {
                 let name = function.signature().path.last().unwrap_or(&"");
                 let page = page.filter(|_| arguments.is_empty()).map(|page| self.var(page));

@@ -15,6 +15,8 @@ pub struct Context {
     pub(crate) settings: Option<Box<Settings>>,
     /// Where the patterns of a set keep what they share.
     pub(crate) shelf: Option<Arc<crate::set::Shelf>>,
+    /// While a matcher runs on a window of a stream: what it reports to.
+    pub(crate) desk: Option<Arc<crate::stream::Desk>>,
     pub(crate) warnings: Vec<Warning>,
 }
 

@@ -15,6 +15,7 @@ impl Emitter<'_> {
         let (request_item, request_method) = self.request().unzip();
         let methods = (!value_methods.is_empty() || request_method.is_some())
             .then(|| quote!(impl<'a> #name<'a> { #(#value_methods)* #request_method }));
+        let fingerprint = self.plan.fingerprint;
         let charset = self.plan.charset.map(|charset| {
             quote!(const CHARSET: ::core::option::Option<&'static str> = ::core::option::Option::Some(#charset);)
         });
@@ -25,6 +26,8 @@ impl Emitter<'_> {
 
             impl rt::Compiled for #name<'static> {
                 type Output<'a> = #name<'a>;
+
+                const FINGERPRINT: u64 = #fingerprint;
 
                 fn extract_with<'a>(
                     input: rt::Input<'a>,

@@ -179,6 +179,7 @@ fn json_read(JsonRead { path, gives_records }: &JsonRead) -> TokenStream {
             let (key, index) = (string(key), option(*index, |index| quote!(#index)));
             quote!(rt::stream::JsonStep::Child(#key, #index))
         }
+        JsonStep::At(position) => quote!(rt::stream::JsonStep::At(#position)),
         JsonStep::Each { takes_items } => quote!(rt::stream::JsonStep::Each { takes_items: #takes_items }),
     });
     quote!(rt::stream::JsonRead { path: #path, gives_records: #gives_records })

@@ -241,6 +241,11 @@ macro_rules! with_functions {
                 DayStart = datum::request::day_start(Str, Int, Str) Context -> Result<Datum>;
                 Weekday = datum::request::weekday(Str, DatumRef, DatumRef, Str) Context -> Result<Text>;
 
+                Note = stream::note(Node, Int, Int) Page -> Node;
+                IsDue = stream::is_due(Node, Int) Page -> Bool;
+                NoteArea = stream::note_area(Area, Int, Int) Page -> Bool;
+                Resume = stream::resume(Area, Int) Page -> Area;
+
                 DynamicRegex = dynamic::regex(Str) Nothing -> Regex;
                 DynamicJsonPath = dynamic::json_path(Str, Json) Nothing -> Json;
             ]

@@ -59,6 +59,10 @@ pub struct Plan {
     pub outline: Option<Box<Plan>>,
     /// The parts of the result, and how much of a document each needs.
     pub extent: Extent,
+    /// For each of those parts, why it does not stream, if it does not.
+    pub obstacles: Vec<Option<&'static str>>,
+    /// Changes whenever the pattern's text does.
+    pub fingerprint: u64,
 }
 
 impl Plan {
@@ -80,6 +84,8 @@ impl Plan {
             request: None,
             outline: None,
             extent: Extent::whole().clone(),
+            obstacles: Vec::new(),
+            fingerprint: 0,
         }
     }
 

@@ -3,8 +3,9 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 use memchr::{memchr, memmem};
 
-use crate::tokenizer::Attributes;
+use crate::tokenizer::{Attributes, State, Syntax, TokenKind, Tokenizer};
 use crate::xml::is_xml;
+use crate::{Instructions, Name};
 
 /// The standard's prescan of a byte stream.
 pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
@@ -14,18 +15,41 @@ pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
     if bytes.starts_with(b"\0<\0?\0x") {
         return Some(UTF_16BE);
     }
-    // A `<meta>` in a feed or in JSON belongs to some quoted page.
-    let meta = if is_xml(bytes) || matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..]) {
-        None
-    } else {
-        in_any_meta(bytes)
-    };
+    let meta = if may_have_meta(bytes) { in_any_meta(bytes) } else { None };
     // What could be read as ASCII is not UTF-16, whatever it says.
     Some(match meta.or_else(|| in_xml_declaration(bytes))? {
         encoding if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,
         encoding if encoding == X_USER_DEFINED => WINDOWS_1252,
         encoding => encoding,
     })
+}
+
+/// A `<meta>` in a feed or in JSON belongs to some quoted page.
+fn may_have_meta(bytes: &[u8]) -> bool {
+    !is_xml(bytes) && !matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..])
+}
+
+/// Whether a document that starts so would have declared its charset by now, if it is well-formed.
+pub(super) fn is_past_head(start: &[u8]) -> bool {
+    const IN_HEAD: [Name; 9] = {
+        use Name as N;
+        [N::HTML, N::HEAD, N::TITLE, N::META, N::LINK, N::BASE, N::STYLE, N::SCRIPT, N::NOSCRIPT]
+    };
+    if !may_have_meta(start) {
+        return true;
+    }
+    let mut tokenizer = Tokenizer::new(Instructions::PORTABLE, Syntax::default());
+    while let Some(token) = tokenizer.next_so_far(start) {
+        match token.kind {
+            TokenKind::StartTag if token.name.is_among(&IN_HEAD) => {
+                tokenizer.state = State::inside(token.name)
+            }
+            TokenKind::StartTag => return true,
+            TokenKind::EndTag if token.name == Name::HEAD => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// The charset in a value such as `text/html; charset=utf-8`.

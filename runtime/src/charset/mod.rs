@@ -1,10 +1,12 @@
 //! A page's charset, found as the HTML standard says.
 
 mod declaration;
+mod decoder;
 
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+pub(crate) use decoder::Decoder;
 use encoding_rs::{CoderResult, Encoding, UTF_8};
 
 /// The standard stops at 1,024 bytes, but real pages declare late.

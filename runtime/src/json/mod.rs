@@ -22,6 +22,7 @@ mod linked_data;
 mod masks;
 mod skip;
 pub(crate) mod strict;
+pub(crate) mod survey;
 mod value;
 mod walk;
 mod wildcard;

@@ -20,6 +20,7 @@ pub(super) struct Walk {
     on_child: bool,
     /// How many brackets are open that stood where a key should be.
     stray_depth: usize,
+    is_closed: bool,
 }
 
 impl Walk {
@@ -30,12 +31,28 @@ impl Walk {
 
     /// Before the first child at or after `at`.
     pub fn from(at: usize) -> Self {
-        Walk { at, on_child: false, stray_depth: 0 }
+        Walk { at, on_child: false, stray_depth: 0, is_closed: false }
     }
 
     /// Goes on from the end of `child`, a finished walk of the last child, so as not to scan it again.
     pub fn resume_after(&mut self, child: Walk) {
-        (self.at, self.on_child) = (child.at, false);
+        self.resume_at(child.at);
+    }
+
+    /// Goes on from `end`, which is that of the last child.
+    #[inline(always)]
+    pub fn resume_at(&mut self, end: usize) {
+        (self.at, self.on_child) = (end, false);
+    }
+
+    /// The offset after the container, if it was its bracket that ended the walk.
+    pub fn end(&self) -> Option<usize> {
+        self.is_closed.then_some(self.at)
+    }
+
+    /// Whether it is inside brackets that stood where a key should be.
+    pub fn is_astray(&self) -> bool {
+        self.stray_depth > 0
     }
 
     /// The start of the next element.
@@ -113,6 +130,7 @@ impl Walk {
     #[inline(always)]
     fn close(&mut self) -> Option<()> {
         self.at += 1;
+        self.is_closed = self.stray_depth == 0;
         self.stray_depth = self.stray_depth.checked_sub(1)?;
         Some(())
     }

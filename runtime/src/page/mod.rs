@@ -6,6 +6,7 @@ mod follow;
 mod node;
 mod source;
 mod subtrees;
+mod window;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -18,6 +19,7 @@ pub use node::Node;
 use source::Source;
 
 use crate::json::strict::Tokens;
+use crate::stream::LentWatch;
 use crate::tape::{Entry, Tape};
 use crate::tree::{SourceRule, browser};
 use crate::walk::Lookups;
@@ -38,6 +40,8 @@ pub struct Page<'a> {
     pub(crate) lookups: OnceCell<Box<Lookups>>,
     /// In a set: where the tree goes back to, and its index.
     pub(crate) loan: Option<Box<crate::set::Loan>>,
+    /// In a window of a stream: what the matcher reports to.
+    pub(crate) watch: Option<Box<LentWatch>>,
     /// What fills the tape, unless it was complete from the start.
     rule: Option<SourceRule>,
     base: Base,
@@ -57,6 +61,9 @@ impl<'a> Page<'a> {
         if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Read(reading), context) {
             return lent;
         }
+        if let Some(watch) = LentWatch::of(&text, context) {
+            return Page::of_window(text, reading, None, watch, context);
+        }
         Page::of_text(text, context.base_url.clone(), reading, context.instructions)
     }
 
@@ -72,6 +79,7 @@ impl<'a> Page<'a> {
             json: None,
             lookups: OnceCell::new(),
             loan: None,
+            watch: None,
             rule: None,
             base: Base::new(None),
         }
@@ -111,6 +119,7 @@ impl<'a> Page<'a> {
             json: None,
             lookups: OnceCell::new(),
             loan: None,
+            watch: None,
             base: Base::new(url),
             scratch: String::new(),
             instructions,

@@ -44,6 +44,7 @@ impl<'a> Page<'a> {
             json: None,
             lookups: OnceCell::new(),
             loan: None,
+            watch: None,
             rule: None,
             base: Base::inherited_from(page),
         })

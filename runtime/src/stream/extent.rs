@@ -82,8 +82,21 @@ pub struct JsonRead {
 pub enum JsonStep {
     /// The member with this key. With an index, also that item of an array.
     Child(String, Option<usize>),
+    /// The member or item at this position.
+    At(usize),
     /// Each member, and each item unless the matcher reads their keys, which cuts would change.
     Each { takes_items: bool },
+}
+
+impl JsonStep {
+    /// The position of the child that it leads to, if that may count.
+    pub fn position(&self) -> Option<usize> {
+        match *self {
+            JsonStep::Child(_, index) => index,
+            JsonStep::At(position) => Some(position),
+            JsonStep::Each { .. } => None,
+        }
+    }
 }
 
 /// Is shown each part of a result, with its index in [`Extent::parts`].

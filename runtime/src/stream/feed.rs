@@ -1,7 +1,17 @@
 //! Takes bytes, and runs a matcher whenever that may give more.
 
-use super::{Extent, MAX_RECORD_BYTES};
+use super::json::JsonCutter;
+use super::markup::MarkupCutter;
+use super::pace::Pace;
+use super::window::{Cutter, Matcher, Progress};
+use super::{Cutting, Extent, MAX_RECORD_BYTES, StreamError};
+use crate::charset::Decoder;
 use crate::{Context, Error, Input};
+
+/// Longer chunks are taken in pieces, which bounds a window.
+const PIECE_BYTES: usize = 64 * 1024;
+/// A copy of the bytes is kept for this long while nothing has been handed over.
+const MOST_COPIED_BYTES: usize = 4 << 20;
 
 /// What the caller wants of a stream.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,24 +44,42 @@ pub enum Flow {
 pub type Run<'r> = dyn FnMut(Input<'_>, &mut Context, bool) -> Result<(), Error> + 'r;
 
 /// One document that arrives in chunks, for any pattern, compiled or interpreted.
+///
+/// Where the pattern or the document rules out streaming, it keeps the bytes and gives all at the end.
 pub struct Feed<'e> {
-    _extent: &'e Extent,
-    _want: Want,
+    extent: &'e Extent,
+    want: Want,
     limit: usize,
     content_type: Option<String>,
-    bytes: Vec<u8>,
+    /// All the bytes, for as long as the document may yet have to be read whole.
+    bytes: Option<Vec<u8>>,
+    windows: Option<Windows<'e>>,
+    has_begun: bool,
     is_over: bool,
+}
+
+struct Windows<'e> {
+    decoder: Decoder,
+    /// What is left of the earlier windows, and then all that has come since.
+    text: String,
+    cutter: Box<dyn Cutter + 'e>,
+    pace: Pace,
+    /// How long the incomplete record or token may be by now.
+    unfinished: usize,
 }
 
 impl<'e> Feed<'e> {
     /// A feed at the start of a document.
     pub fn new(extent: &'e Extent, want: Want) -> Self {
+        let (limit, bytes) = (MAX_RECORD_BYTES, Some(Vec::new()));
         Feed {
-            _extent: extent,
-            _want: want,
-            limit: MAX_RECORD_BYTES,
+            extent,
+            want,
+            limit,
             content_type: None,
-            bytes: Vec::new(),
+            bytes,
+            windows: None,
+            has_begun: false,
             is_over: false,
         }
     }
@@ -70,27 +98,152 @@ impl<'e> Feed<'e> {
         self
     }
 
-    pub(super) fn want_fields(&mut self) {}
+    pub(super) fn want_fields(&mut self) {
+        if let Want::Records { fields, .. } = &mut self.want {
+            *fields = true;
+        }
+    }
 
     /// Takes the next bytes, cut anywhere.
-    pub fn feed(&mut self, bytes: &[u8], _context: &mut Context, _run: &mut Run<'_>) -> Result<Flow, Error> {
-        if self.bytes.len() + bytes.len() > Error::MAX_DOCUMENT_BYTES {
-            return Err(Error::TooLarge);
+    pub fn feed(&mut self, bytes: &[u8], context: &mut Context, run: &mut Run<'_>) -> Result<Flow, Error> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.windows = self.windows();
         }
-        self.bytes.extend_from_slice(bytes);
-        Ok(Flow::More)
+        let mut matcher = Matcher { extent: self.extent, context, run };
+        for piece in bytes.chunks(PIECE_BYTES) {
+            if !self.is_over {
+                self.take(piece, false, &mut matcher).inspect_err(|_| self.is_over = true)?;
+            }
+        }
+        Ok(if self.is_over { Flow::Done } else { Flow::More })
     }
 
     /// Says that the document has ended. After [`Flow::Done`] or an error this does nothing.
     pub fn finish(&mut self, context: &mut Context, run: &mut Run<'_>) -> Result<(), Error> {
-        if std::mem::replace(&mut self.is_over, true) {
-            return Ok(());
+        let mut matcher = Matcher { extent: self.extent, context, run };
+        if self.want == Want::Result {
+            self.windows = None;
         }
-        run(Input::Bytes { bytes: &self.bytes, content_type: self.content_type.as_deref() }, context, true)
+        let outcome = if self.is_over { Ok(()) } else { self.take(&[], true, &mut matcher) };
+        if std::mem::replace(&mut self.is_over, true) || outcome.is_err() {
+            return outcome;
+        }
+        if let Some(error) = self.windows.as_ref().and_then(|windows| windows.cutter.cut_off(&windows.text)) {
+            return Err(error.into());
+        }
+        match (self.bytes.take(), self.windows.take()) {
+            (Some(bytes), _) => {
+                let input = Input::Bytes { bytes: &bytes, content_type: self.content_type.as_deref() };
+                (matcher.run)(input, matcher.context, true)
+            }
+            (None, Some(mut windows)) => windows.cutter.finish(&mut windows.text, &mut matcher),
+            (None, None) => Ok(()),
+        }
     }
 
     /// Says that the source has failed. It hands over the complete records that were still held back.
-    pub fn break_off(&mut self, _context: &mut Context, _run: &mut Run<'_>) {
-        self.is_over = true;
+    pub fn break_off(&mut self, context: &mut Context, run: &mut Run<'_>) {
+        let is_live = !std::mem::replace(&mut self.is_over, true) && self.want != Want::Result;
+        if let Some(mut windows) = self.windows.take().filter(|_| is_live) {
+            // The source's failure is the error to report.
+            let _ = windows.push(&[], true, self.limit, &mut Matcher { extent: self.extent, context, run });
+        }
+    }
+
+    /// The means to cut the document, if all that is wanted allows it.
+    fn windows(&self) -> Option<Windows<'e>> {
+        let mut parts = Vec::new();
+        for (index, part) in self.extent.parts.iter().enumerate() {
+            match &self.want {
+                Want::Result => {
+                    parts.push((index, part.reach.as_ref().filter(|reach| reach.can_settle)?, false))
+                }
+                Want::Records { lists, fields } if lists.contains(&index) || (*fields && !part.is_list) => {
+                    parts.push((
+                        index,
+                        part.reach.as_ref().filter(|reach| reach.survives_cuts)?,
+                        part.is_list,
+                    ));
+                }
+                Want::Records { .. } => {}
+            }
+        }
+        let cutter: Box<dyn Cutter + 'e> =
+            match (self.extent.cutting, parts.iter().filter(|part| part.2).count()) {
+                (cutting @ Cutting::Tree, _) | (cutting @ Cutting::Sequence, ..=1) => {
+                    Box::new(MarkupCutter::new(cutting, &parts))
+                }
+                (Cutting::Json { is_strict }, ..=1) => Box::new(JsonCutter::new(is_strict, &parts)),
+                _ => return None,
+            };
+        let content_type = self.extent.charset.map(|charset| format!("charset={charset}"));
+        let decoder = Decoder::new(content_type.or_else(|| self.content_type.clone()));
+        Some(Windows { decoder, text: String::new(), cutter, pace: Pace::new(), unfinished: 0 })
+    }
+
+    fn take(&mut self, piece: &[u8], is_last: bool, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+        let held =
+            self.bytes.as_ref().map(Vec::len).or(self.windows.as_ref().map(|windows| windows.text.len()));
+        // Decoding can triple a piece.
+        if held.unwrap_or(0) + piece.len() * if self.bytes.is_some() { 1 } else { 3 }
+            > Error::MAX_DOCUMENT_BYTES
+        {
+            return Err(Error::TooLarge);
+        }
+        self.bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(piece));
+        let Some(windows) = &mut self.windows else { return Ok(()) };
+        let limit = if self.want == Want::Result { usize::MAX } else { self.limit };
+        let progress = windows.push(piece, is_last, limit, matcher);
+        if windows.cutter.is_committed() {
+            self.bytes = None;
+        }
+        match progress {
+            Ok(Progress::Settled) => {
+                (self.is_over, self.bytes) = (true, None);
+                return windows.cutter.finish(&mut windows.text, matcher);
+            }
+            Ok(Progress::Uncuttable) | Err(Error::Stream(StreamError::Charset | StreamError::Changed(_)))
+                if self.bytes.is_some() =>
+            {
+                self.windows = None;
+            }
+            Err(error) => return Err(error),
+            Ok(_) if self.bytes.as_ref().is_none_or(|bytes| bytes.len() <= MOST_COPIED_BYTES) => {}
+            Ok(_) if self.want == Want::Result => self.windows = None,
+            Ok(_) => self.bytes = None,
+        }
+        Ok(())
+    }
+}
+
+impl Windows<'_> {
+    fn push(
+        &mut self,
+        bytes: &[u8],
+        is_last: bool,
+        limit: usize,
+        matcher: &mut Matcher<'_, '_>,
+    ) -> Result<Progress, Error> {
+        let mut known = self.text.len();
+        let decoded = self.decoder.push(bytes, is_last, &mut self.text);
+        if known == 0 {
+            self.text.drain(..self.text.len() - self.text.trim_start_matches('\u{FEFF}').len());
+        }
+        known = known.min(self.text.len());
+        let fresh = &self.text.as_bytes()[known..];
+        self.unfinished += fresh.len();
+        let is_due = self.pace.is_due(fresh.len(), self.cutter.may_complete(fresh));
+        if is_due || is_last || decoded.is_err() || self.unfinished > limit {
+            match self.cutter.advance(&mut self.text, matcher)? {
+                Progress::Waiting { unfinished } => self.unfinished = unfinished,
+                other => return Ok(other),
+            }
+            self.pace.ran(self.text.len());
+        }
+        decoded?;
+        if self.unfinished > limit {
+            return Err(StreamError::TooLong(limit).into());
+        }
+        Ok(Progress::Waiting { unfinished: self.unfinished })
     }
 }

@@ -10,17 +10,24 @@
 mod error;
 mod extent;
 mod feed;
+mod json;
+mod markup;
 mod notes;
+mod pace;
 mod readers;
 mod records;
+mod skeleton;
+mod watch;
+mod window;
 
 pub use error::StreamError;
 pub use extent::{Cutting, Extent, JsonRead, JsonStep, NoSuchList, Part, Reach, Visitor};
 pub use feed::{Feed, Flow, Run, Want};
 #[doc(hidden)]
 pub use notes::{Role, is_due, note, note_area, resume};
-pub use readers::{RecordReader, RecordStream, extract_from};
+pub use readers::{RecordFeed, RecordReader, RecordStream, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
+pub(crate) use watch::{Desk, LentWatch};
 
 /// The most bytes that one record or one token of a stream may have, unless the caller sets another limit.
 pub const MAX_RECORD_BYTES: usize = 16 << 20;

@@ -8,25 +8,48 @@ use std::task::{self, Poll, ready};
 
 use futures_core::Stream;
 
-use super::{Feed, Flow, HasList, Records, StreamError, Streamed, Want};
-use crate::{Context, Error, Input};
+use super::{Extent, Feed, Flow, Run, StreamError, Streamed, Want};
+use crate::{Context, Error};
 
 const CHUNK_BYTES: usize = 16 * 1024;
 /// An async stream lets other tasks run after this many chunks that gave no record.
 const CHUNKS_PER_POLL: usize = 64;
 
-/// Matches a pattern in a document that is read only until the result is final.
-pub fn extract_from<P: Streamed>(mut reader: impl Read, context: &mut Context) -> Result<P, Error> {
-    let (mut feed, mut buffer, mut last) = (Feed::new(P::extent(), Want::Result), vec![0; CHUNK_BYTES], None);
-    let mut run = |window: Input<'_>, context: &mut Context, is_last: bool| {
-        let result = P::extract_with(window, context)?;
-        last = is_last.then(|| P::own(result));
-        Ok(())
-    };
+/// Turns the chunks of one document into records that borrow nothing.
+pub trait RecordFeed {
+    /// What it gives.
+    type Record;
+
+    /// As [`Feed::feed`].
+    fn feed_owned(&mut self, bytes: &[u8], found: &mut VecDeque<Self::Record>) -> Result<Flow, Error>;
+
+    /// As [`Feed::finish`].
+    fn finish_owned(&mut self, found: &mut VecDeque<Self::Record>) -> Result<(), Error>;
+
+    /// As [`Feed::break_off`].
+    fn break_off_owned(&mut self, found: &mut VecDeque<Self::Record>);
+}
+
+/// Runs a matcher for its whole result, on a document that is read only until that is final.
+pub fn read_until_final(
+    extent: &Extent,
+    mut reader: impl Read,
+    context: &mut Context,
+    run: &mut Run<'_>,
+) -> Result<(), Error> {
+    let (mut feed, mut buffer) = (Feed::new(extent, Want::Result), vec![0; CHUNK_BYTES]);
     while let Some(chunk) = next_chunk(&mut reader, &mut buffer)
-        && feed.feed(chunk.map_err(read_error)?, context, &mut run)? == Flow::More
+        && feed.feed(chunk.map_err(read_error)?, context, run)? == Flow::More
     {}
-    feed.finish(context, &mut run)?;
+    feed.finish(context, run)
+}
+
+/// Matches a compiled pattern in a document that is read only until the result is final.
+pub fn extract_from<P: Streamed>(reader: impl Read, context: &mut Context) -> Result<P, Error> {
+    let mut last = None;
+    read_until_final(P::extent(), reader, context, &mut |window, context, is_last| {
+        P::extract_with(window, context).map(|result| last = is_last.then(|| P::own(result)))
+    })?;
     last.ok_or(Error::NoMatch)
 }
 
@@ -44,71 +67,57 @@ fn read_error(error: impl Display) -> Error {
     StreamError::Read(error.to_string()).into()
 }
 
-impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
-    /// An iterator of the records in what `reader` gives. The reader is dropped once no more is needed.
-    pub fn read<R: Read>(self, reader: R) -> RecordReader<P, PART, R> {
-        RecordReader { queue: Queue::new(self), source: Some(reader), buffer: vec![0; CHUNK_BYTES] }
-    }
-
-    /// An async stream of the records in a stream of bytes, such as a reqwest response's `bytes_stream()`.
-    /// That stream is dropped once no more is needed.
-    pub fn stream<S, B, E>(self, bytes: S) -> RecordStream<P, PART, S>
-    where
-        S: Stream<Item = Result<B, E>>,
-        B: AsRef<[u8]>,
-        E: Display,
-    {
-        RecordStream { queue: Queue::new(self), source: Some(Box::pin(bytes)) }
-    }
-}
-
 /// What has been found and not yet asked for.
-struct Queue<P: HasList<PART>, const PART: usize> {
-    records: Records<P, PART>,
-    found: VecDeque<P::Record<'static>>,
+struct Queue<F: RecordFeed> {
+    records: F,
+    found: VecDeque<F::Record>,
     error: Option<Error>,
 }
 
-impl<P: HasList<PART>, const PART: usize> Queue<P, PART> {
-    fn new(records: Records<P, PART>) -> Self {
+impl<F: RecordFeed> Queue<F> {
+    fn new(records: F) -> Self {
         Queue { records, found: VecDeque::new(), error: None }
     }
 
     /// Takes what the source gave next, and says whether to ask it again.
     fn push(&mut self, chunk: Option<Result<impl AsRef<[u8]>, impl Display>>) -> bool {
-        let each = |record: P::Record<'_>| self.found.push_back(P::own_record(record));
         let flow = match chunk {
-            Some(Ok(bytes)) => self.records.feed(bytes.as_ref(), each),
+            Some(Ok(bytes)) => self.records.feed_owned(bytes.as_ref(), &mut self.found),
             Some(Err(error)) => {
-                self.records.break_off(each);
+                self.records.break_off_owned(&mut self.found);
                 Err(read_error(error))
             }
-            None => self.records.finish(each).map(|()| Flow::Done),
+            None => self.records.finish_owned(&mut self.found).map(|()| Flow::Done),
         };
         flow.map_err(|error| self.error = Some(error)) == Ok(Flow::More)
     }
 
-    fn pop(&mut self) -> Option<Result<P::Record<'static>, Error>> {
+    fn pop(&mut self) -> Option<Result<F::Record, Error>> {
         self.found.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
     }
 }
 
-/// The iterator of [`Records::read`]. An error is its last item.
-pub struct RecordReader<P: HasList<PART>, const PART: usize, R> {
-    queue: Queue<P, PART>,
+/// An iterator of the records in what a `Read` gives. An error is its last item.
+pub struct RecordReader<F: RecordFeed, R> {
+    queue: Queue<F>,
     source: Option<R>,
     buffer: Vec<u8>,
 }
 
-impl<P: HasList<PART>, const PART: usize, R> RecordReader<P, PART, R> {
+impl<F: RecordFeed, R> RecordReader<F, R> {
+    /// It drops `reader` once no more is needed.
+    pub fn new(records: F, reader: R) -> Self {
+        RecordReader { queue: Queue::new(records), source: Some(reader), buffer: vec![0; CHUNK_BYTES] }
+    }
+
     /// What it was made from, which has the warnings and the other fields.
-    pub fn records(&mut self) -> &mut Records<P, PART> {
+    pub fn records(&mut self) -> &mut F {
         &mut self.queue.records
     }
 }
 
-impl<P: HasList<PART>, const PART: usize, R: Read> Iterator for RecordReader<P, PART, R> {
-    type Item = Result<P::Record<'static>, Error>;
+impl<F: RecordFeed, R: Read> Iterator for RecordReader<F, R> {
+    type Item = Result<F::Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while let Some(source) = self.source.as_mut().filter(|_| self.queue.found.is_empty()) {
@@ -120,28 +129,33 @@ impl<P: HasList<PART>, const PART: usize, R: Read> Iterator for RecordReader<P, 
     }
 }
 
-/// The async stream of [`Records::stream`]. An error is its last item.
-pub struct RecordStream<P: HasList<PART>, const PART: usize, S> {
-    queue: Queue<P, PART>,
+/// An async stream of the records in a stream of bytes. An error is its last item.
+pub struct RecordStream<F: RecordFeed, S> {
+    queue: Queue<F>,
     source: Option<Pin<Box<S>>>,
 }
 
-impl<P: HasList<PART>, const PART: usize, S> Unpin for RecordStream<P, PART, S> {}
+impl<F: RecordFeed, S> Unpin for RecordStream<F, S> {}
 
-impl<P: HasList<PART>, const PART: usize, S> RecordStream<P, PART, S> {
+impl<F: RecordFeed, S> RecordStream<F, S> {
+    /// It drops `bytes` once no more is needed.
+    pub fn new(records: F, bytes: S) -> Self {
+        RecordStream { queue: Queue::new(records), source: Some(Box::pin(bytes)) }
+    }
+
     /// What it was made from, which has the warnings and the other fields.
-    pub fn records(&mut self) -> &mut Records<P, PART> {
+    pub fn records(&mut self) -> &mut F {
         &mut self.queue.records
     }
 }
 
-impl<P: HasList<PART>, const PART: usize, S, B, E> Stream for RecordStream<P, PART, S>
+impl<F: RecordFeed, S, B, E> Stream for RecordStream<F, S>
 where
     S: Stream<Item = Result<B, E>>,
     B: AsRef<[u8]>,
     E: Display,
 {
-    type Item = Result<P::Record<'static>, Error>;
+    type Item = Result<F::Record, Error>;
 
     fn poll_next(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Option<Self::Item>> {
         let this = self.get_mut();

@@ -1,6 +1,11 @@
 //! The records of a compiled pattern, with their types.
 
-use super::{Feed, Flow, Want};
+use std::collections::VecDeque;
+use std::io::Read;
+
+use futures_core::Stream;
+
+use super::{Feed, Flow, RecordFeed, RecordReader, RecordStream, Want};
 use crate::{Compiled, Context, Error, Input, Warning};
 
 /// A compiled pattern whose result can outlive its window.
@@ -83,6 +88,17 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
         self.feed.break_off(&mut self.context, &mut Self::run(None, each));
     }
 
+    /// An iterator of the records in what `reader` gives. The reader is dropped once no more is needed.
+    pub fn read<R: Read>(self, reader: R) -> RecordReader<Self, R> {
+        RecordReader::new(self, reader)
+    }
+
+    /// An async stream of the records in a stream of bytes, such as a reqwest response's `bytes_stream()`.
+    /// That stream is dropped once no more is needed.
+    pub fn stream<S: Stream>(self, bytes: S) -> RecordStream<Self, S> {
+        RecordStream::new(self, bytes)
+    }
+
     /// Once the stream has ended well, and if it was to [keep](Records::keep_fields) them: the result,
     /// for its fields. The streamed list in it is empty, and any other list may lack items.
     pub fn take_fields(&mut self) -> Option<P> {
@@ -106,5 +122,21 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
             }
             Ok(())
         }
+    }
+}
+
+impl<P: HasList<PART>, const PART: usize> RecordFeed for Records<P, PART> {
+    type Record = P::Record<'static>;
+
+    fn feed_owned(&mut self, bytes: &[u8], found: &mut VecDeque<Self::Record>) -> Result<Flow, Error> {
+        self.feed(bytes, |record| found.push_back(P::own_record(record)))
+    }
+
+    fn finish_owned(&mut self, found: &mut VecDeque<Self::Record>) -> Result<(), Error> {
+        self.finish(|record| found.push_back(P::own_record(record)))
+    }
+
+    fn break_off_owned(&mut self, found: &mut VecDeque<Self::Record>) {
+        self.break_off(|record| found.push_back(P::own_record(record)));
     }
 }

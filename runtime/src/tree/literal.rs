@@ -2,6 +2,7 @@
 //! end tag anywhere has no content.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::{SourceRule, nesting};
 use crate::case::folded;
@@ -21,17 +22,63 @@ pub(crate) fn build(
     instructions: Instructions,
 ) -> Tape {
     loop {
-        let nestings = nesting::without_omitted_ends(xml, &void);
-        let (mut rule, mut tape) = (SourceRule::new(instructions, Reading::default(), xml), Tape::new(start));
-        while !tape.is_complete() {
-            rule.extend_by(&nestings, &void, source, &mut tape);
-        }
+        let mut tape = nest(source, start, xml, &void, instructions);
         match empty_unended_elements(source, &mut tape) {
             // What it took for text is markup. Each of the few such names can cause this once.
             Some(raw_text_element) => void.push(raw_text_element.spelling()),
             None => return tape,
         }
     }
+}
+
+fn nest(source: &str, start: u32, xml: bool, void: &[&str], instructions: Instructions) -> Tape {
+    let nestings = nesting::without_omitted_ends(xml, void);
+    let (mut rule, mut tape) = (SourceRule::new(instructions, Reading::default(), xml), Tape::new(start));
+    while !tape.is_complete() {
+        rule.extend_by(&nestings, void, source, &mut tape);
+    }
+    tape
+}
+
+/// For each name's index, whether a stream has had an end tag of that name, and an element emptied for
+/// want of one.
+#[derive(Default)]
+pub(crate) struct EndTags(Vec<(bool, bool)>);
+
+/// The tape of a window of XML, in which the elements that are open at the end of `fresh` will get their end
+/// tags. `None` if it shows that an earlier window was misread, or that a later one could be.
+pub(crate) fn build_window(
+    source: &str,
+    void: &[&str],
+    fresh: Range<u32>,
+    EndTags(seen): &mut EndTags,
+    instructions: Instructions,
+) -> Option<Tape> {
+    let mut tape = nest(source, 0, true, void, instructions);
+    seen.resize(Name::KNOWN, (false, false));
+    let is_left_open = |close: &Entry| is_implied_close(close) & (close.start < fresh.end);
+    let mut has_unended = false;
+    for entry in &tape.entries {
+        seen[entry.name.index()].0 |= is_end_tag(entry);
+        has_unended |= is_left_open(entry);
+    }
+    for index in (0..tape.len()).take_while(|_| has_unended) {
+        let open = tape[index];
+        if open.kind == EntryKind::Open && is_left_open(&tape[open.close]) {
+            let had_content = (open.end..=tape[open.close].start).contains(&fresh.start);
+            if had_content || !open.name.is_known() || WRAPPERS.contains(&open.name.spelling()) {
+                return None;
+            }
+            seen[open.name.index()].1 = true;
+            empty(index, &mut tape);
+        }
+    }
+    (!seen.contains(&(true, true))).then_some(tape)
+}
+
+fn empty(element: u32, tape: &mut Tape) {
+    let close = std::mem::replace(&mut tape.entries[element as usize].close, element);
+    tape.entries[close as usize] = Entry::seam(tape[close].start, tape[close].start);
 }
 
 /// No end tag can match these elements, so emptying them afterwards leaves the others as they are.
@@ -70,9 +117,7 @@ pub(crate) fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Na
         if open.text != TextKind::Data {
             return Some(open.name);
         }
-        let at = tape[open.close].start;
-        tape.entries[open.close as usize] = Entry::seam(at, at);
-        tape.entries[index as usize].close = index;
+        empty(index, tape);
     }
     None
 }

@@ -2,6 +2,7 @@
 
 use super::{as_str, items};
 use crate::json::strict::Tokens;
+use crate::stream::LentWatch;
 use crate::tree::literal;
 use crate::{Context, Datum, Error, Page, Reading, Text};
 
@@ -23,8 +24,11 @@ pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context)
     if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Literal(autoclose), context) {
         return lent;
     }
+    let void: Vec<&str> = items(autoclose).iter().filter_map(as_str).collect();
+    if let Some(watch) = LentWatch::of(&text, context) {
+        return Page::of_window(text, Reading::default(), Some(&void), watch, context);
+    }
     let mut page = Page::open(text, Reading::default(), context)?;
-    let void = items(autoclose).iter().filter_map(as_str).collect();
     page.tape = literal::build(&page.source, page.tape[0].end, page.is_xml, void, page.instructions);
     Ok(page)
 }

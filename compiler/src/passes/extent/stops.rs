@@ -99,7 +99,9 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
 fn reaches_end(area: &Expr, open_ended: &HashSet<Var>) -> bool {
     match area {
         Expr::Var(var) => open_ended.contains(var),
-        Expr::Call { function: Function::After, arguments, .. } => reaches_end(&arguments[0], open_ended),
+        Expr::Call { function: Function::After | Function::Resume, arguments, .. } => {
+            reaches_end(&arguments[0], open_ended)
+        }
         _ => false,
     }
 }

@@ -162,6 +162,9 @@ impl Builder<'_> {
     fn amend(&mut self, depth: usize, tag: Token) {
         if !self.stack.current().has(IN_TEMPLATE) && tag.attributes(self.source.as_bytes()).next().is_some() {
             self.writer.amend(self.stack[depth].entry, tag);
+            if let Some(tangles) = &mut self.tangles {
+                tangles.is_amended = true;
+            }
         }
     }
 }

@@ -63,6 +63,9 @@ impl<'s> Builder<'s> {
             Name::TABLE => Place::Before(self.stack[holder].entry),
             _ => Place::After(self.stack[holder + 1].entry),
         };
+        if let Some(tangles) = &mut self.tangles {
+            tangles.begin_fostering(self.writer.at, self.writer.tape[self.stack[holder].entry].start);
+        }
         self.fostered.push((depth, self.writer.begin_detour(place)));
     }
 
@@ -71,6 +74,9 @@ impl<'s> Builder<'s> {
     pub(super) fn end_fostering(&mut self) {
         if let Some((_, detour)) = self.fostered.pop_if(|(depth, _)| *depth == self.stack.depth) {
             self.writer.end_detour(detour);
+            if let Some(tangles) = &mut self.tangles {
+                tangles.end_fostering(self.writer.at);
+            }
         }
     }
 

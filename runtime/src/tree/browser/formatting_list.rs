@@ -62,6 +62,11 @@ impl FormattingList {
         self[0].previous
     }
 
+    /// Whether it may hold more than markers.
+    pub fn has_elements(&self) -> bool {
+        self.items.len() > self.markers.len() + 1
+    }
+
     /// The item, unless it has left the list.
     pub fn get(&self, id: u32) -> Option<&Item> {
         self.items.get(id as usize).filter(|item| item.is_listed)

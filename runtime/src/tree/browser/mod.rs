@@ -16,6 +16,7 @@ mod repair;
 mod selected_content;
 mod stack;
 mod table;
+mod tangles;
 mod text;
 mod traits;
 mod writer;
@@ -25,6 +26,7 @@ use std::ops::Range;
 use context::Mode;
 use formatting_list::FormattingList;
 use stack::Stack;
+pub(crate) use tangles::Tangles;
 pub(crate) use traits::state_inside;
 use writer::{Detour, Writer};
 
@@ -47,6 +49,27 @@ pub(crate) fn build(
     reading: Reading,
     instructions: Instructions,
 ) -> Result<Tape, Error> {
+    build_watching(source, tape, reading, instructions, None).map(|(tape, _)| tape)
+}
+
+/// The tape of a window of a stream, and where that must not be cut.
+pub(crate) fn build_window(
+    source: &str,
+    reading: Reading,
+    instructions: Instructions,
+) -> Result<(Tape, Tangles), Error> {
+    let (tape, tangles) =
+        build_watching(source, Tape::new(0), reading, instructions, Some(Tangles::default()))?;
+    Ok((tape, tangles.unwrap_or_default()))
+}
+
+fn build_watching(
+    source: &str,
+    tape: Tape,
+    reading: Reading,
+    instructions: Instructions,
+    tangles: Option<Tangles>,
+) -> Result<(Tape, Option<Tangles>), Error> {
     let syntax = Syntax { spaced_tags: reading.spaced_tags, ..Syntax::default() };
     let mut builder = Builder {
         source,
@@ -67,11 +90,15 @@ pub(crate) fn build(
         fostered: Vec::new(),
         later_in_html: Vec::new(),
         later_in_document: Vec::new(),
+        tangles,
     };
     builder.run()?;
     let Writer { mut tape, repairs, .. } = builder.writer;
     repairs.apply(&mut tape);
-    Ok(if builder.has_selected_content { selected_content::fill(tape, source) } else { tape })
+    Ok((
+        if builder.has_selected_content { selected_content::fill(tape, source) } else { tape },
+        builder.tangles,
+    ))
 }
 
 struct Builder<'s> {
@@ -99,6 +126,7 @@ struct Builder<'s> {
     later_in_html: Vec<Postponed>,
     /// What follows `</html>`.
     later_in_document: Vec<Postponed>,
+    tangles: Option<Tangles>,
 }
 
 enum Postponed {
@@ -112,6 +140,7 @@ impl Builder<'_> {
         let most_entries = allowance.saturating_mul(ENTRIES_PER_BYTE).min(MOST_ENTRIES);
         loop {
             self.nest_plain_tags();
+            let from = self.writer.at;
             let token = self.read_past_text();
             match token.kind {
                 TokenKind::StartTag if self.is_foreign_start(token) => self.start_in_foreign(token),
@@ -125,6 +154,9 @@ impl Builder<'_> {
                 TokenKind::End => break,
             }
             self.pass(token);
+            if self.tangles.is_some() {
+                self.watch_tangles(from..token.end as u32);
+            }
             if self.writer.tape.entries.len() + self.writer.repairs.added_entries() > most_entries
                 || self.stack.unpaid_steps > allowance.saturating_mul(STEPS_PER_BYTE)
             {

@@ -1,0 +1,68 @@
+//! Examines the parts of a plan that reads JSON. Paths are known beforehand, so the matcher reports nothing.
+
+use scrapec_runtime::stream::{Cutting, JsonRead, JsonStep, Reach};
+
+use super::json_paths::{Leg, Path, Reads, reads_of};
+use super::slice::Slice;
+use super::{Finding, Obstacle};
+use crate::ir::Function;
+
+pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
+    let examine = |slice: &Slice<'_>| {
+        slice.with_record_loop(|record_loop| {
+            let reads = reads_of(slice, record_loop)?;
+            let clash = reads
+                .records
+                .as_ref()
+                .is_some_and(|records| reads.values.iter().any(|value| clashes(value, records)));
+            if clash {
+                Err("a record reads the list that it is in, or a value that holds it")
+            } else {
+                Ok(reads)
+            }
+        })
+    };
+    let all: Vec<Result<(Reads, bool), Obstacle>> = slices.iter().map(examine).collect();
+    let lists: Vec<Path> = all.iter().flatten().filter_map(|(reads, _)| reads.records.clone()).collect();
+    let finding = |(slice, reads): (&Slice<'_>, Result<(Reads, bool), Obstacle>)| {
+        let ((reads, is_innermost), is_strict) =
+            (reads?, slice.has_call(|function, _| function == Function::OpenJson));
+        let reads_a_list = reads.values.iter().any(|value| lists.iter().any(|list| clashes(value, list)));
+        let obstacle =
+            (reads.records.is_none() && reads_a_list).then_some("it reads a list whose items are dropped");
+        let is_outside =
+            |value: &&Path| reads.records.as_ref().is_none_or(|records| !value.starts_with(records));
+        let read = |path: &Path, gives_records| JsonRead {
+            path: path.iter().map(|leg| step(leg, &reads)).collect(),
+            gives_records,
+        };
+        let mut paths = Vec::from_iter(reads.records.iter().map(|records| read(records, true)));
+        for value in reads.values.iter().filter(is_outside).map(|value| read(value, false)) {
+            paths.extend((!paths.contains(&value)).then_some(value));
+        }
+        let has_small_records = is_innermost && !reads.is_flattened;
+        let reach = Reach { can_settle: !is_strict, has_small_records, reads: paths, ..Reach::default() };
+        Ok(Finding { cutting: Cutting::Json { is_strict }, reach, obstacle, ..Finding::default() })
+    };
+    slices.iter().zip(all).map(finding).collect()
+}
+
+fn step(leg: &Leg, reads: &Reads) -> JsonStep {
+    match leg {
+        Leg::To(step) => step.clone(),
+        Leg::Each(item) => JsonStep::Each { takes_items: !reads.keyed.contains(item) },
+    }
+}
+
+/// Whether dropping the values at `records` can change the one at `value`.
+fn clashes(value: &Path, records: &Path) -> bool {
+    let shared = value.iter().zip(records).take_while(|(one, other)| one == other).count();
+    match (value.get(shared), records.get(shared)) {
+        (_, None) => false,
+        (Some(Leg::To(JsonStep::Child(_, one))), Some(Leg::To(JsonStep::Child(_, other)))) => {
+            one.is_some() && one == other
+        }
+        (Some(Leg::To(JsonStep::At(_))), Some(Leg::To(JsonStep::At(_)))) => false,
+        _ => true,
+    }
+}

@@ -1,0 +1,130 @@
+//! Cuts JSON into windows.
+
+use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
+use super::{Reach, StreamError};
+use crate::Error;
+use crate::json::survey::{Read, Survey};
+
+pub(super) struct JsonCutter<'e> {
+    reads: Vec<Read<'e>>,
+    is_strict: bool,
+    takes_records: bool,
+    has_small_records: bool,
+    survey: Survey,
+    /// The length of the skeleton that the text starts with.
+    known: usize,
+    owes_comma: bool,
+    /// What to add to an offset in the text to get the document's.
+    shift: usize,
+    has_given: bool,
+}
+
+impl<'e> JsonCutter<'e> {
+    /// `parts` has each wanted part's index, its reach, and whether its records are taken.
+    pub fn new(is_strict: bool, parts: &[(usize, &'e Reach, bool)]) -> Self {
+        let reads = parts
+            .iter()
+            .flat_map(|&(_, reach, is_taken)| reach.reads.iter().map(move |read| (read, is_taken)));
+        JsonCutter {
+            reads: reads.collect(),
+            is_strict,
+            takes_records: parts.iter().any(|part| part.2),
+            has_small_records: parts.iter().all(|part| !part.2 || part.1.has_small_records),
+            survey: Survey::default(),
+            known: 0,
+            owes_comma: false,
+            shift: 0,
+            has_given: false,
+        }
+    }
+
+    /// Joins the skeleton to what follows a dropped value, so that it is valid just if the document is.
+    /// False until enough has come to tell.
+    fn join(&mut self, text: &mut String) -> bool {
+        let is_space = |c: char| matches!(c, ' ' | '\t' | '\n' | '\r');
+        let rest = text[self.known..].trim_start_matches(is_space);
+        let (at, after_comma) = (text.len() - rest.len(), rest.strip_prefix(','));
+        match after_comma.unwrap_or(rest).trim_start_matches(is_space).as_bytes() {
+            [] => return false,
+            [b']' | b'}', ..] => {}
+            _ if after_comma.is_some() => text.replace_range(at..=at, " "),
+            _ => text.insert(at, ','),
+        }
+        true
+    }
+
+    fn located(&self, error: Error) -> Error {
+        match error {
+            Error::InvalidJson { offset, problem } => {
+                Error::InvalidJson { offset: offset + self.shift, problem }
+            }
+            other => other,
+        }
+    }
+}
+
+impl Cutter for JsonCutter<'_> {
+    fn may_complete(&self, _: &[u8]) -> bool {
+        true
+    }
+
+    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
+        self.owes_comma = self.owes_comma && !self.join(text);
+        let Some(start) = text.find(|c| c > ' ').filter(|_| !self.owes_comma) else {
+            return Ok(Progress::Waiting { unfinished: text.len() - self.known });
+        };
+        if !text[start..].starts_with(['{', '[']) {
+            return Ok(Progress::Uncuttable);
+        }
+        self.survey.take(text, start, self.known, &self.reads, matcher.context.instructions);
+        let Survey { cut, closers, skeleton, has_records, .. } = &self.survey;
+        if self.is_strict && self.has_given && self.survey.repeats_key {
+            return Err(StreamError::Changed("a repeated key").into());
+        }
+        // Strict JSON has to be valid to its end.
+        if !self.is_strict && self.survey.is_settled {
+            text.replace_range(cut.., closers);
+            return Ok(Progress::Settled);
+        }
+        let unfinished = self
+            .survey
+            .unfinished
+            .filter(|&start| self.has_small_records || !text[start..].starts_with(['{', '[']));
+        let unfinished = text.len() - unfinished.or(closers.is_empty().then_some(*cut)).unwrap_or(text.len());
+        if !self.takes_records || !(*has_records || self.is_committed() || text.len() > UNCUT_BYTES) {
+            return Ok(Progress::Waiting { unfinished });
+        }
+        if *has_records || self.is_strict {
+            if let Err(error) = matcher.run_with_ending(text, *cut, closers) {
+                let located = self.located(error.clone());
+                // The records before the fault are still good.
+                if let Error::InvalidJson { offset, .. } = error
+                    && (self.known..*cut).contains(&offset)
+                {
+                    text.truncate(text.floor_char_boundary(offset));
+                    self.advance(text, matcher)?;
+                }
+                return Err(located);
+            }
+            self.has_given |= has_records;
+        }
+        text.replace_range(..*cut, skeleton);
+        self.shift = (self.shift + cut).saturating_sub(skeleton.len());
+        (self.known, self.owes_comma) = (skeleton.len(), self.is_strict && self.survey.has_spare_comma);
+        Ok(Progress::Waiting { unfinished })
+    }
+
+    fn cut_off(&self, _: &str) -> Option<StreamError> {
+        let part = if self.survey.closers.chars().next()? == ']' { "an array" } else { "an object" };
+        // A strict matcher says so itself, and may find an earlier fault.
+        (!self.is_strict || self.owes_comma).then(|| StreamError::CutOff(part.into()))
+    }
+
+    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+        matcher.run(text, true).map_err(|error| self.located(error))
+    }
+
+    fn is_committed(&self) -> bool {
+        self.known > 0
+    }
+}

@@ -1,0 +1,214 @@
+//! Cuts HTML and XML into windows.
+
+use std::sync::Arc;
+
+use super::watch::{Desk, Track, Watch};
+use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
+use super::{Cutting, Reach, StreamError};
+use crate::tape::EntryKind;
+use crate::tokenizer::name_range;
+use crate::{Error, Name, xml};
+
+/// The elements whose end tags HTML may leave out.
+const OPTIONAL_ENDS: [Name; 19] = {
+    use Name as N;
+    [
+        N::HTML,
+        N::HEAD,
+        N::BODY,
+        N::P,
+        N::LI,
+        N::DT,
+        N::DD,
+        N::RT,
+        N::RP,
+        N::OPTION,
+        N::OPTGROUP,
+        N::CAPTION,
+        N::COLGROUP,
+        N::THEAD,
+        N::TBODY,
+        N::TFOOT,
+        N::TR,
+        N::TD,
+        N::TH,
+    ]
+};
+
+pub(super) struct MarkupCutter<'e> {
+    watch: Box<Watch>,
+    desk: Arc<Desk>,
+    is_sequence: bool,
+    knows_kind: bool,
+    can_settle: bool,
+    has_small_records: bool,
+    stand_in: &'e str,
+    has_dropped: bool,
+    /// The innermost open element that needs an end tag.
+    unended: String,
+    skeleton: String,
+}
+
+impl<'e> MarkupCutter<'e> {
+    /// `parts` has each wanted part's index, its reach, and whether its records are taken.
+    pub fn new(cutting: Cutting, parts: &[(usize, &'e Reach, bool)]) -> Self {
+        let any = |flag: fn(&Reach) -> bool| parts.iter().any(|part| flag(part.1));
+        let track = |&(index, reach, takes_records): &(usize, &Reach, bool)| Track {
+            part: 1 << index,
+            takes_records,
+            choices: (1 << reach.choices) - 1,
+            ..Track::default()
+        };
+        let mut watch = Box::<Watch>::default();
+        watch.tracks = parts.iter().map(track).collect();
+        watch.reads_base = any(|reach| reach.reads_base);
+        watch.reads_root_attributes = any(|reach| reach.reads_root_attributes);
+        let lists = || parts.iter().filter(|part| part.2).map(|part| part.1);
+        MarkupCutter {
+            watch,
+            desk: Arc::default(),
+            is_sequence: cutting == Cutting::Sequence,
+            knows_kind: false,
+            can_settle: !any(|reach| !reach.can_settle),
+            has_small_records: lists().all(|reach| reach.has_small_records),
+            stand_in: lists().next().map_or("", |reach| &reach.stand_in),
+            has_dropped: false,
+            unended: String::new(),
+            skeleton: String::new(),
+        }
+    }
+
+    /// Runs the matcher on `text` up to `end`, with the watch on its page.
+    fn run(
+        &mut self,
+        text: &mut String,
+        end: usize,
+        is_last: bool,
+        matcher: &mut Matcher<'_, '_>,
+    ) -> Result<(), Error> {
+        let stand_in = if is_last { "" } else { self.stand_in };
+        // The text must not move once its address is known.
+        text.reserve(stand_in.len());
+        let watch = &mut self.watch;
+        (watch.address, watch.length) = (text.as_ptr().addr(), end as u32);
+        (watch.is_last, watch.has_stand_in) = (is_last, !stand_in.is_empty());
+        self.desk.put(std::mem::take(watch));
+        matcher.context.desk = Some(self.desk.clone());
+        let outcome =
+            if is_last { matcher.run(text, true) } else { matcher.run_with_ending(text, end, stand_in) };
+        matcher.context.desk = None;
+        self.watch = self.desk.take_if(|_| true).unwrap_or_default();
+        outcome.and(self.watch.error.take().map_or(Ok(()), |error| Err(error.into())))
+    }
+
+    /// Moves each list past the records that it has given. Gives the offset from which input is still needed.
+    fn pass_records(&mut self) -> u32 {
+        let last_element = self.watch.cut_before(self.watch.length).filter(|_| self.is_sequence);
+        let last_element = last_element.map_or(0, |index| self.watch.entries[index as usize].start);
+        let mut needed = u32::MAX;
+        for track in &mut self.watch.tracks {
+            if self.is_sequence && track.takes_records {
+                // A repeat must not go on inside an element that it would have passed over.
+                track.hold(track.begun.unwrap_or(u32::MAX).min(last_element));
+            }
+            if track.takes_records && track.unmade_choices == 0 {
+                track.given = track.given.max(track.frontier);
+            }
+            needed = needed.min(if track.takes_records { track.given } else { track.frontier });
+        }
+        needed
+    }
+
+    fn drop_before(&mut self, needed: u32, text: &mut String) {
+        let Some(cut) = self.watch.cut_before(needed) else { return };
+        let dropped = self.watch.entries[cut as usize].start;
+        self.skeleton.clear();
+        if self.watch.write_skeleton(text, cut, &mut self.skeleton) {
+            text.replace_range(..dropped as usize, &self.skeleton);
+            for track in self.watch.tracks.iter_mut().filter(|track| track.takes_records) {
+                track.given = track.given - dropped + self.skeleton.len() as u32;
+            }
+            self.has_dropped = true;
+        }
+    }
+
+    /// Notes how the window ends, and gives where the record or token starts that may not be complete.
+    fn look_at_end(&mut self, text: &str) -> usize {
+        let Watch { entries, open, length, is_xml, .. } = &*self.watch;
+        let mut open =
+            open.iter().map(|&index| &entries[index as usize]).filter(|entry| entry.start < entry.end);
+        let unended = open.rfind(|entry| *is_xml || !entry.name.is_among(&OPTIONAL_ENDS));
+        self.unended.clear();
+        self.unended.extend(unended.map(|entry| &text[name_range(text.as_bytes(), entry.start as usize)]));
+
+        let last = entries.iter().rfind(|entry| entry.start < entry.end && entry.start < *length);
+        let is_tag = |kind| matches!(kind, EntryKind::Open | EntryKind::Close | EntryKind::StrayTag);
+        let token = last.map_or(0, |last| if is_tag(last.kind) { last.end.min(*length) } else { last.start });
+        self.watch.open_record.filter(|_| self.has_small_records).map_or(token, |record| record.min(token))
+            as usize
+    }
+}
+
+impl Cutter for MarkupCutter<'_> {
+    fn may_complete(&self, fresh: &[u8]) -> bool {
+        fresh.contains(&b'>')
+    }
+
+    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
+        // A window that ends in `>` cuts no character reference and no name short.
+        let end = memchr::memrchr(b'>', text.as_bytes()).map_or(0, |at| at + 1);
+        if !self.knows_kind {
+            if !xml::has_element(&text.as_bytes()[..end]) {
+                return Ok(Progress::Waiting { unfinished: text.len() });
+            }
+            (self.knows_kind, self.watch.is_xml) = (true, xml::is_xml(text.as_bytes()));
+        }
+        let has_matched = match self.run(text, end, false, matcher) {
+            Err(Error::NoMatch) => false,
+            outcome => outcome.map(|()| true)?,
+        };
+        let unfinished = text.len() - self.look_at_end(text);
+        let is_settled = |track: &Track| track.unmade_choices == 0 && !track.is_unsettled;
+        if has_matched && self.can_settle && self.watch.tracks.iter().all(is_settled) {
+            if !self.is_sequence {
+                self.pass_records();
+            }
+            text.truncate(end);
+            return Ok(Progress::Settled);
+        }
+        let takes_records = self.watch.tracks.iter().any(|track| track.takes_records);
+        if has_matched && takes_records && (self.is_committed() || text.len() > UNCUT_BYTES) {
+            let needed = self.pass_records();
+            self.drop_before(needed, text);
+        }
+        Ok(Progress::Waiting { unfinished })
+    }
+
+    fn cut_off(&self, text: &str) -> Option<StreamError> {
+        // HTML can end anywhere, so it counts as cut off only if records were handed over in hope of more.
+        if !self.watch.is_xml && (!self.watch.has_given || self.watch.tangles.has_ended) {
+            return None;
+        }
+        let last_tag = text.rfind(['<', '>']).map_or(&[][..], |at| &text.as_bytes()[at..]);
+        match last_tag {
+            _ if !self.unended.is_empty() => Some(StreamError::CutOff(format!("<{}>", self.unended))),
+            [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => Some(StreamError::CutOff("a tag".into())),
+            _ => None,
+        }
+    }
+
+    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+        if !self.is_committed() && !self.watch.tracks.iter().any(|track| track.takes_records) {
+            return matcher.run(text, true);
+        }
+        let end = text.len();
+        match self.run(text, end, true, matcher) {
+            Err(Error::NoMatch) if self.watch.has_given => Err(StreamError::MissingAnchor.into()),
+            outcome => outcome,
+        }
+    }
+
+    fn is_committed(&self) -> bool {
+        self.has_dropped || self.watch.has_given
+    }
+}

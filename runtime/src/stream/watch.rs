@@ -1,0 +1,206 @@
+//! What a feed learns from one run of a matcher over a window of markup.
+//!
+//! The feed leaves a [`Watch`] in the context. The page that the matcher opens on the window takes it,
+//! so that the tape which finds the cut is the matcher's own, and puts it back when it is dropped.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Role, StreamError};
+use crate::tape::{Entry, EntryKind};
+use crate::tree::browser::Tangles;
+use crate::tree::literal::EndTags;
+use crate::{Context, Node};
+
+/// The state of one wanted part of the result. All offsets are in the window.
+#[derive(Clone, Default)]
+pub(super) struct Track {
+    /// Its bit.
+    pub part: i64,
+    pub takes_records: bool,
+    /// The records before here have been handed over.
+    pub given: u32,
+    /// From here on, more input may change what is found.
+    pub frontier: u32,
+    /// Where an iteration starts that has not found all its anchors.
+    pub begun: Option<u32>,
+    /// A bit for each choice that it makes.
+    pub choices: u64,
+    pub unmade_choices: u64,
+    /// Something that it reads reaches the end of the window.
+    pub is_unsettled: bool,
+}
+
+impl Track {
+    #[inline]
+    pub fn hold(&mut self, from: u32) {
+        self.frontier = self.frontier.min(from);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Watch {
+    pub(super) tracks: Vec<Track>,
+    /// Any record has been handed over, in this window or before.
+    pub(super) has_given: bool,
+    pub(super) reads_base: bool,
+    pub(super) reads_root_attributes: bool,
+    /// The document's kind, which a window's own start may no longer show.
+    pub(crate) is_xml: bool,
+    pub(crate) end_tags: EndTags,
+
+    /// Where the window's text is, which tells it from other text that the matcher opens.
+    pub(super) address: usize,
+    /// Its length, less any stand-in.
+    pub(crate) length: u32,
+    pub(super) has_stand_in: bool,
+    pub(crate) is_last: bool,
+
+    pub(super) entries: Vec<Entry>,
+    pub(crate) tangles: Tangles,
+    /// The elements that are open at the end of the window, outermost first.
+    pub(super) open: Vec<u32>,
+    pub(super) marks: Vec<(u32, Role)>,
+    pub(super) open_record: Option<u32>,
+    /// The first entry of the area that a repeat takes records from.
+    pub(super) repeat_start: Option<u32>,
+    pub(crate) error: Option<StreamError>,
+}
+
+/// An offset that orders nodes as they are written, and is below the start of any later tag.
+#[inline]
+pub(super) fn key(entry: &Entry) -> u32 {
+    if entry.end > entry.start { entry.end - 1 } else { entry.start }
+}
+
+impl Watch {
+    /// The offset before which the earlier windows have been dealt with.
+    pub(crate) fn passed(&self) -> u32 {
+        self.tracks.iter().map(|track| track.given).max().unwrap_or(0)
+    }
+
+    /// Takes in the window's complete tape, before the matcher reads it. `base` is its first `<base href>`.
+    pub(crate) fn start(
+        &mut self,
+        entries: &[Entry],
+        is_repairable: bool,
+        base: impl FnOnce() -> Option<u32>,
+    ) {
+        self.entries.clear();
+        self.entries.extend_from_slice(entries);
+        self.marks.clear();
+        (self.open_record, self.repeat_start) = (None, None);
+        self.find_open_elements();
+
+        let is_real = |entry: &&Entry| entry.kind == EntryKind::Open && entry.start < entry.end;
+        let last_tag = entries.iter().filter(is_real).rfind(|entry| entry.end <= self.length);
+        let unstable = self.open.iter().map(|&index| &entries[index as usize]).find(|entry| {
+            let may_get_more = !self.tracks.iter().any(|track| track.takes_records);
+            is_repairable
+                && (Tangles::may_arise_in(entry.name) || (may_get_more && entry.name == crate::Name::TABLE))
+        });
+        let limits =
+            [Some(last_tag.map_or(0, |tag| tag.end)), unstable.map(|entry| entry.start), self.tangles.since];
+        let frontier = limits.into_iter().flatten().min().unwrap_or(0);
+        for track in &mut self.tracks {
+            *track =
+                Track { frontier, begun: None, unmade_choices: track.choices, is_unsettled: false, ..*track };
+        }
+
+        if self.tangles.is_amended && self.reads_root_attributes {
+            self.error = Some(StreamError::Changed("a repeated <html> or <body> tag"));
+        }
+        if let Some(base) = self.reads_base.then(base).flatten() {
+            self.marks.push((base, Role::Counted));
+            if is_repairable && self.has_given && entries[base as usize].start >= self.passed() {
+                self.error = Some(StreamError::Changed("a late <base> tag"));
+            }
+        }
+    }
+
+    fn find_open_elements(&mut self) {
+        self.open.clear();
+        let mut index = 1;
+        while let Some(entry) = self.entries.get(index as usize).filter(|_| !self.is_last) {
+            let is_element = entry.kind == EntryKind::Open;
+            if is_element && entry.end <= self.length && self.is_open(Node::at(index)) {
+                self.open.push(index);
+            } else if is_element {
+                index = entry.close;
+            }
+            index += 1;
+        }
+    }
+
+    /// Whether only the end of the window has ended an element.
+    #[inline]
+    pub(super) fn is_open(&self, node: Node) -> bool {
+        let entry = &self.entries[node.entry as usize];
+        let is_element = entry.kind == EntryKind::Open && entry.close != node.entry;
+        !self.is_last
+            && node.part == Node::ITSELF
+            && (node.entry == 0 || (is_element && self.entries[entry.close as usize].start >= self.length))
+    }
+
+    /// Deals with a node that a browser moves to before its table. False after an error.
+    #[inline]
+    pub(super) fn check_order(&mut self, node: Node, parts: i64) -> bool {
+        if !self.tangles.fostered.is_empty() {
+            self.check_fostered(node, parts);
+        }
+        self.error.is_none()
+    }
+
+    #[cold]
+    fn check_fostered(&mut self, node: Node, parts: i64) {
+        let (at, fostered) = (key(&self.entries[node.entry as usize]), &self.tangles.fostered);
+        let earlier = &fostered[..fostered.partition_point(|(range, _)| range.start <= at)];
+        let tables = earlier.iter().filter(|(range, _)| range.contains(&at));
+        let Some(table) = tables.map(|&(_, table)| table).min() else { return };
+        let is_open = self.open.iter().any(|&index| self.entries[index as usize].start == table);
+        for track in self.tracks.iter_mut().filter(|track| track.part & parts != 0) {
+            if self.has_given && table < track.given && at >= track.given {
+                self.error = Some(StreamError::Changed("an element that is misplaced in a table"));
+            } else if is_open {
+                track.hold(table);
+            }
+        }
+    }
+}
+
+/// Where a watch lies while no page has it.
+#[derive(Default)]
+pub(crate) struct Desk(Mutex<Option<Box<Watch>>>);
+
+impl Desk {
+    pub(super) fn put(&self, watch: Box<Watch>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(watch);
+    }
+
+    pub(super) fn take_if(&self, is_wanted: impl FnOnce(&mut Box<Watch>) -> bool) -> Option<Box<Watch>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(is_wanted)
+    }
+}
+
+/// A watch that a page has.
+pub(crate) struct LentWatch {
+    pub watch: RefCell<Watch>,
+    desk: Arc<Desk>,
+}
+
+impl LentWatch {
+    /// The watch of `context`, if `text` is its window.
+    #[inline]
+    pub fn of(text: &str, context: &Context) -> Option<Box<LentWatch>> {
+        let desk = context.desk.as_ref()?;
+        let watch = desk
+            .take_if(|watch| watch.address == text.as_ptr().addr() && watch.length as usize <= text.len())?;
+        Some(Box::new(LentWatch { watch: RefCell::new(*watch), desk: desk.clone() }))
+    }
+}
+
+impl Drop for LentWatch {
+    fn drop(&mut self) {
+        self.desk.put(Box::new(self.watch.take()));
+    }
+}

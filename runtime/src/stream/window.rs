@@ -1,0 +1,69 @@
+//! What the ways of cutting documents have in common.
+
+use super::{Extent, Run, StreamError};
+use crate::{Context, Error, Input, Warning};
+
+/// Until a record is found, this much input is kept as it is, so that the document can still be read whole.
+pub(super) const UNCUT_BYTES: usize = 64 * 1024;
+
+/// Cuts one kind of document into windows.
+pub(super) trait Cutter: Send {
+    /// Whether text that has just arrived can have completed anything.
+    fn may_complete(&self, fresh: &[u8]) -> bool;
+
+    /// Hands over the records that `text` completes, and drops from it what is no longer needed.
+    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error>;
+
+    /// What the document ends inside, if it is cut off, as the last advance left it.
+    fn cut_off(&self, text: &str) -> Option<StreamError>;
+
+    /// Runs the matcher on the last window.
+    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error>;
+
+    /// Whether it has handed over a record or dropped input.
+    fn is_committed(&self) -> bool;
+}
+
+pub(super) enum Progress {
+    /// More input is needed. The record or token that is not complete has this many bytes so far.
+    Waiting { unfinished: usize },
+    /// No more input can change what is wanted, and the text is now the last window.
+    Settled,
+    /// This document has to be read whole.
+    Uncuttable,
+}
+
+/// The caller's matcher.
+pub(super) struct Matcher<'m, 'r> {
+    pub extent: &'m Extent,
+    pub context: &'m mut Context,
+    pub run: &'m mut Run<'r>,
+}
+
+impl Matcher<'_, '_> {
+    /// Runs it on a window. Warnings about the page as a whole are left to the last.
+    pub fn run(&mut self, window: &str, is_last: bool) -> Result<(), Error> {
+        let mut earlier = self.context.warnings.len();
+        let outcome = (self.run)(Input::Text(window), self.context, is_last);
+        if !is_last && self.context.warnings.len() > earlier {
+            let is_of_page = |warning: &Warning| {
+                matches!(warning, Warning::NoStartNode { .. })
+                    || self.extent.page_warnings.iter().any(|place| warning.place() == Some(place))
+            };
+            self.context.warnings.retain(|warning| {
+                let is_earlier = earlier > 0;
+                earlier = earlier.saturating_sub(1);
+                is_earlier || !is_of_page(warning)
+            });
+        }
+        outcome
+    }
+
+    /// Runs it on `text` up to `end`, followed by `ending`.
+    pub fn run_with_ending(&mut self, text: &mut String, end: usize, ending: &str) -> Result<(), Error> {
+        text.insert_str(end, ending);
+        let outcome = self.run(&text[..end + ending.len()], false);
+        text.drain(end..end + ending.len());
+        outcome
+    }
+}
