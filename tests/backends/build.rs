@@ -25,11 +25,11 @@ fn main() {
         let Ok(plan) = plan(&source) else { continue };
         let name = format_ident!("Pattern{index}");
         items.push(emit::items(&plan, &Target::public(name.clone())));
-        table.push(quote!((#language, #pattern, crate::run_compiled::<#name<'static>>, <#name<'static> as scrapec::Compiled>::page_request)));
+        table.push(quote!((#language, #pattern, crate::run_compiled::<#name<'static>>, <#name<'static> as scrapec::Compiled>::page_request, <#name<'static> as scrapec::Compiled>::extent)));
     }
     let code = emit::pretty(quote! {
         #(#items)*
-        pub static ALL: &[(&str, &str, crate::Run, crate::Request)] = &[#(#table),*];
+        pub static ALL: &[(&str, &str, crate::Run, crate::Request, crate::GetExtent)] = &[#(#table),*];
     });
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
     std::fs::write(folder.join("compiled.rs"), code).expect("OUT_DIR can be written");

@@ -44,6 +44,8 @@ pub(super) struct MarkupCutter<'e> {
     has_small_records: bool,
     stand_in: &'e str,
     has_dropped: bool,
+    /// The document is a table's rows alone, so no `</table>` is to come.
+    is_in_implied_table: bool,
     /// The innermost open element that needs an end tag.
     unended: String,
     skeleton: String,
@@ -73,6 +75,7 @@ impl<'e> MarkupCutter<'e> {
             has_small_records: lists().all(|reach| reach.has_small_records),
             stand_in: lists().next().map_or("", |reach| &reach.stand_in),
             has_dropped: false,
+            is_in_implied_table: false,
             unended: String::new(),
             skeleton: String::new(),
         }
@@ -135,9 +138,12 @@ impl<'e> MarkupCutter<'e> {
     /// Notes how the window ends, and gives where the record or token starts that may not be complete.
     fn look_at_end(&mut self, text: &str) -> usize {
         let Watch { entries, open, length, is_xml, .. } = &*self.watch;
-        let mut open =
-            open.iter().map(|&index| &entries[index as usize]).filter(|entry| entry.start < entry.end);
-        let unended = open.rfind(|entry| *is_xml || !entry.name.is_among(&OPTIONAL_ENDS));
+        let open = open.iter().map(|&index| &entries[index as usize]);
+        self.is_in_implied_table |=
+            open.clone().any(|entry| entry.name == Name::TABLE && entry.start == entry.end);
+        let may_stay_open =
+            |name: Name| name.is_among(&OPTIONAL_ENDS) || (name == Name::TABLE && self.is_in_implied_table);
+        let unended = { open }.rfind(|entry| *is_xml || !may_stay_open(entry.name));
         self.unended.clear();
         self.unended.extend(unended.map(|entry| &text[name_range(text.as_bytes(), entry.start as usize)]));
 

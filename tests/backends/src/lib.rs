@@ -2,6 +2,7 @@
 
 pub mod cases;
 pub mod generate;
+pub mod streams;
 
 /// Being ordinary source, this is also where generated code is shown to raise no lint.
 mod compiled {
@@ -16,6 +17,8 @@ pub type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
 
 type Request = fn(&mut Context) -> Option<Result<PageRequest, Error>>;
 
+type GetExtent = fn() -> &'static scrapec::stream::Extent;
+
 fn run_compiled<P: Compiled>(input: Input<'_>, context: &mut Context) -> Result<String, Error> {
     P::extract_with(input, context).map(|result| serde_json::to_string(&result).unwrap())
 }
@@ -29,6 +32,7 @@ pub struct Pattern {
     /// The generated matcher.
     pub compiled: Run,
     request: Request,
+    extent: GetExtent,
 }
 
 impl Pattern {
@@ -36,8 +40,8 @@ impl Pattern {
     pub fn new(language: &str, text: &str) -> Result<Pattern, compiler::Error> {
         let plan = compiler::plan(&Source::new("pattern", text, Language::named(language).unwrap()))?;
         let found = compiled::ALL.iter().find(|entry| (entry.0, entry.1) == (language, text));
-        let &(_, _, compiled, request) = found.expect("the build script compiled it");
-        Ok(Pattern { text: text.to_owned(), plan, compiled, request })
+        let &(_, _, compiled, request, extent) = found.expect("the build script compiled it");
+        Ok(Pattern { text: text.to_owned(), plan, compiled, request, extent })
     }
 
     /// The pattern's request as JSON text, once the back ends are found to agree.

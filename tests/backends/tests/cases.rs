@@ -5,9 +5,13 @@ use std::sync::Arc;
 use base64::prelude::*;
 use libtest_mimic::{Arguments, Trial};
 use scrapec::{Context, Datum, Error, FetchError, Fetcher, Response};
-use scrapec_backend_tests::Pattern;
 use scrapec_backend_tests::cases::{self, Case, SITE};
+use scrapec_backend_tests::{Pattern, streams};
 use serde_json::Value;
+
+/// The cases whose input is cut off or breaks an assumption, so that a stream of their records ends in an error.
+const ILL_FORMED: &[&str] =
+    &["graphquery/html/html-cut-off-input", "graphquery/html/html-foster-parenting-changes-order"];
 
 struct Site(Value);
 
@@ -23,8 +27,21 @@ impl Fetcher for Site {
     }
 }
 
+/// Streams the input cut at every byte, at each byte alone, and at seeded places.
+fn check_cuts(id: &str, pattern: &Pattern, input: &[u8], context: &Context) {
+    let mut ways = streams::cuts(input.len(), 4, &mut fastrand::Rng::with_seed(input.len() as u64));
+    ways.extend((1..input.len()).step_by(1 + input.len() / 1000).map(|at| vec![at]));
+    let errors = pattern.check_streams(input, &ways, context);
+    assert_eq!(
+        !errors.is_empty(),
+        ILL_FORMED.contains(&id),
+        "{errors:?} on {:?}",
+        String::from_utf8_lossy(input)
+    );
+}
+
 /// The result, or the kind of error and its message.
-fn outcome(Case { language, pattern, json, line, .. }: &Case) -> Result<Value, (&'static str, String)> {
+fn outcome(Case { id, language, pattern, json, line, .. }: &Case) -> Result<Value, (&'static str, String)> {
     let pattern = Pattern::new(language, pattern).map_err(|error| ("mistake", error.to_string()))?;
     let input = match json["input_base64"].as_str() {
         Some(encoded) => BASE64_STANDARD.decode(encoded).unwrap(),
@@ -42,6 +59,9 @@ fn outcome(Case { language, pattern, json, line, .. }: &Case) -> Result<Value, (
         context = context.var(name.as_ref(), value.clone());
     }
     let is_request = json["command"] == "url";
+    if !is_request {
+        check_cuts(id, &pattern, &input, &context);
+    }
     match if is_request { pattern.request(&context) } else { pattern.extract((&input).into(), &context) } {
         Ok(result) => Ok(serde_json::from_str(&result).unwrap()),
         Err(Error::NoMatch) => Ok(Value::Null),

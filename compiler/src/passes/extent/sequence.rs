@@ -192,10 +192,9 @@ impl Gap {
 }
 
 fn stores_into(step: &Step, slice: &Slice<'_>) -> bool {
-    let vars = slice.value.free_vars();
+    let is_value = |var: Var| slice.reads(var) && !matches!(slice.plan[var].ty, Type::Area | Type::Page);
     any_in(step, |step| {
-        !matches!(step, Step::Let(_, Expr::Empty(_)))
-            && written_by(step).is_some_and(|var| vars.contains(&var))
+        !matches!(step, Step::Let(_, Expr::Empty(_))) && written_by(step).is_some_and(is_value)
     })
 }
 

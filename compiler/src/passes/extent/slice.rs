@@ -86,6 +86,10 @@ impl<'p> Slice<'p> {
             || written_by(step).is_some_and(|var| self.vars.contains(&var))
     }
 
+    pub fn reads(&self, var: Var) -> bool {
+        self.vars.contains(&var)
+    }
+
     pub fn needs(&self, step: &Step) -> bool {
         any_in(step, |step| self.needs_itself(step))
     }
