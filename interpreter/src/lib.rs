@@ -7,6 +7,8 @@ mod exprs;
 mod items;
 pub mod job;
 pub mod pattern;
+#[doc(hidden)]
+pub mod probe;
 mod sift;
 mod steps;
 pub mod stream;

@@ -139,7 +139,7 @@ pub enum Along {
 
 impl Expr {
     /// The expressions directly inside this one.
-    pub(crate) fn parts(&self) -> Vec<&Expr> {
+    pub fn parts(&self) -> Vec<&Expr> {
         match self {
             Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_) => {
                 Vec::new()
@@ -171,7 +171,7 @@ impl Expr {
     }
 
     /// Calls `visit` with this expression and all those inside it.
-    pub(crate) fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
         visit(self);
         self.parts().into_iter().for_each(|part| part.walk(visit));
     }
@@ -197,7 +197,7 @@ impl Expr {
     }
 
     /// The variables that it reads and does not bind itself, with repeats.
-    pub(crate) fn free_vars(&self) -> Vec<Var> {
+    pub fn free_vars(&self) -> Vec<Var> {
         let mut vars: Vec<Var> =
             self.parts().into_iter().flat_map(Expr::free_vars).chain(self.own_vars()).collect();
         if let Expr::For(each) = self {

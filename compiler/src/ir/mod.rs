@@ -32,6 +32,8 @@ pub struct Variable {
     pub ty: Type,
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub clues: Vec<scrapec_runtime::set::Clue>,
+    /// The bytes of the pattern that it was made for, if there are any.
+    pub span: Option<std::ops::Range<usize>>,
 }
 
 /// How to match one pattern.
@@ -71,7 +73,8 @@ impl Plan {
 
     /// A plan that does nothing yet.
     pub(crate) fn new(reading: Reading) -> Plan {
-        let variables = vec![Variable { name: "input".into(), ty: Type::Text, clues: Vec::new() }];
+        let variables =
+            vec![Variable { name: "input".into(), ty: Type::Text, clues: Vec::new(), span: None }];
         Plan {
             reading,
             steps: Vec::new(),
@@ -90,7 +93,7 @@ impl Plan {
     }
 
     pub(crate) fn variable(&mut self, name: &str, ty: Type) -> Var {
-        self.variables.push(Variable { name: name.to_owned(), ty, clues: Vec::new() });
+        self.variables.push(Variable { name: name.to_owned(), ty, clues: Vec::new(), span: None });
         Var(self.variables.len() - 1)
     }
 

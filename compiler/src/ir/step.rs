@@ -152,7 +152,7 @@ impl Repeat {
 macro_rules! parts {
     ($blocks:ident, $exprs:ident, $walk:ident, $iter:ident $(, $mut:tt)?) => {
         /// The blocks directly inside this step.
-        pub(crate) fn $blocks(&$($mut)? self) -> Vec<&$($mut)? Vec<Step>> {
+        pub fn $blocks(&$($mut)? self) -> Vec<&$($mut)? Vec<Step>> {
             match self {
                 Step::Search(search) => vec![&$($mut)? search.tests, &$($mut)? search.inside],
                 Step::Repeat(repeat) => vec![&$($mut)? repeat.body],
@@ -162,7 +162,7 @@ macro_rules! parts {
         }
 
         /// The expressions directly in this step.
-        pub(crate) fn $exprs(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+        pub fn $exprs(&$($mut)? self) -> Vec<&$($mut)? Expr> {
             match self {
                 Step::Let(_, value) | Step::Try(_, value) | Step::Expect(_, value) | Step::Check(value)
                 | Step::Follow(_, value) | Step::Advance(_, value) | Step::Each { over: value, .. }
@@ -179,7 +179,7 @@ macro_rules! parts {
         }
 
         /// Calls `visit` with this step and all those inside it, outer ones first.
-        pub(crate) fn $walk(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Step)) {
+        pub fn $walk(&$($mut)? self, visit: &mut impl FnMut(&$($mut)? Step)) {
             visit(self);
             self.$blocks().into_iter().flatten().for_each(|step| step.$walk(visit));
         }

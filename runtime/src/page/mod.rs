@@ -7,6 +7,7 @@ mod node;
 mod source;
 mod subtrees;
 mod window;
+mod written;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -90,7 +91,11 @@ impl<'a> Page<'a> {
         macro_rules! swap {
             ($($field:ident),*) => { $(std::mem::swap(&mut self.$field, &mut other.$field);)* };
         }
-        swap!(tape, scratch, is_xml, parents, json, lookups, rule, base);
+        // The rule is large, and a complete tape has no use for it.
+        if !self.tape.is_complete() && !other.tape.is_complete() {
+            swap!(rule);
+        }
+        swap!(tape, scratch, is_xml, parents, json, lookups, base);
     }
 
     fn of_text(

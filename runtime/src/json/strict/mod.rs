@@ -6,6 +6,7 @@ mod grammar;
 mod scan;
 mod tree;
 mod words;
+mod written;
 
 use crate::simd::with_lanes;
 use crate::{Error, Instructions};
