@@ -3,11 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 use tempfile::TempPath;
 
 /// As many as Linux follows.
 const MAX_SYMLINKS: usize = 40;
+
+const SYNC_BYTES: usize = 8 << 20;
 
 /// Who may use a written file. It has an effect on Unix only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,14 +32,21 @@ pub enum Access {
 pub struct AtomicFile {
     file: File,
     rename: Option<(TempPath, PathBuf)>,
+    /// The bytes written since `syncing` started, which spares a large file a long wait at its end.
+    unsynced: usize,
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl AtomicFile {
+    fn new(file: File, rename: Option<(TempPath, PathBuf)>) -> Self {
+        AtomicFile { file, rename, unsynced: 0, syncing: None }
+    }
+
     /// Starts a replacement for `path`, which need not exist.
     pub fn create(path: impl AsRef<Path>, access: Access) -> io::Result<Self> {
         let target = follow_links(path.as_ref())?;
         if is_descriptor(&target) {
-            return Ok(AtomicFile { file: open_descriptor(&target)?, rename: None });
+            return Ok(AtomicFile::new(open_descriptor(&target)?, None));
         }
         let existing = match fs::metadata(&target) {
             Ok(metadata) => Some(metadata),
@@ -44,7 +54,7 @@ impl AtomicFile {
             Err(error) => return Err(error),
         };
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return Ok(AtomicFile { file: File::options().write(true).open(&target)?, rename: None });
+            return Ok(AtomicFile::new(File::options().write(true).open(&target)?, None));
         }
 
         let inherited = existing.filter(|_| access == Access::Ordinary).map(|old| old.permissions());
@@ -58,7 +68,7 @@ impl AtomicFile {
         if let Some(permissions) = inherited {
             file.set_permissions(permissions)?;
         }
-        Ok(AtomicFile { file, rename: Some((temporary, target)) })
+        Ok(AtomicFile::new(file, Some((temporary, target))))
     }
 
     /// Replaces `path` with `contents` in one call.
@@ -74,11 +84,17 @@ impl AtomicFile {
     }
 
     /// Gets what was written onto the disk, so that only the renaming is left to do.
-    pub(crate) fn close(self) -> io::Result<Closed> {
+    pub(crate) fn close(mut self) -> io::Result<Closed> {
         if self.rename.is_some() {
+            self.wait_for_sync()?;
             self.file.sync_all()?;
         }
         Ok(Closed(self.rename))
+    }
+
+    /// The system reports a failed write only once, so no sync's outcome may be dropped.
+    fn wait_for_sync(&mut self) -> io::Result<()> {
+        self.syncing.take().map_or(Ok(()), |thread| thread.join().expect("syncing does not panic"))
     }
 }
 
@@ -94,7 +110,12 @@ impl Closed {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        if self.unsynced >= SYNC_BYTES && self.rename.is_some() && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+            self.wait_for_sync()?;
+            let file = self.file.try_clone()?;
+            (self.syncing, self.unsynced) = (Some(thread::Builder::new().spawn(move || file.sync_data())?), 0);
+        }
+        self.file.write(bytes).inspect(|written| self.unsynced += written)
     }
 
     fn flush(&mut self) -> io::Result<()> {

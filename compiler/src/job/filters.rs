@@ -56,14 +56,13 @@ impl<'s> Lowering<'s> {
         }
         let (plan, cell) = self.cell(element);
         let text = plan.variable("text", Type::Text);
-        let test = if matches!(regex, Literal::Regex(_)) {
-            Function::IsMatch
-        } else {
-            Function::IsBacktrackingMatch
-        };
         let mut steps = vec![Step::Expect(text, cell.into())];
-        let matches = plan.bind("matches", test.of([Expr::Literal(regex), text.into()]), &mut steps);
-        plan.steps.extend(steps.into_iter().chain([Step::Check(matches.into())]));
+        let (is_linear, arguments) = (matches!(regex, Literal::Regex(_)), [Expr::Literal(regex), Expr::Take(text)]);
+        let matches = match is_linear {
+            true => Function::IsMatch.of(arguments),
+            false => plan.bind("matches", Function::IsBacktrackingMatch.of(arguments), &mut steps).into(),
+        };
+        plan.steps.extend(steps.into_iter().chain([Step::Check(matches)]));
     }
 
     fn replace(&mut self, section: &Section<'s>) {

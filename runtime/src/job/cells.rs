@@ -45,7 +45,7 @@ impl Splitter {
     pub fn new(separator: &Separator, columns: &[Column]) -> Splitter {
         let (search, byte) = match separator {
             Separator::Text { text } => {
-                let byte = Some(text.as_bytes()[0]).filter(|_| text.len() == 1);
+                let byte = Some(text.as_bytes()[0]).filter(|&byte| text.len() == 1 && byte != b'"');
                 (Search::Text(Box::new(Finder::new(text).into_owned())), byte)
             }
             Separator::Matches { regex } => (Search::Matches(regex.clone()), None),
@@ -59,7 +59,7 @@ impl Splitter {
         let mut at = 0;
         loop {
             if let Some(separator) = self.byte {
-                at = self.split_unquoted(separator, text, at, table);
+                at = self.split_by_blocks(separator, text, at, table);
             }
             if at == text.len() || table.is_full() {
                 return Ok(at);
@@ -74,40 +74,84 @@ impl Splitter {
         }
     }
 
-    /// Takes whole lines from `start` on, up to one with a quote in it, and gives where it stopped.
-    fn split_unquoted<'a>(&self, separator: u8, text: &'a str, start: usize, table: &mut Table<'a>) -> usize {
-        let (bytes, mut row_start) = (text.as_bytes(), start);
-        let (mut block_end, mut marks) = (start, 0_u64);
+    /// Takes whole rows from `start` on, and gives where it stopped. It leaves a row that has text after
+    /// a closing quote, which is rare.
+    fn split_by_blocks<'a>(&self, separator: u8, text: &'a str, start: usize, table: &mut Table<'a>) -> usize {
         with_lanes!(Instructions::best(), lanes => {
-            'rows: while !table.is_full() {
-                let (mut row, mut cell_start) = (Row::new(&self.columns, table.push_row()), row_start);
-                loop {
-                    while marks == 0 && block_end < bytes.len() {
-                        let block = lanes.load(bytes, block_end);
-                        marks = block.equal(separator) | block.equal(b'\n') | block.equal(b'"');
-                        block_end += BLOCK;
-                    }
-                    // With no mark left, this is past the end.
-                    let at = block_end + marks.trailing_zeros() as usize - BLOCK;
-                    marks &= marks.wrapping_sub(1);
-                    match bytes.get(at) {
-                        None | Some(b'"') => {
-                            table.pop_row();
-                            break 'rows;
-                        }
-                        Some(b'\n') => {
-                            row.push_unquoted(&text[cell_start..before_return(bytes, cell_start..at)]);
-
-                            row_start = at + 1;
-                            break;
-                        }
-                        Some(_) => row.push_unquoted(&text[cell_start..at]),
-                    }
-                    cell_start = at + 1;
-                }
+            let mut marks = Marks { lanes, bytes: text.as_bytes(), separator, block_end: start, bits: 0 };
+            let mut row_start = start;
+            while !table.is_full() {
+                let Some(end) = marks.split_row(text, row_start, Row::new(&self.columns, table.push_row())) else {
+                    table.pop_row();
+                    break;
+                };
+                row_start = end;
             }
-        });
-        row_start
+            row_start
+        })
+    }
+}
+
+/// The separators, line ends and quotes of a text, in order.
+struct Marks<'t, L> {
+    lanes: L,
+    bytes: &'t [u8],
+    separator: u8,
+    /// The end of the block whose further marks are `bits`.
+    block_end: usize,
+    bits: u64,
+}
+
+impl<L: Lanes> Marks<'_, L> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u8)> {
+        while self.bits == 0 && self.block_end < self.bytes.len() {
+            let block = self.lanes.load(self.bytes, self.block_end);
+            self.bits = block.equal(self.separator) | block.equal(b'\n') | block.equal(b'"');
+            self.block_end += BLOCK;
+        }
+        // With no mark left, this is past the end.
+        let at = self.block_end + self.bits.trailing_zeros() as usize - BLOCK;
+        self.bits &= self.bits.wrapping_sub(1);
+        Some((at, *self.bytes.get(at)?))
+    }
+
+    #[inline(always)]
+    fn split_row<'a>(&mut self, text: &'a str, mut cell_start: usize, mut row: Row<'_, 'a>) -> Option<usize> {
+        loop {
+            let (mut at, mut mark) = self.next()?;
+            let mut quoted = None;
+            if mark == b'"' && at == cell_start {
+                let (end, has_quotes) = self.closing_quote()?;
+                (quoted, cell_start) = (Some(undoubled(&text[at + 1..end], has_quotes)), end + 1);
+            }
+            while mark == b'"' {
+                (at, mark) = self.next()?;
+            }
+            let end = if mark == b'\n' { before_return(self.bytes, cell_start..at) } else { at };
+            match quoted {
+                None => row.push_unquoted(&text[cell_start..end]),
+                Some(content) if end == cell_start => row.push(content),
+                Some(_) => return None,
+            }
+            if mark == b'\n' {
+                return Some(at + 1);
+            }
+            cell_start = at + 1;
+        }
+    }
+
+    /// Where it is, and whether doubled quotes come before it.
+    #[inline(always)]
+    fn closing_quote(&mut self) -> Option<(usize, bool)> {
+        let mut has_quotes = false;
+        loop {
+            match self.next()? {
+                (at, b'"') if self.bytes.get(at + 1) != Some(&b'"') => return Some((at, has_quotes)),
+                (_, b'"') => has_quotes = self.next().is_some(),
+                _ => {}
+            }
+        }
     }
 }
 
@@ -182,8 +226,12 @@ fn unquote(text: &str, start: usize) -> Option<(Text<'_>, usize)> {
     while text.as_bytes().get(end + 1) == Some(&b'"') {
         end += 2 + memchr(b'"', &text.as_bytes()[end + 2..])?;
     }
-    let content = &text[start..end];
-    Some((if end == first_quote { content.into() } else { content.replace("\"\"", "\"").into() }, end + 1))
+    Some((undoubled(&text[start..end], end > first_quote), end + 1))
+}
+
+#[inline(always)]
+fn undoubled(content: &str, has_quotes: bool) -> Text<'_> {
+    if has_quotes { content.replace("\"\"", "\"").into() } else { content.into() }
 }
 
 /// A row being filled from left to right.
