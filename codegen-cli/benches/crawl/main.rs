@@ -61,22 +61,24 @@ impl Bench {
         let report = |name: &str, pages: usize, Cost { seconds, megabytes }| {
             let (speed, links) = (pages as f64 / seconds, self.count_links(pages));
             println!(
-                "  {name:<10}{speed:>7.0} pages/s{megabytes:>6.0} MB   {pages} pages, {links:.1} links in each"
+                "  {name:<18}{speed:>7.0} pages/s{megabytes:>6.0} MB   {pages} pages, {links:.1} links in each"
             );
             speed
         };
         println!("links to JSON Lines, 16 connections");
         // Scrapy's start is not counted. All of scrapec's run is, with the state and the final copy.
         self.write_list(1, url);
-        let start = self.scrapy().seconds;
-        let pages = 5 * self.names.len();
+        let start = self.scrapy("lxml").seconds;
+        let pages = 4 * self.names.len();
         self.write_list(pages, url);
-        let cost = self.scrapy();
-        let theirs = report("Scrapy", pages, Cost { seconds: cost.seconds - start, ..cost });
+        let [usual, tuned] = ["selectors", "lxml"].map(|style| {
+            let cost = self.scrapy(style);
+            report(&format!("Scrapy, {style}"), pages, Cost { seconds: cost.seconds - start, ..cost })
+        });
         let pages = 100 * self.names.len();
         self.write_list(pages, url);
         let ours = report("scrapec", pages, self.scrapec(&[]));
-        println!("  {:.1}x", ours / theirs);
+        println!("  {:.1}x with selectors, {:.1}x with lxml", ours / usual, ours / tuned);
     }
 
     /// Queues URLs in scattered order, and fetches some. nginx is their proxy, so no name is looked up.
@@ -107,7 +109,7 @@ impl Bench {
         )
     }
 
-    fn scrapy(&self) -> Cost {
+    fn scrapy(&self, style: &str) -> Cost {
         let mut command = Command::new("scrapy");
         command
             .arg("runspider")
@@ -116,6 +118,7 @@ impl Bench {
         command.args(
             "-a urls=urls -O out.jsonl -L ERROR -s TELNETCONSOLE_ENABLED=0 -s DOWNLOAD_DELAY=0".split(' '),
         );
+        command.arg("-a").arg(format!("style={style}"));
         self.measure(
             command.args("-s CONCURRENT_REQUESTS=16 -s CONCURRENT_REQUESTS_PER_DOMAIN=16".split(' ')),
         )

@@ -11,13 +11,22 @@ from scrapy.http import Response
 class Links(scrapy.Spider):
     name = "links"
     urls: str
+    style: str
 
     async def start(self) -> AsyncIterator[scrapy.Request]:
         for url in Path(self.urls).read_text().split():
             yield scrapy.Request(url)
 
     def parse(self, response: Response, **_: Any) -> dict[str, Any]:
-        # Straight to lxml, which is faster than a selector for each link.
-        anchors = response.xpath("/*")[0].root.iterfind(".//a[@href]")
-        links = [{"url": a.get("href"), "text": "".join(a.itertext())} for a in anchors]
+        if self.style == "selectors":
+            links = [
+                {"url": a.attrib["href"], "text": a.xpath("string()").get()}
+                for a in response.css("a[href]")
+            ]
+        else:
+            # Past Scrapy's selectors, which cost more than the parsing.
+            anchors = response.xpath("/*")[0].root.iterfind(".//a[@href]")
+            links = [
+                {"url": a.get("href"), "text": "".join(a.itertext())} for a in anchors
+            ]
         return {"source": response.url, "data": links}

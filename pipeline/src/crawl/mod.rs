@@ -33,6 +33,7 @@ mod schedule;
 mod scope;
 mod seeds;
 mod sitemap;
+mod stage;
 
 pub use command::crawl;
 pub use options::CrawlOptions;

@@ -1,7 +1,4 @@
 //! Puts the user's lists in the queue.
-//!
-//! Entries go to a temporary table, and from there to each index in its own order. Put there one by one,
-//! each of millions would cost a read and a write of the disk.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,36 +8,21 @@ use std::sync::{Mutex, PoisonError};
 use rusqlite::{Connection, OpenFlags};
 use url::{Origin, Url};
 
-use super::entry::{COLUMNS, Entry, Role, host_of, site_of};
+use super::entry::{Entry, Role, host_of, site_of};
 use super::frontier::Frontier;
 use super::list::{self, Listed};
+use super::stage::Stage;
 use crate::Session;
 use crate::fetch::urls::without_userinfo;
 use crate::program::{Monitor, Report, Shard, Stop};
 use crate::state::Error;
-
-const STAGE: &str = "INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-
-/// With `min`, SQLite takes the other columns from the same row.
-const QUEUE_STAGED: &str = "
-    INSERT INTO queue SELECT * FROM (
-        SELECT host, min(id) AS id, key, source, parent, depth, role, pattern, is_given, has_secret
-        FROM staged GROUP BY key HAVING NOT EXISTS (SELECT * FROM seen WHERE seen.key = staged.key)
-    ) ORDER BY host, id";
-
-const INDEX_STAGED: &str = "
-    INSERT OR IGNORE INTO seen SELECT key, 0 FROM staged ORDER BY key;
-    INSERT OR IGNORE INTO named_hosts SELECT name FROM staged_hosts ORDER BY name;
-    INSERT OR IGNORE INTO start_sites SELECT site FROM staged_hosts ORDER BY site;
-    DROP TABLE staged;
-    DROP TABLE staged_hosts;";
 
 /// What the options need to know of the lists.
 #[derive(Default)]
 pub(super) struct Seeds {
     /// No more than two, which is enough to tell that there are several.
     pub(super) origins: Vec<Origin>,
-    last_host: String,
+    stage: Stage,
     count: u64,
 }
 
@@ -52,15 +34,12 @@ impl Seeds {
         frontier: &mut Frontier,
         monitor: &mut Monitor,
     ) -> Result<Seeds, Stop> {
-        let tables =
-            format!("CREATE TEMP TABLE staged ({COLUMNS}); CREATE TEMP TABLE staged_hosts (name, site)");
-        frontier.state.database.execute_batch(&tables).map_err(Error::from)?;
+        Stage::prepare(frontier)?;
         let mut seeds = Seeds::default();
         for list in lists {
             seeds.load_one(list.as_ref(), shard, frontier, monitor)?;
         }
-        frontier.queued += frontier.execute(QUEUE_STAGED, [])?;
-        frontier.state.database.execute_batch(INDEX_STAGED).map_err(Error::from)?;
+        seeds.stage.move_to_queue(frontier)?;
         Ok(seeds)
     }
 
@@ -74,7 +53,7 @@ impl Seeds {
         let name = list.to_string_lossy();
         if name.contains("://") {
             let mistake = |problem| Stop::Mistake(format!("--urls {}: {problem}", without_userinfo(&name)));
-            return Ok(self.stage(&Listed::parse(&name, true).map_err(mistake)?, shard, frontier)?);
+            return Ok(self.add(&Listed::parse(&name, true).map_err(mistake)?, shard, frontier)?);
         }
         let unreadable = |error| Stop::Mistake(format!("cannot read the list {name}: {error}"));
         let file: Box<dyn Read> =
@@ -82,7 +61,7 @@ impl Seeds {
         let (count_before, mut report) = (self.count, Report::default());
         let outcome = list::read(file, u64::MAX, &mut |item| {
             let outcome = match item {
-                Ok(listed) => self.stage(&listed, shard, frontier).map_err(Stop::from),
+                Ok(listed) => self.add(&listed, shard, frontier).map_err(Stop::from),
                 Err(problem) => {
                     report.fail(&*name, "bad URL", problem);
                     monitor.observe(&report)
@@ -98,24 +77,20 @@ impl Seeds {
         }
     }
 
-    fn stage(&mut self, listed: &Listed, shard: Option<Shard>, frontier: &mut Frontier) -> Result<(), Error> {
+    fn add(&mut self, listed: &Listed, shard: Option<Shard>, frontier: &mut Frontier) -> Result<(), Error> {
         let (url, host) = (&listed.url, host_of(&listed.url));
         self.count += 1;
         if self.origins.len() < 2 && !self.origins.contains(&url.origin()) {
             self.origins.push(url.origin());
         }
-        if self.last_host != host {
-            host.clone_into(&mut self.last_host);
-            frontier.execute("INSERT INTO staged_hosts VALUES (?, ?)", (url.host_str(), site_of(host)))?;
-        }
+        self.stage.add_host(url, frontier)?;
         let entry = Entry::listed(listed, true);
         if entry.has_secret {
             frontier
                 .execute("REPLACE INTO secrets VALUES (?, ?, ?)", (entry.key, url.as_str(), &listed.form))?;
         }
         if entry.role == Role::Sitemap || shard.is_none_or(|shard| shard.holds(site_of(host))) {
-            frontier.last_id += 1;
-            frontier.execute(STAGE, entry.to_row(frontier.last_id))?;
+            self.stage.add(&entry, frontier)?;
         }
         Ok(())
     }

@@ -132,14 +132,10 @@ impl Transport {
             receive(response, extent, max_body, timeout).await
         };
         let runtime = self.runtime()?;
-        // In a task of its own, so that `done` is called even if it panics.
-        let task = runtime.spawn(async move { tokio::time::timeout(timeout, exchange).await });
+        let mut done = Promise(Some(done));
         runtime.spawn(async move {
-            done(match task.await {
-                Ok(Ok(outcome)) => outcome,
-                Ok(Err(_)) => Err(Failure::timed_out(timeout)),
-                Err(_) => Err(Failure::client_stopped()),
-            });
+            let outcome = tokio::time::timeout(timeout, exchange).await;
+            done.keep(outcome.unwrap_or_else(|_| Err(Failure::timed_out(timeout))));
         });
         Ok(())
     }
@@ -157,6 +153,23 @@ impl Drop for Transport {
         if let Some(Ok(runtime)) = self.runtime.take() {
             runtime.shutdown_background();
         }
+    }
+}
+
+/// Calls its function even if the task that holds it panics, so that nobody waits for ever.
+struct Promise<F: FnOnce(Outcome)>(Option<F>);
+
+impl<F: FnOnce(Outcome)> Promise<F> {
+    fn keep(&mut self, outcome: Outcome) {
+        if let Some(done) = self.0.take() {
+            done(outcome);
+        }
+    }
+}
+
+impl<F: FnOnce(Outcome)> Drop for Promise<F> {
+    fn drop(&mut self) {
+        self.keep(Err(Failure::client_stopped()));
     }
 }
 

@@ -110,3 +110,27 @@ fn a_malformed_jar_is_reported_by_line() {
         assert!(message.contains("jar:2:") && !message.contains("secret"), "{message}");
     }
 }
+
+#[test]
+fn a_site_that_sets_a_cookie_for_each_page_keeps_its_login_and_a_bounded_number() {
+    let server = Server::start(|request| {
+        let cookies: Vec<_> =
+            (0..80).map(|n| format!("Set-Cookie: c{}-{n}=1; Path=/page", &request.target[1..])).collect();
+        let login = ["Set-Cookie: login=ada; Path=/"];
+        reply(
+            200,
+            &if request.target == "/login" {
+                login.into()
+            } else {
+                Vec::from_iter(cookies.iter().map(|line| &**line))
+            },
+            "",
+        )
+    });
+    let session = session();
+    for path in ["/login", "/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8", "/page"] {
+        session.get(&server.url(path)).unwrap();
+    }
+    let sent = server.last().header("cookie").unwrap().to_owned();
+    assert!(sent.ends_with("login=ada") && sent.split("; ").count() == 501);
+}
