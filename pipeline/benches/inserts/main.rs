@@ -49,6 +49,8 @@ fn main() {
             None,
         )
         .unwrap();
+        // The first filling also pays for warming the machine's caches.
+        time(&database, || batched(&address, &rows));
         let ours = time(&database, || batched(&address, &rows));
         let report = |way, took: Duration| {
             println!("{name:9} {way:24} {took:9.2?} {:6.1}x", took.div_duration_f64(ours))
