@@ -5,7 +5,7 @@ use crate::{Name, Text};
 /// One step in narrowing down a page's elements. A list of them starts from all elements, and
 /// what it leaves holds every element that a search wants, and perhaps others.
 ///
-/// Attribute names are ASCII, and two or more bytes long. All text is [folded](crate::case::fold),
+/// Attribute names are ASCII, and end in two letters, digits or hyphens. All text is [folded](crate::case::fold),
 /// is not empty, and has no character up to U+0020.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Clue {

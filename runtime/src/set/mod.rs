@@ -8,6 +8,7 @@
 mod clue;
 mod entries;
 mod index;
+mod literal;
 mod offsets;
 mod shared;
 mod shelf;

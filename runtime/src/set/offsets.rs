@@ -8,15 +8,28 @@ pub(super) const LOWER: u8 = 0x20;
 /// Comparing no more of some text than this keeps a search linear.
 const LONGEST_COMPARED: usize = 32;
 
-/// The offsets below `length` whose bits are set in the `mask` of their block, if there are many.
+/// Moves masks towards later bytes, from block to block.
+#[derive(Default)]
+pub(super) struct Delay(u64);
+
+impl Delay {
+    /// The bits of the bytes that stand `distance` after those of `mask`, or of the block before.
+    #[inline(always)]
+    pub fn by(&mut self, distance: usize, mask: u64) -> u64 {
+        let both = u128::from(mask) << BLOCK | u128::from(std::mem::replace(&mut self.0, mask));
+        (both << (distance % BLOCK) >> BLOCK) as u64
+    }
+}
+
+/// The offsets whose bits are set in the `mask` of their block, if there are many.
 #[inline(always)]
-pub(super) fn many(lanes: impl Lanes, length: usize, mut mask: impl FnMut(usize) -> u64) -> Vec<u32> {
-    let (mut offsets, mut count) = (Vec::new(), 0);
-    for at in (0..length).step_by(BLOCK) {
+pub(super) fn many<L: Lanes>(lanes: L, bytes: &[u8], mut mask: impl FnMut(L::Block) -> u64) -> Vec<u32> {
+    let (mut offsets, mut count) = (vec![0; 1024], 0);
+    for at in (0..bytes.len()).step_by(BLOCK) {
         if offsets.len() < count + BLOCK {
-            offsets.resize((2 * count).max(length / 32) + BLOCK, 0);
+            offsets.extend_from_within(..);
         }
-        let bits = mask(at);
+        let bits = mask(lanes.load(bytes, at));
         lanes.write_offsets(bits, at as u32, &mut offsets[count..count + BLOCK]);
         count += bits.count_ones() as usize;
     }
@@ -24,38 +37,49 @@ pub(super) fn many(lanes: impl Lanes, length: usize, mut mask: impl FnMut(usize)
     offsets
 }
 
-/// As [`many`], if there are few, and only those that pass `test`.
+/// As [`many`], if there are few.
 #[inline(always)]
-pub(super) fn few(length: usize, mask: impl Fn(usize) -> u64, test: impl Fn(usize) -> bool) -> Vec<u32> {
-    let mut offsets = Vec::new();
-    for at in (0..length).step_by(BLOCK) {
-        let mut bits = mask(at);
-        while bits != 0 {
-            let offset = at + bits.trailing_zeros() as usize;
-            if offset < length && test(offset) {
-                offsets.push(offset as u32);
-            }
-            bits &= bits - 1;
+pub(super) fn few<L: Lanes>(lanes: L, bytes: &[u8], mut mask: impl FnMut(L::Block) -> u64) -> Vec<u32> {
+    let (mut offsets, (blocks, rest)) = (Vec::new(), bytes.as_chunks());
+    for (index, block) in blocks.iter().enumerate() {
+        let bits = mask(lanes.block(block));
+        if bits != 0 {
+            push_offsets(bits, index * BLOCK, &mut offsets);
         }
     }
+    let last = mask(lanes.load(rest, 0)) & !(u64::MAX << rest.len());
+    push_offsets(last, blocks.len() * BLOCK, &mut offsets);
     offsets
+}
+
+#[inline(always)]
+fn push_offsets(mut bits: u64, base: usize, offsets: &mut Vec<u32>) {
+    while bits != 0 {
+        offsets.push(base as u32 + bits.trailing_zeros());
+        bits &= bits - 1;
+    }
 }
 
 /// Every place where `text` may start, in any ASCII case.
 pub(super) fn occurrences(text: &str, bytes: &[u8], instructions: Instructions) -> Vec<u32> {
     let text = &text.as_bytes()[..text.len().min(LONGEST_COMPARED)];
     let (middle, last) = (text.len() / 2, text.len() - 1);
-    let [a, b, c] = [0, middle, last].map(|index| text[index] | LOWER);
-    with_lanes!(instructions, lanes => few(
-        bytes.len().saturating_sub(last),
+    let ([a, b, c], [mut first, mut second]) =
+        ([0, middle, last].map(|at| text[at] | LOWER), <[Delay; 2]>::default());
+    let mut places = with_lanes!(instructions, lanes => few(
+        lanes,
+        bytes,
         #[inline(always)]
-        |at| {
-            lanes.load(bytes, at).with_bits(LOWER).equal(a)
-                & lanes.load(bytes, at + middle).with_bits(LOWER).equal(b)
-                & lanes.load(bytes, at + last).with_bits(LOWER).equal(c)
+        |block| {
+            let block = block.with_bits(LOWER);
+            first.by(last, block.equal(a)) & second.by(last - middle, block.equal(b)) & block.equal(c)
         },
-        |at| bytes[at..at + text.len()].eq_ignore_ascii_case(text),
-    ))
+    ));
+    places.retain_mut(|at| {
+        *at -= last as u32;
+        bytes[*at as usize..][..text.len()].eq_ignore_ascii_case(text)
+    });
+    places
 }
 
 /// Offsets, each with a hash of what stands there. A table would take longer to build than all the

@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::index::Index;
+use super::literal;
 use super::values::Values;
+use crate::tape::Tape;
 use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, walk};
 
 /// Fewer patterns are done sooner without an index.
 const FEWEST_INDEXED: usize = 4;
 
 /// What a text is read as.
-#[derive(PartialEq)]
 pub(crate) enum Form<'f> {
     Read(Reading),
     /// As it is written, with these names closing at once.
@@ -33,12 +34,14 @@ struct Stock {
     values: Vec<Values>,
 }
 
+type Tree = Result<Box<Loan>, Error>;
+
 struct Slot {
     text: usize,
     reading: Option<Reading>,
     autoclose: Option<Datum<'static>>,
     /// `None` until the tree is built, while it is lent, and if a matcher changed it.
-    tree: Option<Result<Box<Loan>, Error>>,
+    tree: Option<Tree>,
 }
 
 /// A tree on the shelf, or what a page needs to put it back there.
@@ -68,19 +71,17 @@ impl Shelf {
         context: &Context,
     ) -> Option<Result<Page<'a>, Error>> {
         let text = self.texts.iter().position(|known| *known == addresses(source))?;
-        let mut stock = self.stock();
-        let slot = stock.slot(text, form);
-        let tree = stock.slots[slot].tree.take().unwrap_or_else(|| self.build(source, form, context));
-        let mut loan = match tree {
+        let (slot, kept) = self.stock().take(text, form);
+        let mut loan = match kept.unwrap_or_else(|| self.build(source, form, context)) {
             Ok(loan) => loan,
             Err(error) => {
-                stock.slots[slot].tree = Some(Err(error.clone()));
+                self.stock().slots[slot].tree = Some(Err(error.clone()));
                 return Some(Err(error));
             }
         };
         loan.lender = Some((self.clone(), slot));
         if let Some(index) = &mut loan.index {
-            index.swap_values(&mut stock.values[text]);
+            index.swap_values(&mut self.stock().values[text]);
         }
         let mut page = Page::blank(source, context.instructions);
         page.swap_tree(&mut loan.keeper);
@@ -89,12 +90,18 @@ impl Shelf {
     }
 
     #[inline(never)]
-    fn build(&self, source: &str, form: &Form<'_>, context: &Context) -> Result<Box<Loan>, Error> {
+    fn build(self: &Arc<Self>, source: &str, form: &Form<'_>, context: &Context) -> Tree {
         let mut alone = Context::new().instructions(context.instructions);
         alone.base_url.clone_from(&context.base_url);
         let mut page = match *form {
             Form::Read(reading) => Page::open(source.into(), reading, &alone),
-            Form::Literal(autoclose) => walk::open_markup(source.into(), autoclose, &alone),
+            Form::Literal(autoclose) => match self.literal_tape(source, autoclose, context) {
+                Some(tape) => Page::open(source.into(), Reading::default(), &alone).map(|mut page| {
+                    page.tape = tape;
+                    page
+                }),
+                None => walk::open_markup(source.into(), autoclose, &alone),
+            },
             Form::Json => walk::open_json(source.into(), &alone),
         }?;
         let mut keeper = Page::blank("", context.instructions);
@@ -102,10 +109,23 @@ impl Shelf {
         let index = (self.is_indexed && matches!(form, Form::Read(_))).then(Index::default);
         Ok(Box::new(Loan { lender: None, keeper, index }))
     }
+
+    fn literal_tape(
+        self: &Arc<Self>,
+        source: &str,
+        autoclose: &Datum<'_>,
+        context: &Context,
+    ) -> Option<Tape> {
+        if !matches!(autoclose, Datum::List(names) if names.is_empty()) {
+            return None;
+        }
+        literal::tape_from(&mut self.lend(source, &Form::Read(literal::SEARCHED), context)?.ok()?)
+    }
 }
 
 impl Stock {
-    fn slot(&mut self, text: usize, form: &Form<'_>) -> usize {
+    /// The slot of a tree, and the tree if it is there.
+    fn take(&mut self, text: usize, form: &Form<'_>) -> (usize, Option<Tree>) {
         let (reading, autoclose) = match *form {
             Form::Read(reading) => (Some(reading), None),
             Form::Literal(autoclose) => (None, Some(autoclose)),
@@ -113,11 +133,12 @@ impl Stock {
         };
         let is_it =
             |slot: &Slot| (slot.text, slot.reading, slot.autoclose.as_ref()) == (text, reading, autoclose);
-        self.slots.iter().position(is_it).unwrap_or_else(|| {
+        let slot = self.slots.iter().position(is_it).unwrap_or_else(|| {
             let autoclose = autoclose.cloned().map(IntoOwned::into_owned);
             self.slots.push(Slot { text, reading, autoclose, tree: None });
             self.slots.len() - 1
-        })
+        });
+        (slot, self.slots[slot].tree.take())
     }
 }
 

@@ -44,17 +44,18 @@ fn disguises(page: &Page<'_>) -> Vec<u32> {
             || NAMED_LETTERS.iter().any(|name| source[at..].starts_with(name))
     };
     let mut places = with_lanes!(page.instructions, lanes => few(
-        bytes.len(),
+        lanes,
+        bytes,
         #[inline(always)]
-        |at| {
-            let (first, second) = (lanes.load(bytes, at), lanes.load(bytes, at + 1));
+        |block| {
+            let precedes = |mask: u64| mask >> 1 | 1 << 63;
             // U+0130 and U+212A fold to `i` and `k`.
-            first.equal(b'&') & (second.equal(b'#') | second.equal(b'f') | second.equal(b'I'))
-                | first.equal(0xC4) & second.equal(0xB0)
-                | first.equal(0xE2) & second.equal(0x84)
+            block.equal(b'&') & precedes(block.equal(b'#') | block.equal(b'f') | block.equal(b'I'))
+                | block.equal(0xC4)
+                | block.equal(0xE2) & precedes(block.equal(0x84))
         },
-        is_letter,
     ));
+    places.retain(|&at| is_letter(at as usize));
     let joints = page.tape.entries.iter().filter(|entry| entry.kind.joins_text());
     let before_joints = joints.filter_map(|entry| entry.start.checked_sub(1));
     places.extend(before_joints.filter(|&at| bytes[at as usize].is_ascii_alphanumeric()));

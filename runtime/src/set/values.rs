@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::offsets::{Hashed, LOWER, many, occurrences};
+use super::offsets::{Delay, Hashed, LOWER, many, occurrences};
 use crate::case::folded;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
 use crate::tokenizer::Attributes;
@@ -46,11 +46,17 @@ impl Values {
 }
 
 fn name_ends(source: &[u8], instructions: Instructions) -> Hashed {
+    let [mut one, mut two] = <[Delay; 2]>::default();
     let mut ends = with_lanes!(instructions, lanes => many(
         lanes,
-        source.len(),
+        source,
         #[inline(always)]
-        |at| lanes.load(source, at).equal(b'='),
+        |block| {
+            // This leaves out the operators and one-letter names of scripts.
+            let in_name = block.with_bits(LOWER).between(b'a', b'z') | block.between(b'-', b'9');
+            let may_end_name = in_name & two.by(1, in_name) | block.at_most(b' ');
+            block.equal(b'=') & one.by(1, may_end_name)
+        },
     ));
     let ending = |end: &mut u32| {
         let before = &source[..*end as usize];
@@ -140,14 +146,14 @@ impl Column {
 }
 
 fn words(text: &[u8], instructions: Instructions) -> Hashed {
-    let mut was_in_word = 0;
+    let mut previous = Delay::default();
     let edges = with_lanes!(instructions, lanes => many(
         lanes,
-        text.len(),
+        text,
         #[inline(always)]
-        |at| {
-            let in_word = !lanes.load(text, at).at_most(b' ');
-            in_word ^ (in_word << 1 | std::mem::replace(&mut was_in_word, in_word >> 63))
+        |block| {
+            let in_word = !block.at_most(b' ');
+            in_word ^ previous.by(1, in_word)
         },
     ));
     let words = edges.as_chunks().0.iter();

@@ -104,7 +104,11 @@ fn has_attribute(name: &Expr) -> Option<Vec<Clue>> {
 }
 
 fn attribute_name(name: &Expr) -> Option<String> {
-    let is_plain = |name: &&str| name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_graphic());
+    let ends_plainly = |end: &[u8; 2]| end.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let is_plain = |name: &&str| {
+        name.as_bytes().last_chunk().is_some_and(ends_plainly)
+            && name.bytes().all(|byte| byte.is_ascii_graphic())
+    };
     name.as_text().filter(is_plain).map(str::to_ascii_lowercase)
 }
 
