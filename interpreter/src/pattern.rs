@@ -1,14 +1,17 @@
 //! Patterns that are loaded at run time.
 
+mod records;
 mod set;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use records::PatternRecords;
 pub use scrapec_compiler::{Error as PatternError, Language};
 use scrapec_compiler::{Plan, Source};
 use scrapec_runtime::{Context, Error, Input, PageRequest};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 pub use set::PatternSet;
@@ -46,8 +49,7 @@ impl Pattern {
         input: impl Into<Input<'a>>,
         context: &mut Context,
     ) -> Result<Value, Error> {
-        let result = crate::extract(&self.0, input.into(), context)?;
-        Ok(serde_json::to_value(result).expect("a result has a JSON form"))
+        crate::extract(&self.0, input.into(), context).map(to_json)
     }
 
     /// As [`Pattern::extract`], into a type of the caller's.
@@ -93,6 +95,10 @@ impl fmt::Debug for Pattern {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Pattern").finish_non_exhaustive()
     }
+}
+
+fn to_json(result: impl Serialize) -> Value {
+    serde_json::to_value(result).expect("a result has a JSON form")
 }
 
 fn deserialize<T: DeserializeOwned>(result: Result<Value, Error>) -> Result<T, ExtractError> {

@@ -1,7 +1,9 @@
 //! `Pattern` and `PatternSet`.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 
+use scrapec::stream::Flow;
 use scrapec::{Context, Error, ExtractError, Language, Pattern, PatternSet};
 use serde_json::json;
 
@@ -56,4 +58,22 @@ fn one_pattern_sorts_only_its_own_tree() {
     assert_eq!(set.extract(r#"{"r": [{"k": 2}, {"k": 1}]}"#), Ok(expected));
     assert!(matches!(set.extract("{"), Err(Error::InvalidJson { .. })));
     assert!(set.extract_each("{", &mut Context::new()).iter().all(|(_, result)| result.is_err()));
+}
+
+#[test]
+fn records_come_before_the_end_and_reading_stops_early() {
+    let items = Pattern::parse("{* <li>{{ [items] }}</li> *}", Language::ScrapeMark).unwrap();
+    let endless = || b"<title>T</title><ul><li>a<li>b<li>c<p>".chain(std::io::repeat(b' '));
+    let first: Result<Vec<_>, _> = items.records().unwrap().read(endless()).take(2).collect();
+    assert_eq!(first, Ok(vec![json!("a"), json!("b")]));
+    assert!(items.records_of("rows").is_err());
+
+    let (mut records, mut found) = (items.records_of("items").unwrap(), Vec::new());
+    for chunk in b"<li>a<li>b".chunks(3) {
+        assert_eq!(records.feed(chunk, |record| found.push(record)), Ok(Flow::More));
+    }
+    assert_eq!((records.finish(|record| found.push(record)), found), (Ok(()), vec![json!("a"), json!("b")]));
+
+    let title = Pattern::parse("<title>{{ }}</title>", Language::ScrapeMark).unwrap();
+    assert_eq!(title.extract_from(endless(), &mut Context::new()), Ok(json!("T")));
 }
