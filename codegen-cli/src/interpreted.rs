@@ -25,6 +25,10 @@ impl Extractor for Interpreted<'_> {
         scrapec_compiler::schema::of(self.0)
     }
 
+    fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
     fn charset(&self) -> Option<&'static str> {
         self.0.charset
     }

@@ -1,6 +1,7 @@
 //! The `scrapec` program.
 
 mod check;
+mod diagnosis;
 mod explain;
 mod extract;
 mod failure;

@@ -27,6 +27,7 @@ pub mod schema;
 mod scrapemark;
 pub mod set;
 mod source;
+mod written;
 mod xpath;
 
 #[cfg(feature = "pretty")]
@@ -39,6 +40,7 @@ pub use ir::Plan;
 pub use job::JobPlan;
 use mistake::Mistake;
 pub use source::{Error, Language, Source};
+pub use written::Written;
 
 /// The longest pattern, in bytes.
 pub const MAX_PATTERN_BYTES: usize = 1 << 20;
@@ -52,21 +54,32 @@ pub fn plan(source: &Source) -> Result<Plan, Error> {
 }
 
 fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
+    let mut plan = lower_text(text, language, section)?;
+    passes::run(&mut plan);
+    plan.fingerprint = fingerprint(&[section.unwrap_or_default(), "\n", text]);
+    Ok(plan)
+}
+
+/// FNV-1a. Saved runs hold it, so it must be the same in every version.
+fn fingerprint(texts: &[&str]) -> u64 {
+    let bytes = texts.iter().flat_map(|text| text.bytes());
+    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+}
+
+fn lower_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     check_length(text)?;
-    let mut plan = match language {
-        Language::ScrapeMark => scrapemark::lower(text)?,
-        Language::GraphQuery => graphquery::lower(text)?,
-        Language::DataDef => data_def::lower(text, section)?,
+    match language {
+        Language::ScrapeMark => scrapemark::lower(text),
+        Language::GraphQuery => graphquery::lower(text),
+        Language::DataDef => data_def::lower(text, section),
         Language::Job => {
             let mistake = Mistake::new(0..0, "this is a job file, and a pattern is needed here");
-            return Err(vec![
+            Err(vec![
                 mistake
                     .help("use a job with `scrapec run`, or from build.rs with `scrapec_compiler::compile`"),
-            ]);
+            ])
         }
-    };
-    passes::run(&mut plan);
-    Ok(plan)
+    }
 }
 
 fn check_length(text: &str) -> Result<(), Vec<Mistake>> {

@@ -110,10 +110,14 @@ impl Closed {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.unsynced >= SYNC_BYTES && self.rename.is_some() && self.syncing.as_ref().is_none_or(JoinHandle::is_finished) {
+        if self.unsynced >= SYNC_BYTES
+            && self.rename.is_some()
+            && self.syncing.as_ref().is_none_or(JoinHandle::is_finished)
+        {
             self.wait_for_sync()?;
             let file = self.file.try_clone()?;
-            (self.syncing, self.unsynced) = (Some(thread::Builder::new().spawn(move || file.sync_data())?), 0);
+            (self.syncing, self.unsynced) =
+                (Some(thread::Builder::new().spawn(move || file.sync_data())?), 0);
         }
         self.file.write(bytes).inspect(|written| self.unsynced += written)
     }

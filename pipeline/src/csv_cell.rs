@@ -33,11 +33,13 @@ fn write_quoted(out: &mut Vec<u8>, cell: &str) {
 fn has_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> bool {
     const ONES: u64 = u64::MAX / 255;
     let in_word = |word: u64| {
-        let zeros = wanted.map(|byte| word ^ (ONES * u64::from(byte))).map(|bits| bits.wrapping_sub(ONES) & !bits);
+        let zeros =
+            wanted.map(|byte| word ^ (ONES * u64::from(byte))).map(|bits| bits.wrapping_sub(ONES) & !bits);
         zeros.iter().fold(0, |all, one| all | one) & (ONES << 7) != 0
     };
     if let Some(&last) = bytes.last_chunk() {
-        bytes.as_chunks().0.iter().any(|&word| in_word(u64::from_ne_bytes(word))) || in_word(u64::from_ne_bytes(last))
+        bytes.as_chunks().0.iter().any(|&word| in_word(u64::from_ne_bytes(word)))
+            || in_word(u64::from_ne_bytes(last))
     } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
         in_word(u64::from(u32::from_ne_bytes(first)) << 32 | u64::from(u32::from_ne_bytes(last)))
     } else {

@@ -23,7 +23,7 @@ pub fn explain(plan: &JobPlan) -> String {
     lines.push(format!("\nJob:\n    {}", import(&plan.job.import)));
     for filter in &plan.job.filters {
         match filter {
-            Filter::Steps { stage } => lines.extend([format!("    stage {stage}")]),
+            Filter::Steps { stage } => lines.extend(crate::explain::steps(&plan.stages[*stage].plan, 1)),
             Filter::DropEmpty {} => lines.push("    drop the rows that have no element".to_owned()),
             Filter::Number { element } => {
                 lines.push(format!("    number the rows in {:?}", elements[*element].name))

@@ -57,7 +57,8 @@ impl<'s> Lowering<'s> {
         let (plan, cell) = self.cell(element);
         let text = plan.variable("text", Type::Text);
         let mut steps = vec![Step::Expect(text, cell.into())];
-        let (is_linear, arguments) = (matches!(regex, Literal::Regex(_)), [Expr::Literal(regex), Expr::Take(text)]);
+        let (is_linear, arguments) =
+            (matches!(regex, Literal::Regex(_)), [Expr::Literal(regex), Expr::Take(text)]);
         let matches = match is_linear {
             true => Function::IsMatch.of(arguments),
             false => plan.bind("matches", Function::IsBacktrackingMatch.of(arguments), &mut steps).into(),

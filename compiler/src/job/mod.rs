@@ -10,6 +10,7 @@ mod login;
 mod lowering;
 mod pattern;
 mod sections;
+pub(crate) mod written;
 
 use std::path::PathBuf;
 

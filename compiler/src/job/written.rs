@@ -21,7 +21,8 @@ pub(crate) fn selector(source: Source) -> Result<Written, Error> {
         return Written::of(Source::read(Path::new(file.value))?);
     }
     let positions = section.numbered("Mapping_Position_").into_values();
-    let locations = positions.filter_map(|text| Some(Location::parse(text.value).ok()?.written_at(text.start)));
+    let locations =
+        positions.filter_map(|text| Some(Location::parse(text.value).ok()?.written_at(text.start)));
     let mut plan = location::lower(&Vec::from_iter(locations));
     if let Type::Record(lists) = plan.type_of(&plan.result) {
         let lists = &mut plan.records[lists.0];

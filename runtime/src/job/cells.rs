@@ -76,7 +76,13 @@ impl Splitter {
 
     /// Takes whole rows from `start` on, and gives where it stopped. It leaves a row that has text after
     /// a closing quote, which is rare.
-    fn split_by_blocks<'a>(&self, separator: u8, text: &'a str, start: usize, table: &mut Table<'a>) -> usize {
+    fn split_by_blocks<'a>(
+        &self,
+        separator: u8,
+        text: &'a str,
+        start: usize,
+        table: &mut Table<'a>,
+    ) -> usize {
         with_lanes!(Instructions::best(), lanes => {
             let mut marks = Marks { lanes, bytes: text.as_bytes(), separator, block_end: start, bits: 0 };
             let mut row_start = start;

@@ -62,7 +62,8 @@ impl Page<'_> {
         let area = self.fill(area);
         let stretch = |entry: u32| {
             let range = self.piece(area, entry).range;
-            let [start, end] = [range.start, range.end].map(|offset| Position { entry, offset: offset as u32 });
+            let [start, end] =
+                [range.start, range.end].map(|offset| Position { entry, offset: offset as u32 });
             (!range.is_empty()).then_some(Area { start, end })
         };
         (area.start.entry..=area.end.entry).filter_map(stretch).collect()
