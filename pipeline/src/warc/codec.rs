@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use flate2::{Decompress, FlushDecompress, Status};
 use memchr::memmem;
 use zstd::stream::raw::{self, InBuffer, Operation, OutBuffer};
 
+use super::gzip::GzipMember;
 use super::record::MAGIC;
 use super::window::Window;
 
@@ -99,20 +99,19 @@ pub(super) fn dictionary_end(head: &[u8]) -> Option<usize> {
 }
 
 pub(super) enum Decoder {
-    Gzip(Decompress),
+    Gzip(GzipMember),
     Zstd(raw::Decoder<'static>),
 }
 
 impl Decoder {
     fn gzip() -> Self {
-        Decoder::Gzip(Decompress::new_gzip(15))
+        Decoder::Gzip(GzipMember::new())
     }
 
     /// Prepares for a new member.
     pub(super) fn restart(&mut self) -> io::Result<()> {
         match self {
-            // `Decompress::reset` would forget that there is a gzip header.
-            Decoder::Gzip(_) => *self = Decoder::gzip(),
+            Decoder::Gzip(member) => member.restart(),
             Decoder::Zstd(decoder) => decoder.reinit()?,
         }
         Ok(())
@@ -121,11 +120,7 @@ impl Decoder {
     /// Fills the spare capacity of `out`. Gives how much input it used, and whether the member has ended.
     pub(super) fn run(&mut self, input: &[u8], out: &mut Vec<u8>) -> io::Result<(usize, bool)> {
         match self {
-            Decoder::Gzip(decoder) => {
-                let before = decoder.total_in();
-                let status = decoder.decompress_vec(input, out, FlushDecompress::None)?;
-                Ok(((decoder.total_in() - before) as usize, status == Status::StreamEnd))
-            }
+            Decoder::Gzip(member) => member.run(input, out),
             Decoder::Zstd(decoder) => {
                 let (mut input, filled) = (InBuffer::around(input), out.len());
                 let wanted = decoder.run(&mut input, &mut OutBuffer::around_pos(out, filled))?;

@@ -70,16 +70,18 @@ fn holds_archive(
 ) -> io::Result<bool> {
     let mut decoder = Codec::of(compression, &[])?.decoder()?;
     let (mut start, mut used) = (Vec::with_capacity(MAGIC.len()), 0);
+    let mut is_between_members = false;
     while start.len() < MAGIC.len() && head.len() < MAX_PROBE_BYTES {
         let Ok((count, has_ended)) = decoder.run(&head[used..], &mut start) else {
             return Ok(!looks_like_page(&start));
         };
         used += count;
+        is_between_members = has_ended || (is_between_members && used == head.len() && count == 0);
         if has_ended {
             decoder.restart()?;
         }
-        if start.len() < MAGIC.len() && used == head.len() && !read_once(source, head)? {
-            return Ok(!has_ended && MAGIC.starts_with(&start));
+        if start.len() < MAGIC.len() && count == 0 && !read_once(source, head)? {
+            return Ok(!is_between_members && MAGIC.starts_with(&start));
         }
     }
     Ok(start.starts_with(MAGIC) || (Format::by_name(name).is_some() && !looks_like_page(&start)))

@@ -11,6 +11,7 @@ mod cutter;
 mod filter;
 mod format;
 mod framing;
+mod gzip;
 mod headers;
 mod lookahead;
 mod members;
