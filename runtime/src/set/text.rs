@@ -5,7 +5,7 @@ use super::offsets::{few, occurrences};
 use crate::Page;
 use crate::case::fold;
 use crate::decode::{TextKind, decode_first};
-use crate::simd::{Block, Lanes, with_lanes};
+use crate::simd::{Block, with_lanes};
 
 /// The named references that stand for ASCII letters or digits, once folded.
 const NAMED_LETTERS: [&str; 2] = ["&fjlig;", "&Idot;"];
