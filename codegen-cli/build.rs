@@ -11,20 +11,27 @@ use walkdir::WalkDir;
 const MEMBERS: [&str; 5] = ["compiler", "interpreter", "macros", "pipeline", "runtime"];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    // A package holds only its own folder, so `library` has links that `cargo package` turns into
+    // copies. Cargo would leave out a folder with a `Cargo.toml`. Git on Windows may make no links.
+    let own = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let (root, manifest, lockfile) = match own.join("library/src").is_dir() {
+        true => (own.join("library"), "manifest.toml", "lockfile.toml"),
+        false => (own.join(".."), "Cargo.toml", "Cargo.lock"),
+    };
+    let watched = |name: &Path| {
+        println!("cargo::rerun-if-changed={}", root.join(name).display());
+        root.join(name)
+    };
     let mut table = String::from("&[\n");
     let mut add =
         |name: &Path, text: String| writeln!(table, "({:?}, {text:?}),", name.display().to_string());
-    let read = |name: &Path| {
-        println!("cargo::rerun-if-changed={}", root.join(name).display());
-        fs::read_to_string(root.join(name))
-    };
-    add(Path::new("Cargo.lock"), read(Path::new("Cargo.lock"))?)?;
+    add(Path::new("Cargo.lock"), fs::read_to_string(watched(Path::new(lockfile)))?)?;
     for folder in [""].into_iter().chain(MEMBERS).map(Path::new) {
-        let manifest = folder.join("Cargo.toml");
-        add(&manifest, library_only(&read(&manifest)?)?)?;
-        println!("cargo::rerun-if-changed={}", root.join(folder).join("src").display());
-        for entry in WalkDir::new(root.join(folder).join("src")).sort_by_file_name() {
+        add(
+            &folder.join("Cargo.toml"),
+            library_only(&fs::read_to_string(watched(&folder.join(manifest)))?)?,
+        )?;
+        for entry in WalkDir::new(watched(&folder.join("src"))).sort_by_file_name() {
             let entry = entry?;
             if entry.path().extension().is_some_and(|extension| extension == "rs" || extension == "pest") {
                 add(entry.path().strip_prefix(&root)?, fs::read_to_string(entry.path())?)?;

@@ -11,7 +11,9 @@ pub use scrapec_compiler as compiler;
 #[cfg(feature = "interpreter")]
 pub use scrapec_interpreter as interpreter;
 #[cfg(feature = "interpreter")]
-pub use scrapec_interpreter::pattern::{ExtractError, Language, Pattern, PatternError, PatternSet};
+pub use scrapec_interpreter::pattern::{
+    ExtractError, Language, Pattern, PatternError, PatternRecords, PatternSet,
+};
 #[doc(hidden)]
 pub use scrapec_macros::scrape as __scrape;
 #[cfg(feature = "local-jobs")]

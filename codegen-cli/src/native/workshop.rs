@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::{env, ffi::OsString};
 
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use crate::failure::Failure;
 
@@ -43,6 +44,14 @@ impl Workshop {
 
     /// Writes the library and the program's own project.
     pub fn lay_out(&self, manifest: &str, main: &str) -> Result<(), Failure> {
+        // Another version may have left `name.rs` where this one has `name/mod.rs`, which Rust refuses.
+        let library = self.folder.join("scrapec");
+        for entry in WalkDir::new(&library).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            if !SOURCES.iter().any(|(name, _)| entry.path() == library.join(name)) {
+                fs::remove_file(entry.path()).map_err(Failure::cannot("remove", entry.path()))?;
+            }
+        }
         for &(name, text) in SOURCES {
             let folder = if name == "Cargo.lock" { "program" } else { "scrapec" };
             write_if_changed(&self.folder.join(folder).join(name), text)?;

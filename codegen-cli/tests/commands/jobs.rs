@@ -130,3 +130,74 @@ fn a_job_that_runs_out_of_room_leaves_its_target_and_nothing_else() {
     assert_eq!(fs::read(folder.path().join("out")).unwrap(), b"old");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
 }
+
+#[test]
+fn a_large_feed_gives_the_same_rows_streamed_and_buffered() {
+    let item = |n: usize| {
+        format!("<item><title>Tree {n} &amp; co</title><link>/{n}</link><x>{}</x></item>\n", "-".repeat(900))
+    };
+    let feed = format!(
+        "<rss><channel><title>Feed</title>{}<ttl>9</ttl></channel></rss>",
+        (0..3000).map(item).collect::<String>()
+    );
+    let tree = ["rss/channel/item/title", "*/link", "rss/channel/ttl"].map(|location| {
+        let n = location.len();
+        format!("Mapping_Name_{n} = e{n}\nMapping_Position_{n} = {location}\n")
+    });
+    let pattern = br#"{ ttl `xpath("//ttl")` items `xpath("//item")` [{ link `xpath("link")` }] }"#;
+    for selector in [
+        format!("TreeImportSelector\n{}", tree.concat()),
+        "PatternImportSelector\nPattern = p.gq\n".to_owned(),
+    ] {
+        let job = format!(
+            "[Importer]\ntype = FileImporter\nFileName = /dev/stdin\n[Import Selector]\ntype = {selector}{TO_FILE}"
+        );
+        let folder = folder(&[("a.job", job.as_bytes()), ("p.gq", pattern), ("feed", feed.as_bytes())]);
+        // A pipe's length is unknown, so it streams.
+        let [streamed, buffered] = ["", "--buffered"].map(|option| {
+            let script = format!("cat feed | \"$0\" run a.job {option} && cat out");
+            Command::new("sh").args(["-c", &script, SCRAPEC]).current_dir(&folder).output().unwrap().stdout
+        });
+        let first = String::from_utf8(streamed.clone()).unwrap();
+        assert!(
+            streamed == buffered
+                && first.lines().count() == 3000
+                && first.lines().next().unwrap().contains("\"9\"")
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs servers: see .ci/databases"]
+fn a_server_gets_its_password_from_the_environment() {
+    let login = |variable: &str| {
+        let url = std::env::var(variable).unwrap();
+        let password =
+            url.split(['?', '&']).find_map(|pair| pair.strip_prefix("password=")).unwrap().to_owned();
+        (url.replace(&format!("password={password}"), "x=y"), password)
+    };
+    let select = "SELECT 'é' AS a, 1.50 AS b, DATE '2024-02-29' AS c, NULL AS d";
+    for (url, password) in ["SCRAPEC_POSTGRES", "SCRAPEC_MYSQL"].map(login) {
+        let job =
+            from_database(&format!("dbUrl = {url}\ndbPassword = ${{SECRET}}")).replace("SELECT 1", select);
+        let folder = folder(&[("a.job", job.as_bytes())]);
+        let run = |secret: &str| {
+            Command::new(SCRAPEC)
+                .args(["run", "a.job"])
+                .env("SECRET", secret)
+                .current_dir(&folder)
+                .output()
+                .unwrap()
+        };
+        let refused = run("hunter2");
+        assert!(
+            refused.status.code() == Some(1)
+                && !String::from_utf8(refused.stderr).unwrap().contains("hunter2")
+        );
+        assert!(run(&password).status.success());
+        assert_eq!(
+            fs::read_to_string(folder.path().join("out")).unwrap(),
+            "{\"a\":\"é\",\"b\":\"1.50\",\"c\":\"2024-02-29\"}\n"
+        );
+    }
+}

@@ -82,6 +82,31 @@ fn no_command_overwrites_a_pattern() {
 }
 
 #[test]
+fn also_keys_results_by_stem_and_keeps_them_when_one_fails() {
+    let json: &[u8] = br#"{"data": {"key-path": [{"key": "r"}]}}"#;
+    let folder = folder(&[
+        ("t.smark", b"<b>{{ }}</b>"),
+        ("i.smark", b"<i>{{ }}</i>"),
+        ("j.json", json),
+        ("page", b"<b>1</b>"),
+    ]);
+    let (status, out, _) = run(SCRAPEC, &folder, "run t.smark --also i.smark page");
+    assert_eq!((status, out.as_str()), (0, "{\"t\":\"1\",\"i\":null}\n"));
+    let (status, out, errors) = run(SCRAPEC, &folder, "run t.smark --also j.json page");
+    assert_eq!((status, out.as_str()), (1, "{\"t\":\"1\",\"j\":null}\n"));
+    assert!(errors.contains("j: invalid JSON"), "{errors}");
+    assert_eq!(run(SCRAPEC, &folder, "run t.smark --also t.smark page").0, 2);
+}
+
+#[test]
+fn completions_know_the_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        let (status, script, _) = run(SCRAPEC, &folder(&[]), &format!("completions {shell}"));
+        assert!(status == 0 && script.contains("with-source"), "{shell}");
+    }
+}
+
+#[test]
 fn gen_names_each_type_after_its_file() {
     let folder = folder(&[("top-story.smark", b"<h1>{{ title }}</h1>"), ("top_story.smark", b"")]);
     let (status, code, _) = run(SCRAPEC, &folder, "gen top-story.smark");
@@ -97,7 +122,7 @@ fn explain_says_how_much_is_read() {
     let (first, all) =
         (run(SCRAPEC, &folder, "explain first.smark").1, run(SCRAPEC, &folder, "explain all.smark").1);
     assert!(first.contains("\"n\": Option<i64>") && first.contains("stops as soon as"), "{first}");
-    assert!(all.contains("\"n\": Vec<Cow<str>>") && all.contains("whole document is tokenized"), "{all}");
+    assert!(all.contains("\"n\": Vec<Cow<str>>") && all.contains("`n` streams"), "{all}");
 }
 
 /// Serves a redirect that sets a cookie, a list, and an item that needs the cookie.
