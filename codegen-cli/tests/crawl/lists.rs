@@ -26,7 +26,7 @@ fn a_list_means_the_same_however_it_is_saved() {
         format!("\"{a}\"\r<{b}>\r"),
         format!("URL\n{a}\n{b}\n"),
         format!("name;Link\r\n\"one;\r\ntwo\";{a}\r\n;\r\nthree;{b}\r\n"),
-        format!("url,name\n{a},one\n\"{b}\",two\n"),
+        format!("Shops of 2024,\r\n\r\nurl,name\n{a},one\n\"{b}\",two\n"),
         format!(
             "\n<?xml version='1.0'?><s:urlset xmlns:s='s'><s:url><s:loc><![CDATA[{a}]]></s:loc>\
              <i:image><i:loc>{a}.png</i:loc></i:image></s:url><s:url><s:loc>\n {escaped}\n</s:loc></s:url></s:urlset>"

@@ -53,12 +53,12 @@ pub(super) fn read(
     let mut plain = plain.take(max_bytes);
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut plain);
     let (start, text) = peek(text, 16 << 10)?;
-    let (start, text) = (String::from_utf8_lossy(&start), BufReader::new(text));
-    let first_line = start.trim_start().split(['\n', '\r']).next().unwrap_or_default();
-    let outcome = if first_line.starts_with('<') && !first_line.starts_with("<http") {
+    let (first, mut text) = (start.trim_ascii_start(), BufReader::new(text));
+    let outcome = if first.starts_with(b"<") && !first.starts_with(b"<http") {
         sitemap::read(text, visit)
-    } else if let Some((delimiter, column)) = find_column(first_line) {
-        read_table(text, delimiter, column, visit)
+    } else if let Some(heading) = Heading::find(&start) {
+        text.read_exact(&mut vec![0; heading.offset])?;
+        read_table(text, &heading, visit)
     } else {
         read_lines(text, visit)
     };
@@ -114,6 +114,33 @@ fn unquoted(text: &str) -> &str {
     [('"', '"'), ('\'', '\''), ('<', '>')].into_iter().find_map(inside).unwrap_or(text)
 }
 
+/// The row of a table that names its column of URLs.
+struct Heading {
+    offset: usize,
+    number: u64,
+    delimiter: u8,
+    column: usize,
+}
+
+impl Heading {
+    /// A title and notes may stand above it.
+    fn find(start: &[u8]) -> Option<Heading> {
+        let mut offset = 0;
+        for line in start.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+            let text = String::from_utf8_lossy(line);
+            if let Some((delimiter, column)) = find_column(&text) {
+                let number = memchr::memchr_iter(b'\n', &start[..offset]).count() as u64 + 1;
+                return Some(Heading { offset, number, delimiter, column });
+            }
+            if parse_line(line).is_some_and(|item| item.is_ok()) {
+                break;
+            }
+            offset += line.len();
+        }
+        None
+    }
+}
+
 fn find_column(heading: &str) -> Option<(u8, usize)> {
     if heading.contains("://") || heading.starts_with('#') {
         return None;
@@ -128,13 +155,12 @@ fn find_column(heading: &str) -> Option<(u8, usize)> {
 
 fn read_table(
     text: impl Read,
-    delimiter: u8,
-    column: usize,
+    heading: &Heading,
     visit: &mut dyn FnMut(Item) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut table = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(text);
-    for (number, row) in (2u64..).zip(table.byte_records()) {
-        if let Some(item) = row?.get(column).and_then(parse_line) {
+    let mut table = csv::ReaderBuilder::new().delimiter(heading.delimiter).flexible(true).from_reader(text);
+    for (number, row) in (heading.number + 1..).zip(table.byte_records()) {
+        if let Some(item) = row?.get(heading.column).and_then(parse_line) {
             visit(item.map_err(|problem| format!("row {number}: {problem}")))?;
         }
     }
