@@ -27,7 +27,6 @@ pub fn explain(plan: &Plan) -> String {
 }
 
 /// The lines for a plan's steps.
-#[allow(dead_code, reason = "jobs are not explained yet")]
 pub(crate) fn steps(plan: &Plan, depth: usize) -> Vec<String> {
     let mut printer = Printer { plan, lines: Vec::new() };
     printer.block(depth, &plan.steps);
@@ -232,9 +231,11 @@ impl Printer<'_> {
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),
-            Expr::Call { function: Function::Note | Function::Resume, arguments, .. } => {
-                self.expr(&arguments[0])
-            }
+            Expr::Call {
+                function: Function::Note | Function::CountChildren | Function::Resume,
+                arguments,
+                ..
+            } => self.expr(&arguments[0]),
             Expr::For(each) if matches!(each.purpose, Purpose::Map) && is_report(&each.body) => {
                 self.expr(&each.over)
             }

@@ -44,6 +44,14 @@ impl<'a> Machine<'a, '_> {
             other => Cow::Owned(self.get(other)),
         }
     }
+
+    #[inline]
+    fn lend_regex(&mut self, expr: &'a Expr) -> Cow<'a, Regex> {
+        match expr {
+            Expr::Literal(Literal::Regex(regex)) => Cow::Borrowed(regex),
+            other => Cow::Owned(self.get(other)),
+        }
+    }
 }
 
 macro_rules! argument {
@@ -66,7 +74,7 @@ macro_rules! argument {
         &$machine.get::<Json<'a>>($expr)
     };
     ($machine:ident, $expr:expr, Regex) => {
-        &$machine.get::<Regex>($expr)
+        &$machine.lend_regex($expr)
     };
     ($machine:ident, $expr:expr, Memo) => {
         &$machine.get::<Rc<Memo>>($expr)

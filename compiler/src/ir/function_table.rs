@@ -242,6 +242,7 @@ macro_rules! with_functions {
                 Weekday = datum::request::weekday(Str, DatumRef, DatumRef, Str) Context -> Result<Text>;
 
                 Note = stream::note(Node, Int, Int) Page -> Node;
+                CountChildren = stream::count_children(Node, Int, Int) Page -> Node;
                 IsDue = stream::is_due(Node, Int) Page -> Bool;
                 NoteArea = stream::note_area(Area, Int, Int) Page -> Bool;
                 Resume = stream::resume(Area, Int) Page -> Area;

@@ -9,6 +9,7 @@ use crate::stream::StreamError;
 const FIRST_BYTES: usize = 6;
 /// The guess looks at this much ASCII before the first byte that is not.
 const LEAD_BYTES: usize = 2;
+const CHARACTER_BYTES: usize = 4;
 /// It starts a switch of ISO-2022-JP, in which all bytes are ASCII.
 const ESCAPE: u8 = 0x1B;
 
@@ -52,8 +53,10 @@ impl Decoder {
                 return Ok(());
             }
             // Only a tag's end can complete a declaration, and searching for one starts at the top.
-            let may_decide =
-                is_first || is_scanned || bytes.len() == self.held.len() || bytes.contains(&b'>');
+            let may_be_declared = known < PRESCAN_BYTES && (is_scanned || bytes.contains(&b'>'));
+            let may_be_guessed =
+                self.held.len() - bytes.len() < CHARACTER_BYTES || self.held.len() >= GUESS_BYTES;
+            let may_decide = is_first || is_last || may_be_declared || may_be_guessed;
             if self.held.is_empty() || !may_decide {
                 return Ok(());
             }
@@ -117,7 +120,7 @@ impl Decoder {
                 }
                 Some(_) => {}
                 // The first bytes of a character in another charset may look like those of one in UTF-8.
-                None if held.len() < 4 && !is_last => {}
+                None if held.len() < CHARACTER_BYTES && !is_last => {}
                 None if is_scanned || declaration::is_past_head(&self.start) => {
                     self.state = State::AssumedUtf8
                 }

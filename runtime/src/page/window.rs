@@ -27,7 +27,8 @@ impl<'a> Page<'a> {
             let tape = literal::build_window(
                 &page.source,
                 void,
-                passed..unfinished_from,
+                passed,
+                watch.seen..unfinished_from,
                 &mut watch.end_tags,
                 instructions,
             );

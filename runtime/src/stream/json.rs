@@ -56,7 +56,7 @@ impl<'e> JsonCutter<'e> {
     fn located(&self, error: Error) -> Error {
         match error {
             Error::InvalidJson { offset, problem } => {
-                Error::InvalidJson { offset: offset + self.shift, problem }
+                Error::InvalidJson { offset: offset.wrapping_add(self.shift), problem }
             }
             other => other,
         }
@@ -109,7 +109,7 @@ impl Cutter for JsonCutter<'_> {
             self.has_given |= has_records;
         }
         text.replace_range(..*cut, skeleton);
-        self.shift = (self.shift + cut).saturating_sub(skeleton.len());
+        self.shift = self.shift.wrapping_add(*cut).wrapping_sub(skeleton.len());
         (self.known, self.owes_comma) = (skeleton.len(), self.is_strict && self.survey.has_spare_comma);
         Ok(Progress::Waiting { unfinished })
     }

@@ -101,6 +101,7 @@ impl<'e> MarkupCutter<'e> {
             if is_last { matcher.run(text, true) } else { matcher.run_with_ending(text, end, stand_in) };
         matcher.context.desk = None;
         self.watch = self.desk.take_if(|_| true).unwrap_or_default();
+        self.watch.seen = end as u32;
         outcome.and(self.watch.error.take().map_or(Ok(()), |error| Err(error.into())))
     }
 
@@ -131,6 +132,7 @@ impl<'e> MarkupCutter<'e> {
             for track in self.watch.tracks.iter_mut().filter(|track| track.takes_records) {
                 track.given = track.given - dropped + self.skeleton.len() as u32;
             }
+            self.watch.seen = self.watch.seen - dropped + self.skeleton.len() as u32;
             self.has_dropped = true;
         }
     }
@@ -148,8 +150,9 @@ impl<'e> MarkupCutter<'e> {
         self.unended.extend(unended.map(|entry| &text[name_range(text.as_bytes(), entry.start as usize)]));
 
         let last = entries.iter().rfind(|entry| entry.start < entry.end && entry.start < *length);
-        let is_tag = |kind| matches!(kind, EntryKind::Open | EntryKind::Close | EntryKind::StrayTag);
-        let token = last.map_or(0, |last| if is_tag(last.kind) { last.end.min(*length) } else { last.start });
+        // Only a start tag is sure to be complete: an end tag's entry may have taken in what followed it.
+        let token = last
+            .map_or(0, |last| if last.kind == EntryKind::Open { last.end.min(*length) } else { last.start });
         self.watch.open_record.filter(|_| self.has_small_records).map_or(token, |record| record.min(token))
             as usize
     }

@@ -24,7 +24,7 @@ pub use error::StreamError;
 pub use extent::{Cutting, Extent, JsonRead, JsonStep, NoSuchList, Part, Reach, Visitor};
 pub use feed::{Feed, Flow, Run, Want};
 #[doc(hidden)]
-pub use notes::{Role, is_due, note, note_area, resume};
+pub use notes::{Role, count_children, is_due, note, note_area, resume};
 pub use readers::{RecordFeed, RecordReader, RecordStream, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
 pub(crate) use watch::{Desk, LentWatch};

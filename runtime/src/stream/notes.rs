@@ -4,7 +4,7 @@
 
 use super::watch::{Track, Watch, key};
 use crate::page::Position;
-use crate::{Area, Node, Page};
+use crate::{Area, Node, Page, dom};
 
 /// What a node or an area is to the matcher.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,16 @@ pub fn note(node: Node, role: i64, parts: i64, page: &Page<'_>) -> Node {
         lent.watch.borrow_mut().note(node, Role::of(role), parts);
     }
     node
+}
+
+/// Says that the positions of a node's first `count` child elements matter, and gives the node back.
+#[inline]
+pub fn count_children(parent: Node, count: i64, parts: i64, page: &Page<'_>) -> Node {
+    if let Some(lent) = &page.watch {
+        let children = dom::child_elements(parent, page).take(count.try_into().unwrap_or(0));
+        children.for_each(|child| lent.watch.borrow_mut().note(child, Role::CountedChild, parts));
+    }
+    parent
 }
 
 /// Whether to make the records of a node now: it is complete, and they have not been made before.

@@ -53,6 +53,8 @@ pub(crate) struct Watch {
     pub(super) address: usize,
     /// Its length, less any stand-in.
     pub(crate) length: u32,
+    /// How much of it the last window had.
+    pub(crate) seen: u32,
     pub(super) has_stand_in: bool,
     pub(crate) is_last: bool,
 

@@ -46,10 +46,11 @@ fn nest(source: &str, start: u32, xml: bool, void: &[&str], instructions: Instru
 pub(crate) struct EndTags(Vec<(bool, bool)>);
 
 /// The tape of a window of XML, in which the elements that are open at the end of `fresh` will get their end
-/// tags. `None` if it shows that an earlier window was misread, or that a later one could be.
+/// tags. `None` if it shows that the input before `passed` was misread, or that later input could be.
 pub(crate) fn build_window(
     source: &str,
     void: &[&str],
+    passed: u32,
     fresh: Range<u32>,
     EndTags(seen): &mut EndTags,
     instructions: Instructions,
@@ -65,7 +66,7 @@ pub(crate) fn build_window(
     for index in (0..tape.len()).take_while(|_| has_unended) {
         let open = tape[index];
         if open.kind == EntryKind::Open && is_left_open(&tape[open.close]) {
-            let had_content = (open.end..=tape[open.close].start).contains(&fresh.start);
+            let had_content = open.end <= passed && tape[open.close].start >= fresh.start;
             if had_content || !open.name.is_known() || WRAPPERS.contains(&open.name.spelling()) {
                 return None;
             }

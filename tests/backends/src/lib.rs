@@ -12,8 +12,7 @@ mod compiled {
 use scrapec::compiler::{self, Language, Plan, Source};
 use scrapec::{Compiled, Context, Error, Input, Instructions, PageRequest, Warning, interpreter};
 
-/// Gives a compiled pattern's result as JSON text.
-pub type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
+pub use streams::Run;
 
 type Request = fn(&mut Context) -> Option<Result<PageRequest, Error>>;
 
@@ -42,6 +41,12 @@ impl Pattern {
         let found = compiled::ALL.iter().find(|entry| (entry.0, entry.1) == (language, text));
         let &(_, _, compiled, request, extent) = found.expect("the build script compiled it");
         Ok(Pattern { text: text.to_owned(), plan, compiled, request, extent })
+    }
+
+    /// It, for streaming documents through both back ends.
+    pub fn streams(&self) -> streams::Subject<'_> {
+        assert_eq!((self.extent)(), &self.plan.extent, "{}", self.text);
+        streams::Subject { text: &self.text, plan: &self.plan, compiled: Some(self.compiled) }
     }
 
     /// The pattern's request as JSON text, once the back ends are found to agree.

@@ -1,21 +1,32 @@
 //! Feeds a document in chunks, and compares what comes out with the result for the whole.
 
 use fastrand::Rng;
+use scrapec::compiler::Plan;
 use scrapec::stream::{Extent, Feed, Flow, StreamError, Want};
 use scrapec::{Context, Error, Input, Warning, interpreter};
 use serde_json::Value;
 
-use crate::Pattern;
+/// Gives a compiled pattern's result as JSON text.
+pub type Run = fn(Input<'_>, &mut Context) -> Result<String, Error>;
+
+/// A pattern to stream documents through.
+pub struct Subject<'p> {
+    /// As it is written.
+    pub text: &'p str,
+    /// What the interpreter runs.
+    pub plan: &'p Plan,
+    /// The generated matcher, if there is one.
+    pub compiled: Option<Run>,
+}
 
 /// What a stream gave.
 #[derive(Debug, PartialEq)]
-pub struct Streamed {
+struct Streamed {
     /// For each part of the result, the records of its list, if they were wanted.
-    pub records: Vec<Vec<Value>>,
+    records: Vec<Vec<Value>>,
     /// The result in the last window.
-    pub end: Result<Value, Error>,
-    /// Those that were left in the context.
-    pub warnings: Vec<Warning>,
+    end: Result<Value, Error>,
+    warnings: Vec<Warning>,
 }
 
 /// Ways to cut `length` bytes, as the offsets of the cuts: nowhere, everywhere, and `seeded` times at random.
@@ -31,9 +42,17 @@ fn part<'v>(result: &'v Value, extent: &Extent, index: usize) -> &'v Value {
     extent.parts[index].path.iter().fold(result, |value, key| &value[key])
 }
 
-impl Pattern {
+impl Subject<'_> {
+    fn run(&self, input: Input<'_>, context: &mut Context, is_compiled: bool) -> Result<Value, Error> {
+        let text = match self.compiled.filter(|_| is_compiled) {
+            Some(compiled) => compiled(input, context)?,
+            None => serde_json::to_string(&interpreter::extract(self.plan, input, context)?).unwrap(),
+        };
+        Ok(serde_json::from_str(&text).unwrap())
+    }
+
     /// Feeds `bytes`, cut at `cuts`, to one back end.
-    pub fn stream(
+    fn stream(
         &self,
         bytes: &[u8],
         cuts: &[usize],
@@ -44,13 +63,7 @@ impl Pattern {
         let (extent, mut context) = (&self.plan.extent, context.clone());
         let (mut records, mut last) = (vec![Vec::new(); extent.parts.len()], None);
         let mut run = |window: Input<'_>, context: &mut Context, is_last: bool| {
-            let result: Value = match is_compiled {
-                true => serde_json::from_str(&(self.compiled)(window, context)?).unwrap(),
-                false => {
-                    let text = serde_json::to_string(&interpreter::extract(&self.plan, window, context)?);
-                    serde_json::from_str(&text.unwrap()).unwrap()
-                }
-            };
+            let result = self.run(window, context, is_compiled)?;
             for &list in if let Want::Records { lists, .. } = want { &lists[..] } else { &[] } {
                 records[list].extend_from_slice(part(&result, extent, list).as_array().unwrap());
             }
@@ -74,12 +87,10 @@ impl Pattern {
 
     /// Checks all that can be asked of a stream, with each of `ways` to cut it, against the result for the whole.
     /// Gives the errors that streams ended in where the whole document has none.
-    pub fn check_streams(&self, bytes: &[u8], ways: &[Vec<usize>], context: &Context) -> Vec<StreamError> {
+    pub fn check(&self, bytes: &[u8], ways: &[Vec<usize>], context: &Context) -> Vec<StreamError> {
         let extent = &self.plan.extent;
-        assert_eq!((self.extent)(), extent, "{}", self.text);
         let mut whole_context = context.clone();
-        let whole = (self.compiled)(bytes.into(), &mut whole_context)
-            .map(|text| serde_json::from_str::<Value>(&text).unwrap());
+        let whole = self.run(bytes.into(), &mut whole_context, true);
         let warnings = whole_context.take_warnings();
 
         let lists = (0..extent.parts.len()).filter(|&index| extent.parts[index].is_list);
@@ -111,12 +122,15 @@ impl Pattern {
                         String::from_utf8_lossy(bytes)
                     )
                 };
-                if way < 4 {
+                if way < 4 && self.compiled.is_some() {
                     assert_eq!(self.stream(bytes, cuts, want, false, context), found, "{}", about());
                 }
                 match (want, &found.end, &whole) {
                     (Want::Result, ..) => {
                         assert_eq!((&found.end, &found.warnings), (&whole, &warnings), "{}", about())
+                    }
+                    (_, Err(Error::Stream(StreamError::MissingAnchor)), _) => {
+                        assert_eq!(whole, Err(Error::NoMatch), "{}", about())
                     }
                     (_, Err(Error::Stream(error)), _) => errors.push(error.clone()),
                     (_, end, _) => assert_eq!(end.as_ref().err(), whole.as_ref().err(), "{}", about()),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use scrapec::compiler::{Language, Source, explain, plan};
 use scrapec::{Context, FetchError, Fetcher, Response};
-use scrapec_backend_tests::Pattern;
 use scrapec_backend_tests::generate::{LANGUAGES, page};
+use scrapec_backend_tests::{Pattern, streams};
 
 /// Answers each URL with a page of its own, or now and then with 404.
 struct GeneratedSite;
@@ -41,6 +41,17 @@ fn on_generated_pages_and_patterns() {
             }
         }
         assert!(fruitful * 4 > runs, "only {fruitful} of {runs} {} runs found anything", language.name);
+    }
+}
+
+#[test]
+fn on_generated_pages_in_chunks() {
+    for language in LANGUAGES {
+        let mut rng = Rng::with_seed(4);
+        for text in language.patterns() {
+            let (pattern, page) = (Pattern::new(language.name, &text).unwrap(), page(&mut rng));
+            pattern.streams().check(page.as_bytes(), &streams::cuts(page.len(), 2, &mut rng), &context());
+        }
     }
 }
 

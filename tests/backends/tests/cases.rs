@@ -31,7 +31,7 @@ impl Fetcher for Site {
 fn check_cuts(id: &str, pattern: &Pattern, input: &[u8], context: &Context) {
     let mut ways = streams::cuts(input.len(), 4, &mut fastrand::Rng::with_seed(input.len() as u64));
     ways.extend((1..input.len()).step_by(1 + input.len() / 1000).map(|at| vec![at]));
-    let errors = pattern.check_streams(input, &ways, context);
+    let errors = pattern.streams().check(input, &ways, context);
     assert_eq!(
         !errors.is_empty(),
         ILL_FORMED.contains(&id),

@@ -19,6 +19,8 @@ pub(super) enum ExprHook {
     Note { role: Role, parts: i64, page: Var },
     /// As `Note`, for the children with this name, or else their parent, which may yet get one.
     NoteChildOrParent { name: Expr, parts: i64, page: Var },
+    /// Reports the first children of the node that the expression gives, whose positions count.
+    CountChildren { count: i64, parts: i64, page: Var },
     /// Starts a repeat's area where the last window left off.
     Resume { parts: i64, page: Var },
 }
@@ -89,6 +91,9 @@ fn hook_expr(expr: &mut Expr, at: Address, hooks: &mut HashMap<Address, Vec<Expr
     for hook in hooks.remove(&at).unwrap_or_default() {
         let (ty, inner) = (plan.type_of(expr), std::mem::replace(expr, false.into()));
         let noted = match hook {
+            ExprHook::CountChildren { count, parts, page } => {
+                Function::CountChildren.on(page, [inner, count.into(), parts.into()])
+            }
             ExprHook::Resume { parts, page } => Function::Resume.on(page, [inner, parts.into()]),
             ExprHook::Note { role, parts, page } if ty == Type::Node => {
                 Function::Note.on(page, [inner, role.code().into(), parts.into()])

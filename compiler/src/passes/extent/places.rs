@@ -263,8 +263,7 @@ impl Examiner<'_> {
         let [node, others @ ..] = arguments else { return Ok(Place::Value) };
         others.iter().try_for_each(|other| self.read(other).map(drop))?;
         let place = self.place(node)?;
-        let (takes_all, to_children) =
-            (takes_all_children(others), matches!(function, ChildElements | ChildrenOrSelf));
+        let to_children = matches!(function, ChildElements | ChildrenOrSelf);
         match (function, place) {
             (HasName | IsSpelled | NameContains | NodeName | LocalName | Key | HasKey, _)
             | (IsElement | IsText | IsComment | IsInstruction | IsDoctype, _) => {
@@ -290,11 +289,6 @@ impl Examiner<'_> {
             (Following | Preceding | AllFollowing | AllPreceding, _) => Err(READS_SIBLINGS),
             (Outermost, Place::Set(set)) => Ok(Place::Set(Set { is_flat: true, ..set })),
             (Outermost, _) => Ok(place),
-            (ChildrenBetween | ChildrenKeyed | ChildrenHaving, Place::Set(_) | Place::Item(_))
-                if !takes_all =>
-            {
-                Err(READS_SIBLINGS)
-            }
             (
                 ChildElements | ChildrenOrSelf | ChildrenBetween | ChildrenKeyed | ChildrenHaving
                 | ElementsInside,
@@ -305,7 +299,13 @@ impl Examiner<'_> {
                         ExprHook::NoteChildOrParent { name: others[0].clone(), parts: self.slice.part, page };
                     self.hooks.on_expr(address(expr), hook);
                 }
-                let is_flat = to_children || takes_all;
+                if !to_children
+                    && function != ElementsInside
+                    && matches!(place, Place::Set(_) | Place::Item(_))
+                {
+                    self.count_children(node, others)?;
+                }
+                let is_flat = function != ElementsInside;
                 match place {
                     Place::Set(set) => Ok(Place::Set(set.derived(set.is_ordered, is_flat))),
                     Place::Item(one) => {
@@ -329,6 +329,30 @@ impl Examiner<'_> {
             }
             _ => self.force(node, place).map(|_| Place::Value),
         }
+    }
+
+    /// Keeps the positions of those children of `parent` that a call with these `bounds` asks for.
+    fn count_children(&mut self, parent: &Expr, bounds: &[Expr]) -> Result<(), Obstacle> {
+        use Literal::{Bool, Int};
+        match (bounds, self.page) {
+            _ if takes_all_children(bounds) => {}
+            (
+                [
+                    ..,
+                    Expr::Literal(Int(_)),
+                    Expr::Literal(Int(count @ ..=0xFFFF)),
+                    Expr::Literal(Bool(false)),
+                ],
+                Some(page),
+            ) => {
+                self.hooks.on_expr(
+                    address(parent),
+                    ExprHook::CountChildren { count: *count, parts: self.slice.part, page },
+                );
+            }
+            _ => return Err(READS_SIBLINGS),
+        }
+        Ok(())
     }
 
     /// For a function that needs only the start tag of `node`, and gives `result`.
