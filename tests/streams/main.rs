@@ -32,6 +32,7 @@ struct Outcome {
     /// For each record, how many bytes had been fed when it came.
     arrivals: Vec<usize>,
     fed: usize,
+    /// Of those after the first record.
     longest_window: usize,
     error: Option<Error>,
 }
@@ -58,7 +59,9 @@ fn stream_with(pattern: &str, bytes: &[u8], chunk: usize, set_up: fn(Feed<'_>) -
         outcome.fed += chunk.map_or(0, <[u8]>::len);
         let mut run = |window: Input<'_>, context: &mut Context, _| {
             let length = if let Input::Text(text) = window { text.len() } else { bytes.len() };
-            outcome.longest_window = outcome.longest_window.max(length);
+            if !outcome.records.is_empty() {
+                outcome.longest_window = outcome.longest_window.max(length);
+            }
             interpreter::extract(&plan, window, context).map(|result| result.visit(&mut outcome))
         };
         let flow = match chunk {

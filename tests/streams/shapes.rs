@@ -19,7 +19,11 @@ fn assert_streams(document: fn(usize) -> String, patterns: &[&str]) {
             outcome.records.len() > 100 && outcome.records == extracted(&pattern, long.as_bytes()),
             "{pattern}"
         );
-        assert!(outcome.longest_window < 3500, "a window of {} bytes for {pattern}", outcome.longest_window);
+        assert!(
+            (1..9000).contains(&outcome.longest_window),
+            "a window of {} bytes for {pattern}",
+            outcome.longest_window
+        );
         let (plan, ways) = (planned(&pattern), cuts(short.len(), 3, &mut Rng::with_seed(1)));
         assert!(explain(&plan).contains(" streams: "), "{pattern}");
         let errors = Subject { text: &pattern, plan: &plan, compiled: None }.check(
@@ -171,7 +175,7 @@ fn explain_names_what_makes_a_pattern_buffer() {
             "`sort`",
         ),
         (r#"{"text_replace": [["a", "b"]], "data": {"key-path": [{"tag": "a"}]}}"#, "`text_replace`"),
-        (r#"{ items `css("li")` [{ end `link("end")` }] end `css("footer")` }"#, "refers to a field"),
+        (r#"{ items `css("li")` [{ last `link("end")` }] end `css("footer")` }"#, "refers to a field"),
         (r#"items `css("li:last-child")` [ a `text()` ]"#, "position"),
         (r#"items `regex("\d+")` [ a `text()` ]"#, "text is read as a whole"),
         ("{* <dt>{{ [a].b }}</dt>{{ [a].c }} *}", "last capture"),

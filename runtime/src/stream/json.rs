@@ -38,19 +38,32 @@ impl<'e> JsonCutter<'e> {
         }
     }
 
-    /// Joins the skeleton to what follows a dropped value, so that it is valid just if the document is.
+    /// Checks and blanks the comma after a dropped value, which the matcher can no longer check.
     /// False until enough has come to tell.
-    fn join(&mut self, text: &mut String) -> bool {
-        let is_space = |c: char| matches!(c, ' ' | '\t' | '\n' | '\r');
-        let rest = text[self.known..].trim_start_matches(is_space);
-        let (at, after_comma) = (text.len() - rest.len(), rest.strip_prefix(','));
-        match after_comma.unwrap_or(rest).trim_start_matches(is_space).as_bytes() {
-            [] => return false,
-            [b']' | b'}', ..] => {}
-            _ if after_comma.is_some() => text.replace_range(at..=at, " "),
-            _ => text.insert(at, ','),
-        }
-        true
+    fn join(&mut self, text: &mut String) -> Result<bool, Error> {
+        let token_from = |at: usize| {
+            let skipped =
+                text[at..].bytes().position(|byte| !matches!(byte, b' ' | b'\t' | b'\n' | b'\r'))?;
+            Some((at + skipped, text.as_bytes()[at + skipped]))
+        };
+        let is_array = self.survey.closers.starts_with(']');
+        let Some((at, first)) = token_from(self.known) else { return Ok(false) };
+        let (offset, problem) = match (first, is_array) {
+            (b']', true) | (b'}', false) => return Ok(true),
+            (b',', _) => match token_from(at + 1) {
+                None => return Ok(false),
+                Some((next, b']' | b'}')) => {
+                    (next, if is_array { "expected a value" } else { "expected a key in double quotes" })
+                }
+                Some(_) => {
+                    text.replace_range(at..=at, " ");
+                    return Ok(true);
+                }
+            },
+            (_, true) => (at, "expected `,` or `]`"),
+            (_, false) => (at, "expected `,` or `}`"),
+        };
+        Err(self.located(Error::InvalidJson { offset, problem }))
     }
 
     fn located(&self, error: Error) -> Error {
@@ -69,7 +82,7 @@ impl Cutter for JsonCutter<'_> {
     }
 
     fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
-        self.owes_comma = self.owes_comma && !self.join(text);
+        self.owes_comma = self.owes_comma && !self.join(text)?;
         let Some(start) = text.find(|c| c > ' ').filter(|_| !self.owes_comma) else {
             return Ok(Progress::Waiting { unfinished: text.len() - self.known });
         };

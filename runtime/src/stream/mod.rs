@@ -7,6 +7,7 @@
 //!
 //! [`Records`] is the typed form, for a pattern that `scrape!` compiled.
 
+mod asynchronous;
 mod error;
 mod extent;
 mod feed;
@@ -20,12 +21,13 @@ mod skeleton;
 mod watch;
 mod window;
 
+pub use asynchronous::RecordStream;
 pub use error::StreamError;
 pub use extent::{Cutting, Extent, JsonRead, JsonStep, NoSuchList, Part, Reach, Visitor};
 pub use feed::{Feed, Flow, Run, Want};
 #[doc(hidden)]
 pub use notes::{Role, count_children, is_due, note, note_area, resume};
-pub use readers::{RecordFeed, RecordReader, RecordStream, extract_from, read_until_final};
+pub use readers::{RecordFeed, RecordReader, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
 pub(crate) use watch::{Desk, LentWatch};
 

@@ -1,19 +1,13 @@
-//! Pulls bytes from a `Read` or an async stream, and no more of them than are needed.
+//! Pulls bytes from a `Read`, and no more of them than are needed.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::{ErrorKind, Read};
-use std::pin::Pin;
-use std::task::{self, Poll, ready};
-
-use futures_core::Stream;
 
 use super::{Extent, Feed, Flow, Run, StreamError, Streamed, Want};
 use crate::{Context, Error};
 
 const CHUNK_BYTES: usize = 16 * 1024;
-/// An async stream lets other tasks run after this many chunks that gave no record.
-const CHUNKS_PER_POLL: usize = 64;
 
 /// Turns the chunks of one document into records that borrow nothing.
 pub trait RecordFeed {
@@ -68,19 +62,19 @@ fn read_error(error: impl Display) -> Error {
 }
 
 /// What has been found and not yet asked for.
-struct Queue<F: RecordFeed> {
-    records: F,
-    found: VecDeque<F::Record>,
+pub(super) struct Queue<F: RecordFeed> {
+    pub records: F,
+    pub found: VecDeque<F::Record>,
     error: Option<Error>,
 }
 
 impl<F: RecordFeed> Queue<F> {
-    fn new(records: F) -> Self {
+    pub fn new(records: F) -> Self {
         Queue { records, found: VecDeque::new(), error: None }
     }
 
     /// Takes what the source gave next, and says whether to ask it again.
-    fn push(&mut self, chunk: Option<Result<impl AsRef<[u8]>, impl Display>>) -> bool {
+    pub fn push(&mut self, chunk: Option<Result<impl AsRef<[u8]>, impl Display>>) -> bool {
         let flow = match chunk {
             Some(Ok(bytes)) => self.records.feed_owned(bytes.as_ref(), &mut self.found),
             Some(Err(error)) => {
@@ -92,7 +86,7 @@ impl<F: RecordFeed> Queue<F> {
         flow.map_err(|error| self.error = Some(error)) == Ok(Flow::More)
     }
 
-    fn pop(&mut self) -> Option<Result<F::Record, Error>> {
+    pub fn pop(&mut self) -> Option<Result<F::Record, Error>> {
         self.found.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
     }
 }
@@ -126,48 +120,5 @@ impl<F: RecordFeed, R: Read> Iterator for RecordReader<F, R> {
             }
         }
         self.queue.pop()
-    }
-}
-
-/// An async stream of the records in a stream of bytes. An error is its last item.
-pub struct RecordStream<F: RecordFeed, S> {
-    queue: Queue<F>,
-    source: Option<Pin<Box<S>>>,
-}
-
-impl<F: RecordFeed, S> Unpin for RecordStream<F, S> {}
-
-impl<F: RecordFeed, S> RecordStream<F, S> {
-    /// It drops `bytes` once no more is needed.
-    pub fn new(records: F, bytes: S) -> Self {
-        RecordStream { queue: Queue::new(records), source: Some(Box::pin(bytes)) }
-    }
-
-    /// What it was made from, which has the warnings and the other fields.
-    pub fn records(&mut self) -> &mut F {
-        &mut self.queue.records
-    }
-}
-
-impl<F: RecordFeed, S, B, E> Stream for RecordStream<F, S>
-where
-    S: Stream<Item = Result<B, E>>,
-    B: AsRef<[u8]>,
-    E: Display,
-{
-    type Item = Result<F::Record, Error>;
-
-    fn poll_next(self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Option<Self::Item>> {
-        let this = self.get_mut();
-        for _ in 0..CHUNKS_PER_POLL {
-            let Some(source) = this.source.as_mut().filter(|_| this.queue.found.is_empty()) else {
-                return Poll::Ready(this.queue.pop());
-            };
-            if !this.queue.push(ready!(source.as_mut().poll_next(task))) {
-                this.source = None;
-            }
-        }
-        task.waker().wake_by_ref();
-        Poll::Pending
     }
 }

@@ -3,9 +3,7 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use futures_core::Stream;
-
-use super::{Feed, Flow, RecordFeed, RecordReader, RecordStream, Want};
+use super::{Feed, Flow, RecordFeed, RecordReader, Want};
 use crate::{Compiled, Context, Error, Input, Warning};
 
 /// A compiled pattern whose result can outlive its window.
@@ -29,7 +27,7 @@ pub trait HasList<const PART: usize>: Streamed {
 /// The records of one document, as its bytes arrive.
 ///
 /// Push the bytes with [`feed`](Records::feed) and [`finish`](Records::finish), or turn it into an
-/// iterator with [`read`](Records::read) or into an async stream with [`stream`](Records::stream).
+/// iterator with [`read`](Records::read) or into an async stream with `stream`.
 pub struct Records<P, const PART: usize> {
     feed: Feed<'static>,
     context: Context,
@@ -95,8 +93,9 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
 
     /// An async stream of the records in a stream of bytes, such as a reqwest response's `bytes_stream()`.
     /// That stream is dropped once no more is needed.
-    pub fn stream<S: Stream>(self, bytes: S) -> RecordStream<Self, S> {
-        RecordStream::new(self, bytes)
+    #[cfg(feature = "async")]
+    pub fn stream<S: futures_core::Stream>(self, bytes: S) -> super::RecordStream<Self, S> {
+        super::RecordStream::new(self, bytes)
     }
 
     /// Once the stream has ended well, and if it was to [keep](Records::keep_fields) them: the result,
