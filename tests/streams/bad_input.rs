@@ -106,7 +106,7 @@ fn documents_stream_in_any_charset_and_with_any_line_ends() {
     ] {
         let outcome = stream(SELECTED, &bytes, 1001);
         assert!(outcome.error.is_none() && outcome.records == all, "{:?}", outcome.error);
-        assert_eq!((1..3000).contains(&outcome.longest_window), is_flat);
+        assert_eq!(outcome.arrivals[0] < 3000, is_flat);
     }
     let outcome = stream_with(SELECTED, &latin(&text), 1001, |feed| {
         feed.content_type(Some("text/html; charset=latin1"))
