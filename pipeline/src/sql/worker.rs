@@ -7,10 +7,11 @@ use super::connection::Connection;
 use super::{Address, Error};
 
 type Order = Box<dyn FnOnce(&mut Connection) -> Result<(), Error> + Send>;
+type Thread = JoinHandle<Result<(), Error>>;
 
 /// Carries out orders in turn. The first that fails closes the connection, so nothing can be committed after it.
 pub(crate) struct Worker {
-    running: Option<(SyncSender<Order>, JoinHandle<Result<(), Error>>)>,
+    running: Option<(SyncSender<Order>, Thread)>,
     outcome: Result<(), Error>,
 }
 
