@@ -3,6 +3,7 @@
 mod data_def;
 mod diagnosis;
 mod jobs;
+mod streams;
 mod suggest;
 
 use std::fs;

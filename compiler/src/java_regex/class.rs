@@ -36,9 +36,17 @@ const CHARACTER_TESTS: [(&str, &str); 9] = [
     ("ISOControl", r"\p{Cc}"),
 ];
 
+/// Java's own names for unions of categories.
+const UNIONS: [(&str, &str); 5] =
+    [("Word", r"\w"), ("L1", r"\x00-\xFF"), ("LD", r"\p{L}\p{Nd}"), ("all", r"\s\S"), ("Cs", NOTHING)];
+
+pub(super) const NOTHING: &str = r"[^\s\S]";
+
 /// What an escape, or a member of a class, stands for.
 pub(super) enum Atom {
     Char(char),
+    /// Half of a UTF-16 pair, which no text holds, though it may end a range.
+    Surrogate,
     /// Already translated, with its brackets.
     Class(String),
 }
@@ -54,19 +62,19 @@ pub(super) fn escape(cursor: &mut Cursor<'_>, flags: Flags) -> Result<Atom, Mist
         'v' | 'V' => VERTICAL_SPACES.to_owned(),
         'p' | 'P' => property(cursor, flags)?,
         _ => {
-            return character(c, cursor)
-                .map(Atom::Char)
-                .ok_or_else(|| cursor.mistake("unknown or malformed escape"));
+            let code = code_point(c, cursor).filter(|&code| code <= char::MAX.into());
+            let code = code.ok_or_else(|| cursor.mistake("unknown or malformed escape"))?;
+            return Ok(char::from_u32(code).map_or(Atom::Surrogate, Atom::Char));
         }
     };
     Ok(Atom::Class(format!("[{}{members}]", if c.is_uppercase() { "^" } else { "" })))
 }
 
-fn character(letter: char, cursor: &mut Cursor<'_>) -> Option<char> {
+fn code_point(letter: char, cursor: &mut Cursor<'_>) -> Option<u32> {
     let hex = |cursor: &mut Cursor<'_>, count| {
         u32::from_str_radix(Some(cursor.digits(count, 16)).filter(|digits| digits.len() == count)?, 16).ok()
     };
-    char::from_u32(match letter {
+    Some(match letter {
         '0' => {
             let most = if cursor.rest.starts_with(['0', '1', '2', '3']) { 3 } else { 2 };
             u32::from_str_radix(cursor.digits(most, 8), 8).ok()?
@@ -75,7 +83,7 @@ fn character(letter: char, cursor: &mut Cursor<'_>) -> Option<char> {
         'x' => hex(cursor, 2)?,
         'u' => match hex(cursor, 4)? {
             high @ 0xD800..0xDC00 if cursor.eat(r"\u") => {
-                return char::decode_utf16([high as u16, hex(cursor, 4)? as u16]).next()?.ok();
+                char::decode_utf16([high as u16, hex(cursor, 4)? as u16]).next()?.ok()?.into()
             }
             code => code,
         },
@@ -104,13 +112,25 @@ fn property(cursor: &mut Cursor<'_>, flags: Flags) -> Result<String, Mistake> {
     {
         return Ok(members.to_owned());
     }
-    let members = format!(r"\p{{{name}}}");
-    match scrapec_runtime::Regex::new(&members) {
-        Ok(_) => Ok(members),
-        Err(_) if name.starts_with("In") || name.starts_with("bl") => Err(cursor
-            .mistake("Unicode blocks are not supported; use a script, as in `\\p{IsGreek}`, or a range")),
-        Err(_) => Err(cursor.mistake("unknown property")),
+    if let Some((_, members)) = UNIONS.iter().find(|(known, _)| *known == name) {
+        return Ok((*members).to_owned());
     }
+    if let Some(members) =
+        ["In", "blk=", "block="].iter().find_map(|prefix| block(name.strip_prefix(prefix)?))
+    {
+        return Ok(members);
+    }
+    let members = format!(r"\p{{{name}}}");
+    scrapec_runtime::Regex::new(&members).map(|_| members).map_err(|_| cursor.mistake("unknown property"))
+}
+
+/// The range of a Unicode block. Each starts at a multiple of 16.
+fn block(name: &str) -> Option<String> {
+    let folded = |name: &str| name.replace([' ', '_', '-'], "").to_ascii_lowercase();
+    let wanted = Some(folded(name)).filter(|name| name != "greek").unwrap_or(folded("Greek and Coptic"));
+    let mut blocks = ('\0'..=char::MAX).step_by(16).filter_map(unicode_blocks::find_unicode_block);
+    let found = blocks.find(|block| folded(block.name()) == wanted)?;
+    Some(format!(r"\x{{{:X}}}-\x{{{:X}}}", found.start(), found.end()))
 }
 
 /// Reads what follows a `[`, and gives the class with its brackets.
@@ -137,18 +157,27 @@ pub(super) fn class(cursor: &mut Cursor<'_>, flags: Flags, depth: usize) -> Resu
         } else if cursor.eat(r"\Q") {
             quoted(cursor).chars().for_each(|c| push_range(c, c, both_cases, &mut members));
         } else {
-            match member(cursor.begin(), cursor)? {
-                Atom::Class(class) => members.push_str(&class),
-                Atom::Char(low)
-                    if !["-]", "-["].iter().any(|end| cursor.rest.starts_with(end)) && cursor.eat("-") =>
-                {
-                    match member(cursor.next(), cursor)? {
-                        Atom::Char(high) if low <= high => push_range(low, high, both_cases, &mut members),
-                        _ => return Err(cursor.mistake("bad range in a class")),
-                    }
+            let low = member(cursor.begin(), cursor)?;
+            let may_start_range = !matches!(low, Atom::Class(_))
+                && !["-]", "-["].iter().any(|end| cursor.rest.starts_with(end));
+            let high =
+                (may_start_range && cursor.eat("-")).then(|| member(cursor.next(), cursor)).transpose()?;
+            let (low, high) = match (low, high) {
+                (Atom::Char(c), None) => (c, c),
+                (Atom::Char(low), Some(Atom::Char(high))) if low <= high => (low, high),
+                (Atom::Char(low @ ..='\u{D7FF}'), Some(Atom::Surrogate)) => (low, '\u{D7FF}'),
+                (Atom::Surrogate, Some(Atom::Char(high @ '\u{E000}'..))) => ('\u{E000}', high),
+                (Atom::Surrogate, None | Some(Atom::Surrogate)) => {
+                    members.push_str(NOTHING);
+                    continue;
                 }
-                Atom::Char(c) => push_range(c, c, both_cases, &mut members),
-            }
+                (Atom::Class(class), _) => {
+                    members.push_str(&class);
+                    continue;
+                }
+                _ => return Err(cursor.mistake("bad range in a class")),
+            };
+            push_range(low, high, both_cases, &mut members);
         }
     }
 }

@@ -44,6 +44,9 @@ const CASES: &[(&str, &str, &str)] = &[
     (r"\p{Punct}\P{Alpha}\pL\p{IsGreek}\p{IsAlpha}\p{javaLowerCase}", "$ééλéé", "$aéλéé"),
     (r"(?<n>a)(b)\k<n>\21", "abab1", "aba"),
     (r"(?<!b)a(?=c).\b", "ac", "ab"),
+    (r"\p{InCyrillic}\p{InGreek}\P{InBasicLatin}\p{block=Latin_1_Supplement}", "жλéé", "жλeé"),
+    (r"[^\uD800-\uDFFF][\u0020-\uDBFF]\uDC00?\p{IsWord}\p{LD}", "🌻aé1", "a🌻é1"),
+    (r"(?x)a+ ?", "aa", ""),
     (r"(?x) a [b c] \  # note", "ab ", "a  "),
 ];
 
@@ -65,5 +68,5 @@ fn what_java_refuses_is_a_mistake() {
 
 #[test]
 fn anchors_at_the_ends_need_no_backtracking() {
-    assert!(matches!(compile_whole(r"^(a+)+$"), Ok(Literal::Regex(_))));
+    assert!(matches!(compile_whole(r"^(a+)+$|^b$"), Ok(Literal::Regex(_))));
 }

@@ -105,6 +105,7 @@ impl<'t> Translator<'t> {
                 text.extend(['[', c.to_ascii_lowercase(), c.to_ascii_uppercase(), ']']);
             }
             Atom::Char(c) => push_literal(c, &mut text),
+            Atom::Surrogate => text.push_str(class::NOTHING),
             Atom::Class(class) => text = class,
         }
         self.push(&if self.flags.ignores_case && self.flags.unicode_case {
@@ -125,7 +126,10 @@ impl<'t> Translator<'t> {
     /// Before a line break or the end. Unless `of_any_line`, only the break that ends the text counts.
     fn end_of_line(&mut self, of_any_line: bool) {
         // The common `^…$` stays linear: at the end of a whole match there is nothing to test.
-        if self.is_whole && self.cursor.rest.is_empty() {
+        if self.is_whole
+            && self.open.is_empty()
+            && self.cursor.rest.chars().next().is_none_or(|next| next == '|')
+        {
             return self.push(r"\z");
         }
         let crlf = if self.flags.unix_lines { "" } else { r"\r\n|" };
@@ -140,6 +144,7 @@ impl<'t> Translator<'t> {
     fn repeat(&mut self, repeat: &str) -> Result<(), Mistake> {
         let start = self.last.take().ok_or_else(|| self.cursor.mistake("there is nothing to repeat"))?;
         self.output.push_str(repeat);
+        class::skip_comments(&mut self.cursor, self.flags);
         if self.cursor.eat("+") {
             self.backtracks = true;
             self.output.insert_str(start, "(?>");

@@ -23,18 +23,22 @@ impl<'s> Lowering<'s> {
             importer.and_then(|one| self.kind(one, &IMPORTERS)),
             selector.and_then(|one| self.kind(one, &SELECTORS)),
         );
-        let (importer, selector, kinds) = (importer?, selector?, [kinds.0?, kinds.1?]);
+        let (section, selector) = (
+            selector,
+            selector.zip(kinds.1).and_then(|(section, kind)| match kind.value {
+                "CsvImportSelector" => self.csv(section),
+                "TreeImportSelector" => self.tree(section),
+                "PatternImportSelector" => self.pattern(section),
+                _ => None,
+            }),
+        );
+        let (importer, kinds) = (importer?, [kinds.0?, kinds.1?]);
         self.check_pair(kinds, ["JdbcImporter", "SqlImportSelector"])?;
-        let selector = match kinds[1].value {
-            "CsvImportSelector" => self.csv(selector),
-            "TreeImportSelector" => self.tree(selector),
-            "PatternImportSelector" => self.pattern(selector),
-            _ => {
-                self.unnamed = Presence::Maybe;
-                let sql = self.text(selector, "SqlQuery");
-                return Some(Import::Query { database: self.database(importer)?, sql });
-            }
-        };
+        if kinds[0].value == "JdbcImporter" {
+            self.unnamed = Presence::Maybe;
+            let sql = self.text(section?, "SqlQuery");
+            return Some(Import::Query { database: self.database(importer)?, sql });
+        }
         let encoding = self.encoding(importer);
         let origin = match kinds[0].value {
             "FileImporter" => Origin::File { path: self.text(importer, "FileName") },

@@ -9,7 +9,7 @@ use crate::dom::{self, Kind};
 use crate::page::Piece;
 use crate::select::{self, Memo};
 use crate::simd::with_lanes;
-use crate::tape::{Entry, EntryKind};
+use crate::tape::EntryKind;
 use crate::{Name, NameSet, Node, Page, Text, decode};
 
 /// The text inside a node, less scripts and styles, trimmed, with each run of ASCII spaces made one.
@@ -17,7 +17,7 @@ use crate::{Name, NameSet, Node, Page, Text, decode};
 #[inline]
 pub fn readable_text<'a>(node: Node, preformatted: &Memo, page: &Page<'a>) -> Text<'a> {
     let (first, kind) = (&page.tape[node.entry], dom::kind(node, page));
-    if kind == Kind::Comment || is_program(first, node.entry) {
+    if kind == Kind::Comment || is_program(node.entry, page) {
         return dom::text(node, page);
     }
     let last = dom::last_entry(node, page) + u32::from(kind == Kind::Text);
@@ -36,15 +36,15 @@ fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> 
     let in_source = with_lanes!(page.instructions, lanes => {
         let mut text = Collapser::new(&page.source, &mut joined);
         while index < last {
-            if is_program(&page.tape[index], index) {
+            if is_program(index, page) {
                 index = page.tape[index].close;
             }
             let entry = &page.tape[index];
-            let opens_pre = entry.kind == EntryKind::Open && entry.name == Name::PRE && entry.close > index;
+            let opens_pre = entry.kind == EntryKind::Open && entry.name == Name::PRE && entry.close > index && is_as_in_html(index, page);
             if opens_pre {
                 pre_end = pre_end.max(entry.close);
             }
-            if matches!(entry.kind, EntryKind::Open | EntryKind::Close) && separates_words(entry.name) {
+            if matches!(entry.kind, EntryKind::Open | EntryKind::Close) && separates_words(entry.name) && is_as_in_html(index, page) {
                 text.push_space();
             }
             let range = entry.end as usize..page.tape[index + 1].start as usize;
@@ -63,8 +63,20 @@ fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> 
 
 /// Whether the entry at `index` starts a script or style that has content.
 #[inline(always)]
-fn is_program(entry: &Entry, index: u32) -> bool {
-    matches!(entry.name, Name::SCRIPT | Name::STYLE) && entry.kind == EntryKind::Open && entry.close > index
+fn is_program(index: u32, page: &Page<'_>) -> bool {
+    let entry = &page.tape[index];
+    matches!(entry.name, Name::SCRIPT | Name::STYLE)
+        && entry.kind == EntryKind::Open
+        && entry.close > index
+        && is_as_in_html(index, page)
+}
+
+/// In XML, `<P>` is not `<p>`.
+#[inline(always)]
+fn is_as_in_html(tag: u32, page: &Page<'_>) -> bool {
+    let entry = &page.tape[tag];
+    let name = || page.source[entry.start as usize..entry.end as usize].trim_start_matches(['<', '/']);
+    !page.is_xml || entry.start == entry.end || name().starts_with(entry.name.spelling())
 }
 
 #[inline(always)]
@@ -79,7 +91,9 @@ fn separates_words(element: Name) -> bool {
 fn is_preformatted(node: Node, memo: &Memo, page: &Page<'_>) -> bool {
     let bounds = memo.0.get_or_init(|| {
         let named = select::elements_named(dom::document(page), &const { NameSet::of(&[Name::PRE]) }, page);
-        let all = named.filter_map(|(element, name)| (name == Name::PRE).then_some(element));
+        let all = named.filter_map(|(element, name)| {
+            (name == Name::PRE && is_as_in_html(element.entry, page)).then_some(element)
+        });
         let bounds = |pre: Node| [pre.entry, dom::content_end(pre, page)].map(Cell::new);
         select::outermost(all, page).flat_map(bounds).collect()
     });
