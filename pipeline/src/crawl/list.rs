@@ -110,7 +110,7 @@ fn parse_line(line: &[u8]) -> Option<Item> {
 }
 
 fn unquoted(text: &str) -> &str {
-    let inside = |(open, close)| Some(text.strip_prefix(open)?.rsplit_once(close)?.0.split("\",").next()?);
+    let inside = |(open, close)| text.strip_prefix(open)?.rsplit_once(close)?.0.split("\",").next();
     [('"', '"'), ('\'', '\''), ('<', '>')].into_iter().find_map(inside).unwrap_or(text)
 }
 
