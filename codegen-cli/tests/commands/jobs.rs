@@ -22,13 +22,38 @@ fn from_database(settings: &str) -> String {
     )
 }
 
+fn from_site(url: &str) -> String {
+    format!("[Importer]\ntype = UrlImporter\nSourceUrl = {url}\n{CSV}{TO_FILE}")
+}
+
+#[test]
+fn malformed_urls_and_unmatched_fields_are_mistakes() {
+    let to_table = "[Exporter]\ntype = JdbcExporter\ndbDriver = x\ndbUrl = jdbc:sqlite:a.db\n[Export Style]\n\
+        type = SqlExportStyle\ntableName = t\nfieldNames = a, \"b, c\"\nmapping_0 = a\n";
+    for (job, mention) in [
+        (from_database("dbUrl = jdbc:mysql://a:hunter2/shop"), "a.job:4"),
+        (from_site("http:///page"), "its host"),
+        (from_site("http://a:hunter2@my host/"), "its host"),
+        (from_file("in").replace(TO_FILE, to_table), "2 fields, but 1"),
+    ] {
+        let (status, _, errors) = run(SCRAPEC, &folder(&[("a.job", job.as_bytes())]), "check a.job");
+        assert!(status == 2 && errors.contains(mention) && !errors.contains("hunter2"), "{errors}");
+    }
+}
+
 #[test]
 fn a_written_password_is_never_compiled_or_shown() {
     let jobs = [
         from_database("dbUrl = jdbc:postgresql://127.0.0.1:1/shop\ndbPassword = hunter2"),
         from_database("dbUrl = jdbc:mysql://127.0.0.1:1/shop?user=a&password=hunter2"),
         from_database("dbUrl = jdbc:mariadb://a:hunter2@127.0.0.1:1/shop"),
-        format!("[Importer]\ntype = UrlImporter\nSourceUrl = http://a:hunter2@127.0.0.1:1/\n{CSV}{TO_FILE}"),
+        from_site("http://a:hunter2@127.0.0.1:1/"),
+        from_database("dbUrl = jdbc:mysql://a:hunter2/x@127.0.0.1:1/shop"),
+        from_database("dbUrl = jdbc:mysql://127.0.0.1:1/shop?password=(hunter2"),
+        from_database("dbUrl = jdbc:mysql://127.0.0.1:1/shop?pass_word=hunter2"),
+        from_database("dbUrl = jdbc:mysql://127.0.0.1:1/shop?pass%77ord=hunter2"),
+        from_database("dbUrl = jdbc:mysql://127.0.0.1:1/shop?trustCertificateKeyStorePassword=hunter2"),
+        from_site("http://a:hunter2#1@127.0.0.1:1/"),
     ];
     for job in jobs {
         let folder = folder(&[("a.job", job.as_bytes())]);

@@ -1,6 +1,6 @@
 //! Exporters and styles.
 
-use scrapec_runtime::job::{Export, Style, parse_template};
+use scrapec_runtime::job::{Export, Style, parse_template, split_sql_names};
 
 use super::lowering::Lowering;
 use super::sections::{Section, Setting};
@@ -41,7 +41,7 @@ impl<'s> Lowering<'s> {
 
     fn table(&mut self, exporter: &Section<'s>, style: &Section<'s>) -> Option<Export> {
         let (table, fields) = (self.text(style, "tableName"), self.text(style, "fieldNames"));
-        let elements = match style.get("mapping").filter(|_| style.numbered("mapping_").is_empty()) {
+        let elements: Vec<_> = match style.get("mapping").filter(|_| style.numbered("mapping_").is_empty()) {
             Some(list) => {
                 let names = list
                     .value
@@ -54,6 +54,13 @@ impl<'s> Lowering<'s> {
                 self.listed(style, "mapping_")
             }
         };
+        let (named, mapped) = (split_sql_names(&fields, ',').len(), elements.len());
+        if let Some(setting) =
+            style.get("fieldNames").filter(|_| !fields.is_empty() && mapped > 0 && named != mapped)
+        {
+            self.mistakes
+                .push(setting.mistake(format!("it names {named} fields, but {mapped} elements are mapped")));
+        }
         Some(Export::Table { database: self.database(exporter)?, table, fields, elements })
     }
 

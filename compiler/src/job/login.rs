@@ -1,5 +1,6 @@
 //! URLs, users and passwords.
 
+use scrapec_runtime::job::database_url::DatabaseUrl;
 use scrapec_runtime::job::{Login, Secret};
 
 use super::lowering::Lowering;
@@ -19,7 +20,10 @@ impl<'s> Lowering<'s> {
 
         let url = self.required(section, "dbUrl")?;
         if SERVERS.iter().any(|prefix| url.value.starts_with(prefix)) {
-            if has_password(url.value) {
+            let (scheme, rest) = url.value["jdbc:".len()..].split_once(':')?;
+            let parsed =
+                self.checked(DatabaseUrl::parse(scheme, rest).map_err(|problem| url.mistake(problem)))?;
+            if parsed.has_password() {
                 self.secrets.push(written_password(url, &format!("take it out of the URL, {fix}")));
             }
         } else if !url.value.starts_with(SQLITE) {
@@ -44,7 +48,12 @@ impl<'s> Lowering<'s> {
         let parts = url.value.split_once("://").filter(is_http);
         let (scheme, rest) =
             self.checked(parts.ok_or_else(|| url.mistake("it must be an http or https URL")))?;
-        let Some((user, password)) = userinfo(rest).and_then(|userinfo| userinfo.split_once(':')) else {
+        let login = userinfo(rest);
+        let host = authority(login.map_or(rest, |login| &rest[login.len() + 1..]));
+        if host.is_empty() || host.starts_with(':') || host.contains(char::is_whitespace) {
+            return self.checked(Err(url.mistake("its host is empty or has a space in it")));
+        }
+        let Some((user, password)) = login.and_then(|userinfo| userinfo.split_once(':')) else {
             return Some(Login { url: url.value.to_owned(), user: None, password: None });
         };
         let fix = "write `${NAME}` in its place, and set the environment variable NAME when the job runs";
@@ -79,17 +88,18 @@ fn is_name(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-/// What stands before the `@` of an authority.
-fn userinfo(after_slashes: &str) -> Option<&str> {
-    Some(after_slashes.split(['/', '?', '#']).next()?.rsplit_once('@')?.0)
+fn authority(after_slashes: &str) -> &str {
+    after_slashes.split(['/', '?', '#']).next().unwrap_or_default()
 }
 
-/// Whether a JDBC URL has a password for its user, or for a key store or the like.
-fn has_password(url: &str) -> bool {
-    let is_password = |(key, value): (&str, &str)| {
-        let key = key.trim_end_matches(|c: char| c.is_ascii_digit()).to_ascii_lowercase();
-        (key.ends_with("password") || key == "pwd") && !value.is_empty()
-    };
-    url.split_once("//").and_then(|(_, rest)| userinfo(rest)).is_some_and(|userinfo| userinfo.contains(':'))
-        || url.split(['?', '&', ';', ',', '(', ')']).filter_map(|pair| pair.split_once('=')).any(is_password)
+/// What stands before the host. A `:` that no port follows starts a password, which may hold `/`, `?` and `#`.
+fn userinfo(after_slashes: &str) -> Option<&str> {
+    let start = authority(after_slashes);
+    let host = start.rsplit('@').next().unwrap_or_default();
+    let after_colon = host.rsplit_once(':').filter(|_| !host.ends_with(']')).map(|(_, port)| port);
+    let is_cut_short = after_colon.is_some_and(|port| port.parse::<u16>().is_err());
+    let later = after_slashes[start.len()..].find('@').filter(|_| is_cut_short);
+    let end = later
+        .map_or(start.len(), |at| start.len() + at + authority(&after_slashes[start.len() + at..]).len());
+    Some(after_slashes[..end].rsplit_once('@')?.0)
 }

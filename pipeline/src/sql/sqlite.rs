@@ -30,8 +30,9 @@ pub(super) fn plan(connection: &mut Connection, destination: Destination) -> Res
 
 /// A declared type is free text, which SQLite itself reads by looking for such parts.
 fn kind_of(declared: &str) -> Kind {
-    const SCALARS: [&str; 9] = ["int", "real", "floa", "doub", "num", "dec", "money", "date", "time"];
-    if declared.contains("bool") {
+    const SCALARS: [&str; 10] =
+        ["year", "int", "real", "floa", "doub", "num", "dec", "money", "date", "time"];
+    if declared.contains("bool") || declared.starts_with("bit") {
         Kind::Flag
     } else if SCALARS.iter().any(|part| declared.contains(part)) {
         Kind::Scalar

@@ -18,8 +18,14 @@ const EVERYWHERE: &[Case] = &[
     ("DATE", "2024-02-29", "2024-02-29"),
     ("TIME", "23:59:58", "23:59:58"),
 ];
-const SQLITE: &[Case] =
-    &[("REAL", "3", "3.0"), ("BOOLEAN", "True", "1"), ("BOOLEAN", "f", "0"), ("", "07", "07")];
+const SQLITE: &[Case] = &[
+    ("REAL", "3", "3.0"),
+    ("BOOLEAN", "True", "1"),
+    ("BOOLEAN", "f", "0"),
+    ("BIT", "", "NULL"),
+    ("YEAR", "", "NULL"),
+    ("", "07", "07"),
+];
 const MYSQL: &[Case] = &[
     ("BOOLEAN", "true", "1"),
     ("BOOLEAN", "FALSE", "0"),

@@ -1,9 +1,11 @@
 //! A job as data, and the rows that pass through it. The pipeline does its reading and writing.
 
 mod cells;
+pub mod database_url;
 mod description;
 mod filters;
 mod pattern;
+mod sql_names;
 mod table;
 mod template;
 
@@ -13,6 +15,7 @@ pub use description::{
 };
 pub use filters::{FilterError, Filters};
 pub use pattern::pattern_columns;
+pub use sql_names::split_sql_names;
 pub use table::{Cell, Table};
 pub use template::{Part, parse_template};
 

@@ -1,14 +1,13 @@
 //! Reaches MySQL, MariaDB and PostgreSQL servers.
 
 pub(super) mod mysql;
-mod parameters;
 pub(super) mod postgres;
 mod tls;
 
 use std::fmt;
 use std::time::Duration;
 
-use parameters::{Parameters, decode, holds_password};
+use scrapec_runtime::job::database_url::{DatabaseUrl, Parameters};
 use tls::Tls;
 
 use super::connection::Link;
@@ -31,7 +30,7 @@ pub(super) struct Server {
 }
 
 impl Server {
-    /// Reads what follows `scheme:`. No error repeats any of it, since a mistyped password may be anywhere.
+    /// Reads what follows `scheme:`. A `user` or `password` that is not empty wins over the URL's.
     pub(super) fn parse(
         engine: Engine,
         scheme: &str,
@@ -39,37 +38,19 @@ impl Server {
         user: Option<&str>,
         password: Option<&str>,
     ) -> Result<Server, Error> {
-        let (login, hosts, database, parameters) = split(rest);
-        let parameters = Parameters::parse(parameters);
-        // Messages, ours and the server's, repeat the other parts.
-        if [database].into_iter().chain(parameters.values_except("password")).any(holds_password) {
-            return Err(Error::new(format!("in the {scheme} URL, `password=` must follow `?` or `&`")));
-        }
-        let (url_user, url_password) = login.split_once(':').unwrap_or((login, ""));
-        let first_given = |setting: Option<&str>, name, in_url| {
-            let candidates = [setting, parameters.get(name)].into_iter().flatten().map(str::to_owned);
-            candidates.chain([decode(in_url)]).find(|value| !value.is_empty())
+        let url = DatabaseUrl::parse(scheme, rest).map_err(Error::new)?;
+        let DatabaseUrl { hosts, database, parameters, .. } = url;
+        let first_given = |setting: Option<&str>, in_url: String| {
+            setting.map(str::to_owned).into_iter().chain([in_url]).find(|value| !value.is_empty())
         };
-        let (port, timeout_unit) = match engine {
-            Engine::Postgres => (5432, Duration::from_secs(1)),
-            _ => (3306, Duration::from_millis(1)),
-        };
-        let port = parameters.get("port").and_then(|port| port.parse().ok()).unwrap_or(port);
-        let hosts = if hosts.is_empty() { parameters.get("host").unwrap_or_default() } else { hosts };
+        let timeout_unit = Duration::from_millis(if engine == Engine::Postgres { 1000 } else { 1 });
         let timeout = parameters.get("connecttimeout").and_then(|count| count.parse::<u32>().ok());
         Ok(Server {
             engine,
-            hosts: hosts.split(',').map(|host| host_and_port(host, port)).collect::<Option<_>>().ok_or_else(
-                || {
-                    Error::new(format!(
-                        "the {scheme} URL has a malformed host or port; write {scheme}://HOST:PORT/DATABASE, \
-                     with an IPv6 address in brackets and a password percent-encoded"
-                    ))
-                },
-            )?,
-            database: parameters.get("dbname").map_or_else(|| decode(database), str::to_owned),
-            user: first_given(user, "user", url_user),
-            password: first_given(password, "password", url_password),
+            hosts,
+            database,
+            user: first_given(user, url.user),
+            password: first_given(password, url.password),
             tls: Tls::of(scheme, &parameters)?,
             timeout: timeout.filter(|&count| count > 0).map_or(CONNECT_TIMEOUT, |count| timeout_unit * count),
             parameters,
@@ -101,47 +82,4 @@ impl fmt::Display for Server {
         let hosts = Vec::from_iter(self.hosts.iter().map(|(host, port)| format!("{host}:{port}")));
         write!(formatter, "{scheme}://{}/{}", hosts.join(","), self.database)
     }
-}
-
-/// The login, hosts, database and parameters of `[MODE:]//LOGIN@HOSTS/DATABASE?PARAMETERS` or `DATABASE?PARAMETERS`.
-fn split(url: &str) -> (&str, &str, &str, &str) {
-    let is_mode = |text: &str| text.chars().all(|c| c.is_ascii_alphabetic() || c == ':');
-    let Some((_, rest)) = url.split_once("//").filter(|(mode, _)| is_mode(mode)) else {
-        let (database, parameters) = split_parameters(url);
-        // A login without the slashes must not pass for the name of a database.
-        let hosts = if database.contains(['@', ':']) { "@" } else { "" };
-        return ("", hosts, database.trim_start_matches('/'), parameters);
-    };
-    // Any `@` but one in a parameter's value ends the login, so a password need not be encoded.
-    let at = rest.match_indices('@').map(|(at, _)| at).rfind(|&at| !ends_in_parameter(&rest[..at]));
-    let (login, rest) = at.map_or(("", rest), |at| (&rest[..at], &rest[at + 1..]));
-    let (place, parameters) = split_parameters(rest);
-    let (hosts, database) = place.split_once('/').unwrap_or((place, ""));
-    (login, hosts, database.trim_end_matches('/'), parameters)
-}
-
-/// Whether the start of a URL has got past its hosts, and into `NAME=VALUE`.
-fn ends_in_parameter(start: &str) -> bool {
-    start.match_indices(['?', ';', '&']).any(|(end, _)| {
-        let place = start[..end].rsplit('@').next().unwrap_or_default();
-        let hosts = place.split('/').next().unwrap_or_default();
-        start[end..].contains('=') && hosts.split(',').all(|host| host_and_port(host, 0).is_some())
-    })
-}
-
-fn split_parameters(text: &str) -> (&str, &str) {
-    text.split_at(text.find(['?', ';', '&']).unwrap_or(text.len()))
-}
-
-fn host_and_port(text: &str, default_port: u16) -> Option<(String, u16)> {
-    let (host, port) = match text.rsplit_once(':').filter(|_| !text.ends_with(']')) {
-        Some((host, "")) => (host, default_port),
-        Some((host, port)) => (host, port.parse().ok()?),
-        None => (text, default_port),
-    };
-    let host = if host.is_empty() { "localhost".to_owned() } else { decode(host) };
-    let is_name = host.chars().all(|c| c.is_alphanumeric() || "-._".contains(c));
-    let is_socket_folder = host.starts_with('/');
-    let is_ipv6 = host.starts_with('[') && url::Host::parse(&host).is_ok();
-    (is_name || is_socket_folder || is_ipv6).then_some((host, port))
 }

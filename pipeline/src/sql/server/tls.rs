@@ -1,6 +1,7 @@
 //! The SSL settings of Connector/J, MariaDB's connector, pgJDBC and libpq.
 
-use super::parameters::{Parameters, plain};
+use scrapec_runtime::job::database_url::{Parameters, plain};
+
 use crate::sql::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,8 @@
 //! The parameters of a server's URL.
 
-use percent_encoding::percent_decode_str;
-
 /// Names are kept in lower case and without `-` and `_`, since each driver spells them its own way.
 #[derive(Clone)]
-pub(super) struct Parameters(Vec<(String, String)>);
+pub struct Parameters(Vec<(String, String)>);
 
 impl Parameters {
     /// Reads `?a=1&b=2`, or the same with `;` as other databases have it.
@@ -15,11 +13,11 @@ impl Parameters {
         }
         let pairs =
             text.trim_start_matches('?').split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-        Parameters(pairs.map(|(name, value)| (plain(name), decode(value))).collect())
+        Parameters(pairs.map(|(name, value)| (plain(&decode(name)), decode(value))).collect())
     }
 
     /// The last value of that name.
-    pub(super) fn get(&self, name: &str) -> Option<&str> {
+    pub fn get(&self, name: &str) -> Option<&str> {
         self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
 
@@ -27,8 +25,15 @@ impl Parameters {
         self.0.iter().filter(move |(known, _)| known != name).map(|(_, value)| value.as_str())
     }
 
+    pub(super) fn has_password(&self) -> bool {
+        self.0.iter().any(|(name, value)| {
+            let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+            (name.ends_with("password") || name == "pwd") && !value.is_empty()
+        })
+    }
+
     /// A name without a value is true.
-    pub(super) fn flag(&self, name: &str) -> Option<bool> {
+    pub fn flag(&self, name: &str) -> Option<bool> {
         self.get(name).map(|value| !matches!(plain(value).as_str(), "false" | "no" | "off" | "0"))
     }
 }
@@ -37,10 +42,20 @@ pub(super) fn holds_password(text: &str) -> bool {
     text.to_ascii_lowercase().contains("password=")
 }
 
-pub(super) fn plain(word: &str) -> String {
+/// A word in lower case, without `-` and `_`.
+pub fn plain(word: &str) -> String {
     word.trim().replace(['-', '_'], "").to_ascii_lowercase()
 }
 
+/// Undoes percent-encoding, unless that gives no UTF-8.
 pub(super) fn decode(text: &str) -> String {
-    percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), String::from)
+    let mut parts = text.split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        let digits = part.get(..2).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let byte = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(part[if byte.is_some() { 2 } else { 0 }..].bytes());
+    }
+    String::from_utf8(bytes).unwrap_or_else(|_| text.to_owned())
 }
