@@ -1,10 +1,119 @@
-//! `scrapec suggest`.
+//! `scrapec suggest`: finds the example values in a page, lists ways to reach them by how likely each
+//! is to last, and runs the likeliest in the interpreter until one fits every page.
+
+mod cut;
+mod draft;
+mod examples;
+mod graphquery;
+mod json_spots;
+mod labels;
+mod listing;
+mod names;
+mod nearest;
+mod recipes;
+mod records;
+mod scrapemark;
+mod search;
+mod selector;
+mod selectors;
+mod spots;
+mod text;
+mod tree;
+mod trial;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use draft::Syntax;
+use examples::Examples;
+use scrapec::Language;
+use scrapec::program::{FetchOptions, RunOptions};
+use scrapec_pipeline::{Access, AtomicFile};
+use search::{Shape, Suggestion};
 
 use crate::failure::Failure;
+use crate::print;
 
 #[derive(clap::Args)]
-pub struct SuggestOptions {}
+pub struct SuggestOptions {
+    /// Example pages of one site: files, folders, http(s) URLs, or - for standard input
+    #[arg(required = true, value_name = "PAGE")]
+    pages: Vec<PathBuf>,
+    /// A field and its value in the first page. Repeat a name to give its value in each page
+    #[arg(long = "field", required = true, value_name = "NAME=VALUE")]
+    fields: Vec<String>,
+    /// Write to this .gq or .smark file [default: GraphQuery on standard output]
+    #[arg(short, long, value_name = "PATTERN")]
+    output: Option<PathBuf>,
+    /// The values are one record of a list [default: decided from the page]
+    #[arg(long)]
+    list: bool,
+    /// The values belong to the page as a whole
+    #[arg(long, conflicts_with = "list")]
+    single: bool,
+    /// The address of pages that are files, for values that are absolute links
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    #[command(flatten)]
+    fetch: Box<FetchOptions>,
+}
 
-pub fn suggest(_: SuggestOptions) -> Result<(), Failure> {
-    Err(Failure::mistake("suggest is not built yet".to_owned()))
+pub fn suggest(options: SuggestOptions) -> Result<(), Failure> {
+    let output = options.output.as_deref().filter(|path| path.as_os_str() != "-");
+    check_kept(options.pages.iter().map(PathBuf::as_path), output)?;
+    let syntax = output.map_or(Ok(Syntax::GraphQuery), syntax_of)?;
+    let fields = examples::fields(&options.fields, syntax)?;
+
+    let mut reading = RunOptions { inputs: options.pages, base_url: options.base_url, ..Default::default() };
+    reading.common.fetch = *options.fetch;
+    let examples = Examples::read(reading, fields)?;
+    check_kept(examples.pages.iter().map(|page| Path::new(&page.name)), output)?;
+
+    let shape = options.list.then_some(Shape::List).or(options.single.then_some(Shape::Single));
+    let suggestion = search::suggest(&examples, syntax, shape).map_err(Failure::WhileRunning)?;
+    match output {
+        Some(path) => AtomicFile::replace(path, suggestion.pattern.as_bytes(), Access::Ordinary)
+            .map_err(Failure::cannot("write", path))?,
+        None => print(&suggestion.pattern)?,
+    }
+    show_results(&suggestion, &examples);
+    Ok(())
+}
+
+fn syntax_of(path: &Path) -> Result<Syntax, Failure> {
+    match Language::of_file(path) {
+        Some(Language::GraphQuery) => Ok(Syntax::GraphQuery),
+        Some(Language::ScrapeMark) => Ok(Syntax::ScrapeMark),
+        _ => Err(Failure::mistake(format!(
+            "suggest writes GraphQuery or ScrapeMark, so end the name {} in `.gq` or `.smark`",
+            path.display()
+        ))),
+    }
+}
+
+fn check_kept<'a>(mut pages: impl Iterator<Item = &'a Path>, output: Option<&Path>) -> Result<(), Failure> {
+    // Comparing opens the files, which would wait for ever on a pipe.
+    let Some(output) = output.filter(|output| output.is_file()) else { return Ok(()) };
+    match pages.find(|page| page.is_file() && same_file::is_same_file(page, output).unwrap_or(false)) {
+        Some(page) => Err(Failure::mistake(format!(
+            "the output would overwrite the page {}; give -o another name",
+            page.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Only the user can tell whether a page without example values gave the right ones.
+fn show_results(suggestion: &Suggestion, examples: &Examples) {
+    for (page, rows) in examples.pages.iter().zip(&suggestion.results) {
+        let values = examples.names.iter().zip(rows.first().into_iter().flatten());
+        let values = Vec::from_iter(values.map(|(name, value)| format!("{name}={}", text::quoted(value))));
+        let count = match (suggestion.shape, rows.len()) {
+            (Shape::Single, _) => String::new(),
+            (Shape::List, 1) => "1 record, ".to_owned(),
+            (Shape::List, count) => format!("{count} records, the first with "),
+        };
+        // The pattern is written, whether or not this can be.
+        let _ = writeln!(io::stderr(), "{}: {count}{}", page.name, values.join(" "));
+    }
 }

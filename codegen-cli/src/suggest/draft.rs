@@ -1,0 +1,89 @@
+//! A pattern before it is written in a language.
+
+use std::rc::Rc;
+
+use super::cut::Cut;
+use super::selector::Selector;
+use super::spots::Spot;
+use super::tree::{Id, Tree};
+use super::{graphquery, scrapemark};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    GraphQuery,
+    ScrapeMark,
+}
+
+/// What GraphQuery does about the spaces in a text. Each does more than the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spacing {
+    Trim,
+    Collapse,
+    /// Collapses no-break spaces too, and drops soft hyphens.
+    Unicode,
+    /// Puts a space wherever there is a tag, such as `<br>`.
+    Join,
+}
+
+/// One way to get a field's value.
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub tree: &'a Tree,
+    pub spot: &'a Spot,
+    /// Where the selector starts: the document, the record, or a later sibling in a spread record.
+    pub root: Id,
+    pub selector: Rc<Selector>,
+    pub cut: Option<Rc<Cut>>,
+    pub spacing: Spacing,
+    pub cost: f32,
+}
+
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub name: &'a str,
+    /// The first that finds something counts.
+    pub recipes: Vec<Recipe<'a>>,
+    /// Whether some page or record lacks it.
+    pub is_optional: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct List<'a> {
+    pub selector: &'a Selector,
+    /// The first element of the example record.
+    pub start: Id,
+    pub is_spread: bool,
+    /// Whether the records lie in several elements, such as the rows of a grid.
+    pub has_groups: bool,
+    /// How many records the example page has.
+    pub count: usize,
+}
+
+impl Syntax {
+    /// Ways to write a pattern, the plainest first. Not all of them need work.
+    pub fn write(self, list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
+        match self {
+            Syntax::GraphQuery => vec![graphquery::write(list, fields)],
+            Syntax::ScrapeMark => scrapemark::write(list, fields),
+        }
+    }
+
+    pub fn check_name(self, name: &str) -> Result<(), String> {
+        let (is_allowed, rule) = match self {
+            Syntax::GraphQuery => (
+                name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+                    && !(name.starts_with("__") && name.ends_with("__")),
+                "GraphQuery takes ASCII letters, digits and `_`, without `__` at both ends",
+            ),
+            Syntax::ScrapeMark => (
+                !name.contains(|c: char| ".|[]{}<>\"".contains(c) || c.is_control()),
+                "ScrapeMark takes any characters but . | [ ] { } < > \"",
+            ),
+        };
+        if is_allowed && !name.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("choose another name for the field {name:?}: {rule}"))
+        }
+    }
+}

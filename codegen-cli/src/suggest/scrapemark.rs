@@ -1,0 +1,230 @@
+//! Writes a draft as ScrapeMark: a sketch of just those elements that its selectors name.
+
+use std::collections::BTreeMap;
+
+use super::draft::{Field, List, Recipe};
+use super::selector::{Selector, Test};
+use super::spots::Part;
+use super::tree::{Id, ROOT, Tree};
+
+/// A position is reached by skipping at most this many siblings.
+const MAX_SKIPS: usize = 30;
+/// Takes any text in an attribute, and keeps none of it.
+const ANYTHING: &str = "{* *}";
+
+pub fn write(list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
+    let prefix = if list.is_some() { "[]." } else { "" };
+    let all = Vec::from_iter(
+        fields.iter().flat_map(|field| field.recipes.iter().map(move |recipe| (field, recipe))),
+    );
+    let sketch_of = |recipes: &[(&Field<'_>, &Recipe<'_>)], is_apart: bool| {
+        let mut sketch = Sketch { tree: recipes[0].1.tree, tags: BTreeMap::new() };
+        list.iter().for_each(|list| sketch.add_selector(list.selector, true));
+        for (field, recipe) in recipes {
+            sketch.add(recipe, &format!("{prefix}{}", field.name), !field.is_optional && !is_apart);
+        }
+        sketch.write(list)
+    };
+    let mut ways = Vec::new();
+    if all.len() == fields.len() && all.iter().all(|(_, recipe)| std::ptr::eq(recipe.tree, all[0].1.tree)) {
+        ways.push(sketch_of(&all, false));
+    }
+    // Repeats that stand side by side each search the whole area, so their order does not matter.
+    match list {
+        Some(_) => ways.push(sketch_of(&all, true)),
+        None => ways.push(all.chunks(1).map(|one| sketch_of(one, true)).collect()),
+    }
+    ways
+}
+
+#[derive(Default)]
+struct Tag {
+    attributes: BTreeMap<String, String>,
+    /// Texts and captures, each by the element that it stands before and its place in the text.
+    content: BTreeMap<(Id, usize), Vec<String>>,
+    /// Whether a page or record must have it.
+    is_required: bool,
+}
+
+struct Sketch<'t> {
+    tree: &'t Tree,
+    tags: BTreeMap<Id, Tag>,
+}
+
+impl Sketch<'_> {
+    fn tag(&mut self, id: Id, is_required: bool) -> &mut Tag {
+        let tag = self.tags.entry(id).or_default();
+        tag.is_required |= is_required;
+        tag
+    }
+
+    /// Adds the siblings from `first` that have the tag of `id`, to be skipped.
+    fn add_skips(&mut self, id: Id, first: Id, is_required: bool) {
+        let tree = self.tree;
+        let earlier = tree.backwards(id).take_while(|&other| other >= first);
+        for other in earlier.filter(|&other| tree[other].tag == tree[id].tag).take(MAX_SKIPS) {
+            self.tag(other, is_required);
+        }
+    }
+
+    fn add_selector(&mut self, selector: &Selector, is_required: bool) {
+        for step in &selector.steps {
+            let (id, tree) = (step.element, self.tree);
+            let tag = self.tag(id, is_required);
+            let (name, value) = match &step.compound.test {
+                Test::None | Test::Has(_) => continue,
+                Test::Class(class) => ("class", class.clone()),
+                Test::ClassPrefix(prefix) => ("class", format!("{prefix}{ANYTHING}")),
+                Test::Attribute(name, value) => (name.as_str(), escaped(value)),
+                Test::HasAttribute(name) => (name.as_str(), String::new()),
+                Test::Position(_) => {
+                    self.add_skips(id, ROOT, is_required);
+                    continue;
+                }
+                Test::Contains(label) | Test::Says(label) => {
+                    let is_in_child = tree[id].end > id + 1 && tree.text_of(id + 1).contains(label.as_str());
+                    let holder = if is_in_child { id + 1 } else { id };
+                    self.tag(holder, is_required).content.insert((holder, 0), vec![escaped(label)]);
+                    continue;
+                }
+            };
+            tag.attributes.entry(name.to_owned()).or_insert(value);
+        }
+    }
+
+    fn add(&mut self, recipe: &Recipe<'_>, name: &str, is_required: bool) {
+        let (tree, id) = (self.tree, recipe.spot.element);
+        if recipe.root != ROOT {
+            self.tag(recipe.root, is_required);
+        }
+        self.add_selector(&recipe.selector, is_required);
+        let filter = match recipe.spot.part {
+            Part::Link(_) => "|abs",
+            Part::Code => "|unescape",
+            _ => "",
+        };
+        let (before, after) =
+            recipe.cut.as_ref().map(|cut| (escaped(&cut.before), escaped(&cut.after))).unwrap_or_default();
+        let (earlier, later) = recipe.spot.surroundings.clone().unwrap_or_default();
+        let capture = format!("{{{{ {name}{filter} }}}}");
+        let mut stands_before = id;
+        match &recipe.spot.part {
+            Part::Attribute(attribute) | Part::Link(attribute) => {
+                let rest = |all: &str, border: &str| if escaped(all) == border { "" } else { ANYTHING };
+                let value =
+                    format!("{}{before}{capture}{after}{}", rest(&earlier, &before), rest(&later, &after));
+                self.tag(id, is_required).attributes.insert(attribute.clone(), value);
+                return;
+            }
+            Part::Run(run) => {
+                let previous = tree.runs[*run].previous;
+                let next = previous
+                    .map_or(Some(id + 1).filter(|&child| child < tree[id].end), |child| tree[child].next);
+                previous.into_iter().for_each(|previous| self.add_skips(previous, ROOT, is_required));
+                next.into_iter().for_each(|next| _ = self.tag(next, is_required));
+                stands_before = next.unwrap_or(tree[id].end);
+            }
+            _ => {}
+        }
+        self.tag(id, is_required)
+            .content
+            .insert((stands_before, 1 + earlier.len()), vec![before, capture, after]);
+    }
+
+    fn write(&self, list: Option<List<'_>>) -> String {
+        self.lines(ROOT, list).iter().map(|line| format!("{line}\n")).collect()
+    }
+
+    /// The tags that have no other between themselves and `outer`.
+    fn children(&self, outer: Id) -> Vec<Id> {
+        let next = |from: Id| {
+            self.tags.range(from..).next().map(|(&id, _)| id).filter(|&id| id < self.tree[outer].end)
+        };
+        std::iter::successors(next(outer + 1), |&id| next(self.tree[id].end)).collect()
+    }
+
+    /// The content of a tag, or the whole pattern.
+    fn lines(&self, outer: Id, list: Option<List<'_>>) -> Vec<String> {
+        let tag = self.tags.get(&outer);
+        let mut texts = tag.into_iter().flat_map(|tag| &tag.content).peekable();
+        let (mut lines, mut optional, mut record) = (Vec::new(), Vec::new(), None);
+        for child in self.children(outer).into_iter().map(Some).chain([None]) {
+            let is_due = |((before, _), _): &(&(Id, usize), _)| child.is_none_or(|child| *before <= child);
+            let text = joined(std::iter::from_fn(|| texts.next_if(is_due)).flat_map(|(_, parts)| parts));
+            let is_optional = |id| !self.tags[&id].is_required && tag.is_none_or(|tag| tag.is_required);
+            let group = if optional.is_empty() { &mut lines } else { &mut optional };
+            group.extend((!text.is_empty()).then_some(text));
+            let Some(child) = child else { break };
+            if list.is_some_and(|list| list.start == child) {
+                record = Some(lines.len());
+            }
+            if !is_optional(child) {
+                lines.append(&mut optional);
+                lines.extend(self.element(child, list));
+                continue;
+            }
+            // A label or a skipped cell goes into one repeat with the capture that it leads to.
+            optional.extend(self.element(child, list));
+            if optional.iter().any(|line| line.contains("{{")) {
+                lines.extend(repeated(std::mem::take(&mut optional)));
+            }
+        }
+        lines.append(&mut optional);
+        if let Some(start) = record {
+            let record = repeated(lines.split_off(start));
+            lines.extend(record);
+        }
+        let has_groups =
+            list.is_some_and(|list| list.has_groups && self.tree.subtree(outer).contains(&list.start));
+        if outer == ROOT && has_groups && record.is_none() { repeated(lines) } else { lines }
+    }
+
+    fn element(&self, id: Id, list: Option<List<'_>>) -> Vec<String> {
+        let name = &self.tree[id].tag;
+        let attribute = |(name, value): (&String, &String)| match value.as_str() {
+            "" => format!(" {name}"),
+            _ => format!(" {name}=\"{value}\""),
+        };
+        let mut attributes = Vec::from_iter(self.tags[&id].attributes.iter().map(attribute));
+        attributes.sort_by_key(|attribute| attribute.contains("{{"));
+        let start = format!("<{name}{}", attributes.concat());
+        match &self.lines(id, list)[..] {
+            [] => vec![format!("{start}/>")],
+            [line] if line.len() < 70 => vec![format!("{start}>{line}</{name}>")],
+            lines => {
+                let content = lines.iter().map(|line| format!("  {line}"));
+                [format!("{start}>")].into_iter().chain(content).chain([format!("</{name}>")]).collect()
+            }
+        }
+    }
+}
+
+/// Puts labels, borders and captures in a row. Two borders that overlap are written once.
+fn joined<'a>(parts: impl Iterator<Item = &'a String>) -> String {
+    let (mut text, mut last) = (String::new(), "");
+    for part in parts.filter(|part| !part.is_empty()) {
+        if last.is_empty() || part.starts_with("{{") {
+            text += part;
+        } else if part.contains(last.trim()) {
+            text.replace_range(text.len() - last.len().., part);
+        } else if last.contains(part.trim()) {
+            continue;
+        } else {
+            // The comment stands for whatever the page has between the two.
+            text += &format!("{{# … #}}{part}");
+        }
+        last = if part.starts_with("{{") { "" } else { part };
+    }
+    text
+}
+
+fn repeated(mut lines: Vec<String>) -> Vec<String> {
+    lines.first_mut().into_iter().for_each(|line| line.insert_str(0, "{* "));
+    lines.last_mut().into_iter().for_each(|line| line.push_str(" *}"));
+    lines
+}
+
+fn escaped(text: &str) -> String {
+    let marks = [("&", "&amp;"), ("<", "&lt;"), ("\"", "&quot;"), ("{", "&#123;"), ("}", "&#125;")];
+    marks.iter().fold(text.to_owned(), |text, (mark, reference)| text.replace(mark, reference))
+}

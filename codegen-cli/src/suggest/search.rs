@@ -1,0 +1,194 @@
+//! Puts a pattern together: a list if the values are one record of many, and else one object.
+
+use super::draft::{Field, List, Syntax};
+use super::examples::{Example, Examples};
+use super::listing::{self, Evidence};
+use super::names::Topic;
+use super::nearest::not_found;
+use super::recipes::{Lead, Task};
+use super::records::{self, Records};
+use super::selector::Matcher;
+use super::spots::{self, Spot};
+use super::trial::{self, Fit, Rows};
+
+/// How many readings of the page as a list are tried, and how many selectors for each.
+const MAX_LISTS: usize = 3;
+const MAX_SELECTORS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Single,
+    List,
+}
+
+pub struct Suggestion {
+    pub pattern: String,
+    pub shape: Shape,
+    /// What it gives for each page.
+    pub results: Vec<Rows>,
+}
+
+struct Search<'a> {
+    examples: &'a Examples,
+    syntax: Syntax,
+    /// By page.
+    matchers: &'a [Matcher<'a>],
+    /// By page and field.
+    spots: &'a [Vec<Vec<Spot>>],
+}
+
+/// An error is a message for the user.
+pub fn suggest(examples: &Examples, syntax: Syntax, shape: Option<Shape>) -> Result<Suggestion, String> {
+    let spots =
+        examples.pages.iter().map(|page| locate(page, &examples.names)).collect::<Result<Vec<_>, _>>()?;
+    let matchers = Vec::from_iter(examples.pages.iter().map(|page| Matcher::new(&page.tree)));
+    let search = Search { examples, syntax, matchers: &matchers, spots: &spots };
+    let has_several_records = examples.pages[0].values.iter().any(|values| values.len() > 1);
+    match shape.or(has_several_records.then_some(Shape::List)) {
+        Some(Shape::Single) if has_several_records => {
+            Err("with --single, give each field once for each page".to_owned())
+        }
+        Some(Shape::Single) => search.object(),
+        Some(Shape::List) => search.list(true).unwrap_or_else(|| {
+            Err("the values are not in a record that repeats; take them all from one item of the list"
+                .to_owned())
+        }),
+        None => search.list(false).unwrap_or_else(|| search.object()),
+    }
+}
+
+/// The spots of each field's first value, or a message about every value that is missing.
+fn locate(page: &Example, names: &[String]) -> Result<Vec<Vec<Spot>>, String> {
+    let (mut all, mut missing) = (Vec::new(), Vec::new());
+    for (name, values) in names.iter().zip(&page.values) {
+        let mut first = Vec::new();
+        for (index, value) in values.iter().enumerate().filter(|(_, value)| !value.is_empty()) {
+            match spots::find(&page.tree, value, &Topic::new(name, value)) {
+                found if found.is_empty() => missing.push(not_found(name, value, page)),
+                found if index == 0 => first = found,
+                _ => {}
+            }
+        }
+        all.push(first);
+    }
+    if missing.is_empty() { Ok(all) } else { Err(missing.join("\n\nerror: ")) }
+}
+
+impl<'a> Search<'a> {
+    fn lead(&self, index: usize, field: usize) -> Option<Lead<'a>> {
+        let (page, name) = (&self.examples.pages[index], self.examples.names[field].as_str());
+        let (value, spots, matcher) = (page.value(field)?, &self.spots[index][field], &self.matchers[index]);
+        Some(Lead {
+            name,
+            field,
+            value,
+            topic: Topic::new(name, value),
+            spots,
+            page,
+            matcher,
+            syntax: self.syntax,
+        })
+    }
+
+    fn object(&self) -> Result<Suggestion, String> {
+        let fields = (0..self.examples.names.len()).map(|field| self.object_field(field));
+        let fields = fields.collect::<Result<Vec<_>, _>>()?;
+        self.checked(None, &fields).next().ok_or_else(|| self.no_pattern("these fields together"))
+    }
+
+    /// One recipe for all the pages, or else one for each kind of page.
+    fn object_field(&self, field: usize) -> Result<Field<'a>, String> {
+        let leads = Vec::from_iter((0..self.examples.pages.len()).filter_map(|page| self.lead(page, field)));
+        let (name, mut pages) = (leads[0].name, Vec::from_iter(&self.examples.pages));
+        if let Some(choice) = leads[0].choose(&Task { pages: &pages, list: None, may_skip: false }) {
+            return Ok(Field { name, recipes: vec![choice.recipe], is_optional: choice.has_gaps });
+        }
+        let is_lacking = |page: &Example| page.values[field] == [""];
+        let mut recipes = Vec::new();
+        while let Some(&page) = pages.iter().find(|page| !is_lacking(page)) {
+            let lead = leads.iter().find(|lead| std::ptr::eq(lead.page, page)).unwrap_or(&leads[0]);
+            let choice = lead.choose(&Task { pages: &pages, list: None, may_skip: true });
+            let count = pages.len();
+            let mut fits = choice.iter().flat_map(|choice| &choice.fits);
+            pages.retain(|page| fits.next().is_none_or(|fit| *fit == Fit::Blank) || is_lacking(page));
+            match choice.filter(|_| pages.len() < count) {
+                Some(choice) => recipes.push(choice.recipe),
+                None if page.values[field].is_empty() => {
+                    return Err(format!(
+                        "nothing in {} stands where `{name}` does in {}\nGive --field {name}=VALUE once for \
+                         each page, in order, with an empty value for a page that has none",
+                        page.name, lead.page.name
+                    ));
+                }
+                None => return Err(self.no_pattern(&format!("`{name}`"))),
+            }
+        }
+        Ok(Field { name, recipes, is_optional: true })
+    }
+
+    /// `None` if the values are not in a list.
+    fn list(&self, is_asked_for: bool) -> Option<Result<Suggestion, String>> {
+        let (index, leads) = (0..self.examples.pages.len()).find_map(|page| {
+            let leads = (0..self.examples.names.len()).map(|field| self.lead(page, field));
+            Some((page, leads.collect::<Option<Vec<_>>>()?))
+        })?;
+        let tree = &self.examples.pages[index].tree;
+        let evidence = Vec::from_iter(leads.iter().map(|lead| Evidence {
+            value: lead.value,
+            topic: &lead.topic,
+            spots: lead.spots,
+        }));
+        let mut readings = records::find(tree, &self.spots[index]);
+        readings.retain(|records| is_asked_for || listing::is_meant(tree, records, &evidence));
+        readings.first()?;
+        let found = readings.iter().take(MAX_LISTS).find_map(|records| self.list_of(records, index, &leads));
+        Some(found.ok_or_else(|| self.no_pattern("this list") + ", or add --single if you want no list"))
+    }
+
+    fn list_of(&self, records: &Records<'_>, index: usize, leads: &[Lead<'a>]) -> Option<Suggestion> {
+        let (pages, tree) = (Vec::from_iter(&self.examples.pages), &self.examples.pages[index].tree);
+        let (start, count) = (records.example.start, records.members.len());
+        let miss = |suggestion: &Suggestion| suggestion.results[index].len().abs_diff(count);
+        let mut best = None::<Suggestion>;
+        let selectors = listing::selectors(&self.matchers[index], records, &pages[index].values.concat());
+        for selector in selectors.iter().take(MAX_SELECTORS) {
+            let outer = tree.subtree(selector.steps[0].element);
+            let has_groups = records.members.iter().any(|member| !outer.contains(&member.start));
+            let list = List { selector, start, is_spread: records.is_spread, has_groups, count };
+            let task = Task { pages: &pages, list: Some((list, records.example.clone())), may_skip: false };
+            let field = |lead: &Lead<'a>| {
+                let choice = lead.choose(&task)?;
+                Some(Field { name: lead.name, recipes: vec![choice.recipe], is_optional: choice.has_gaps })
+            };
+            let Some(fields) = leads.iter().map(field).collect::<Option<Vec<_>>>() else { continue };
+            best = best.into_iter().chain(self.checked(Some(list), &fields)).min_by_key(miss);
+            if best.as_ref().is_some_and(|best| miss(best) == 0) {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The ways to write a draft that give the example values on every page.
+    fn checked(&self, list: Option<List<'_>>, fields: &[Field<'_>]) -> impl Iterator<Item = Suggestion> {
+        let names = Vec::from_iter(self.examples.names.iter().map(String::as_str));
+        let shape = if list.is_some() { Shape::List } else { Shape::Single };
+        self.syntax.write(list, fields).into_iter().filter_map(move |pattern| {
+            let compiled = trial::compile(&pattern, self.syntax)?;
+            let run = |page| {
+                Some(trial::run(&compiled, page, &names)).filter(|rows| trial::has_examples(rows, page))
+            };
+            let results = self.examples.pages.iter().map(run).collect::<Option<_>>()?;
+            Some(Suggestion { pattern, shape, results })
+        })
+    }
+
+    fn no_pattern(&self, what: &str) -> String {
+        let advice = match (self.syntax, self.examples.pages.len()) {
+            (Syntax::ScrapeMark, _) => "Try a `.gq` file, as GraphQuery can select more",
+            (_, 1) => "Try the whole text of an element as the value",
+            _ => "Check that the values are in the order of the pages and that these are of one kind",
+        };
+        format!("found no pattern that gives {what} on every page\n{advice}")
+    }
+}

@@ -1,0 +1,188 @@
+//! Lists the selectors that a person might write for an element, each with its cost.
+
+use std::rc::Rc;
+
+use super::labels;
+use super::names::{Quality, Topic, is_plain, lasting_prefix, quality};
+use super::selector::{Axis, Compound, Selector, Step, Test};
+use super::tree::{Id, ROOT, Tree};
+
+/// How many ancestors are tried as a selector's first step.
+const ANCESTORS: usize = 8;
+/// How many ways to name each element are tried.
+const WAYS: usize = 5;
+const MAX_STEPS: usize = 40;
+/// Attributes that say what an element is for.
+const ROLES: &str = "property name rel role itemtype data-testid data-test data-test-id data-qa data-cy \
+    data-field data-label data-role data-component data-name";
+
+pub struct Selectors<'a> {
+    pub tree: &'a Tree,
+    pub topic: &'a Topic,
+    /// All the example values, none of which is a label.
+    pub values: &'a [String],
+}
+
+impl Selectors<'_> {
+    /// Selectors that lead from `root` to `target`, and perhaps to other elements too.
+    pub fn of(&self, target: Id, root: Id, attribute: Option<&str>) -> Vec<Selector> {
+        if target == root {
+            return vec![Selector::default()];
+        }
+        let tree = self.tree;
+        let mut own = self.named(target);
+        own.extend(attribute.map(|name| {
+            let cost = if name.starts_with("data-") { 1.5 } else { 2.8 };
+            self.one(target, Test::HasAttribute(name.to_owned()), cost)
+        }));
+        own.extend(self.labelled(target));
+        let position = self.positioned(target);
+        let mut all = own.clone();
+        if tree[target].parent == root && root != ROOT {
+            let record = self.one(root, Test::None, 0.0);
+            let record =
+                self.named(root).into_iter().next().map_or(record, |best| Selector { cost: 0.0, ..best });
+            all.extend(own.iter().chain([&position]).map(|own| then(&record, Axis::Child, own, 0.5)));
+            all.push(position.clone());
+        }
+        let ancestors = tree.lineage(target).skip(1).take_while(|&id| id != root).take(ANCESTORS);
+        for (distance, ancestor) in ancestors.enumerate() {
+            let mut outer = self.named(ancestor);
+            outer.extend(if distance < 2 { self.labelled(ancestor) } else { Vec::new() });
+            outer.extend((distance < 3).then(|| self.positioned(ancestor)));
+            for outer in outer {
+                // An ancestor narrows the search, which makes up for a step that says little.
+                let lead = |axis, own: &Selector, extra: f32| {
+                    let discount =
+                        if own.steps[0].compound.test == Test::None { 0.5 * own.cost } else { 0.0 };
+                    then(&outer, axis, own, extra + 0.1 * distance as f32 - discount)
+                };
+                all.extend(own.iter().map(|own| lead(Axis::Descendant, own, 0.5)));
+                if distance == 0 {
+                    all.extend(own.iter().chain([&position]).map(|own| lead(Axis::Child, own, 0.8)));
+                }
+            }
+        }
+        all.extend(self.paths(target, root));
+        all
+    }
+
+    fn one(&self, element: Id, test: Test, cost: f32) -> Selector {
+        let is_named = matches!(test, Test::Class(_) | Test::ClassPrefix(_) | Test::Attribute(..));
+        let tag = Some(self.tree[element].tag.clone())
+            .filter(|_| !is_named || !self.tree[element].is("div span p"));
+        Selector {
+            steps: vec![Step { axis: Axis::Descendant, compound: Rc::new(Compound { tag, test }), element }],
+            cost,
+        }
+    }
+
+    fn positioned(&self, id: Id) -> Selector {
+        let position = self.tree[id].position;
+        let cost = if self.tree[id].is("td th") { 5.5 } else { 7.0 };
+        self.one(id, Test::Position(position), cost + 0.1 * position.min(20) as f32)
+    }
+
+    /// By its tag and attributes, the best first.
+    pub fn named(&self, id: Id) -> Vec<Selector> {
+        let (element, topic) = (&self.tree[id], self.topic);
+        let (plain, bonus) = match element.tag.as_str() {
+            "h1" => (0.2, -1.0),
+            "article" | "main" | "time" | "title" | "address" | "h2" | "h3" | "h4" | "item" | "entry" => {
+                (2.4, -0.3)
+            }
+            "div" | "span" | "meta" | "body" | "html" | "script" => (5.0, 0.0),
+            tag => (3.8 + topic.cost_of(tag), 0.0),
+        };
+        let mut tests = Vec::new();
+        for class in element.classes().take(30).filter(|class| is_plain(class) && !topic.is_echoed_by(class))
+        {
+            let cost = topic.cost_of(class) + class.len() as f32 / 100.0;
+            match quality(class) {
+                Quality::Meaningful => tests.push((Test::Class(class.to_owned()), 2.2 + cost)),
+                Quality::Style => tests.push((Test::Class(class.to_owned()), 5.2 + cost)),
+                Quality::Generated => match lasting_prefix(class) {
+                    Some(prefix) => tests.push((Test::ClassPrefix(prefix.to_owned()), 3.0 + cost)),
+                    None => tests.push((Test::Class(class.to_owned()), 14.0)),
+                },
+                Quality::State => tests.push((Test::Class(class.to_owned()), 8.0 + cost)),
+            }
+        }
+        for (name, value) in &element.attributes {
+            let cost = match name.as_str() {
+                "itemprop" => 0.5,
+                "property" | "name" if element.is("meta") => 2.0,
+                "id" if quality(value) == Quality::Meaningful => 2.1,
+                "type" if element.is("script") => 3.0,
+                _ if ROLES.split(' ').any(|role| role == name) => 2.1,
+                _ => continue,
+            };
+            let is_simple =
+                value.len() < 60 && value.chars().all(|c| c.is_alphanumeric() || " -_:./+".contains(c));
+            if is_simple && quality(value) != Quality::Generated && !topic.is_echoed_by(value) {
+                tests.push((Test::Attribute(name.clone(), value.clone()), cost + topic.cost_of(value)));
+            }
+        }
+        tests.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let tests = tests.into_iter().take(WAYS).map(|(test, cost)| (test, cost + bonus));
+        let mut named =
+            Vec::from_iter(tests.chain([(Test::None, plain)]).map(|(test, cost)| self.one(id, test, cost)));
+        named.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        named
+    }
+
+    /// By the words that the page puts before its value.
+    fn labelled(&self, id: Id) -> Vec<Selector> {
+        let is_label =
+            |label: &labels::Label| !self.values.iter().any(|value| label.text.contains(value.as_str()));
+        let mut found = Vec::new();
+        if let Some(label) = labels::beside(self.tree, id, self.topic).filter(is_label) {
+            let is_pair = self.tree[id].next.is_none() && self.tree.backwards(id).take(3).count() == 2;
+            let cost = self.topic.cost_of(&label.text)
+                + if label.is_sure {
+                    2.6
+                } else if is_pair && self.tree[id].is("td") {
+                    4.0
+                } else {
+                    9.0
+                };
+            for (test, extra) in [(Test::Contains(label.text.clone()), 0.0), (Test::Says(label.text), 0.3)] {
+                let label = label.element.map(|element| self.one(element, test, cost + extra));
+                found
+                    .extend(label.map(|label| then(&label, Axis::Next, &self.one(id, Test::None, 0.0), 0.0)));
+            }
+        }
+        if let Some(label) = labels::within(self.tree, id, self.topic).filter(is_label) {
+            let cost = 3.0 + self.topic.cost_of(&label.text);
+            found.push(self.one(id, Test::Contains(label.text), cost));
+        }
+        found
+    }
+
+    /// The last resort: child by child, from each ancestor in turn.
+    fn paths(&self, target: Id, root: Id) -> Vec<Selector> {
+        let step = |id: Id| {
+            let is_alone = self.tree[id].position == 1;
+            if is_alone {
+                self.one(id, Test::None, 1.0)
+            } else {
+                Selector { cost: 2.0, ..self.positioned(id) }
+            }
+        };
+        let (mut paths, mut path) = (Vec::new(), step(target));
+        for ancestor in self.tree.lineage(target).skip(1).take_while(|&id| id != root).take(MAX_STEPS) {
+            paths.extend(self.named(ancestor).first().map(|outer| then(outer, Axis::Child, &path, 7.0)));
+            path = then(&step(ancestor), Axis::Child, &path, 0.0);
+        }
+        paths.push(Selector { cost: path.cost + 11.0, ..path });
+        paths
+    }
+}
+
+fn then(first: &Selector, axis: Axis, second: &Selector, extra: f32) -> Selector {
+    let mut steps = [first.steps.as_slice(), &second.steps].concat();
+    steps[first.steps.len()].axis = axis;
+    // However good the first part is, a step more is a thing more that can change.
+    let is_whole = first.steps.len() == 1 && axis != Axis::Next;
+    Selector { steps, cost: if is_whole { first.cost.max(0.3) } else { first.cost } + second.cost + extra }
+}
