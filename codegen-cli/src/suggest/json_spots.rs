@@ -49,6 +49,7 @@ fn in_graph(finder: &mut Finder<'_>, script: Id, value: &Json<'_>, depth: usize)
     };
     let types = if ARTICLES.contains(&name) { ARTICLES.join(", ") } else { name.to_owned() };
     if is_plain(name) {
+        *finder.types.entry(types.clone()).or_default() += 1;
         walk(finder, script, value, Way { types: Some(types), path: Vec::new(), cost });
     }
 }

@@ -17,7 +17,8 @@ pub struct Label {
 fn label(text: &str, element: Option<Id>, is_marked: bool, topic: &Topic) -> Option<Label> {
     let text = tidy(Some(text).filter(|text| text.len() < 20 * MAX_LABEL_BYTES)?);
     let is_sure = is_marked || text.ends_with([':', '：']) || topic.is_named_by(&text);
-    let is_wordy = text.len() <= MAX_LABEL_BYTES && text.contains(char::is_alphabetic);
+    let is_wordy =
+        text.len() <= MAX_LABEL_BYTES && text.split(' ').count() <= 4 && text.contains(char::is_alphabetic);
     (is_wordy && (is_sure || !has_digit(&text))).then_some(Label { element, text, is_sure })
 }
 

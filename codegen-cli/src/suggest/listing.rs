@@ -23,7 +23,13 @@ pub fn is_meant(tree: &Tree, records: &Records<'_>, fields: &[Evidence<'_>]) -> 
     let has_class = tree[records.example.start].attribute("class").is_some();
     let is_long_enough = records.complete >= if fields.len() > 1 || has_class { 2 } else { 3 };
     let mut located = fields.iter().zip(&records.spots);
+    // A page may hold the same content twice, for two sizes of screen.
+    let is_a_copy = |text: &&str| fields.iter().all(|field| text.contains(&letters(field.value)));
+    let is_repeated =
+        matches!(fields, [_, _, ..]) && texts(tree, records).filter(is_a_copy).count() >= records.complete;
     is_long_enough
+        && !is_repeated
+        && 4 * records.complete > records.members.len()
         && !fields.iter().any(|field| is_subject(tree, records, field.value))
         && !located.all(|(field, spot)| is_property(tree, records, spot, field, fields))
         && !matches!(fields, [only] if is_stray(tree, records, only))

@@ -116,4 +116,11 @@ fn show_results(suggestion: &Suggestion, examples: &Examples) {
         // The pattern is written, whether or not this can be.
         let _ = writeln!(io::stderr(), "{}: {count}{}", page.name, values.join(" "));
     }
+    for name in &suggestion.brittle {
+        let _ = writeln!(
+            io::stderr(),
+            "warning: `{name}` is found by a figure beside it, which other pages may lack; give the whole \
+             text as its value, or write a `.gq` file, whose regexes can do more"
+        );
+    }
 }

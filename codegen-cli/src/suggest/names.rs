@@ -74,7 +74,7 @@ fn is_hash(part: &str) -> bool {
     let (length, digits) = (part.len(), part.bytes().filter(u8::is_ascii_digit).count());
     let has_inner_digit = has_digit(part.trim_end_matches(|c: char| c.is_ascii_digit()));
     let capitals = part.bytes().skip(1).filter(u8::is_ascii_uppercase).count();
-    let is_jumbled = capitals < length.saturating_sub(1) && 4 * capitals > length;
+    let is_jumbled = part.contains(char::is_lowercase) && 4 * capitals > length;
     let lacks_vowels = part.is_ascii() && !part.to_lowercase().contains(['a', 'e', 'i', 'o', 'u', 'y']);
     digits >= 3 || (length >= 4 && has_inner_digit) || (length >= 5 && (is_jumbled || lacks_vowels))
 }

@@ -51,8 +51,11 @@ pub fn find<'s>(tree: &Tree, spots: &'s [Vec<Spot>]) -> Vec<Records<'s>> {
 fn score(tree: &Tree, records: &Records<'_>) -> f32 {
     let text = tree.letters_of(records.example.start).len().clamp(1, 300);
     let cost: f32 = records.spots.iter().map(|spot| spot.cost).sum();
-    let count = (records.members.len() + records.complete) as f32;
-    2.0 * count.ln() + 0.6 * (text as f32).ln() - cost - if records.is_spread { 1.0 } else { 0.0 }
+    let count = 3.0 * (records.complete as f32).ln() - (records.members.len() as f32).ln();
+    let start = &tree[records.example.start];
+    let is_named =
+        start.is("article li tr") || start.classes().any(|class| quality(class) == Quality::Meaningful);
+    count + 0.6 * (text as f32).ln() - cost + f32::from(is_named) - 2.0 * f32::from(records.is_spread)
 }
 
 fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot>]) -> Option<Records<'s>> {
@@ -70,14 +73,11 @@ fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot
     let same_path = Vec::from_iter((1..tree.elements.len()).filter(|&id| tree[id].path == tree[start].path));
     let mut uses = HashMap::<&str, usize>::new();
     same_path.iter().flat_map(|&id| kinds(&tree[id])).for_each(|class| *uses.entry(class).or_default() += 1);
-    let shared = |id: Id| {
-        Vec::from_iter(kinds(&tree[id]).filter(|class| uses.get(class).is_some_and(|&uses| uses > 1)))
-    };
-    let own = shared(start);
+    let own = Vec::from_iter(kinds(&tree[start]).filter(|class| uses[class] > 1));
     let fellows = Vec::from_iter(spots.iter().map(|spot| fellows(tree, spot.element, start)));
 
     let mut records = Records { example, spots, members: Vec::new(), is_spread, complete: 0 };
-    let mut reach = 0;
+    let (mut reach, mut taken) = (0, HashSet::new());
     for id in (1..tree.elements.len()).filter(|&id| tree[id].tag == tree[start].tag) {
         let shares_class = tree[id].classes().any(|class| own.contains(&class));
         // Replies lie inside the comments that they answer.
@@ -86,21 +86,23 @@ fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot
             continue;
         }
         let member = extent(id);
-        let holds = |ids: &&Vec<Id>| {
-            ids.get(ids.partition_point(|&other| other < id)).is_some_and(|id| member.contains(id))
-        };
-        let filled = fellows.iter().filter(holds).count();
+        let first = |ids: &Vec<Id>| ids.get(ids.partition_point(|&other| other < id)).copied();
+        let held = Vec::from_iter(fellows.iter().filter_map(first).filter(|id| member.contains(id)));
+        let filled = held.len();
         let is_complete = filled == fellows.len();
         let is_member = match kinds(&tree[id]).next() {
             _ if id == start => true,
             _ if !own.is_empty() => {
-                shares_class && 2 * filled >= fellows.len() && (is_complete || !is_nested)
+                // A wrapper inside a record is no second record.
+                let is_new = is_complete && !held.iter().any(|id| taken.contains(id));
+                shares_class && 2 * filled >= fellows.len() && (is_new || !is_nested)
             }
             None => 2 * filled >= fellows.len(),
             Some(_) => is_complete && filled > 1 && !is_spread,
         };
         if is_member {
             reach = reach.max(member.end);
+            taken.extend(held);
             records.complete += usize::from(is_complete);
             records.members.push(member);
         }

@@ -11,6 +11,8 @@ use super::tree::{Id, ROOT, Tree};
 const MAX_SKIPS: usize = 30;
 /// Takes any text in an attribute, and keeps none of it.
 const ANYTHING: &str = "{* *}";
+/// Parts two texts, so that the page may have anything between them.
+const SKIP: &str = "{# … #}";
 
 pub fn write(list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
     let prefix = if list.is_some() { "[]." } else { "" };
@@ -103,16 +105,22 @@ impl Sketch<'_> {
             Part::Code => "|unescape",
             _ => "",
         };
-        let (before, after) =
-            recipe.cut.as_ref().map(|cut| (escaped(&cut.before), escaped(&cut.after))).unwrap_or_default();
+        let cut = recipe.cut.as_deref().cloned().unwrap_or_default();
+        let border =
+            |text: &str| if cut.is_spaced { escaped(text).replace(' ', "&#32;") } else { escaped(text) };
+        let (before, after) = (vec![border(&cut.before); cut.skips + 1].join(SKIP), border(&cut.after));
         let (earlier, later) = recipe.spot.surroundings.clone().unwrap_or_default();
         let capture = format!("{{{{ {name}{filter} }}}}");
         let mut stands_before = id;
         match &recipe.spot.part {
             Part::Attribute(attribute) | Part::Link(attribute) => {
-                let rest = |all: &str, border: &str| if escaped(all) == border { "" } else { ANYTHING };
-                let value =
-                    format!("{}{before}{capture}{after}{}", rest(&earlier, &before), rest(&later, &after));
+                let rest = |all: &str, border: &str| if all == border { "" } else { ANYTHING };
+                let before = before.replace(SKIP, ANYTHING);
+                let value = format!(
+                    "{}{before}{capture}{after}{}",
+                    rest(&earlier, &cut.before),
+                    rest(&later, &cut.after)
+                );
                 self.tag(id, is_required).attributes.insert(attribute.clone(), value);
                 return;
             }
@@ -183,7 +191,7 @@ impl Sketch<'_> {
         let name = &self.tree[id].tag;
         let attribute = |(name, value): (&String, &String)| match value.as_str() {
             "" => format!(" {name}"),
-            _ => format!(" {name}=\"{value}\""),
+            _ => format!(" {name}=\"{}\"", value.replace('"', "&quot;")),
         };
         let mut attributes = Vec::from_iter(self.tags[&id].attributes.iter().map(attribute));
         attributes.sort_by_key(|attribute| attribute.contains("{{"));
@@ -210,8 +218,7 @@ fn joined<'a>(parts: impl Iterator<Item = &'a String>) -> String {
         } else if last.contains(part.trim()) {
             continue;
         } else {
-            // The comment stands for whatever the page has between the two.
-            text += &format!("{{# … #}}{part}");
+            text += &format!("{SKIP}{part}");
         }
         last = if part.starts_with("{{") { "" } else { part };
     }
@@ -225,6 +232,6 @@ fn repeated(mut lines: Vec<String>) -> Vec<String> {
 }
 
 fn escaped(text: &str) -> String {
-    let marks = [("&", "&amp;"), ("<", "&lt;"), ("\"", "&quot;"), ("{", "&#123;"), ("}", "&#125;")];
+    let marks = [("&", "&amp;"), ("<", "&lt;"), ("{", "&#123;"), ("}", "&#125;")];
     marks.iter().fold(text.to_owned(), |text, (mark, reference)| text.replace(mark, reference))
 }

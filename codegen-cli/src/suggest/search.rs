@@ -9,11 +9,14 @@ use super::recipes::{Lead, Task};
 use super::records::{self, Records};
 use super::selector::Matcher;
 use super::spots::{self, Spot};
+use super::text::has_digit;
 use super::trial::{self, Fit, Rows};
 
 /// How many readings of the page as a list are tried, and how many selectors for each.
 const MAX_LISTS: usize = 3;
 const MAX_SELECTORS: usize = 6;
+/// How many recipes one field may have, for pages of different layouts.
+const MAX_LAYOUTS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -26,6 +29,8 @@ pub struct Suggestion {
     pub shape: Shape,
     /// What it gives for each page.
     pub results: Vec<Rows>,
+    /// The fields that it finds by a figure beside them, which the next page is unlikely to have.
+    pub brittle: Vec<String>,
 }
 
 struct Search<'a> {
@@ -111,7 +116,7 @@ impl<'a> Search<'a> {
             let count = pages.len();
             let mut fits = choice.iter().flat_map(|choice| &choice.fits);
             pages.retain(|page| fits.next().is_none_or(|fit| *fit == Fit::Blank) || is_lacking(page));
-            match choice.filter(|_| pages.len() < count) {
+            match choice.filter(|_| pages.len() < count && recipes.len() < MAX_LAYOUTS) {
                 Some(choice) => recipes.push(choice.recipe),
                 None if page.values[field].is_empty() => {
                     return Err(format!(
@@ -141,7 +146,15 @@ impl<'a> Search<'a> {
         let mut readings = records::find(tree, &self.spots[index]);
         readings.retain(|records| is_asked_for || listing::is_meant(tree, records, &evidence));
         readings.first()?;
-        let found = readings.iter().take(MAX_LISTS).find_map(|records| self.list_of(records, index, &leads));
+        let mut found = None;
+        for records in readings.iter().take(MAX_LISTS) {
+            let Some(suggestion) = self.list_of(records, index, &leads) else { continue };
+            let complete = suggestion.results[index].iter().filter(|row| !row.contains(&String::new()));
+            if 2 * complete.count() > records.complete {
+                return Some(Ok(suggestion));
+            }
+            found.get_or_insert(suggestion);
+        }
         Some(found.ok_or_else(|| self.no_pattern("this list") + ", or add --single if you want no list"))
     }
 
@@ -179,7 +192,12 @@ impl<'a> Search<'a> {
                 Some(trial::run(&compiled, page, &names)).filter(|rows| trial::has_examples(rows, page))
             };
             let results = self.examples.pages.iter().map(run).collect::<Option<_>>()?;
-            Some(Suggestion { pattern, shape, results })
+            let is_brittle = |field: &&Field<'_>| {
+                let mut cuts = field.recipes.iter().filter_map(|recipe| recipe.cut.as_ref());
+                cuts.any(|cut| has_digit(&cut.before) || has_digit(&cut.after))
+            };
+            let brittle = fields.iter().filter(is_brittle).map(|field| field.name.to_owned()).collect();
+            Some(Suggestion { pattern, shape, results, brittle })
         })
     }
 

@@ -114,6 +114,7 @@ impl Selectors<'_> {
                 "property" | "name" if element.is("meta") => 2.0,
                 "id" if quality(value) == Quality::Meaningful => 2.1,
                 "type" if element.is("script") => 3.0,
+                "rel" if value.starts_with("no") => continue,
                 _ if ROLES.split(' ').any(|role| role == name) => 2.1,
                 _ => continue,
             };
@@ -133,8 +134,11 @@ impl Selectors<'_> {
 
     /// By the words that the page puts before its value.
     fn labelled(&self, id: Id) -> Vec<Selector> {
-        let is_label =
-            |label: &labels::Label| !self.values.iter().any(|value| label.text.contains(value.as_str()));
+        let is_label = |label: &labels::Label| {
+            let overlaps =
+                |value: &String| label.text.contains(value.as_str()) || value.starts_with(&label.text);
+            !self.values.iter().any(overlaps)
+        };
         let mut found = Vec::new();
         if let Some(label) = labels::beside(self.tree, id, self.topic).filter(is_label) {
             let is_pair = self.tree[id].next.is_none() && self.tree.backwards(id).take(3).count() == 2;
@@ -144,7 +148,7 @@ impl Selectors<'_> {
                 } else if is_pair && self.tree[id].is("td") {
                     4.0
                 } else {
-                    9.0
+                    12.0
                 };
             for (test, extra) in [(Test::Contains(label.text.clone()), 0.0), (Test::Says(label.text), 0.3)] {
                 let label = label.element.map(|element| self.one(element, test, cost + extra));

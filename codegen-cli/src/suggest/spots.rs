@@ -1,5 +1,7 @@
 //! Finds the places where a page holds a value.
 
+use std::collections::{HashMap, HashSet};
+
 use scrapec::runtime::filter::encoded_absolute;
 
 use super::json_spots;
@@ -54,6 +56,8 @@ impl Spot {
 /// Collects the spots of one value.
 pub struct Finder<'a> {
     pub topic: &'a Topic,
+    /// How many JSON-LD objects have each type.
+    pub types: HashMap<String, usize>,
     tidy: String,
     letters: String,
     spots: Vec<Spot>,
@@ -61,7 +65,13 @@ pub struct Finder<'a> {
 
 /// The best first.
 pub fn find(tree: &Tree, value: &str, topic: &Topic) -> Vec<Spot> {
-    let mut finder = Finder { topic, tidy: tidy(value), letters: letters(value), spots: Vec::new() };
+    let mut finder = Finder {
+        topic,
+        types: HashMap::new(),
+        tidy: tidy(value),
+        letters: letters(value),
+        spots: Vec::new(),
+    };
     finder.in_elements(tree);
     finder.in_runs(tree);
     finder.across_runs(tree);
@@ -70,6 +80,10 @@ pub fn find(tree: &Tree, value: &str, topic: &Topic) -> Vec<Spot> {
         finder.offer(*script, Part::Code, code, 9.0);
     }
     for spot in &mut finder.spots {
+        // Of several objects of one type, another may come first on the next page.
+        if matches!(&spot.part, Part::LinkedData { types, .. } if finder.types[types] > 1) {
+            spot.cost += 3.5;
+        }
         let is_aside = |id| tree[id].is("nav aside footer select title");
         spot.cost += if tree.lineage(spot.element).take(MAX_CLIMB).any(is_aside) { 1.5 } else { 0.0 };
     }
@@ -87,11 +101,13 @@ impl Finder<'_> {
         if text == self.tidy {
             return self.spots.push(Spot::whole(element, part, cost));
         }
-        for at in places(&text, &self.tidy).take(2) {
+        for at in places(&text, &self.tidy).take(4) {
             let (before, after) = (&text[..at], &text[at + self.tidy.len()..]);
             let before = &before[before.ceil_char_boundary(before.len().saturating_sub(SURROUNDINGS))..];
             let after = &after[..after.floor_char_boundary(SURROUNDINGS)];
-            let cost = cost + 3.5 + (before.len() + after.len()) as f32 / 40.0;
+            let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+            let label = last_word.map_or(0.0, |word| 0.5 * self.topic.cost_of(word));
+            let cost = cost + 3.5 + label + (before.len() + after.len()) as f32 / 40.0;
             let surroundings = Some((before.to_owned(), after.to_owned()));
             self.spots.push(Spot { element, part: part.clone(), surroundings, cost });
         }
@@ -137,7 +153,7 @@ impl Finder<'_> {
             }
         }
         // An element that is all one text was found whole already.
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.spots.retain(|spot| {
             spot.part != Part::Text || spot.surroundings.is_some() || seen.insert(spot.element)
         });

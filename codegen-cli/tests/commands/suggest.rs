@@ -1,6 +1,7 @@
 //! `scrapec suggest`. A pattern is made from one page, and judged on another of the same site.
 
 mod bad_input;
+mod corpus;
 mod lists;
 mod objects;
 

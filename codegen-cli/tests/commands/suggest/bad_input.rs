@@ -25,7 +25,7 @@ fn each_refusal_says_what_to_do_and_writes_nothing() {
         ("1 2 -o p.gq", &["price=112.50"], 1, "with an empty value"),
         ("3 -o p.gq", &["a=1"], 1, "is JSON"),
         ("1 missing -o p.gq", &["t=larch"], 1, "missing"),
-        ("empty -o p.gq", &["t=larch"], 1, "no pages"),
+        ("empty -o p.gq", &["t=larch"], 1, "name the files"),
     ] {
         let (status, _, errors) = suggest(&site, arguments, fields);
         assert!(status == expected && errors.contains(advice), "{arguments} {fields:?}: {status} {errors}");

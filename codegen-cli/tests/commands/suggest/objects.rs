@@ -194,3 +194,32 @@ fn a_page_may_be_a_url() {
         suggest(&site(&[""]), &format!("{url} --single"), &[&format!("link={url}shop/gone")]);
     assert!(status == 0 && query.contains("absolute()"), "{query}{errors}");
 }
+
+#[test]
+fn a_part_is_not_found_by_the_data_beside_it() {
+    for (first, value, second, expected) in [
+        ("By Ann Lee on 3 May", "Ann Lee", "By Simon Ong on 4 June", "Simon Ong"),
+        ("3.5.2020 10:15", "3.5.2020", "14.10.2021 9:00", "14.10.2021"),
+        ("Ann | News | Trees | Free", "Trees", "Bo | Views | Wild flowers | Paid", "Wild flowers"),
+        ("Was $15.00, now $12.50", "12.50", "Was $1,500, now $999", "999"),
+    ] {
+        let pages = [first, second].map(|text| format!("<p class=meta>{text}</p>"));
+        carries_over(pages, &[&format!("t={value}")], json!({"t": expected}));
+    }
+    let (status, _, errors) =
+        suggest(&site(&["<p>May 3, 2020 10:15</p>"]), "1 -o p.smark", &["t=May 3, 2020"]);
+    assert!(status == 0 && errors.contains("warning: `t` is found by a figure"), "{errors}");
+}
+
+#[test]
+fn wrappers_and_copies_of_an_article_are_no_listing() {
+    for layout in [
+        "<div class=row><div class=row>*</div></div><div class=row>Ad</div>",
+        "<div class=post>*</div><div class=post>*</div>",
+    ] {
+        let page =
+            |title: &str, day: &str| layout.replace('*', &format!("<h1>{title}</h1><time>{day}</time>"));
+        let pages = [page("Tide", "3 May"), page("Gale", "9 June")];
+        carries_over(pages, &["title=Tide", "date=3 May"], json!({"title": "Gale", "date": "9 June"}));
+    }
+}
