@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::cut::Cut;
+use super::names::{Quality, is_plain, quality};
 use super::selector::Selector;
 use super::spots::Spot;
 use super::tree::{Id, Tree};
@@ -57,6 +58,22 @@ pub struct List<'a> {
     pub has_groups: bool,
     /// How many records the example page has.
     pub count: usize,
+}
+
+impl List<'_> {
+    /// The parts of a spread record that lie between its first and `part`.
+    pub fn siblings_to(&self, part: Id, tree: &Tree) -> impl Iterator<Item = Id> {
+        tree.onwards(self.start).skip(1).take_while(move |&id| id < part)
+    }
+
+    /// A class that tells a later part of a spread record from those before it.
+    pub fn class_of<'t>(&self, part: Id, tree: &'t Tree) -> Option<&'t str> {
+        let is_earlier =
+            |class| self.siblings_to(part, tree).any(|id| tree[id].classes().any(|other| other == class));
+        tree[part]
+            .classes()
+            .find(|&class| is_plain(class) && quality(class) == Quality::Meaningful && !is_earlier(class))
+    }
 }
 
 impl Syntax {

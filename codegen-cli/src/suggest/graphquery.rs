@@ -38,9 +38,13 @@ fn pipeline(recipe: &Recipe<'_>, list: Option<List<'_>>) -> Vec<String> {
     let Recipe { tree, spot, root, selector, .. } = recipe;
     let mut calls = Vec::new();
     if let Some(list) = list.filter(|list| list.start != *root) {
-        let siblings = tree.onwards(list.start).skip(1).take_while(|id| id <= root);
-        let position = siblings.filter(|&id| tree[id].tag == tree[*root].tag).count();
-        calls.push(call("xpath", &format!("following-sibling::{}[{position}]", tree[*root].tag)));
+        let tag = &tree[*root].tag;
+        let position = list.siblings_to(*root, tree).filter(|&id| tree[id].tag == *tag).count() + 1;
+        let test = list.class_of(*root, tree).map(|class| format!("[contains(@class, '{class}')][1]"));
+        calls.push(call(
+            "xpath",
+            &format!("following-sibling::{tag}{}", test.unwrap_or(format!("[{position}]"))),
+        ));
     }
     if !selector.steps.is_empty() {
         calls.push(call("css", &css(selector)));
@@ -55,12 +59,16 @@ fn pipeline(recipe: &Recipe<'_>, list: Option<List<'_>>) -> Vec<String> {
     };
     match &spot.part {
         Part::Text => calls.extend(spaced("")),
-        Part::Run(run) => {
-            let path = format!(
-                "//{}/text()[normalize-space()][{}]",
-                tree[spot.element].tag,
-                tree.runs[*run].index + 1
-            );
+        Part::Run(run, label) => {
+            let run = &tree.runs[*run];
+            let test = match label {
+                Some(label) if tree.text[run.span.text.clone()].contains(label) => {
+                    format!("[contains(., '{label}')]")
+                }
+                Some(label) => format!("[contains(preceding-sibling::*[1], '{label}')]"),
+                None => format!("[normalize-space()][{}]", run.index + 1),
+            };
+            let path = format!("//{}/text(){test}", tree[spot.element].tag);
             calls.extend((recipe.spacing == Spacing::Trim).then(|| call("xpath", &path)));
             calls.extend(spaced(&path));
         }
@@ -125,6 +133,7 @@ fn css_compound(Compound { tag, test }: &Compound) -> String {
         Test::Attribute(name, value) => format!("[{name}={}]", css_string(value)),
         Test::HasAttribute(name) => format!("[{}]", css_name(name)),
         Test::Position(position) => format!(":nth-of-type({position})"),
+        Test::Last => ":last-of-type".to_owned(),
         Test::Contains(label) => format!(":contains({})", css_string(label)),
         Test::Says(label) => format!(r":matches(^\s*{}\s*$)", literal(label).replace(' ', r"\s+")),
         Test::Has(inner) => format!(":has({})", css_compound(inner)),
@@ -164,6 +173,7 @@ fn xpath_step(Compound { tag, test }: &Compound) -> String {
         Test::Attribute(name, value) => format!("[@{name}='{value}']"),
         Test::HasAttribute(name) => format!("[@{name}]"),
         Test::Position(position) => format!("[{position}]"),
+        Test::Last => "[last()]".to_owned(),
         Test::Has(inner) => format!("[.//{}]", xpath_step(inner)),
     };
     format!("{}{test}", tag.as_deref().unwrap_or("*"))

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::labels;
-use super::names::Topic;
+use super::names::{Topic, is_navigation};
 use super::records::Records;
-use super::selector::{Compound, Matcher, Selector, Test};
+use super::selector::{Axis, Compound, Matcher, Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
 use super::text::{has_digit, is_figure, letters};
@@ -22,6 +22,10 @@ pub struct Evidence<'a> {
 pub fn is_meant(tree: &Tree, records: &Records<'_>, fields: &[Evidence<'_>]) -> bool {
     let has_class = tree[records.example.start].attribute("class").is_some();
     let is_long_enough = records.complete >= if fields.len() > 1 || has_class { 2 } else { 3 };
+    let is_signpost = tree.lineage(records.example.start).take(4).any(|id| is_navigation(&tree[id]))
+        && fields.iter().all(|field| {
+            field.spots.iter().any(|spot| spot.part == Part::Text && !is_in_a_record(records, spot.element))
+        });
     let mut located = fields.iter().zip(&records.spots);
     // A page may hold the same content twice, for two sizes of screen.
     let is_a_copy = |text: &&str| fields.iter().all(|field| text.contains(&letters(field.value)));
@@ -29,6 +33,7 @@ pub fn is_meant(tree: &Tree, records: &Records<'_>, fields: &[Evidence<'_>]) -> 
         matches!(fields, [_, _, ..]) && texts(tree, records).filter(is_a_copy).count() >= records.complete;
     is_long_enough
         && !is_repeated
+        && !is_signpost
         && 4 * records.complete > records.members.len()
         && !fields.iter().any(|field| is_subject(tree, records, field.value))
         && !located.all(|(field, spot)| is_property(tree, records, spot, field, fields))
@@ -105,7 +110,7 @@ fn is_stray(tree: &Tree, records: &Records<'_>, field: &Evidence<'_>) -> bool {
         }),
     };
     let figures = texts(tree, records).filter(|text| has_digit(text)).count();
-    let is_shown = matches!(records.spots[0].part, Part::Text | Part::Run(_));
+    let is_shown = matches!(records.spots[0].part, Part::Text | Part::Run(..));
     field.spots.iter().any(is_own)
         || (is_shown && is_figure(field.value) && 2 * figures <= records.members.len())
 }
@@ -115,8 +120,10 @@ pub fn selectors(matcher: &Matcher<'_>, records: &Records<'_>, values: &[String]
     let (tree, start) = (matcher.tree, records.example.start);
     let lister = Selectors { tree, topic: &Topic::new("item product post entry card result", ""), values };
     let mut all = lister.of(start, ROOT, None);
-    let is_labelled = |test: &Test| matches!(test, Test::Contains(_) | Test::Says(_));
-    all.retain(|selector| !selector.steps.iter().any(|step| is_labelled(&step.compound.test)));
+
+    all.retain(|selector| {
+        !selector.steps.iter().any(|step| step.compound.test.is_label() || step.axis == Axis::Next)
+    });
     // Rows of headings and advertisements are told from records by what they lack.
     let inside = records.spots.iter().filter(|spot| spot.element != start && spot.element < tree[start].end);
     let marks = inside.take(3).flat_map(|spot| lister.named(spot.element).into_iter().take(2));

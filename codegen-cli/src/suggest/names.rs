@@ -1,6 +1,7 @@
 //! Judges the names in a page: which say what an element is, and which will differ on the next page.
 
 use super::text::has_digit;
+use super::tree::Element;
 
 /// Words that say where an element stands or what state it is in.
 const STATES: &str = "active alt current disabled even featured first has highlight highlighted is last \
@@ -76,7 +77,7 @@ fn is_hash(part: &str) -> bool {
     let capitals = part.bytes().skip(1).filter(u8::is_ascii_uppercase).count();
     let is_jumbled = part.contains(char::is_lowercase) && 4 * capitals > length;
     let lacks_vowels = part.is_ascii() && !part.to_lowercase().contains(['a', 'e', 'i', 'o', 'u', 'y']);
-    digits >= 3 || (length >= 4 && has_inner_digit) || (length >= 5 && (is_jumbled || lacks_vowels))
+    digits >= 2 || (length >= 4 && has_inner_digit) || (length >= 5 && (is_jumbled || lacks_vowels))
 }
 
 /// The part of `Card_title__3xK9a` that outlasts a new build of the site.
@@ -87,6 +88,16 @@ pub fn lasting_prefix(class: &str) -> Option<&str> {
         && quality(stem) == Quality::Meaningful
         && !class[prefix.len()..].bytes().all(|b| b.is_ascii_digit()))
     .then_some(prefix)
+}
+
+/// Whether an element's class or id has one of these words, which spaces separate.
+pub fn is_called(element: &Element, list: &str) -> bool {
+    let names = ["class", "id"].into_iter().filter_map(|name| element.attribute(name));
+    names.flat_map(words).any(|word| is_among(&word, list))
+}
+
+pub fn is_navigation(element: &Element) -> bool {
+    element.is("nav select") || is_called(element, "breadcrumb breadcrumbs crumbs menu")
 }
 
 /// Whether a selector can hold the name as it is.
@@ -129,7 +140,9 @@ impl Topic {
         };
         match words(name) {
             words if words.iter().any(is_rival) => 2.5,
-            words if words.iter().any(|word| self.name.contains(word)) => -1.5,
+            words if words.iter().any(|word| self.name.contains(word)) => {
+                if words.iter().any(|word| is_among(word, "now current final")) { -1.8 } else { -1.5 }
+            }
             _ if self.is_named_by(name) => -1.2,
             _ => 0.0,
         }

@@ -8,7 +8,7 @@ use super::cut::cuts;
 use super::draft::{Field, List, Recipe, Spacing, Syntax};
 use super::examples::Example;
 use super::names::Topic;
-use super::selector::{Matcher, Selector};
+use super::selector::{Matcher, Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
 use super::text::{has_digit, is_figure, tidy};
@@ -94,7 +94,10 @@ impl<'a> Lead<'a> {
             let selectors = match &spot.part {
                 Part::LinkedData { .. } => vec![Selector::default()],
                 Part::Code => lister.named(spot.element),
-                Part::Attribute(name) | Part::Link(name) => lister.of(spot.element, root, Some(name)),
+                Part::Attribute(name) | Part::Link(name) => {
+                    lister.of(spot.element, root, Some(Test::HasAttribute(name.clone())))
+                }
+                Part::Run(_, label) => lister.of(spot.element, root, label.clone().map(Test::Contains)),
                 _ => lister.of(spot.element, root, None),
             };
             let cuts = spot.surroundings.as_ref().map_or(vec![None], |(before, after)| {

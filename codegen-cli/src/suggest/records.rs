@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::names::{Quality, quality};
+use super::names::{Quality, is_called, quality};
 use super::spots::Spot;
 use super::tree::{Element, Id, Tree};
 
@@ -15,6 +15,8 @@ const MAX_CLIMB: usize = 12;
 const MAX_BRANCHING: usize = 3;
 /// How many siblings a record without an element of its own may have.
 const MAX_SPREAD: usize = 6;
+/// What pages call a group of records that is no part of their main list.
+const ASIDES: &str = "sidebar aside related featured popular recent recommended sponsored";
 
 pub struct Records<'s> {
     /// The elements of the record that holds the values.
@@ -72,8 +74,13 @@ fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot
 
     let same_path = Vec::from_iter((1..tree.elements.len()).filter(|&id| tree[id].path == tree[start].path));
     let mut uses = HashMap::<&str, usize>::new();
-    same_path.iter().flat_map(|&id| kinds(&tree[id])).for_each(|class| *uses.entry(class).or_default() += 1);
-    let own = Vec::from_iter(kinds(&tree[start]).filter(|class| uses[class] > 1));
+    same_path
+        .iter()
+        .flat_map(|&id| tree[id].classes())
+        .for_each(|class| *uses.entry(class).or_default() += 1);
+    let own = Vec::from_iter(
+        tree[start].classes().take(30).filter(|class| uses[class] > 1 && quality(class) != Quality::State),
+    );
     let fellows = Vec::from_iter(spots.iter().map(|spot| fellows(tree, spot.element, start)));
 
     let mut records = Records { example, spots, members: Vec::new(), is_spread, complete: 0 };
@@ -82,7 +89,7 @@ fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot
         let shares_class = tree[id].classes().any(|class| own.contains(&class));
         // Replies lie inside the comments that they answer.
         let is_nested = id < reach && shares_class && !is_spread;
-        if !is_nested && (tree[id].path != tree[start].path || !are_cousins(tree, start, id)) {
+        if !is_nested && (tree[id].path != tree[start].path || !are_cousins(tree, start, id, shares_class)) {
             continue;
         }
         let member = extent(id);
@@ -130,7 +137,7 @@ fn is_a_cell(tree: &Tree, records: &Records<'_>, has_class: bool) -> bool {
 
 /// The classes that say what kind of thing an element is.
 fn kinds(element: &Element) -> impl Iterator<Item = &str> {
-    element.classes().take(30).filter(|class| quality(class) != Quality::State)
+    element.classes().take(30).filter(|class| matches!(quality(class), Quality::Meaningful | Quality::Style))
 }
 
 fn are_alike(a: &Element, b: &Element) -> bool {
@@ -141,10 +148,15 @@ fn are_alike(a: &Element, b: &Element) -> bool {
 }
 
 /// Whether two elements with one path are siblings, or lie in groups that are alike.
-fn are_cousins(tree: &Tree, a: Id, b: Id) -> bool {
+fn are_cousins(tree: &Tree, a: Id, b: Id, share_class: bool) -> bool {
     let name = |id: Id| tree[id].attribute("id").filter(|name| quality(name) == Quality::Meaningful);
     let mut groups = tree.lineage(a).zip(tree.lineage(b)).skip(1).take_while(|(a, b)| a != b).enumerate();
-    groups.all(|(level, (a, b))| level < MAX_BRANCHING && are_alike(&tree[a], &tree[b]) && name(a) == name(b))
+    groups.all(|(level, (a, b))| {
+        level < MAX_BRANCHING
+            && are_alike(&tree[a], &tree[b])
+            && (share_class || name(a) == name(b))
+            && is_called(&tree[a], ASIDES) == is_called(&tree[b], ASIDES)
+    })
 }
 
 /// An element and its siblings up to the next one like it.

@@ -23,7 +23,19 @@ pub fn write(list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
         let mut sketch = Sketch { tree: recipes[0].1.tree, tags: BTreeMap::new() };
         list.iter().for_each(|list| sketch.add_selector(list.selector, true));
         for (field, recipe) in recipes {
-            sketch.add(recipe, &format!("{prefix}{}", field.name), !field.is_optional && !is_apart);
+            let is_required = !field.is_optional && !is_apart;
+            if let Some(list) = list.filter(|list| list.start != recipe.root) {
+                match list.class_of(recipe.root, recipe.tree) {
+                    Some(class) => {
+                        _ = sketch
+                            .tag(recipe.root, is_required)
+                            .attributes
+                            .insert("class".into(), class.into())
+                    }
+                    None => sketch.add_skips(recipe.root, list.start, is_required),
+                }
+            }
+            sketch.add(recipe, &format!("{prefix}{}", field.name), is_required);
         }
         sketch.write(list)
     };
@@ -35,6 +47,12 @@ pub fn write(list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
     match list {
         Some(_) => ways.push(sketch_of(&all, true)),
         None => ways.push(all.chunks(1).map(|one| sketch_of(one, true)).collect()),
+    }
+    // Labelled values come in any order.
+    let is_labelled =
+        |recipe: &Recipe<'_>| recipe.selector.steps.iter().any(|step| step.compound.test.is_label());
+    if list.is_none() && all.len() > 1 && all.iter().any(|(_, recipe)| is_labelled(recipe)) {
+        ways.reverse();
     }
     ways
 }
@@ -79,13 +97,13 @@ impl Sketch<'_> {
                 Test::ClassPrefix(prefix) => ("class", format!("{prefix}{ANYTHING}")),
                 Test::Attribute(name, value) => (name.as_str(), escaped(value)),
                 Test::HasAttribute(name) => (name.as_str(), String::new()),
-                Test::Position(_) => {
+                Test::Position(_) | Test::Last => {
                     self.add_skips(id, ROOT, is_required);
                     continue;
                 }
                 Test::Contains(label) | Test::Says(label) => {
-                    let is_in_child = tree[id].end > id + 1 && tree.text_of(id + 1).contains(label.as_str());
-                    let holder = if is_in_child { id + 1 } else { id };
+                    let holds = |&child: &Id| tree.text_of(child).trim() == label;
+                    let holder = (id + 1..tree[id].end).find(holds).unwrap_or(id);
                     self.tag(holder, is_required).content.insert((holder, 0), vec![escaped(label)]);
                     continue;
                 }
@@ -96,9 +114,7 @@ impl Sketch<'_> {
 
     fn add(&mut self, recipe: &Recipe<'_>, name: &str, is_required: bool) {
         let (tree, id) = (self.tree, recipe.spot.element);
-        if recipe.root != ROOT {
-            self.tag(recipe.root, is_required);
-        }
+
         self.add_selector(&recipe.selector, is_required);
         let filter = match recipe.spot.part {
             Part::Link(_) => "|abs",
@@ -124,11 +140,13 @@ impl Sketch<'_> {
                 self.tag(id, is_required).attributes.insert(attribute.clone(), value);
                 return;
             }
-            Part::Run(run) => {
+            Part::Run(run, label) => {
                 let previous = tree.runs[*run].previous;
                 let next = previous
                     .map_or(Some(id + 1).filter(|&child| child < tree[id].end), |child| tree[child].next);
-                previous.into_iter().for_each(|previous| self.add_skips(previous, ROOT, is_required));
+                if let Some(previous) = previous.filter(|_| label.is_none()) {
+                    self.add_skips(previous, ROOT, is_required);
+                }
                 next.into_iter().for_each(|next| _ = self.tag(next, is_required));
                 stands_before = next.unwrap_or(tree[id].end);
             }

@@ -17,12 +17,20 @@ pub enum Test {
     HasAttribute(String),
     /// Its place among the siblings with its tag.
     Position(usize),
+    /// It is the last sibling with its tag.
+    Last,
     /// Its text holds this label.
     Contains(String),
     /// Its text is this label.
     Says(String),
     /// A descendant passes.
     Has(Box<Compound>),
+}
+
+impl Test {
+    pub fn is_label(&self) -> bool {
+        matches!(self, Test::Contains(_) | Test::Says(_))
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -129,6 +137,7 @@ impl<'t> Matcher<'t> {
                     Test::Contains(_) => {
                         any_in(&labels, element.span.letters.start, element.span.letters.end)
                     }
+                    Test::Last => tree.onwards(id).skip(1).all(|later| tree[later].tag != element.tag),
                     Test::Says(_) => tree.letters_of(id) == label,
                     Test::Has(_) => any_in(&inner, id + 1, element.end),
                 }

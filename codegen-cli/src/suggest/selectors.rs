@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::labels;
 use super::names::{Quality, Topic, is_plain, lasting_prefix, quality};
 use super::selector::{Axis, Compound, Selector, Step, Test};
+use super::text::has_digit;
 use super::tree::{Id, ROOT, Tree};
 
 /// How many ancestors are tried as a selector's first step.
@@ -25,17 +26,23 @@ pub struct Selectors<'a> {
 
 impl Selectors<'_> {
     /// Selectors that lead from `root` to `target`, and perhaps to other elements too.
-    pub fn of(&self, target: Id, root: Id, attribute: Option<&str>) -> Vec<Selector> {
+    /// `hint` is a test that follows from what is read of the target.
+    pub fn of(&self, target: Id, root: Id, hint: Option<Test>) -> Vec<Selector> {
         if target == root {
             return vec![Selector::default()];
         }
         let tree = self.tree;
         let mut own = self.named(target);
-        own.extend(attribute.map(|name| {
-            let cost = if name.starts_with("data-") { 1.5 } else { 2.8 };
-            self.one(target, Test::HasAttribute(name.to_owned()), cost)
+        if !matches!(hint, Some(Test::Contains(_))) {
+            own.extend(self.labelled(target));
+        }
+        own.extend(hint.map(|test| {
+            let is_data = matches!(&test, Test::HasAttribute(name) if name.starts_with("data-"));
+            self.one(target, test, if is_data { 1.5 } else { 2.8 })
         }));
-        own.extend(self.labelled(target));
+        if let Some(previous) = tree[target].previous.and_then(|id| self.named(id).into_iter().next()) {
+            own.push(then(&previous, Axis::Next, &self.one(target, Test::None, 0.0), 6.5));
+        }
         let position = self.positioned(target);
         let mut all = own.clone();
         if tree[target].parent == root && root != ROOT {
@@ -43,7 +50,7 @@ impl Selectors<'_> {
             let record =
                 self.named(root).into_iter().next().map_or(record, |best| Selector { cost: 0.0, ..best });
             all.extend(own.iter().chain([&position]).map(|own| then(&record, Axis::Child, own, 0.5)));
-            all.push(position.clone());
+            all.extend([position.clone(), self.one(target, Test::Last, 8.0)]);
         }
         let ancestors = tree.lineage(target).skip(1).take_while(|&id| id != root).take(ANCESTORS);
         for (distance, ancestor) in ancestors.enumerate() {
@@ -63,7 +70,9 @@ impl Selectors<'_> {
                 }
             }
         }
-        all.extend(self.paths(target, root));
+        all.extend(self.paths(target, root, 0));
+        // The records of a list share one path, and so may the groups that they lie in.
+        all.extend([1, MAX_STEPS].into_iter().flat_map(|bare| self.paths(target, root, bare)));
         all
     }
 
@@ -100,6 +109,7 @@ impl Selectors<'_> {
             let cost = topic.cost_of(class) + class.len() as f32 / 100.0;
             match quality(class) {
                 Quality::Meaningful => tests.push((Test::Class(class.to_owned()), 2.2 + cost)),
+                Quality::Style if has_digit(class) => tests.push((Test::Class(class.to_owned()), 9.0)),
                 Quality::Style => tests.push((Test::Class(class.to_owned()), 5.2 + cost)),
                 Quality::Generated => match lasting_prefix(class) {
                     Some(prefix) => tests.push((Test::ClassPrefix(prefix.to_owned()), 3.0 + cost)),
@@ -163,20 +173,16 @@ impl Selectors<'_> {
         found
     }
 
-    /// The last resort: child by child, from each ancestor in turn.
-    fn paths(&self, target: Id, root: Id) -> Vec<Selector> {
-        let step = |id: Id| {
-            let is_alone = self.tree[id].position == 1;
-            if is_alone {
-                self.one(id, Test::None, 1.0)
-            } else {
-                Selector { cost: 2.0, ..self.positioned(id) }
-            }
+    /// The last resort: child by child, from each ancestor in turn. The last `bare` steps have no position.
+    fn paths(&self, target: Id, root: Id, bare: usize) -> Vec<Selector> {
+        let step = |id: Id, level: usize| match self.tree[id].position == 1 || level < bare {
+            true => self.one(id, Test::None, 1.0),
+            false => Selector { cost: 2.0, ..self.positioned(id) },
         };
-        let (mut paths, mut path) = (Vec::new(), step(target));
+        let (mut paths, mut path) = (Vec::new(), step(target, 0));
         for ancestor in self.tree.lineage(target).skip(1).take_while(|&id| id != root).take(MAX_STEPS) {
             paths.extend(self.named(ancestor).first().map(|outer| then(outer, Axis::Child, &path, 7.0)));
-            path = then(&step(ancestor), Axis::Child, &path, 0.0);
+            path = then(&step(ancestor, path.steps.len()), Axis::Child, &path, 0.0);
         }
         paths.push(Selector { cost: path.cost + 11.0, ..path });
         paths

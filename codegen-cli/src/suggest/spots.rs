@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use scrapec::runtime::filter::encoded_absolute;
 
-use super::json_spots;
 use super::names::{Topic, is_plain};
 use super::text::{letters, places, tidy};
 use super::tree::{Id, Tree};
+use super::{json_spots, labels};
 
 /// How many bytes on each side of a value are kept, to find it by.
 const SURROUNDINGS: usize = 200;
@@ -18,8 +18,8 @@ const MAX_CLIMB: usize = 8;
 #[derive(Clone, PartialEq)]
 pub enum Part {
     Text,
-    /// One text node, by its place in [`Tree::runs`].
-    Run(usize),
+    /// One text node, by its place in [`Tree::runs`], and the label in or before it.
+    Run(usize, Option<String>),
     Attribute(String),
     /// An attribute that holds a relative link.
     Link(String),
@@ -77,14 +77,18 @@ pub fn find(tree: &Tree, value: &str, topic: &Topic) -> Vec<Spot> {
     finder.across_runs(tree);
     for (script, code) in &tree.scripts {
         json_spots::find(&mut finder, *script, &tree[*script], code);
-        finder.offer(*script, Part::Code, code, 9.0);
+        let is_linked_data = tree[*script].attribute("type").is_some_and(|kind| kind.contains("ld+json"));
+        finder.offer(*script, Part::Code, code, if is_linked_data { 2.5 } else { 9.0 });
     }
     for spot in &mut finder.spots {
         // Of several objects of one type, another may come first on the next page.
         if matches!(&spot.part, Part::LinkedData { types, .. } if finder.types[types] > 1) {
             spot.cost += 3.5;
         }
-        let is_aside = |id| tree[id].is("nav aside footer select title");
+        let is_aside = |id| {
+            tree[id].is("nav aside footer select title")
+                || tree[id].classes().any(|class| class.contains("crumb"))
+        };
         spot.cost += if tree.lineage(spot.element).take(MAX_CLIMB).any(is_aside) { 1.5 } else { 0.0 };
     }
     finder.spots.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -107,7 +111,9 @@ impl Finder<'_> {
             let after = &after[..after.floor_char_boundary(SURROUNDINGS)];
             let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
             let label = last_word.map_or(0.0, |word| 0.5 * self.topic.cost_of(word));
-            let cost = cost + 3.5 + label + (before.len() + after.len()) as f32 / 40.0;
+            let is_member = part == Part::Code && before.trim_end_matches(['"', ' ']).ends_with("\":");
+            let clutter = if is_member { 0.0 } else { (before.len() + after.len()) as f32 / 40.0 };
+            let cost = cost + 3.5 + label + clutter;
             let surroundings = Some((before.to_owned(), after.to_owned()));
             self.spots.push(Spot { element, part: part.clone(), surroundings, cost });
         }
@@ -147,7 +153,10 @@ impl Finder<'_> {
             }
             let text = &tree.text[run.span.text.clone()];
             if run.span.letters != tree[run.parent].span.letters {
-                self.offer(run.parent, Part::Run(index), text, 2.0 + 0.5 * run.index.min(8) as f32);
+                let label = labels::of_run(tree, run, self.topic)
+                    .filter(|label| !self.tidy.contains(label) && !label.contains(&self.tidy));
+                let cost = if label.is_some() { 1.0 } else { 2.0 + 0.5 * run.index.min(8) as f32 };
+                self.offer(run.parent, Part::Run(index, label), text, cost);
             } else {
                 self.offer(run.parent, Part::Text, text, 0.0);
             }

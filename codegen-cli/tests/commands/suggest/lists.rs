@@ -27,6 +27,8 @@ fn one_record_leads_to_all() {
         ("<ul>*</ul>", "<li><a>NAME</a> <span>$PRICE</span></li>"),
         ("<ol>*</ol>", "<li>NAME: PRICE each</li>"),
         ("<table><tr><th>Name<th>Size<th>Price</tr>*</table>", "<tr><td>NAME<td>1 m<td>PRICE</tr>"),
+        ("<main>*</main>", "<h2>NAME</h2><p>Hardy.<p class=price>PRICE</p>"),
+        ("<main>*</main>", "<section id=NAME><div class=tree><b>NAME</b><i>PRICE</i></div></section>"),
         ("<dl>*</dl>", "<dt>NAME</dt><dd>PRICE</dd>"),
         (
             "<table>*</table>",
@@ -120,4 +122,21 @@ fn the_user_may_give_more_records_or_pages_or_settle_the_shape() {
         check(&site, pattern, "3 --list", &LARCH, "2", &records(SECOND));
         check(&site, pattern, "1 --single", &["name=Oak", "price=9.00"], "2", &records(SECOND)[0]);
     }
+}
+
+#[test]
+fn a_bare_list_is_told_from_the_menu() {
+    let pages = [FIRST, &SECOND[..2]].map(|trees| page("<ul>*</ul>", "<li>NAME</li>", trees));
+    check(&site(&pages), "p.gq", "1", &["name=Yew"], "2", &json!([{"name": "Elm"}, {"name": "Scots pine"}]));
+}
+
+#[test]
+fn a_badge_on_some_records_moves_no_field() {
+    let page = |trees| {
+        let page = page("<ol>*</ol>", "<li><a>NAME</a><span>PRICE</span></li>", trees);
+        ["<a>Oak", "<a>Fir"]
+            .iter()
+            .fold(page, |page, name| page.replace(name, &format!("<span>New</span>{name}")))
+    };
+    carries_over([page(FIRST), page(SECOND)], &LARCH, records(SECOND));
 }

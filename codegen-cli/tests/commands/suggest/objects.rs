@@ -74,6 +74,8 @@ fn labelled_values_are_found_by_their_labels_and_are_no_list() {
         "<dt>@</dt><dd>#</dd>",
         "<li><b>@:</b> #</li>",
         "<li>@: #</li>",
+        "<b>@:</b> #<br>",
+        "@: #<br>",
     ];
     for row in rows {
         let page = |pairs: &[(&str, &str)]| {
@@ -89,6 +91,11 @@ fn labelled_values_are_found_by_their_labels_and_are_no_list() {
         let first = page(&[("Soil", "Clay"), ("Height", "30 m"), ("Spread", "8 m")]);
         let second = page(&[("Spread", "2 m"), ("Light", "Sun"), ("Soil", "Wet sand"), ("Height", "4.5 m")]);
         carries_over([&first, &second], &["height=30 m"], json!({"height": "4.5 m"}));
+        carries_over(
+            [&first, &second],
+            &["soil=Clay", "spread=8 m"],
+            json!({"soil": "Wet sand", "spread": "2 m"}),
+        );
     }
 }
 
@@ -222,4 +229,20 @@ fn wrappers_and_copies_of_an_article_are_no_listing() {
         let pages = [page("Tide", "3 May"), page("Gale", "9 June")];
         carries_over(pages, &["title=Tide", "date=3 May"], json!({"title": "Gale", "date": "9 June"}));
     }
+}
+
+#[test]
+fn breadcrumbs_keys_and_former_prices_are_passed_over() {
+    let page = |trail: &str, name: &str, key: u32, former: &str, price: &str| {
+        format!(
+            "<ul class=breadcrumb>{trail}<li>{name}</ul><div class=head><div class=item-{key}>{name}</div></div>
+            {former}<b class='price price-now'>{price}</b>"
+        )
+    };
+    let pages = [
+        page("<li>Home<li>Trees", "Larch", 17, "", "5"),
+        page("<li>Home", "Oak", 4, "<b class=price>9</b>", "6"),
+    ];
+    carries_over([&pages[0], &pages[1]], &["title=Larch"], json!({"title": "Oak"}));
+    carries_over(pages, &["price=5"], json!({"price": "6"}));
 }
