@@ -122,7 +122,10 @@ pub fn selectors(matcher: &Matcher<'_>, records: &Records<'_>, values: &[String]
     let mut all = lister.of(start, ROOT, None);
 
     all.retain(|selector| {
-        !selector.steps.iter().any(|step| step.compound.test.is_label() || step.axis == Axis::Next)
+        !selector
+            .steps
+            .iter()
+            .any(|step| step.compound.test.is_label() || (records.is_spread && step.axis == Axis::Next))
     });
     // Rows of headings and advertisements are told from records by what they lack.
     let inside = records.spots.iter().filter(|spot| spot.element != start && spot.element < tree[start].end);

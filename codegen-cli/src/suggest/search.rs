@@ -14,7 +14,7 @@ use super::trial::{self, Fit, Rows};
 
 /// How many readings of the page as a list are tried, and how many selectors for each.
 const MAX_LISTS: usize = 3;
-const MAX_SELECTORS: usize = 6;
+const MAX_SELECTORS: usize = 12;
 /// How many recipes one field may have, for pages of different layouts.
 const MAX_LAYOUTS: usize = 8;
 

@@ -40,9 +40,7 @@ impl Selectors<'_> {
             let is_data = matches!(&test, Test::HasAttribute(name) if name.starts_with("data-"));
             self.one(target, test, if is_data { 1.5 } else { 2.8 })
         }));
-        if let Some(previous) = tree[target].previous.and_then(|id| self.named(id).into_iter().next()) {
-            own.push(then(&previous, Axis::Next, &self.one(target, Test::None, 0.0), 6.5));
-        }
+        own.extend(self.after_sibling(target));
         let position = self.positioned(target);
         let mut all = own.clone();
         if tree[target].parent == root && root != ROOT {
@@ -56,6 +54,7 @@ impl Selectors<'_> {
         for (distance, ancestor) in ancestors.enumerate() {
             let mut outer = self.named(ancestor);
             outer.extend(if distance < 2 { self.labelled(ancestor) } else { Vec::new() });
+            outer.extend((distance < 2).then(|| self.after_sibling(ancestor)).flatten());
             outer.extend((distance < 3).then(|| self.positioned(ancestor)));
             for outer in outer {
                 // An ancestor narrows the search, which makes up for a step that says little.
@@ -90,6 +89,11 @@ impl Selectors<'_> {
         let position = self.tree[id].position;
         let cost = if self.tree[id].is("td th") { 5.5 } else { 7.0 };
         self.one(id, Test::Position(position), cost + 0.1 * position.min(20) as f32)
+    }
+
+    fn after_sibling(&self, id: Id) -> Option<Selector> {
+        let previous = self.named(self.tree[id].previous?).into_iter().next()?;
+        Some(then(&previous, Axis::Next, &self.one(id, Test::None, 0.0), 6.5))
     }
 
     /// By its tag and attributes, the best first.

@@ -127,7 +127,7 @@ fn the_user_may_give_more_records_or_pages_or_settle_the_shape() {
 #[test]
 fn a_bare_list_is_told_from_the_menu() {
     let pages = [FIRST, &SECOND[..2]].map(|trees| page("<ul>*</ul>", "<li>NAME</li>", trees));
-    check(&site(&pages), "p.gq", "1", &["name=Yew"], "2", &json!([{"name": "Elm"}, {"name": "Scots pine"}]));
+    carries_over(pages, &["name=Yew"], json!([{"name": "Elm"}, {"name": "Scots pine"}]));
 }
 
 #[test]
