@@ -16,6 +16,7 @@ mod scrapemark;
 mod search;
 mod selector;
 mod selectors;
+mod sketch;
 mod spots;
 mod text;
 mod tree;

@@ -1,24 +1,27 @@
 //! Chooses how to get one field: the cheapest recipe that gives the right values when it is run.
 
 use std::collections::HashSet;
-use std::ops::Range;
+
 use std::rc::Rc;
 
 use super::cut::cuts;
 use super::draft::{Field, List, Recipe, Spacing, Syntax};
 use super::examples::Example;
 use super::names::Topic;
+use super::records::Records;
 use super::selector::{Matcher, Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
 use super::text::{has_digit, is_figure, tidy};
-use super::tree::{Id, ROOT};
+use super::tree::ROOT;
 use super::trial::{self, Fit};
 
 /// These bound the work for a field to a fixed number of passes over the pages.
 const MAX_SPOTS: usize = 24;
 const MAX_LOOKS: usize = 3000;
 const MAX_RUNS: usize = 200;
+/// How many records a selector is looked at in.
+const SAMPLE: usize = 30;
 /// The cost of a selector that finds the value only because it comes first.
 const AMBIGUOUS: f32 = 3.5;
 
@@ -46,8 +49,7 @@ pub struct Choice<'a> {
 /// What a recipe is asked to do.
 pub struct Task<'a> {
     pub pages: &'a [&'a Example],
-    /// The list, and the elements of its example record.
-    pub list: Option<(List<'a>, Range<Id>)>,
+    pub list: Option<(List<'a>, &'a Records<'a>)>,
     /// Whether it may find nothing in some pages, which another recipe is to serve.
     pub may_skip: bool,
 }
@@ -62,7 +64,7 @@ impl<'a> Lead<'a> {
             }
             if !matches!(recipe.spot.part, Part::LinkedData { .. } | Part::Code) {
                 match self.matcher.select(&recipe.selector, recipe.root)[..] {
-                    [only] if only == recipe.spot.element => {}
+                    [only] if only == recipe.spot.element => recipe.cost += self.ambiguity(&recipe, task),
                     [first, ..] if first == recipe.spot.element => recipe.cost += AMBIGUOUS,
                     _ => continue,
                 }
@@ -74,13 +76,23 @@ impl<'a> Lead<'a> {
         best
     }
 
+    /// The cost of finding several elements in other records than the example.
+    fn ambiguity(&self, recipe: &Recipe<'_>, task: &Task<'_>) -> f32 {
+        let Some((_, records)) = task.list.filter(|(list, _)| list.start == recipe.root) else { return 0.0 };
+        let mut selector = (*recipe.selector).clone();
+        selector.steps.retain(|step| step.element != recipe.root);
+        let sample = &records.members[..records.members.len().min(SAMPLE)];
+        let several = sample.iter().filter(|member| self.matcher.select(&selector, member.start).len() > 1);
+        AMBIGUOUS * (3.0 * several.count() as f32 / sample.len() as f32).min(1.0)
+    }
+
     /// All the recipes, the cheapest first.
     fn recipes(&self, task: &Task<'_>) -> Vec<Recipe<'a>> {
         let (tree, values) = (self.matcher.tree, self.page.values.concat());
         let values = Vec::from_iter(values.into_iter().filter(|value| value.len() > 1));
         let lister = Selectors { tree, topic: &self.topic, values: &values };
         let is_usable = |spot: &&Spot| match (&task.list, &spot.part) {
-            (Some((_, record)), _) => record.contains(&spot.element) && !spot.is_in_script(),
+            (Some((_, records)), _) => records.example.contains(&spot.element) && !spot.is_in_script(),
             (None, Part::LinkedData { .. } | Part::Json(_)) => self.syntax == Syntax::GraphQuery,
             (None, _) => true,
         };

@@ -87,8 +87,11 @@ fn starting_at<'s>(tree: &Tree, start: Id, is_spread: bool, spots: &'s [Vec<Spot
     let (mut reach, mut taken) = (0, HashSet::new());
     for id in (1..tree.elements.len()).filter(|&id| tree[id].tag == tree[start].tag) {
         let shares_class = tree[id].classes().any(|class| own.contains(&class));
-        // Replies lie inside the comments that they answer.
-        let is_nested = id < reach && shares_class && !is_spread;
+        // Replies lie inside the comments that they answer, or in a list beside them.
+        let is_in_sublist = tree[id].is("li")
+            && tree[id].parent != tree[start].parent
+            && tree.subtree(tree[start].parent).contains(&id);
+        let is_nested = (id < reach || is_in_sublist) && shares_class && !is_spread;
         if !is_nested && (tree[id].path != tree[start].path || !are_cousins(tree, start, id, shares_class)) {
             continue;
         }
@@ -170,7 +173,7 @@ fn spread(tree: &Tree, start: Id) -> Range<Id> {
 fn fellows(tree: &Tree, element: Id, start: Id) -> Vec<Id> {
     let (model, classes) = (&tree[element], Vec::from_iter(kinds(&tree[element])));
     let is_fellow = |other: &Element| match classes.is_empty() || element == start {
-        true => other.path == model.path,
+        true => other.path == model.path || are_alike(&tree[model.parent], &tree[other.parent]),
         false => other.classes().any(|class| classes.contains(&class)),
     };
     (1..tree.elements.len()).filter(|&id| tree[id].tag == model.tag && is_fellow(&tree[id])).collect()

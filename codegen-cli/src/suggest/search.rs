@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
             let outer = tree.subtree(selector.steps[0].element);
             let has_groups = records.members.iter().any(|member| !outer.contains(&member.start));
             let list = List { selector, start, is_spread: records.is_spread, has_groups, count };
-            let task = Task { pages: &pages, list: Some((list, records.example.clone())), may_skip: false };
+            let task = Task { pages: &pages, list: Some((list, records)), may_skip: false };
             let field = |lead: &Lead<'a>| {
                 let choice = lead.choose(&task)?;
                 Some(Field { name: lead.name, recipes: vec![choice.recipe], is_optional: choice.has_gaps })

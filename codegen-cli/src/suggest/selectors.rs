@@ -41,14 +41,14 @@ impl Selectors<'_> {
             self.one(target, test, if is_data { 1.5 } else { 2.8 })
         }));
         own.extend(self.after_sibling(target));
-        let position = self.positioned(target);
+        let positions = [self.positioned(target), self.one(target, Test::Last, 7.8)];
         let mut all = own.clone();
         if tree[target].parent == root && root != ROOT {
             let record = self.one(root, Test::None, 0.0);
             let record =
                 self.named(root).into_iter().next().map_or(record, |best| Selector { cost: 0.0, ..best });
-            all.extend(own.iter().chain([&position]).map(|own| then(&record, Axis::Child, own, 0.5)));
-            all.extend([position.clone(), self.one(target, Test::Last, 8.0)]);
+            all.extend(own.iter().chain(&positions).map(|own| then(&record, Axis::Child, own, 0.5)));
+            all.extend(positions.clone());
         }
         let ancestors = tree.lineage(target).skip(1).take_while(|&id| id != root).take(ANCESTORS);
         for (distance, ancestor) in ancestors.enumerate() {
@@ -65,7 +65,7 @@ impl Selectors<'_> {
                 };
                 all.extend(own.iter().map(|own| lead(Axis::Descendant, own, 0.5)));
                 if distance == 0 {
-                    all.extend(own.iter().chain([&position]).map(|own| lead(Axis::Child, own, 0.8)));
+                    all.extend(own.iter().chain(&positions).map(|own| lead(Axis::Child, own, 0.8)));
                 }
             }
         }
@@ -128,7 +128,7 @@ impl Selectors<'_> {
                 "property" | "name" if element.is("meta") => 2.0,
                 "id" if quality(value) == Quality::Meaningful => 2.1,
                 "type" if element.is("script") => 3.0,
-                "rel" if value.starts_with("no") => continue,
+                "rel" if value.contains("nofollow") || value.contains("noopener") => continue,
                 _ if ROLES.split(' ').any(|role| role == name) => 2.1,
                 _ => continue,
             };

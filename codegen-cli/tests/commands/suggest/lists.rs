@@ -140,3 +140,14 @@ fn a_badge_on_some_records_moves_no_field() {
     };
     carries_over([page(FIRST), page(SECOND)], &LARCH, records(SECOND));
 }
+
+#[test]
+fn replies_are_records_and_a_link_in_some_is_not_taken_for_their_time() {
+    let comment =
+        |who: &str, time: &str| format!("<li class=comment><cite><b>{who}</b> @ <a>{time}</a></cite></li>");
+    let (ann, bo, cy) = (comment("Ann", "13:10"), comment("Bo", "14:00"), comment("Cy", "15:30"));
+    let site = site(&[format!("<ol>{ann}<ul>{bo}</ul>{}</ol>", cy.replace("<b>", "<a>Site</a><b>"))]);
+    let expected =
+        [("Ann", "13:10"), ("Bo", "14:00"), ("Cy", "15:30")].map(|(who, at)| json!({"who": who, "at": at}));
+    check(&site, "p.gq", "1", &["who=Ann", "at=13:10"], "1", &json!(expected));
+}
