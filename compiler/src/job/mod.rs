@@ -93,6 +93,7 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
     });
 
     let import = lowering.import(importer, selector);
+    let knows_elements = matches!(import, Some(Import::Documents { .. })) && lowering.mistakes.is_empty();
     let mut filters = Vec::from_iter(sections.iter().filter_map(|one| Some((filter_rank(one.name)?, one))));
     filters.sort_by_key(|&(rank, _)| rank);
     for (rank, section) in filters {
@@ -102,7 +103,6 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
         }
         lowering.filter(section);
     }
-    let knows_elements = matches!(import, Some(Import::Documents { .. })) && lowering.mistakes.is_empty();
     let export = lowering.export(exporter, style, knows_elements);
 
     let Lowering {
