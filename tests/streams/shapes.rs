@@ -160,6 +160,12 @@ fn a_record_comes_with_the_byte_that_completes_it() {
 }
 
 #[test]
+fn a_repeat_stops_at_an_open_element_that_may_be_its_anchor() {
+    let outcome = stream("{* <b>{{ [] }}</b> *}<li>end</li>", b"<b>1</b><b>2</b><li><b>3</b> end</li>", 1);
+    assert_eq!((outcome.records, outcome.error), (vec!["1".into(), "2".into()], None));
+}
+
+#[test]
 fn a_record_waits_for_a_value_that_comes_after_the_list() {
     let (pattern, document) =
         (r#"{ total `json("total")` items `json("data.items")` [ of `link("total")` ] }"#, dump(500));

@@ -106,7 +106,10 @@ impl Watch {
         let Some(track) = self.track(parts) else { return };
         match role {
             Role::Kept if is_open && track.takes_records => track.frontier = 0,
-            Role::Tested | Role::Kept | Role::Candidate if is_open => track.hold(entry.start),
+            Role::Tested | Role::Kept | Role::Candidate if is_open => {
+                track.hold(entry.start);
+                track.bound = track.bound.or((role == Role::Tested).then_some(entry.start));
+            }
             Role::Chosen(choice) if key(&entry) < track.frontier => {
                 track.unmade_choices &= !(1 << choice);
                 track.is_unsettled |= is_open;
@@ -141,7 +144,7 @@ impl Watch {
         match role {
             Role::Read => track.is_unsettled |= area.end.offset >= length,
             Role::Begun => track.begun = Some(area.start.offset),
-            _ if is_last || is_complete => {
+            _ if is_last || (is_complete && track.bound.is_none_or(|bound| area.start.offset <= bound)) => {
                 (track.begun, track.given) = (None, area.start.offset);
                 self.has_given = true;
             }

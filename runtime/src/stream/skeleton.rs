@@ -67,11 +67,14 @@ impl Watch {
                         && (has(Role::Kept)
                             || (has(Role::Tested) && (has(Role::CountedChild) || holds_needed())))
                     {
-                        is_exact = !self.tangles.touch(entry.start..entries[entry.close as usize].end)
+                        // An implied element has no width.
+                        let end = entries[entry.close as usize].end.max(entry.start + 1);
+                        is_exact = key(entry) < cut_entry.start
+                            && !self.tangles.touch(entry.start..end)
                             && writer.whole(index);
                         index = entry.close;
                     } else if is_open || has(Role::CountedChild) || holds_needed() {
-                        // An open element may have begun in a tangle that is over, and is none the worse.
+                        // One that was moved here from after the cut would come twice.
                         is_exact = is_open || key(entry) < cut_entry.start;
                         writer.start_tag(entry);
                     } else {

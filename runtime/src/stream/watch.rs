@@ -24,6 +24,8 @@ pub(super) struct Track {
     pub frontier: u32,
     /// Where an iteration starts that has not found all its anchors.
     pub begun: Option<u32>,
+    /// Where an open element starts that may turn out to be the anchor after a repeat.
+    pub bound: Option<u32>,
     /// A bit for each choice that it makes.
     pub choices: u64,
     pub unmade_choices: u64,
@@ -105,8 +107,14 @@ impl Watch {
             [Some(last_tag.map_or(0, |tag| tag.end)), unstable.map(|entry| entry.start), self.tangles.since];
         let frontier = limits.into_iter().flatten().min().unwrap_or(0);
         for track in &mut self.tracks {
-            *track =
-                Track { frontier, begun: None, unmade_choices: track.choices, is_unsettled: false, ..*track };
+            *track = Track {
+                frontier,
+                begun: None,
+                bound: None,
+                unmade_choices: track.choices,
+                is_unsettled: false,
+                ..*track
+            };
         }
 
         if self.tangles.is_amended && self.reads_root_attributes {

@@ -132,6 +132,11 @@ impl<'p> Examiner<'p> {
         }
         let trail = gap.and_then(|gap| trail(&self.plan.steps, self.whole, gap.area, gap.next));
         let trail = trail.unwrap_or(Err("its repeat is in an attribute"))?;
+        // The stand-in can end a real candidate that would have matched.
+        if let Some(anchor @ Step::Search(search)) = trail.anchors.first().copied() {
+            let report = Step::Run(note(search.element, Role::Tested, slice.part, self.page));
+            finding.hooks.on_step(anchor, StepHook::Inside(report));
+        }
         for (anchor, span) in trail.anchors.into_iter().filter_map(|anchor| Some((anchor, span_of(anchor)?)))
         {
             let report = Step::Run(note_area(span.into(), Role::Read, slice.part, self.page));
