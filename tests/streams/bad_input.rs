@@ -80,6 +80,7 @@ fn a_false_assumption_is_named() {
             b"<div class=x><p>a</p></div><p>b</p><body class=x>",
             "repeated <html> or <body>",
         ),
+        (links, b"<feed><a href=a>a</a><b/><base href='http://b.test/'/></feed>", "<base>"),
         (links, b"<p><a href=a>a</a></p><p><base href=http://b.test/>", "<base>"),
         (ITEMS, b"<ul><li>caf\xC3\xA9 au lait<li>b<li>caf\xE9<li>d</ul>", "another charset"),
         (ITEMS, b"<ul><li>caf\xC3\xA9 au lait<li>b</ul><meta charset=latin1>", "another charset"),

@@ -64,6 +64,7 @@ impl<'e> MarkupCutter<'e> {
         let mut watch = Box::<Watch>::default();
         watch.tracks = parts.iter().map(track).collect();
         watch.reads_base = any(|reach| reach.reads_base);
+        watch.base_reaches_back = cutting == Cutting::Tree;
         watch.reads_root_attributes = any(|reach| reach.reads_root_attributes);
         let lists = || parts.iter().filter(|part| part.2).map(|part| part.1);
         MarkupCutter {

@@ -46,6 +46,8 @@ pub(crate) struct Watch {
     /// Any record has been handed over, in this window or before.
     pub(super) has_given: bool,
     pub(super) reads_base: bool,
+    /// A `<base>` holds for the links before it too.
+    pub(super) base_reaches_back: bool,
     pub(super) reads_root_attributes: bool,
     /// The document's kind, which a window's own start may no longer show.
     pub(crate) is_xml: bool,
@@ -122,7 +124,7 @@ impl Watch {
         }
         if let Some(base) = self.reads_base.then(base).flatten() {
             self.marks.push((base, Role::Counted));
-            if is_repairable && self.has_given && entries[base as usize].start >= self.passed() {
+            if self.base_reaches_back && self.has_given && entries[base as usize].start >= self.passed() {
                 self.error = Some(StreamError::Changed("a late <base> tag"));
             }
         }
