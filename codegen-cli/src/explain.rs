@@ -1,11 +1,12 @@
 //! `scrapec explain`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use scrapec::program::Shape;
-use scrapec_compiler::Planned;
+use scrapec_compiler::{Planned, Source, Written};
 use scrapec_pipeline::sink::spark_schema;
 
+use crate::diagnosis::{Depth, PageOptions, Subject, examine_all, explanation};
 use crate::failure::Failure;
 use crate::interpreted::Interpreted;
 use crate::{patterns, print};
@@ -26,11 +27,21 @@ pub struct ExplainOptions {
     /// With --schema: as for a run with --with-source
     #[arg(long, requires = "schema")]
     with_source: bool,
+
+    /// Say why the pattern does not match this page, or leaves a field empty: a file, an http(s) URL, or -
+    #[arg(long, value_name = "PAGE", conflicts_with = "schema")]
+    on: Option<PathBuf>,
+
+    #[command(flatten)]
+    pages: Box<PageOptions>,
 }
 
 pub fn explain(
-    ExplainOptions { pattern, schema, records, with_source }: ExplainOptions,
+    ExplainOptions { pattern, schema, records, with_source, on, pages }: ExplainOptions,
 ) -> Result<(), Failure> {
+    if let Some(page) = on {
+        return explain_on(&pattern, page, *pages);
+    }
     if schema {
         let layout = Shape::table_layout(&Interpreted(&patterns::load_one(&pattern)?), records, with_source);
         return print(&(spark_schema(&layout.map_err(Failure::mistake)?) + "\n"));
@@ -39,4 +50,16 @@ pub fn explain(
         Planned::Pattern(plan) => scrapec_compiler::explain(&plan),
         Planned::Job(job) => scrapec_compiler::job::explain(&job),
     })
+}
+
+fn explain_on(pattern: &Path, page: PathBuf, options: PageOptions) -> Result<(), Failure> {
+    let subject = Subject::new(Written::of(Source::read(pattern)?)?);
+    let (mut printed, mut gap) = (Ok(()), "");
+    let outcome = examine_all(&subject, vec![page], options, Depth::Reasons, |name, findings| {
+        if printed.is_ok() {
+            printed = print(&format!("{gap}{}", explanation(&subject, &findings, name)));
+            gap = "\n";
+        }
+    });
+    outcome.and_then(|outcome| outcome.all_read()).and(printed)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::ir::{Expr, Plan};
+use crate::ir::{Expr, Plan, Var};
 use crate::{Error, Language, Source, job};
 
 /// A pattern, and a plan for it that no pass has rearranged. It is for looking into a match: it is
@@ -63,6 +63,11 @@ impl Plan {
     /// Says that the new variables come from `span`, unless a part of it has claimed them.
     pub(crate) fn place(&mut self, Since(first): Since, span: Range<usize>) {
         self.variables[first..].iter_mut().for_each(|new| _ = new.span.get_or_insert(span.clone()));
+    }
+
+    /// As [`Plan::place`], for one variable.
+    pub(crate) fn place_one(&mut self, var: Var, span: Range<usize>) {
+        self.variables[var.0].span.get_or_insert(span);
     }
 
     /// Moves the new variables' spans from a part of the pattern to the whole.

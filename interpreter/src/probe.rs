@@ -2,7 +2,7 @@
 
 use scrapec_compiler::Plan;
 use scrapec_compiler::ir::{Expr, Step, Var};
-use scrapec_runtime::json::Json;
+use scrapec_runtime::json::{self, Json};
 use scrapec_runtime::{Area, Context, Datum, Error, Node, Page};
 
 use crate::steps::Stop;
@@ -145,7 +145,8 @@ impl<'a> Held<'a> {
             Value::Text(text) | Value::Datum(Datum::Text(text)) => text.is_empty(),
             Value::List(items) => items.is_empty(),
             Value::Datum(Datum::List(items)) => items.is_empty(),
-            Value::Json(json) => !scrapec_runtime::json::exists(json),
+            Value::Json(json) if json::is_array(json) => json::elements(json).next().is_none(),
+            Value::Json(json) => !json::exists(json),
             _ => false,
         }
     }
@@ -154,6 +155,12 @@ impl<'a> Held<'a> {
 impl From<Node> for Held<'_> {
     fn from(node: Node) -> Self {
         Held(node.into())
+    }
+}
+
+impl<'a> From<Json<'a>> for Held<'a> {
+    fn from(json: Json<'a>) -> Self {
+        Held(json.into())
     }
 }
 

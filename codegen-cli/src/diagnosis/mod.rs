@@ -1,1 +1,113 @@
 //! Looks into a match: where each value came from, and why a part of the pattern found nothing.
+//!
+//! A [`Tracer`] runs the plan as its front end wrote it, and keeps a trail beside each variable. Where
+//! nothing is found, it goes over that part again and grades the candidates instead of rejecting them.
+
+mod anchors;
+mod candidates;
+mod conditions;
+mod fault;
+mod fields;
+mod grade;
+mod pages;
+mod shape;
+mod spot;
+mod trace;
+mod trail;
+mod wording;
+
+use std::collections::HashMap;
+
+pub use fault::Fault;
+pub use fields::{Fields, Tally};
+pub use pages::{Depth, PageOptions, examine_all};
+use scrapec::interpreter::probe::Probe;
+use scrapec::{Context, Error};
+use scrapec_compiler::ir::{Expr, Var};
+use scrapec_compiler::{Plan, Written};
+use shape::{Shape, Slot};
+use spot::Origin;
+pub use spot::Spot;
+pub use trail::Trail;
+pub use wording::{counted, explanation, shortened};
+
+/// A pattern, ready to be tried on pages.
+pub struct Subject {
+    pub written: Written,
+    pub fields: Fields,
+    shape: Shape,
+}
+
+/// What a pattern made of one page.
+pub struct Findings {
+    /// The decoded page, unless only counts were asked for.
+    pub text: String,
+    pub is_match: bool,
+    /// Why it is no match.
+    pub stop: Option<Fault>,
+    /// By field.
+    pub tallies: Vec<Tally>,
+    /// By field.
+    pub trails: Vec<Trail>,
+    /// Why a repeat passed over something that starts like one of its items.
+    pub passed_over: Vec<Fault>,
+}
+
+impl Subject {
+    pub fn new(written: Written) -> Subject {
+        Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written }
+    }
+
+    fn examine(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
+        let plan = &self.written.plan;
+        let mut tracer = Tracer {
+            subject: self,
+            plan,
+            input: text,
+            probe: Probe::new(plan, text, context),
+            depth,
+            origins: HashMap::new(),
+            trails: HashMap::new(),
+            fields: vec![Trail::default(); self.fields.len()],
+            passed_over: Vec::new(),
+            inquiries: HashMap::new(),
+            graded: HashMap::new(),
+            effort: 0,
+            refetches: 0,
+        };
+        let (result, stop) = tracer.run()?;
+        let tallies = self.fields.tally(plan, result.as_ref().unwrap_or_default(), &tracer.fields);
+        Ok(Findings {
+            text: if depth == Depth::Reasons { text.to_owned() } else { String::new() },
+            is_match: result.is_some(),
+            stop,
+            tallies,
+            trails: tracer.fields,
+            passed_over: tracer.passed_over.into_iter().map(|(_, fault)| fault).collect(),
+        })
+    }
+}
+
+/// The state of looking into one page.
+struct Tracer<'a, 'c> {
+    subject: &'a Subject,
+    plan: &'a Plan,
+    input: &'a str,
+    probe: Probe<'a, 'c>,
+    depth: Depth,
+    /// What each page's text is.
+    origins: HashMap<Var, Origin>,
+    trails: HashMap<Slot, Trail>,
+    /// The trails of the result's fields.
+    fields: Vec<Trail>,
+    /// By the variable of the repeat.
+    passed_over: Vec<(Var, Fault)>,
+    /// How often each variable's emptiness has been looked into.
+    inquiries: HashMap<Var, usize>,
+    /// The grades of tests that depend only on an element, which many candidates share.
+    graded: HashMap<(*const Expr, scrapec::runtime::Node), grade::Grade>,
+    /// How many candidates the current inquiry has graded.
+    effort: usize,
+    /// How many steps that follow links have been tried again.
+    refetches: usize,
+}

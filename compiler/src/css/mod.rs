@@ -88,6 +88,9 @@ impl Lowering<'_> {
     }
 
     fn list(&mut self, list: &Pair<'_>, element: Var) -> Result<Expr, Mistake> {
+        if list.clone().into_inner().len() > 1 {
+            self.builder.plan.place_one(element, span(list));
+        }
         let tests = list.clone().into_inner().map(|complex| self.complex(complex, element));
         Ok(Expr::any(tests.collect::<Result<Vec<_>, _>>()?))
     }
@@ -163,7 +166,8 @@ impl Lowering<'_> {
     }
 
     fn compound(&mut self, compound: &Pair<'_>, element: Var) -> Result<Expr, Mistake> {
-        let mut tests = Vec::new();
+        let (mut tests, since) = (Vec::new(), self.builder.plan.now());
+        self.builder.plan.place_one(element, span(compound));
         for simple in compound.clone().into_inner() {
             let inner =
                 || simple.clone().into_inner().next().map(|name| unescaped(&name)).unwrap_or_default();
@@ -175,6 +179,7 @@ impl Lowering<'_> {
                 _ => Expr::has_name(element, &unescaped(&simple), self.page),
             });
         }
+        self.builder.plan.place(since, span(compound));
         Ok(Expr::all(tests))
     }
 }

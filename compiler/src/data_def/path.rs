@@ -84,13 +84,16 @@ impl<'i, 't> Writer<'i, 't> {
             self.give(value.map(|value| value.expr), walk);
             return Ok(Yield { kinds, ..Yield::default() });
         };
-        match def.given("name") {
+        let since = self.plan.now();
+        let found = match def.given("name") {
             None => self.step(defs, node, walk, end),
             Some(name) if walk.role == Role::Value => self.named(name, defs, node, walk, end),
             Some(name) => {
                 Err(name.mistake("but only a value_def can have a name").help("move it to `values`"))
             }
-        }
+        };
+        self.plan.place(since, def.span.clone());
+        found
     }
 
     fn give(&mut self, value: Option<Expr>, walk: &Walk) {

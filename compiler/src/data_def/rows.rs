@@ -175,8 +175,10 @@ impl<'i, 't> Writer<'i, 't> {
             let start = this.start_of_values(key_node);
             let mut row = vec![key];
             for path in &entry.values {
+                let since = this.plan.now();
                 let value = this.value_def(path, start, keeps_row)?;
                 row.push(this.computed(value.expr, value.kinds));
+                path.last().into_iter().for_each(|last| this.plan.place(since, last.span.clone()));
             }
             let record = this.block(|this| this.record(row, shapes))?;
             this.add_if(is_kept.clone(), record);
@@ -244,8 +246,11 @@ impl<'i, 't> Writer<'i, 't> {
         if !shapes.link_defs.is_empty() {
             let shared = |value: Typed| Typed { expr: self.bind("cell", value.expr).into(), ..value };
             let row: Vec<Typed> = values.into_iter().map(shared).collect();
-            values =
-                shapes.link_defs.iter().map(|(_, def)| self.link_def(def, &row)).collect::<Result<_, _>>()?;
+            let field = |(_, def): &(&str, &Item<'t>)| {
+                let since = self.plan.now();
+                self.link_def(def, &row).inspect(|_| self.plan.place(since, def.span.clone()))
+            };
+            values = shapes.link_defs.iter().map(field).collect::<Result<_, _>>()?;
             omitted = Some(self.empty_values());
         }
         let position = shapes.records.keys().position(|&length| length == values.len()).unwrap_or(0);

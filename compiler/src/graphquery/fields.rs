@@ -42,7 +42,9 @@ impl<'t> Lowering<'t> {
         }
         let mut values = Vec::new();
         for (index, (field, number)) in fields.iter().zip(numbers).enumerate() {
+            let since = self.builder.plan.now();
             let value = number.unwrap_or_else(|| self.value(field, depth, index));
+            self.builder.plan.place(since, field.span.clone());
             values.extend((!field.is_hidden()).then_some((field.name, value)));
         }
         self.levels.pop();

@@ -18,6 +18,7 @@ pub(super) enum Query<'t> {
 
 pub(super) struct Field<'t> {
     pub name: &'t str,
+    pub span: Range<usize>,
     pub calls: Vec<Call<'t>>,
     pub children: Children<'t>,
 }
@@ -34,7 +35,10 @@ pub(super) enum Children<'t> {
 
 pub(super) struct Call<'t> {
     pub name: &'t str,
+    /// That of its name.
     pub span: Range<usize>,
+    /// With its arguments.
+    pub whole: Range<usize>,
     pub arguments: Vec<Argument<'t>>,
 }
 
@@ -55,16 +59,16 @@ impl Field<'_> {
 impl Argument<'_> {
     /// Moves a mistake in the argument's text to its place in the query.
     pub fn locate(&self, mut mistake: Mistake) -> Mistake {
-        let place = |offset: usize| {
-            let escapes = self
-                .written
-                .match_indices("\\\"")
-                .enumerate()
-                .take_while(|&(dropped, (at, _))| at - dropped < offset);
-            self.start + offset + escapes.count()
-        };
-        mistake.span = place(mistake.span.start)..place(mistake.span.end);
+        mistake.span = self.locator()(mistake.span);
         mistake
+    }
+
+    /// Gives the place in the query of a part of the argument's text.
+    pub fn locator(&self) -> impl Fn(Range<usize>) -> Range<usize> {
+        let escapes = self.written.match_indices("\\\"").enumerate().map(|(dropped, (at, _))| at - dropped);
+        let escapes = Vec::from_iter(escapes);
+        let place = move |offset: usize| self.start + offset + escapes.partition_point(|&at| at < offset);
+        move |part| place(part.start)..place(part.end)
     }
 }
 
@@ -110,10 +114,10 @@ fn fields(parent: Pair<'_>) -> Vec<Field<'_>> {
 }
 
 fn field(pair: Pair<'_>) -> Field<'_> {
-    let mut field = Field { name: "", calls: Vec::new(), children: Children::None };
+    let mut field = Field { name: "", span: 0..0, calls: Vec::new(), children: Children::None };
     for part in pair.into_inner() {
         match part.as_rule() {
-            Rule::name => field.name = part.as_str(),
+            Rule::name => (field.name, field.span) = (part.as_str(), span(&part)),
             Rule::pipeline => field.calls = all(part, Rule::call).map(call).collect(),
             Rule::object => field.children = Children::Object(fields(part)),
             Rule::objects => {
@@ -126,12 +130,12 @@ fn field(pair: Pair<'_>) -> Field<'_> {
 }
 
 fn call(pair: Pair<'_>) -> Call<'_> {
-    let name = child(&pair, Rule::name).expect("a call has a name");
+    let (whole, name) = (span(&pair), child(&pair, Rule::name).expect("a call has a name"));
     let arguments =
         all(pair, Rule::string).flat_map(|string| all(string, Rule::content)).map(|content| Argument {
             text: content.as_str().replace("\\\"", "\""),
             written: content.as_str(),
             start: span(&content).start,
         });
-    Call { name: name.as_str(), span: span(&name), arguments: arguments.collect() }
+    Call { name: name.as_str(), span: span(&name), whole, arguments: arguments.collect() }
 }

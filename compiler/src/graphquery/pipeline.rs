@@ -42,7 +42,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn pipeline(&mut self, field: &Field<'t>, mut input: Selection) -> (Selection, Option<Expr>) {
         let mut number = None;
         for (index, call) in field.calls.iter().enumerate() {
-            let site = Site { call, own: field.name, input };
+            let (site, since) = (Site { call, own: field.name, input }, self.builder.plan.now());
             let is_last = index + 1 == field.calls.len() && matches!(field.children, Children::None);
             let checked = Mistake::check_call(
                 "function",
@@ -55,6 +55,7 @@ impl<'t> Lowering<'t> {
                 "number" => self.number(site, is_last).map(|value| number = Some(value)),
                 _ => self.call(site).map(|selection| input = selection),
             });
+            self.builder.plan.place(since, call.whole.clone());
             self.mistakes.extend(done.err());
         }
         (input, number)
@@ -123,7 +124,12 @@ impl<'t> Lowering<'t> {
     ) -> Result<Expr, Mistake> {
         let (argument, written): (Expr, &Argument<'t>) = (self.argument(site, 0), &site.call.arguments[0]);
         match argument.as_text() {
-            Some(text) => literal(self, text).map_err(|mistake| written.locate(mistake)),
+            Some(text) => {
+                let since = self.builder.plan.now();
+                let lowered = literal(self, text).map_err(|mistake| written.locate(mistake));
+                self.builder.plan.relocate(since, written.locator());
+                lowered
+            }
             None => Ok(dynamic(self.builder.bind("argument", argument).into())),
         }
     }
@@ -198,6 +204,7 @@ impl<'t> Lowering<'t> {
         } else {
             self.keep(Function::InDocumentOrder.of([from.nodes.into()]))
         };
+        let since = self.builder.plan.now();
         let mut scripts = css::select(LINKED_DATA, roots, page, &mut self.builder)?;
         if !from.is_document {
             let root = self.builder.plan.variable("node", Type::Node);
@@ -206,6 +213,8 @@ impl<'t> Lowering<'t> {
             scripts = Function::InDocumentOrder.of([Expr::Concat(vec![selected, scripts])]);
         }
         let plan = &mut self.builder.plan;
+        // That selector is not in the query.
+        plan.relocate(since, |_| site.call.whole.clone());
         let objects = plan.each(Purpose::Map, scripts, |_, script| {
             Function::TypedObject.of([Function::NodeText.on(page, [script.into()]), types])
         });

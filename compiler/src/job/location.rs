@@ -121,13 +121,16 @@ struct Lowering {
 impl Lowering {
     fn values(&mut self, location: &Location<'_>, document: Var) -> Var {
         let (nodes, page, memo) = (self.nodes(&location.steps, document), self.page, self.memo);
+        let since = self.builder.plan.now();
         let node = self.builder.start_list(&nodes.into());
         let value = match location.attribute() {
             Some(name) => Function::SpelledAttribute.on(page, [node.into(), name.into()]).or_default(),
             None if location.as_markup => Function::PlainMarkup.on(page, [node.into()]),
             None => Function::ReadableText.on(page, [node.into(), memo.into()]),
         };
-        self.builder.end_list("values", node, nodes.into(), vec![value])
+        let values = self.builder.end_list("values", node, nodes.into(), vec![value]);
+        self.builder.plan.place(since, location.steps.last().map_or(0..0, |last| last.span.clone()));
+        values
     }
 
     /// The nodes that `steps` lead to, in document order.
@@ -138,6 +141,7 @@ impl Lowering {
             if step.name == "*" && step.condition.is_none() && index + 1 < steps.len() {
                 continue;
             }
+            let since = self.builder.plan.now();
             let found = if skips_levels {
                 let inside =
                     if step.is_for_elements() { Function::ElementsInside } else { Function::NodesInside };
@@ -161,6 +165,7 @@ impl Lowering {
             };
             may_nest |= std::mem::take(&mut skips_levels);
             nodes = self.builder.bind("nodes", found.collect());
+            self.builder.plan.place(since, step.span.clone());
         }
         nodes
     }

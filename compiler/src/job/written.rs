@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use encoding_rs::Encoding;
+use scrapec_runtime::job::Import;
+
+use super::SECTIONS;
 use super::location::{self, Location};
-use super::{SECTIONS, sections};
-use crate::ir::{RecordKind, Type};
+use super::sections::{self, Section};
+use crate::ir::{Plan, RecordKind, Type};
 use crate::{Error, Mistake, Source, Written};
 
 /// The plan of a job's pattern, or one that gives an object with a list for each of its locations.
@@ -17,9 +21,17 @@ pub(crate) fn selector(source: Source) -> Result<Written, Error> {
             .help("only a `TreeImportSelector` or a `PatternImportSelector` can be tried on a page");
         return Err(source.report(&[mistake]));
     }
-    if let Some(file) = section.get("Pattern").filter(|_| job.pattern_file.is_some()) {
-        return Written::of(Source::read(Path::new(file.value))?);
+    let mut written = match section.get("Pattern").filter(|_| job.pattern_file.is_some()) {
+        Some(file) => Written::of(Source::read(Path::new(file.value))?)?,
+        None => Written { plan: locations(section), source },
+    };
+    if let Import::Documents { encoding: Some(name), .. } = &job.job.import {
+        written.plan.charset = Encoding::for_label(name.as_bytes()).map(Encoding::name);
     }
+    Ok(written)
+}
+
+fn locations(section: &Section<'_>) -> Plan {
     let positions = section.numbered("Mapping_Position_").into_values();
     let locations =
         positions.filter_map(|text| Some(Location::parse(text.value).ok()?.written_at(text.start)));
@@ -31,5 +43,5 @@ pub(crate) fn selector(source: Source) -> Result<Written, Error> {
             name.value.clone_into(&mut field.key);
         }
     }
-    Ok(Written { source, plan })
+    plan
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 /// A part of a sequence.
 pub(super) enum Item {
-    /// Text to find, in the form that the runtime's word search takes.
-    Words(String),
+    /// Text to find, in the form that the runtime's word search takes, and where it is written.
+    Words(String, Range<usize>),
     Tag(Tag),
     Special(Special),
 }
@@ -22,6 +22,7 @@ pub(super) struct Attribute {
     pub name: String,
     /// Words and specials, but no tags. It is empty if the attribute only has to be there.
     pub value: Vec<Item>,
+    pub span: Range<usize>,
 }
 
 pub(super) enum Special {

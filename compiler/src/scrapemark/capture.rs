@@ -86,7 +86,7 @@ fn filter(written: &str, span: Range<usize>) -> Result<Filter, Mistake> {
 }
 
 /// The span of `text`, which starts at `start`, without the spaces around it.
-fn trimmed(text: &str, start: usize) -> Range<usize> {
+pub(super) fn trimmed(text: &str, start: usize) -> Range<usize> {
     let start = start + text.len() - text.trim_start().len();
     start..start + text.trim().len()
 }

@@ -75,7 +75,7 @@ impl Lowering {
         for (index, item) in items.iter().enumerate() {
             let rest = between(area, previous, None);
             match (item, spans[index]) {
-                (Item::Words(words), Some(span)) => {
+                (Item::Words(words, _), Some(span)) => {
                     phases.anchors.push(Step::Expect(
                         span,
                         Function::FindWords.on(page, [words.as_str().into(), rest]),
@@ -100,12 +100,17 @@ impl Lowering {
 
     /// A variable for the place of each anchor.
     fn spans(&mut self, items: &[Item]) -> Vec<Option<Var>> {
-        let is_anchor = |item: &Item| !matches!(item, Item::Special(_));
-        items.iter().map(|item| is_anchor(item).then(|| self.plan.variable("found", Type::Area))).collect()
+        let found = |item: &Item| {
+            let (Item::Words(_, written) | Item::Tag(Tag { span: written, .. })) = item else { return None };
+            let found = self.plan.variable("found", Type::Area);
+            self.plan.place_one(found, written.clone());
+            Some(found)
+        };
+        items.iter().map(found).collect()
     }
 
     fn tag(&mut self, tag: &Tag, within: Expr, span: Var, page: Var) -> Phases {
-        let mut phases = Phases::default();
+        let (mut phases, since) = (Phases::default(), self.plan.now());
         let element = self.plan.variable(&tag.name, Type::Node);
         let mut tests = Vec::new();
         for attribute in &tag.attributes {
@@ -113,6 +118,7 @@ impl Lowering {
         }
         let content = self.plan.variable("content", Type::Area);
         let Phases { anchors, follows, stores } = self.sequence(&tag.content, content, page, false);
+        self.plan.place(since, tag.span.clone());
         let (spelling, name) = (tag.name.clone(), Name::of(tag.name.as_bytes()));
         let inside = [anchors, follows].concat();
         let search = Search { page, within, spelling, name, element, tests, span, content, inside };
@@ -132,6 +138,7 @@ impl Lowering {
         phases: &mut Phases,
     ) {
         let value = self.plan.variable(&attribute.name, Type::Area);
+        self.plan.place_one(value, attribute.span.clone());
         tests.push(Step::Expect(
             value,
             Function::Attribute.on(page, [element.into(), attribute.name.as_str().into()]),
@@ -140,7 +147,7 @@ impl Lowering {
         let (first, mut next) = (spans.first().copied().flatten(), None);
         let leftmost_first = first.map(|_| 0).into_iter().chain((1..items.len()).rev());
         for index in leftmost_first {
-            let (Item::Words(words), Some(span)) = (&items[index], spans[index]) else { continue };
+            let (Item::Words(words, _), Some(span)) = (&items[index], spans[index]) else { continue };
             let (function, area) = match (index == 0, index + 1 == items.len()) {
                 (true, true) => (Function::WholeWords, value.into()),
                 (true, false) => (Function::FirstAtWordStart, value.into()),
@@ -171,7 +178,11 @@ impl Lowering {
         match special {
             Special::Capture(capture) => {
                 let value = filtered(&capture.filters, &capture.name(capture.path.len()), &area, page);
-                phases.stores.extend(self.storage.targets.remove(&capture.id()).map(|target| match target {
+                let target = self.storage.targets.remove(&capture.id());
+                if let Some(Target::Let(var) | Target::KeepFirst(var) | Target::Push(var)) = target {
+                    self.plan.place_one(var, capture.span.clone());
+                }
+                phases.stores.extend(target.map(|target| match target {
                     Target::Let(var) => Step::Let(var, value),
                     Target::KeepFirst(var) => Step::KeepFirst(var, value),
                     Target::Push(var) => Step::Push(var, value),
@@ -193,6 +204,7 @@ impl Lowering {
 
     fn repeat(&mut self, id: Id, items: &[Item], over: Expr, page: Var) -> Step {
         let area = self.plan.variable("area", Type::Area);
+        self.plan.place_one(area, id..id + "{*".len());
         self.depth += 1;
         let Phases { anchors, follows, stores } = self.sequence(items, area, page, true);
         let body = [anchors, follows, self.framed(Some(id), stores)].concat();

@@ -65,7 +65,8 @@ impl Reader<'_> {
     fn part(&mut self, pair: Pair<'_>) -> Result<Option<Flat>, Mistake> {
         let special = match pair.as_rule() {
             Rule::text => {
-                return Ok(words(pair.as_str()).map(|words| Flat::Complete(Item::Words(words))));
+                let written = capture::trimmed(pair.as_str(), span(&pair).start);
+                return Ok(words(pair.as_str()).map(|words| Flat::Complete(Item::Words(words, written))));
             }
             Rule::tag => return self.tag(pair).map(Some),
             Rule::capture => {
@@ -135,9 +136,11 @@ impl Reader<'_> {
     }
 
     fn attribute(&mut self, pair: Pair<'_>) -> Result<Attribute, Mistake> {
-        let mut parts = pair.into_inner();
+        let (whole, mut parts) = (span(&pair), pair.into_inner());
         let name = parts.next().map_or(String::new(), |name| folded(name.as_str()));
-        let Some(written) = parts.next() else { return Ok(Attribute { name, value: Vec::new() }) };
+        let Some(written) = parts.next() else {
+            return Ok(Attribute { name, value: Vec::new(), span: whole });
+        };
         let value = self.value(written.clone())?;
         if written.as_rule() != Rule::unquoted && child(&written, Rule::quote_end).is_none() {
             let Range { start, end } = span(&written);
@@ -148,20 +151,22 @@ impl Reader<'_> {
             return Err(Mistake::new(start..start + 1, format!("unclosed quote in the value of `{name}`"))
                 .help(format!("end the value with `{}`{stopped_by}", &written.as_str()[..1])));
         }
-        Ok(Attribute { name, value })
+        Ok(Attribute { name, value, span: whole })
     }
 
     /// The items of an attribute's value, in which a comment leaves no gap.
     fn value(&mut self, value: Pair<'_>) -> Result<Vec<Item>, Mistake> {
         let (mut items, mut text) = (Vec::new(), String::new());
+        let whole = span(&value);
+        let item_of = |text: &str| words(text).map(|words| Item::Words(words, whole.clone()));
         for pair in value.into_inner() {
             if matches!(pair.as_rule(), Rule::double_text | Rule::single_text | Rule::bare_text) {
                 text += pair.as_str();
             } else if let Some(Flat::Complete(special)) = self.part(pair)? {
-                items.extend(words(&std::mem::take(&mut text)).map(Item::Words).into_iter().chain([special]));
+                items.extend(item_of(&std::mem::take(&mut text)).into_iter().chain([special]));
             }
         }
-        items.extend(words(&text).map(Item::Words));
+        items.extend(item_of(&text));
         Ok(items)
     }
 

@@ -41,7 +41,7 @@ impl Collector<'_> {
     fn sequence(&mut self, items: &[Item], depth: usize) {
         for item in items {
             match item {
-                Item::Words(_) => {}
+                Item::Words(..) => {}
                 // Tags and specials are each limited while parsing. This limits the two together.
                 Item::Tag(tag) if depth >= MAX_PATTERN_DEPTH => {
                     self.mistakes.push(Mistake::too_deep(tag.span.clone(), MAX_PATTERN_DEPTH))

@@ -107,6 +107,7 @@ impl Lowering<'_> {
             _ => (single(focus.node), parts),
         };
         for (index, pair) in steps.iter().enumerate().filter(|(_, pair)| pair.as_rule() == Rule::step) {
+            let since = self.plan.now();
             let step = self.step(pair)?;
             nodes = match index.checked_sub(1).map(|before| steps[before].as_str()) {
                 Some("//") => {
@@ -115,6 +116,7 @@ impl Lowering<'_> {
                 }
                 _ => self.walk(nodes, step),
             };
+            self.plan.place(since, span(pair));
             check_size(&nodes.items, span(pair))?;
         }
         Ok(Value::Nodes(nodes))

@@ -19,6 +19,11 @@ impl Page<'_> {
         &self.source
     }
 
+    /// Whether its nodes are JSON values.
+    pub fn is_json(&self) -> bool {
+        self.json.is_some()
+    }
+
     /// The bytes of a whole node.
     pub fn range_of(&self, node: Node) -> Range<usize> {
         if let Some(tokens) = &self.json {
@@ -26,7 +31,8 @@ impl Page<'_> {
         }
         if node.is_attribute() {
             let attribute = dom::written_attribute(node, self);
-            return attribute.name.start..attribute.value.end.max(attribute.name.end);
+            let end = attribute.value.end.max(attribute.name.end);
+            return attribute.name.start..end + usize::from(self.source[end..].starts_with(['"', '\'']));
         }
         let (first, last) = (&self.tape[node.entry], dom::last_entry(node, self).min(self.tape.len() - 1));
         let (start, end) = match node.part {

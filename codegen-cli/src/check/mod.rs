@@ -1,0 +1,119 @@
+//! `scrapec check`.
+
+mod baseline;
+mod marks;
+mod page_view;
+mod report;
+mod survey;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use report::Report;
+use scrapec_compiler::{Planned, Source, Written};
+use scrapec_pipeline::{Access, AtomicFile};
+use survey::Survey;
+
+use crate::diagnosis::{Depth, PageOptions, Subject, examine_all};
+use crate::failure::Failure;
+use crate::{patterns, print};
+
+#[derive(clap::Args)]
+pub struct CheckOptions {
+    /// Pattern and job files
+    #[arg(required = true, value_name = "PATTERN")]
+    patterns: Vec<PathBuf>,
+
+    /// Print how well the pattern's fields are filled on these files, folders, WARC archives or URLs
+    #[arg(long, value_name = "PAGES", num_args = 1..)]
+    against: Vec<PathBuf>,
+
+    /// Keep that table in this file, as JSON
+    #[arg(long, value_name = "FILE", requires = "against")]
+    save: Option<PathBuf>,
+
+    /// Fail if a field has fallen away since this file was saved
+    #[arg(long, value_name = "FILE", requires = "against")]
+    baseline: Option<PathBuf>,
+
+    /// With --baseline: by how many percentage points a field's share may fall
+    #[arg(long, value_name = "POINTS", default_value_t = 10, requires = "baseline")]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=100))]
+    tolerance: u8,
+
+    /// Write a report that shows each page with its captures marked
+    #[arg(long, value_name = "FILE", requires = "against")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    pages: Box<PageOptions>,
+}
+
+pub fn check(options: CheckOptions) -> Result<ExitCode, Failure> {
+    match options.patterns.as_slice() {
+        _ if options.against.is_empty() => patterns::load_by(&options.patterns, &[], Planned::of).map(drop),
+        [_] => check_against(options),
+        _ => Err(Failure::mistake("--against tries one pattern at a time: name just one".to_owned())),
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+fn check_against(options: CheckOptions) -> Result<(), Failure> {
+    let CheckOptions { patterns, against, save, baseline, tolerance, html, pages } = options;
+    let outputs = Vec::from_iter(save.iter().chain(&html).map(PathBuf::as_path));
+    let written = |source: &Source| Written::of(source.clone());
+    let subject = Subject::new(patterns::load_by(&patterns, &outputs, written)?.remove(0).plan);
+    check_outputs(&outputs, against.iter().map(PathBuf::as_path).chain([Path::new(subject.written.name())]))?;
+    check_outputs(html.as_deref().as_slice(), save.iter().chain(&baseline).map(PathBuf::as_path))?;
+    let before = baseline.as_deref().map(|path| baseline::read(path, &patterns[0])).transpose()?;
+
+    let (mut survey, mut report) = (Survey::new(&subject), html.as_ref().map(|_| Report::new(&subject)));
+    let depth = if report.is_some() { Depth::Reasons } else { Depth::Counts };
+    let unread = examine_all(&subject, against, *pages, depth, |name, findings| {
+        // They may be kept in the folder of pages.
+        if !outputs.iter().copied().chain(baseline.as_deref()).any(|own| is_same(own, Path::new(name))) {
+            survey.add(name, &findings);
+            report.iter_mut().for_each(|report| report.add(name, &findings));
+        }
+    })?;
+    let losses = before.map(|before| baseline::losses(&before, &survey, f64::from(tolerance) / 100.0));
+    let losses = losses.unwrap_or_default();
+
+    print(&survey.table())?;
+    if let Some((path, report)) = html.as_deref().zip(report) {
+        write(path, &report.finish(&survey, &losses))?;
+    }
+    // A failed check must not become what the next one is compared with.
+    let replaces_baseline = |path: &Path| baseline.as_deref().is_some_and(|baseline| is_same(path, baseline));
+    if let Some(path) =
+        save.filter(|path| losses.is_empty() && unread.all_read().is_ok() || !replaces_baseline(path))
+    {
+        write(&path, &baseline::text_of(&survey))?;
+    }
+    match baseline.filter(|_| !losses.is_empty()) {
+        Some(baseline) => Err(Failure::WhileRunning(format!(
+            "the pages no longer fit as they did in {}:\n  {}\n`scrapec explain {} --on PAGE` says why; \
+             if the change is meant, keep a new baseline with --save",
+            baseline.display(),
+            losses.join("\n  "),
+            patterns[0].display(),
+        ))),
+        None => unread.all_read(),
+    }
+}
+
+/// Comparing opens the files, which would wait for ever on a pipe.
+fn is_same(one: &Path, other: &Path) -> bool {
+    one == other || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+fn check_outputs<'p>(outputs: &[&Path], mut kept: impl Iterator<Item = &'p Path>) -> Result<(), Failure> {
+    match kept.find(|file| outputs.iter().any(|output| is_same(output, file))) {
+        Some(file) => Err(Failure::mistake(format!("the output would overwrite {}", file.display()))),
+        None => Ok(()),
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    AtomicFile::replace(path, text.as_bytes(), Access::Ordinary).map_err(Failure::cannot("write", path))
+}

@@ -1,0 +1,267 @@
+//! Grades steps: searches for elements and words, and the loops around a store.
+
+use scrapec::interpreter::probe::Ending;
+use scrapec::runtime::{Area, Node, dom, search, take};
+use scrapec_compiler::ir::{Expr, Search, Step, Var};
+
+use super::candidates::MOST_EFFORT;
+use super::grade::{Focus, Grade, best, loss, narrow_down};
+use super::shape::{Slot, anchor, attribute_read, follows_link, slots};
+use super::{Spot, Tracer};
+
+/// How many times links are followed again, to see what fails behind them.
+const MOST_REFETCHES: usize = 4;
+/// Of the elements whose start tag is wrong, how many have their content graded.
+const GRADED_MISSES: usize = 12;
+
+impl<'a> Tracer<'a, '_> {
+    pub(super) fn focus_on(&self, var: Var) -> Focus {
+        self.at(var, &Focus::default())
+    }
+
+    pub(super) fn area(&mut self, expr: &'a Expr) -> Area {
+        self.probe.value(expr).area().expect("a search is in an area")
+    }
+
+    /// Runs a step once more. A failure to fetch is no worse here than a dead link.
+    fn passes(&mut self, step: &'a Step) -> bool {
+        self.execute(step) == Ok(Ending::Passed)
+    }
+
+    /// The area that an anchor searches, and its page.
+    pub(super) fn scope(&mut self, step: &'a Step) -> Option<(Area, Var)> {
+        match step {
+            Step::Search(search) => Some((self.area(&search.within), search.page)),
+            Step::Expect(_, Expr::Call { arguments, page, .. }) => Some((self.area(&arguments[1]), (*page)?)),
+            _ => None,
+        }
+    }
+
+    /// The part of the pattern that `var` stands for, and what that matched.
+    pub(super) fn matched(&mut self, var: Var) -> Option<(std::ops::Range<usize>, Spot)> {
+        let spot = self.spot_of(&self.probe.get(var), self.subject.shape.page_of_var(var));
+        self.plan[var].span.clone().zip(spot)
+    }
+
+    /// The grade of an anchor that fails in `area`.
+    pub(super) fn anchor(&mut self, step: &'a Step, area: Area, page: Var) -> Grade {
+        let spot = Some(self.spot_at(page, area.range(), 0));
+        let (wanted, literal, var, grade) = match step {
+            Step::Search(search) => (
+                format!("<{}>", search.spelling),
+                search.spelling.clone(),
+                search.element,
+                self.search(search, area),
+            ),
+            _ => {
+                let (var, words) =
+                    (anchor(step).expect("it is an anchor"), self.text(step.exprs()[0].parts()[0]));
+                (words.clone(), words.clone(), var, self.words(&words, area, page, &self.focus_on(var)))
+            }
+        };
+        let focus = self.focus_on(var).on(spot);
+        grade.unwrap_or_else(|| Grade::failed(loss::NOTHING, focus.missing(&literal, wanted, None, false)))
+    }
+
+    fn words(&mut self, words: &str, area: Area, page: Var, focus: &Focus) -> Option<Grade> {
+        let texts = self.probe.page_mut(page).texts_in(area);
+        let grades = texts.into_iter().filter_map(|text| {
+            let actual = take::collapsed_text(text, self.probe.page_mut(page));
+            let focus = focus.on(Some(self.spot_at(page, text.range(), 0)));
+            self.effort += 1;
+            (!actual.is_empty()).then(|| (self.wrong_value(words, &actual, &focus, str::to_owned), None))
+        });
+        best(grades)
+    }
+
+    fn search(&mut self, search: &'a Search, area: Area) -> Option<Grade> {
+        let elements = self.probe.page_mut(search.page).elements_in(area);
+        let mut heads =
+            Vec::from_iter(elements.into_iter().map(|element| (self.start_tag(search, element), element)));
+        narrow_down(&mut heads, |(grade, _)| grade);
+        let (mut grades, mut misses) = (Vec::new(), 0);
+        for (head, element) in heads {
+            if self.effort > MOST_EFFORT && !grades.is_empty() {
+                break;
+            }
+            misses += usize::from(!head.is_exact());
+            self.enter(search, element, area);
+            // Far down the list, only content that matches as it is can make up for the start tag.
+            let inside = match misses <= GRADED_MISSES {
+                true => self.sequence(&search.inside),
+                false if self.all_pass(&search.inside) => {
+                    Grade { passed: search.inside.len(), ..Grade::default() }
+                }
+                false => continue,
+            };
+            let reached = self.matched(search.element);
+            let inside = inside.amend(|fault| fault.reached = fault.reached.take().or(reached));
+            grades.push((head.and(inside), Some(self.spot_of_node(element, search.page))));
+        }
+        best(grades)
+    }
+
+    fn all_pass(&mut self, steps: &'a [Step]) -> bool {
+        steps.iter().all(|step| !follows_link(step) && self.passes(step))
+    }
+
+    fn enter(&mut self, search: &'a Search, element: Node, mut area: Area) {
+        let (span, content) = search::enter(element, &mut area, self.probe.page_mut(search.page));
+        self.probe.set(search.element, element);
+        self.probe.set(search.span, span);
+        self.probe.set(search.content, content);
+    }
+
+    /// The first match in `area` of a search that follows no link. It overwrites the search's variables.
+    pub(super) fn first_match(&mut self, search: &'a Search, area: Area) -> Option<Node> {
+        let (name, mut rest) = (search::TagName::new(&search.spelling), area);
+        while let Some(element) = search::next_element(name, &mut rest, self.probe.page_mut(search.page)) {
+            self.enter(search, element, area);
+            if self.all_pass(&search.tests) && self.all_pass(&search.inside) {
+                return Some(element);
+            }
+        }
+        None
+    }
+
+    fn start_tag(&mut self, search: &'a Search, element: Node) -> Grade {
+        self.effort += 1;
+        self.probe.set(search.element, element);
+        let (page, spot) = (search.page, self.spot_of_node(element, search.page));
+        let focus = self.focus_on(search.element).on(Some(spot));
+        let mut grade =
+            match dom::has_name(element, search::TagName::new(&search.spelling), self.probe.page(page)) {
+                true => Grade::PASSED,
+                false => self.wrong_name(
+                    &search.spelling,
+                    &dom::markup_name(element, self.probe.page(page)),
+                    &focus,
+                ),
+            };
+        let starts_attribute = |step: &Step| attribute_read(step.exprs()[0]).is_some();
+        for tests in search.tests.chunk_by(|_, next| !starts_attribute(next)) {
+            let own = self.attribute(tests, element, page, &focus);
+            grade = grade.and(own.amend(|fault| fault.step = focus.place.start));
+        }
+        grade
+    }
+
+    /// Grades the step that reads an attribute, and those that look for words in its value.
+    fn attribute(&mut self, tests: &'a [Step], element: Node, page: Var, focus: &Focus) -> Grade {
+        let Some(failed) = tests.iter().position(|test| !self.passes(test)) else { return Grade::PASSED };
+        let (Some(value), Some((_, name))) = (anchor(&tests[0]), attribute_read(tests[0].exprs()[0])) else {
+            return Grade::PASSED;
+        };
+        let focus = self.at(value, focus);
+        let Some(test) = tests.get(failed.max(1)) else {
+            return self.no_attribute(element, &name, page, &focus);
+        };
+        let (words, spell) =
+            (self.text(test.exprs()[0].parts()[0]), |text: &str| format!("{name}=\"{text}\""));
+        let Some(attribute) = dom::attribute(element, &name, self.probe.page(page)) else {
+            let tag = focus.spot.as_ref().map(|spot| spot.sample(self.input).to_owned());
+            return Grade::failed(loss::NO_ATTRIBUTE, focus.missing(&words, spell(&words), tag, false));
+        };
+        let focus = focus.on(Some(self.spot_of_node(attribute, page)));
+        self.wrong_value(&words, &dom::text(attribute, self.probe.page(page)), &focus, spell)
+    }
+
+    /// Grades anchors in turn. After one that fails, the next starts where that one did.
+    pub(super) fn sequence(&mut self, steps: &'a [Step]) -> Grade {
+        let (mut grade, mut previous) = (Grade::default(), None);
+        for step in steps {
+            if anchor(step).is_none() && !grade.is_exact() {
+                break;
+            }
+            if follows_link(step) {
+                self.refetches += 1;
+                if self.refetches > MOST_REFETCHES {
+                    return grade.and(Focus::default().fails(loss::NOTHING, "no linked page matches"));
+                }
+            }
+            if self.passes(step) {
+                (grade, previous) = (grade.and(Grade::PASSED), anchor(step).or(previous));
+                continue;
+            }
+            let (Some(found), Some((area, page))) = (anchor(step), self.scope(step)) else {
+                return grade.and(self.dead_link(step));
+            };
+            let reached = previous.and_then(|previous| self.matched(previous));
+            let own = self.anchor(step, area, page);
+            grade = grade.and(own.amend(|fault| fault.reached = fault.reached.take().or(reached)));
+            self.probe.set(found, area.before(area));
+        }
+        grade
+    }
+
+    pub(super) fn dead_link(&mut self, step: &'a Step) -> Grade {
+        let Step::Follow(page, link) = step else { return Grade::default() };
+        let (url, spot) = (self.text(link), self.spots(link).into_iter().next());
+        self.focus_on(*page).on(spot).fails(loss::OTHER_VALUE, format!("the link {url:?} is dead"))
+    }
+
+    /// Grades the loops and conditions on the way to the step that stores in `target`.
+    pub(super) fn reach(&mut self, steps: &'a [Step], target: Var, focus: &Focus) -> Grade {
+        let leads_there = |step: &Step| slots(step, self.plan).contains(&Slot::Var(target));
+        let Some(index) = steps.iter().position(leads_there) else { return Grade::default() };
+        let mut overwritten = Vec::new();
+        for step in &steps[..index] {
+            if let Step::Let(var, _) | Step::Try(var, _) | Step::Set(var, _) = step {
+                overwritten.extend(matches!(step, Step::Set(..)).then(|| (*var, self.probe.get(*var))));
+                self.passes(step);
+            }
+        }
+        let grade = match &steps[index] {
+            Step::If(condition, body) => {
+                self.condition(condition, focus).and(self.reach(body, target, focus))
+            }
+            Step::Each { item, over, body, .. } => self.reach_from_each(*item, over, body, target, focus),
+            _ => Grade::default(),
+        };
+        overwritten.into_iter().rev().for_each(|(var, value)| self.probe.set(var, value));
+        grade
+    }
+
+    fn reach_from_each(
+        &mut self,
+        item: Var,
+        over: &'a Expr,
+        body: &'a [Step],
+        target: Var,
+        focus: &Focus,
+    ) -> Grade {
+        let focus = self.at(item, focus);
+        let mut all = self.candidates(over, &focus);
+        // A loop's own test comes first, so that only the promising items are walked on from.
+        let (test, rest) = match body {
+            [Step::If(test, rest)] => (Some(test), rest.as_slice()),
+            _ => (None, body),
+        };
+        for one in &mut all {
+            if let Some((value, test)) = one.item.clone().zip(test) {
+                self.probe.set(item, value);
+                one.grade = one.grade.clone().and(self.condition(test, &one.focus));
+            }
+        }
+        narrow_down(&mut all, |one| &one.grade);
+        let grades = all.into_iter().enumerate().filter_map(|(index, one)| {
+            self.effort += 1;
+            let Some(value) = one.item else { return Some((one.grade, None)) };
+            self.probe.set(item, value);
+            let reached = one
+                .focus
+                .spot
+                .clone()
+                .filter(|_| one.grade.is_exact())
+                .map(|spot| (focus.place.clone(), spot));
+            let rest =
+                (index == 0 || self.effort <= MOST_EFFORT).then(|| self.reach(rest, target, &one.focus))?;
+            let is_later = |step: usize| !focus.place.is_empty() && step > focus.place.start;
+            let rest = rest.amend(|fault| {
+                fault.reached = fault.reached.take().or(reached.filter(|_| is_later(fault.step)))
+            });
+            Some((one.grade.and(rest), None))
+        });
+        best(grades).unwrap_or_default()
+    }
+}

@@ -1,0 +1,134 @@
+//! A part of the pattern that found nothing, and the nearest miss in the page.
+
+use std::ops::Range;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Spot, Subject, shortened};
+
+/// The longest stretch that is underlined.
+const UNDERLINED_BYTES: usize = 80;
+
+#[derive(Clone)]
+pub struct Fault {
+    /// Where the step that has it starts in the pattern. The later, the further matching got.
+    pub(super) step: usize,
+    /// The bytes of the pattern.
+    pub(super) place: Range<usize>,
+    /// The text in that place that the page lacks, if it can be named.
+    pub(super) literal: String,
+    pub(super) problem: Problem,
+    pub(super) near: Option<Spot>,
+    /// The last part of the pattern that matched, and what it matched.
+    pub(super) reached: Option<(Range<usize>, Spot)>,
+    /// A match that lies outside the stretch which was searched.
+    pub(super) elsewhere: Option<Spot>,
+}
+
+#[derive(Clone)]
+pub(super) enum Problem {
+    /// Both are written as a page would have them.
+    Missing {
+        wanted: String,
+        found: Option<String>,
+        is_alike: bool,
+    },
+    Other(String),
+}
+
+impl Fault {
+    pub(super) fn new(place: Range<usize>, problem: Problem, near: Option<Spot>) -> Fault {
+        Fault {
+            step: place.start,
+            place,
+            literal: String::new(),
+            problem,
+            near,
+            reached: None,
+            elsewhere: None,
+        }
+    }
+
+    fn message(&self) -> String {
+        match &self.problem {
+            Problem::Missing { wanted, found, is_alike } => {
+                let found = found.as_ref().map(|found| shortened(found)).map(|found| match is_alike {
+                    true => format!("; `{found}` is"),
+                    false => format!("; the nearest is `{found}`"),
+                });
+                format!("`{}` is not here{}", shortened(wanted), found.unwrap_or_default())
+            }
+            Problem::Other(message) => message.clone(),
+        }
+    }
+
+    /// Its place, narrowed to the literal if that is spelled out there.
+    fn narrowed(&self, pattern: &str) -> Range<usize> {
+        let written = pattern.get(self.place.clone()).unwrap_or_default().to_ascii_lowercase();
+        let literal = self.literal.to_ascii_lowercase();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
+        let stands_alone = |&at: &usize| {
+            !written[..at].ends_with(is_word) && !written[at + literal.len()..].starts_with(is_word)
+        };
+        let found = written.match_indices(&literal).map(|(at, _)| at).find(stands_alone);
+        match found.filter(|_| !literal.is_empty()) {
+            Some(at) => self.place.start + at..self.place.start + at + literal.len(),
+            None => self.place.clone(),
+        }
+    }
+
+    /// The message after `heading`, with excerpts of the pattern and of the page called `name`.
+    pub fn render(&self, heading: &str, subject: &Subject, name: &str, input: &str) -> String {
+        let (pattern, pattern_name) = (subject.written.text(), subject.written.name());
+        let title = Level::ERROR.no_name().primary_title(format!("{heading}: {}", self.message()));
+        let mut group = Group::with_title(title);
+        if !self.place.is_empty() {
+            group = group.element(excerpt(&pattern, self.narrowed(&pattern), pattern_name.to_owned(), ""));
+        }
+        let called = |kind: Option<&str>| kind.map_or(name.to_owned(), |kind| format!("{kind} {name}"));
+        let is_miss = matches!(self.problem, Problem::Missing { found: Some(_), .. });
+        let spots = [
+            (&self.near, if is_miss { "the nearest miss" } else { "it looked here" }),
+            (&self.elsewhere, "this would match, but it is not where the pattern looks"),
+        ];
+        for (spot, label) in spots {
+            if let Some((text, range, kind)) = spot.as_ref().map(|spot| spot.shown(input)) {
+                group = group.element(excerpt(text, range, called(kind), label));
+            }
+        }
+        if let Some((place, spot)) = &self.reached {
+            let (text, range, kind) = spot.shown(input);
+            let written = shortened(pattern.get(place.clone()).unwrap_or_default());
+            let (line, its_line) = (line_of(&pattern, place.start), line_of(text, range.start));
+            let note = format!(
+                "the last part to match was `{written}` of line {line}, at line {its_line} of {}",
+                called(kind)
+            );
+            group = group.element(Level::NOTE.message(note));
+        }
+        Renderer::plain().term_width(120).render(&[group])
+    }
+}
+
+fn line_of(text: &str, offset: usize) -> usize {
+    1 + text.as_bytes()[..offset.min(text.len())].iter().filter(|&&byte| byte == b'\n').count()
+}
+
+/// The first line of `range` that is not blank.
+fn excerpt<'t>(
+    text: &'t str,
+    range: Range<usize>,
+    name: String,
+    label: &'t str,
+) -> Snippet<'t, Annotation<'t>> {
+    let (start, end) = (text.floor_char_boundary(range.start), text.floor_char_boundary(range.end));
+    let start = text[start..end].find(|c: char| !c.is_whitespace()).map_or(start, |blank| start + blank);
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+    let end = text.floor_char_boundary(end.min(line_end).min(start + UNDERLINED_BYTES));
+    let underline = AnnotationKind::Primary.span(start - line_start..end - line_start);
+    Snippet::source(&text[line_start..line_end])
+        .path(name)
+        .line_start(line_of(text, start))
+        .annotation(underline.label(Some(label).filter(|label| !label.is_empty())))
+}

@@ -1,1 +1,0 @@
-//! `explain --on` and `check --against`.
