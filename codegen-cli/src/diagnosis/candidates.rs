@@ -79,6 +79,9 @@ impl<'a> Tracer<'a, '_> {
     fn near(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
         let nothing = |focus: &Focus, message: &str| dead_end(focus.fails(loss::NOTHING, message), focus);
         match items {
+            Expr::Var(var) if let Some(&selection) = self.empty_selections.get(var) => {
+                self.candidates(selection, &self.at(*var, focus))
+            }
             Expr::Var(var) => match self.trails.get(&Slot::Var(*var)).and_then(|trail| trail.miss.clone()) {
                 Some(miss) => dead_end(Grade::failed(loss::NOTHING, miss), focus),
                 None => nothing(focus, "this finds nothing"),

@@ -8,6 +8,7 @@ use super::{Spot, Subject, shortened};
 
 /// The longest stretch that is underlined.
 const UNDERLINED_BYTES: usize = 80;
+const TIES: usize = 5;
 
 #[derive(Clone)]
 pub struct Fault {
@@ -19,6 +20,8 @@ pub struct Fault {
     pub(super) literal: String,
     pub(super) problem: Problem,
     pub(super) near: Option<Spot>,
+    /// Other misses that are just as near: what the page has there, and where.
+    pub(super) ties: Vec<(String, Spot)>,
     /// The last part of the pattern that matched, and what it matched.
     pub(super) reached: Option<(Range<usize>, Spot)>,
     /// A match that lies outside the stretch which was searched.
@@ -44,8 +47,27 @@ impl Fault {
             literal: String::new(),
             problem,
             near,
+            ties: Vec::new(),
             reached: None,
             elsewhere: None,
+        }
+    }
+
+    /// What the page has in place of what is wanted, if the two are not alike.
+    fn unlike(&self) -> Option<(&String, &Spot)> {
+        let Problem::Missing { found, is_alike: false, .. } = &self.problem else { return None };
+        found.as_ref().zip(self.near.as_ref())
+    }
+
+    /// Remembers another miss of the same part of the pattern.
+    pub(super) fn tie_with(&mut self, other: &Fault) {
+        let theirs = other.unlike().into_iter().chain(other.ties.iter().map(|(found, spot)| (found, spot)));
+        for (found, spot) in theirs.filter(|_| other.literal == self.literal) {
+            let is_new = self.unlike().is_some_and(|(own, _)| own != found)
+                && self.ties.iter().all(|(known, _)| known != found);
+            if is_new && self.ties.len() < TIES {
+                self.ties.push((found.clone(), spot.clone()));
+            }
         }
     }
 
@@ -95,6 +117,16 @@ impl Fault {
             if let Some((text, range, kind)) = spot.as_ref().map(|spot| spot.shown(input)) {
                 group = group.element(excerpt(text, range, called(kind), label));
             }
+        }
+        for (found, spot) in self.ties.iter().filter(|_| is_miss) {
+            let (text, range, kind) = spot.shown(input);
+            let note = format!(
+                "just as near is `{}`, at {}:{}",
+                shortened(found),
+                called(kind),
+                line_of(text, range.start)
+            );
+            group = group.element(Level::NOTE.message(note));
         }
         if let Some((place, spot)) = &self.reached {
             let (text, range, kind) = spot.shown(input);

@@ -92,8 +92,12 @@ pub(super) fn best(candidates: impl IntoIterator<Item = (Grade, Option<Spot>)>) 
             best.1.as_ref().zip(next.1.as_ref()).is_some_and(|(outer, inner)| outer.contains(inner));
         match next.0.compare(&best.0) {
             Ordering::Less => next,
-            Ordering::Equal if is_inside && (next.0.passed > 1 || next.0.is_close()) => next,
-            _ => best,
+            Ordering::Equal => {
+                let is_better = is_inside && (next.0.passed > 1 || next.0.is_close());
+                let ((winner, spot), (other, _)) = if is_better { (next, best) } else { (best, next) };
+                (winner.amend(|fault| other.fault.iter().for_each(|other| fault.tie_with(other))), spot)
+            }
+            Ordering::Greater => best,
         }
     };
     candidates.into_iter().reduce(better).map(|(grade, _)| grade)
@@ -117,16 +121,23 @@ fn similarity(wanted: &str, actual: &str) -> f64 {
         let share = short.len() as f64 / long.len().max(1) as f64;
         if short.len() >= 3 && long.contains(short) && (short == wanted || share >= 0.4) {
             ALIKE + (1.0 - ALIKE) * share
-        } else if share < ALIKE {
-            0.0
         } else {
-            strsim::normalized_damerau_levenshtein(wanted, actual)
+            let by_edits =
+                if share < ALIKE { 0.0 } else { strsim::normalized_damerau_levenshtein(wanted, actual) };
+            if shares_stem(wanted, actual) { by_edits.max(ALIKE) } else { by_edits }
         }
     };
     let words = Vec::from_iter(actual.split(' '));
     // A run of words counts for a little less than the whole.
     let runs = words.windows(wanted.split(' ').count()).map(|run| 0.97 * of(&run.join(" ")));
     runs.fold(of(actual), f64::max)
+}
+
+/// Whether `actual` has three quarters of `wanted` from one of its ends, and at least four bytes.
+fn shares_stem(wanted: &str, actual: &str) -> bool {
+    let spare = wanted.len().saturating_sub((wanted.len() * 3).div_ceil(4).max(4));
+    let ends = [wanted.get(..wanted.len() - spare), wanted.get(spare..)];
+    spare > 0 && ends.into_iter().flatten().any(|stem| actual.contains(stem))
 }
 
 fn comparable(text: &str) -> String {

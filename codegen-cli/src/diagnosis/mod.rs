@@ -68,6 +68,7 @@ impl Subject {
             depth,
             origins: HashMap::new(),
             trails: HashMap::new(),
+            empty_selections: HashMap::new(),
             fields: vec![Trail::default(); self.fields.len()],
             passed_over: Vec::new(),
             inquiries: HashMap::new(),
@@ -98,6 +99,8 @@ struct Tracer<'a, 'c> {
     /// What each page's text is.
     origins: HashMap<Var, Origin>,
     trails: HashMap<Slot, Trail>,
+    /// What the variables that should hold nodes, and hold none, were worked out from.
+    empty_selections: HashMap<Var, &'a Expr>,
     /// The trails of the result's fields.
     fields: Vec<Trail>,
     /// By the variable of the repeat.

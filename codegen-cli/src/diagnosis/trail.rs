@@ -129,7 +129,7 @@ impl<'a> Tracer<'a, '_> {
         let value = self.probe.value(expr);
         let warnings = self.probe.context().take_warnings();
         trail.spots = self.captured(expr, &value);
-        if matches!(ty.item(), Type::Node | Type::Json) || picks_or_lists(expr) {
+        if matches!(ty.clone().item(), Type::Node | Type::Json) || picks_or_lists(expr) {
             trail.several = 0;
         } else if read.iter().any(|&var| self.probe.count(var) > 1) {
             trail.several = 1;
@@ -142,9 +142,16 @@ impl<'a> Tracer<'a, '_> {
             trail.unconverted = 1;
             trail.unconverted_because = focus.fails(0.0, message).fault.as_deref().cloned();
         }
+        let selects = ty == Type::Node.list();
+        // A later step may tell which of an earlier one's misses was meant.
+        let goes_on = selects && read.iter().any(|var| self.empty_selections.contains_key(var));
+        self.empty_selections.remove(&var);
+        if selects && value.is_empty() && (trail.miss.is_none() || goes_on) {
+            self.empty_selections.insert(var, expr);
+        }
         if !value.is_empty() {
             trail.miss = None;
-        } else if trail.miss.is_none() && trail.unconverted == 0 {
+        } else if (trail.miss.is_none() || goes_on) && trail.unconverted == 0 {
             trail.miss = self.inquire(var, |this| {
                 let from =
                     read.iter().find_map(|var| this.trails.get(&Slot::Var(*var))?.spots.first().cloned());

@@ -101,6 +101,17 @@ fn the_one_row_that_differs_is_found() {
 }
 
 #[test]
+fn misses_that_cannot_be_told_apart_are_all_listed() {
+    let out = explained(
+        "p.gq",
+        "{ v `css(\"b.price\")` }",
+        "<b class=x1>1</b>\n<i class=x2>2</i>\n<b class=x3>3</b>",
+    );
+    assert_has(&out, &["the nearest is `class=\"x1\"`", "just as near is `class=\"x3\"`, at page:3"]);
+    assert!(!out.contains("x2"), "{out}");
+}
+
+#[test]
 fn a_part_that_has_moved_is_pointed_out() {
     let out = explained("p.smark", "<a/>\n<span class=price>{{ }}</span>", PAGE);
     assert_has(&out, &["p.smark:2:", "page:4:1", "this would match, but it is not where the pattern looks"]);
