@@ -39,7 +39,7 @@ fn an_owned_result_outlives_its_input_and_changes_threads() {
 
 #[test]
 fn no_match_is_an_error() {
-    assert_eq!(Offer::extract("<b>1</b>"), Err(Error::NoMatch));
+    assert_eq!(Offer::extract("<b>1</b>"), Err(Error::no_match_at(1)));
 }
 
 #[test]
@@ -110,4 +110,15 @@ mod hostile {
 fn generated_code_ignores_its_surroundings() {
     assert_eq!(hostile::Option::extract("<i>x</i>").unwrap().some[0].a, "x");
     assert_eq!(hostile::Result::extract("<i>x</i>").unwrap()[0], "x");
+}
+
+#[test]
+fn no_match_names_the_line_of_the_pattern() {
+    scrape! { struct Lines = scrapemark "<h1/>\n\nPrice\n<p>\n<b>{{ }}</b></p>"; }
+    let source = "<h1/>\r\n\r\nPrice\r\n<p>\r\n<b>{{ }}</b></p>";
+    let loaded = scrapec::Pattern::parse(source, scrapec::Language::ScrapeMark).unwrap();
+    for (page, line) in [("", 1), ("<h1></h1>Cost", 3), ("<h1></h1>Price<p>1</p>", 4)] {
+        assert_eq!(Lines::extract(page), Err(Error::NoMatch { line: Some(line) }));
+        assert!(loaded.extract(page).unwrap_err().to_string().contains(&format!("line {line} ")));
+    }
 }

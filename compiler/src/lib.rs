@@ -56,6 +56,7 @@ pub fn plan(source: &Source) -> Result<Plan, Error> {
 fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     let mut plan = lower_text(text, language, section)?;
     passes::run(&mut plan);
+    plan.line_breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
     plan.fingerprint = fingerprint(&[section.unwrap_or_default(), "\n", text]);
     Ok(plan)
 }

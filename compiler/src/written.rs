@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::ir::{Expr, Plan, Var};
+use crate::ir::{Expr, Plan, Step, Var};
 use crate::{Error, Language, Source, job};
 
 /// A pattern, and a plan for it that no pass has rearranged. It is for looking into a match: it is
@@ -56,6 +56,17 @@ impl Written {
 pub(crate) struct Since(usize);
 
 impl Plan {
+    /// The line of the pattern, from 1, that asks for what a step which can fail looks for.
+    pub fn line_of(&self, step: &Step) -> Option<u32> {
+        let var = match step {
+            Step::Search(search) => search.span,
+            Step::Expect(var, _) | Step::Follow(var, _) => *var,
+            _ => return None,
+        };
+        let start = self[var].span.as_ref()?.start;
+        Some(1 + self.line_breaks.partition_point(|&offset| offset < start) as u32)
+    }
+
     pub(crate) fn now(&self) -> Since {
         Since(self.variables.len())
     }

@@ -29,11 +29,14 @@ pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> R
     let mut machine = Machine::new(plan, context);
     machine.values[Plan::INPUT.0] =
         plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?.into();
-    match machine.block(&plan.steps) {
-        Ok(()) => Ok(Extracted(machine.expr(&plan.result))),
-        Err(Stop::Failed | Stop::DeadLink) => Err(Error::NoMatch),
-        Err(Stop::Error(error)) => Err(*error),
+    for step in &plan.steps {
+        match machine.block(std::slice::from_ref(step)) {
+            Ok(()) => {}
+            Err(Stop::Failed | Stop::DeadLink) => return Err(Error::NoMatch { line: plan.line_of(step) }),
+            Err(Stop::Error(error)) => return Err(*error),
+        }
     }
+    Ok(Extracted(machine.expr(&plan.result)))
 }
 
 /// The request that gets a plan's page, if it describes one.

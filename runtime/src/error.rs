@@ -10,7 +10,10 @@ use crate::stream::StreamError;
 #[non_exhaustive]
 pub enum Error {
     /// The document does not have what the pattern asks for.
-    NoMatch,
+    NoMatch {
+        /// The line of the pattern, counted from 1, on which the outermost part that was not found starts.
+        line: Option<u32>,
+    },
     /// A link had to be followed and could not be.
     Fetch(FetchError),
     /// The document is longer than [`Error::MAX_DOCUMENT_BYTES`].
@@ -40,12 +43,22 @@ pub enum Error {
 impl Error {
     /// The longest document, before and after decoding. It lets the tape use 32-bit offsets.
     pub const MAX_DOCUMENT_BYTES: usize = (1 << 31) - 1;
+
+    /// No match for the part of a pattern that starts on `line`.
+    #[inline]
+    pub const fn no_match_at(line: u32) -> Error {
+        Error::NoMatch { line: Some(line) }
+    }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Error::NoMatch => f.write_str("the pattern does not match the document"),
+            Error::NoMatch { line: None } => f.write_str("the pattern does not match the document"),
+            Error::NoMatch { line: Some(line) } => write!(
+                f,
+                "the pattern does not match the document: what starts on its line {line} is not found"
+            ),
             Error::Fetch(error) => error.fmt(f),
             Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
             Error::TooTangled => f.write_str("the document's tags are too badly misnested to repair"),

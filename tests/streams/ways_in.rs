@@ -104,7 +104,7 @@ fn a_source_that_fails_gives_the_records_before_and_then_its_error() {
 fn a_reader_is_left_alone_once_the_result_is_final() {
     let title = Title::extract_from(b"<html><title>Seeds</title>".chain(Broken), &mut Context::new());
     assert_eq!(title.unwrap(), "Seeds");
-    assert_eq!(Title::extract_from(&b"<p>"[..], &mut Context::new()), Err(Error::NoMatch));
+    assert_eq!(Title::extract_from(&b"<p>"[..], &mut Context::new()), Err(Error::no_match_at(1)));
 }
 
 #[test]

@@ -51,10 +51,16 @@ impl Emitter<'_> {
 
     /// The statements of a function that has `input` and `context`.
     fn body(&self, result: TokenStream) -> TokenStream {
-        let steps = self.block(
-            &self.plan.steps,
-            &Exits::both(quote!(return ::core::result::Result::Err(rt::Error::NoMatch))),
-        );
+        let steps = TokenStream::from_iter(self.plan.steps.iter().map(|step| {
+            let error = match self.plan.line_of(step).map(proc_macro2::Literal::u32_unsuffixed) {
+                Some(line) => quote!(rt::Error::no_match_at(#line)),
+                None => quote!(rt::Error::NoMatch { line: ::core::option::Option::None }),
+            };
+            self.block(
+                std::slice::from_ref(step),
+                &Exits::both(quote!(return ::core::result::Result::Err(#error))),
+            )
+        }));
         let input = self.pattern(Plan::INPUT, &self.usage);
         let text =
             self.plan.charset.map_or(quote!(input.decode()), |charset| quote!(input.decode_as(#charset)));

@@ -65,6 +65,8 @@ pub struct Plan {
     pub obstacles: Vec<Option<&'static str>>,
     /// Changes whenever the pattern's text does.
     pub fingerprint: u64,
+    /// The offset of each line break in the pattern.
+    pub line_breaks: Vec<usize>,
 }
 
 impl Plan {
@@ -89,6 +91,7 @@ impl Plan {
             extent: Extent::whole().clone(),
             obstacles: Vec::new(),
             fingerprint: 0,
+            line_breaks: Vec::new(),
         }
     }
 

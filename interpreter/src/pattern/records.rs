@@ -22,7 +22,7 @@ impl Pattern {
             last = is_last.then(|| to_json(result));
             Ok(())
         })?;
-        last.ok_or(Error::NoMatch)
+        last.ok_or(Error::NoMatch { line: None })
     }
 
     /// The items of the result if it is a list, or else of its only list, for one document.

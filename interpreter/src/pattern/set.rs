@@ -66,7 +66,7 @@ impl PatternSet {
         context: &mut Context,
     ) -> Result<Value, Error> {
         let member = |(name, result)| match result {
-            Err(Error::NoMatch) => Ok((name, Value::Null)),
+            Err(Error::NoMatch { .. }) => Ok((name, Value::Null)),
             other => other.map(|value| (name, value)),
         };
         self.extract_each(input, context).into_iter().map(member).collect()

@@ -87,7 +87,7 @@ impl<'j> Matched<'j> {
         *is_read = flow != Ok(Flow::More);
         match flow {
             Ok(_) => {}
-            Err(scrapec_runtime::Error::NoMatch) => {
+            Err(scrapec_runtime::Error::NoMatch { .. }) => {
                 report.warn(format!("{name}: the pattern does not match"))
             }
             Err(error @ scrapec_runtime::Error::Stream(_)) => {

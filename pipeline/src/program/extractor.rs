@@ -43,7 +43,7 @@ pub trait Extractor: Sync {
         _context: &mut Context,
         _lines: &mut RecordLines<'_>,
     ) -> Result<(), Error> {
-        Err(Error::NoMatch)
+        Err(Error::NoMatch { line: None })
     }
 
     /// The charset that the pattern reads bytes in, if it gives one.

@@ -64,7 +64,7 @@ impl Extractor for Set<'_> {
             let Err(error) = outcome else { continue };
             out.truncate(start);
             out.extend_from_slice(b"null");
-            if error != Error::NoMatch {
+            if !matches!(error, Error::NoMatch { .. }) {
                 context.warn(Warning::PatternFailed { pattern: (*name).to_owned(), error });
             }
         }

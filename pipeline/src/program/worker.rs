@@ -114,7 +114,7 @@ impl<'a> Worker<'a> {
 pub(super) fn guarded(extract: impl FnOnce() -> Result<(), Error>) -> Result<bool, Failure> {
     match catch_unwind(AssertUnwindSafe(extract)) {
         Ok(Ok(())) => Ok(true),
-        Ok(Err(Error::NoMatch)) => Ok(false),
+        Ok(Err(Error::NoMatch { .. })) => Ok(false),
         Ok(Err(error @ Error::MissingFunctions(_))) => {
             Err(Failure::new("missing function", format!("{error}; with --skip-functions they give null")))
         }

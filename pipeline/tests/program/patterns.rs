@@ -27,7 +27,7 @@ pub struct Json;
 impl Extractor for Json {
     fn extract(&self, input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
         match &*input.decode()? {
-            "nothing" => return Err(Error::NoMatch),
+            "nothing" => return Err(Error::NoMatch { line: None }),
             json if json.starts_with(['{', '[']) => out.extend_from_slice(json.as_bytes()),
             text => write_json(&text, out),
         }
@@ -85,7 +85,7 @@ pub fn script(input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Res
     let text = String::from_utf8_lossy(bytes(input));
     write_json(&text, out);
     match &*text {
-        "nothing" => return Err(Error::NoMatch),
+        "nothing" => return Err(Error::NoMatch { line: None }),
         "fail" => return Err(FetchError::new("link", "as asked").into()),
         "panic" => panic!("as asked"),
         "slow" => thread::sleep(Duration::from_millis(200)),

@@ -35,7 +35,7 @@ pub trait Code: Sync {
 
     /// The result of a pattern selector's pattern, as JSON.
     fn extract(&self, _input: Input<'_>, _context: &mut Context) -> Result<String, Error> {
-        Err(Error::NoMatch)
+        Err(Error::NoMatch { line: None })
     }
 
     /// The shape of that result.

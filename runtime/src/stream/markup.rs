@@ -174,7 +174,7 @@ impl Cutter for MarkupCutter<'_> {
             (self.knows_kind, self.watch.is_xml) = (true, xml::is_xml(text.as_bytes()));
         }
         let has_matched = match self.run(text, end, false, matcher) {
-            Err(Error::NoMatch) => false,
+            Err(Error::NoMatch { .. }) => false,
             outcome => outcome.map(|()| true)?,
         };
         let unfinished = text.len() - self.look_at_end(text);
@@ -213,7 +213,7 @@ impl Cutter for MarkupCutter<'_> {
         }
         let end = text.len();
         match self.run(text, end, true, matcher) {
-            Err(Error::NoMatch) if self.watch.has_given => Err(StreamError::MissingAnchor.into()),
+            Err(Error::NoMatch { .. }) if self.watch.has_given => Err(StreamError::MissingAnchor.into()),
             outcome => outcome,
         }
     }

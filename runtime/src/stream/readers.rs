@@ -44,7 +44,7 @@ pub fn extract_from<P: Streamed>(reader: impl Read, context: &mut Context) -> Re
     read_until_final(P::extent(), reader, context, &mut |window, context, is_last| {
         P::extract_with(window, context).map(|result| last = is_last.then(|| P::own(result)))
     })?;
-    last.ok_or(Error::NoMatch)
+    last.ok_or(Error::NoMatch { line: None })
 }
 
 fn next_chunk<'b>(reader: &mut impl Read, buffer: &'b mut [u8]) -> Option<std::io::Result<&'b [u8]>> {

@@ -130,7 +130,7 @@ impl Subject<'_> {
                         assert_eq!((&found.end, &found.warnings), (&whole, &warnings), "{}", about())
                     }
                     (_, Err(Error::Stream(StreamError::MissingAnchor)), _) => {
-                        assert_eq!(whole, Err(Error::NoMatch), "{}", about())
+                        assert!(matches!(whole, Err(Error::NoMatch { .. })), "{}", about())
                     }
                     (_, Err(Error::Stream(error)), _) => errors.push(error.clone()),
                     (_, end, _) => assert_eq!(end.as_ref().err(), whole.as_ref().err(), "{}", about()),

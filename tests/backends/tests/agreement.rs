@@ -66,7 +66,7 @@ fn on_damaged_bytes() {
                 bytes.truncate(rng.usize(..=bytes.len()));
                 bytes.iter_mut().step_by(rng.usize(1..40)).for_each(|byte| *byte = rng.u8(..));
                 let result = pattern.extract((&bytes).into(), &context());
-                assert!(matches!(result, Ok(_) | Err(scrapec::Error::NoMatch)), "{result:?}");
+                assert!(matches!(result, Ok(_) | Err(scrapec::Error::NoMatch { .. })), "{result:?}");
             }
         }
     }

@@ -64,7 +64,7 @@ fn outcome(Case { id, language, pattern, json, line, .. }: &Case) -> Result<Valu
     }
     match if is_request { pattern.request(&context) } else { pattern.extract((&input).into(), &context) } {
         Ok(result) => Ok(serde_json::from_str(&result).unwrap()),
-        Err(Error::NoMatch) => Ok(Value::Null),
+        Err(Error::NoMatch { .. }) => Ok(Value::Null),
         Err(error) => Err(("failure", error.to_string())),
     }
 }

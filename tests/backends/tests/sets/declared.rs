@@ -30,7 +30,7 @@ fn each_pattern_has_its_own_result() {
     assert!(matches!(page.title, Ok(Title(Cow::Borrowed("Tides")))));
     let links: &page_types::links::Links<'_> = page.links.as_ref().unwrap();
     assert_eq!(links[0].url, "/sea");
-    assert_eq!(page.price, Err(Error::NoMatch));
+    assert_eq!(page.price, Err(Error::no_match_at(1)));
     assert!(matches!(page.rows, Err(Error::InvalidJson { offset: 0, .. })));
     let expected = json!({
         "title": "Tides", "links": [{"url": "/sea", "text": "Sea"}], "price": null, "type": [["Tides"]], "rows": null
@@ -50,7 +50,10 @@ fn bytes_are_read_in_the_charset_of_each_pattern() {
 fn a_failed_link_fails_only_its_pattern() {
     let mut context = crate::context();
     let found = Follows::extract_with("<title>T</title><a href=/gone></a><q cite=/down></q>", &mut context);
-    assert!(matches!((&found.dead, &found.down), (Err(Error::NoMatch), Err(Error::Fetch(_)))), "{found:?}");
+    assert!(
+        matches!((&found.dead, &found.down), (Err(Error::NoMatch { .. }), Err(Error::Fetch(_)))),
+        "{found:?}"
+    );
     assert_eq!(found.title.unwrap(), "T");
     let warning = Warning::DeadLink { url: "http://site.test/gone".into(), status: Some(404) };
     assert_eq!(context.take_warnings(), [warning]);
@@ -61,5 +64,5 @@ fn a_context_keeps_nothing_of_an_earlier_page() {
     let (mut context, mut page) = (Context::new(), String::from("<title>a</title>"));
     assert_eq!(Page::extract_with(&page, &mut context).title.unwrap(), "a");
     page.replace_range(.., "<b>title</b>    ");
-    assert_eq!(Title::extract_with(&page, &mut context), Err(Error::NoMatch));
+    assert_eq!(Title::extract_with(&page, &mut context), Err(Error::no_match_at(1)));
 }

@@ -14,7 +14,10 @@ fn threads_share_a_pattern() {
     let pattern = Pattern::parse("<b>{{ count|int }}</b>", Language::ScrapeMark).unwrap();
     let count = std::thread::scope(|scope| scope.spawn(|| pattern.extract(b"<b>3</b>")).join().unwrap());
     assert_eq!(count, Ok(json!({"count": 3})));
-    assert_eq!(std::thread::spawn(move || pattern.extract("<i>")).join().unwrap(), Err(Error::NoMatch));
+    assert_eq!(
+        std::thread::spawn(move || pattern.extract("<i>")).join().unwrap(),
+        Err(Error::no_match_at(1))
+    );
 }
 
 #[test]
@@ -25,7 +28,7 @@ fn a_result_goes_into_any_type_that_fits() {
         pattern.extract_as::<BTreeMap<String, u8>>("<b>300</b>"),
         Err(ExtractError::Deserialize(_))
     ));
-    assert!(matches!(pattern.extract_as::<u8>(""), Err(ExtractError::Extract(Error::NoMatch))));
+    assert!(matches!(pattern.extract_as::<u8>(""), Err(ExtractError::Extract(Error::NoMatch { .. }))));
 }
 
 #[test]
