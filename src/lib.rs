@@ -2,9 +2,12 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `fetch` | `Session`, an HTTP client that patterns follow links with |
-//! | `interpreter` | `compiler` and `interpreter`, which run a pattern without compiling it to Rust |
-//! | `program` | `program`, the command line of the programs that `scrapec build` makes |
+//! | `async` | Records as an async `Stream` |
+//! | `fetch` | That, and `Session`, an HTTP client that patterns follow links with |
+//! | `interpreter` | `Pattern` and `PatternSet`, which load patterns at run time |
+//! | `program` | `program` and `crawl`: the commands of the programs that `scrapec build` makes |
+//! | `parquet`, `sql` | Parquet files, and database servers, as outputs |
+//! | `jobs`, `local-jobs` | `job`, which runs compiled job files, with and without the drivers of database servers |
 
 #[cfg(feature = "interpreter")]
 pub use scrapec_compiler as compiler;
