@@ -23,11 +23,14 @@ use scrapec::{Context, job};
 
 scrapec::include_generated!();
 
+/// It takes its name.
+type Race = fn(&str);
+
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let folder = tempfile::tempdir().unwrap();
     std::env::set_current_dir(&folder).unwrap();
-    let races: [(&str, fn(&str)); 4] = [
+    let races: [(&str, Race); 4] = [
         ("orders.job on plain CSV", |name| csv_to_csv(name, "")),
         ("orders.job on quoted CSV", |name| csv_to_csv(name, "\"")),
         ("links.job's selector on the corpus", links_in_memory),

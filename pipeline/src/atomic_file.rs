@@ -7,6 +7,8 @@ use std::thread::{self, JoinHandle};
 
 use tempfile::TempPath;
 
+use crate::unnamed_file;
+
 /// As many as Linux follows.
 const MAX_SYMLINKS: usize = 40;
 
@@ -23,6 +25,16 @@ pub enum Access {
     Executable,
 }
 
+impl Access {
+    fn mode(self) -> u32 {
+        match self {
+            Access::Ordinary => 0o666,
+            Access::Private => 0o600,
+            Access::Executable => 0o777,
+        }
+    }
+}
+
 /// An unbuffered file that takes its target's place on [`commit`](Self::commit). Dropping it leaves
 /// the target as it was.
 ///
@@ -31,14 +43,15 @@ pub enum Access {
 #[derive(Debug)]
 pub struct AtomicFile {
     file: File,
-    rename: Option<(TempPath, PathBuf)>,
+    /// The name that it has meanwhile, if any, and the target. `None` if it is written directly.
+    rename: Option<(Option<TempPath>, PathBuf)>,
     /// The bytes written since `syncing` started, which spares a large file a long wait at its end.
     unsynced: usize,
     syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 impl AtomicFile {
-    fn new(file: File, rename: Option<(TempPath, PathBuf)>) -> Self {
+    fn new(file: File, rename: Option<(Option<TempPath>, PathBuf)>) -> Self {
         AtomicFile { file, rename, unsynced: 0, syncing: None }
     }
 
@@ -60,11 +73,12 @@ impl AtomicFile {
         let inherited = existing.filter(|_| access == Access::Ordinary).map(|old| old.permissions());
         // Start private when the mode is inherited, so the file is never more open than the old one.
         let initial = if inherited.is_some() { Access::Private } else { access };
-        let (file, temporary) = tempfile::Builder::new()
-            .prefix(".scrapec-")
-            .suffix(".tmp")
-            .make_in(folder_of(&target), |path| create_new(path, initial))?
-            .into_parts();
+        let (file, temporary) = match unnamed_file::create(folder_of(&target), initial.mode()) {
+            Some(file) => (file, None),
+            None => {
+                beside(&target, |path| create_new(path, initial)).map(|(file, name)| (file, Some(name)))?
+            }
+        };
         if let Some(permissions) = inherited {
             file.set_permissions(permissions)?;
         }
@@ -85,11 +99,14 @@ impl AtomicFile {
 
     /// Gets what was written onto the disk, so that only the renaming is left to do.
     pub(crate) fn close(mut self) -> io::Result<Closed> {
-        if self.rename.is_some() {
-            self.wait_for_sync()?;
-            self.file.sync_all()?;
-        }
-        Ok(Closed(self.rename))
+        let Some((temporary, target)) = self.rename.take() else { return Ok(Closed(None)) };
+        self.wait_for_sync()?;
+        self.file.sync_all()?;
+        let temporary = match temporary {
+            Some(name) => name,
+            None => beside(&target, |path| unnamed_file::link(&self.file, path))?.1,
+        };
+        Ok(Closed(Some((temporary, target))))
     }
 
     /// The system reports a failed write only once, so no sync's outcome may be dropped.
@@ -125,6 +142,15 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+/// Has `make` make a file under a new, hidden name in the target's folder.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    Ok(tempfile::Builder::new()
+        .prefix(".scrapec-")
+        .suffix(".tmp")
+        .make_in(folder_of(target), make)?
+        .into_parts())
 }
 
 /// Unlike `canonicalize`, this accepts a link whose target is yet to be made, and stops at a descriptor.
@@ -163,12 +189,7 @@ fn open_descriptor(path: &Path) -> io::Result<File> {
 #[cfg(unix)]
 fn create_new(path: &Path, access: Access) -> io::Result<File> {
     use std::os::unix::fs::OpenOptionsExt;
-    let mode = match access {
-        Access::Ordinary => 0o666,
-        Access::Private => 0o600,
-        Access::Executable => 0o777,
-    };
-    File::options().write(true).create_new(true).mode(mode).open(path)
+    File::options().write(true).create_new(true).mode(access.mode()).open(path)
 }
 
 #[cfg(not(unix))]

@@ -21,6 +21,7 @@ pub mod sink;
 pub mod sql;
 #[cfg(feature = "program")]
 pub mod state;
+mod unnamed_file;
 #[cfg(feature = "program")]
 pub mod warc;
 

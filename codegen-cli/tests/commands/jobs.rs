@@ -136,6 +136,7 @@ fn a_killed_job_leaves_its_target() {
     job.stdin.as_ref().unwrap().write_all(&b"some text\n".repeat(100_000)).unwrap();
     job.kill().unwrap();
     job.wait().unwrap();
+    assert!(!cfg!(target_os = "linux") || fs::read_dir(&folder).unwrap().count() == 2, "a file is left over");
     assert_eq!(fs::read(folder.path().join("out")).unwrap(), b"old");
 }
 
