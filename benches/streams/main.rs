@@ -35,12 +35,8 @@ scrape! {
 
 fn race<P: HasList<PART>, const PART: usize>(name: &str, records: fn() -> Records<P, PART>, document: &str) {
     let bytes = document.as_bytes();
-    let in_memory = || {
-        P::take(&mut P::extract_with(bytes.into(), &mut Context::new()).unwrap())
-            .into_iter()
-            .map(black_box)
-            .count()
-    };
+    let in_memory =
+        || black_box(P::take(&mut P::extract_with(bytes.into(), &mut Context::new()).unwrap())).len();
     let pushed = || {
         let (mut records, mut count) = (records(), 0);
         let mut each = |record: P::Record<'_>| count += black_box(Some(record)).iter().len();
@@ -48,7 +44,7 @@ fn race<P: HasList<PART>, const PART: usize>(name: &str, records: fn() -> Record
         records.finish(&mut each).unwrap();
         count
     };
-    let read = || records().read(bytes).map(|record| black_box(record.unwrap())).count();
+    let read = || records().read(bytes).filter(|record| black_box(record).is_ok()).count();
     let (ways, mut best): ([&dyn Fn() -> usize; 3], _) = ([&in_memory, &pushed, &read], [Duration::MAX; 3]);
     let count = in_memory();
     for _ in 0..ROUNDS {

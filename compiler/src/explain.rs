@@ -1,5 +1,7 @@
 //! A plan, written out for people.
 
+use scrapec_runtime::stream::Role;
+
 use crate::ir::{Along, Expr, Function, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
 use crate::passes::extent::why_read_to_the_end;
 
@@ -55,6 +57,10 @@ pub(crate) fn extent(plan: &Plan) -> Vec<String> {
             None if part.is_list => {
                 format!("{name} streams: each record is given once it is complete, and its input is dropped.")
             }
+            Some(reason) if part.is_list && part.streams() => format!(
+                "{name} streams only in groups, because {reason}. \
+                 The element or value around a group is held until it ends, however large it is."
+            ),
             Some(reason) if part.is_list => {
                 format!("{name} does not stream, because {reason}. The document is buffered.")
             }
@@ -63,6 +69,14 @@ pub(crate) fn extent(plan: &Plan) -> Vec<String> {
             }
             _ => continue,
         });
+    }
+    let mut tests_content = false;
+    plan.walk_exprs(&mut |expr| {
+        tests_content |= matches!(expr, Expr::Call { function: Function::Note, arguments, .. }
+            if matches!(arguments[1], Expr::Literal(Literal::Int(role)) if role == Role::Tested.code()));
+    });
+    if has_stream && tests_content {
+        lines.push("An element whose content decides what matches is held until it ends.".into());
     }
     lines
 }

@@ -35,6 +35,16 @@ fn a_stream_that_is_cut_off_gives_the_records_before_the_break() {
 }
 
 #[test]
+fn a_page_that_is_cut_off_in_its_first_record_gives_none() {
+    for document in ["<html><body><ul><li>Oak <a href=\"/x", "<body><ul><li>Oa", "<li>Oak <a hr"] {
+        for outcome in [ITEMS, SELECTED].map(|pattern| stream(pattern, document.as_bytes(), 100)) {
+            assert!(outcome.records.is_empty(), "{document}");
+            assert!(matches!(outcome.error, Some(Error::Stream(StreamError::CutOff(_)))), "{document}");
+        }
+    }
+}
+
+#[test]
 fn invalid_json_is_reported_at_its_place_in_the_document() {
     for (good, bad) in [
         ("},\n{\"id\":5", "}\n{\"id\":5"),

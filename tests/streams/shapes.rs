@@ -25,7 +25,7 @@ fn assert_streams(document: fn(usize) -> String, patterns: &[&str]) {
             outcome.longest_window
         );
         let (plan, ways) = (planned(&pattern), cuts(short.len(), 3, &mut Rng::with_seed(1)));
-        assert!(explain(&plan).contains(" streams: "), "{pattern}");
+        assert!(explain(&plan).contains(" streams"), "{pattern}");
         let errors = Subject { text: &pattern, plan: &plan, compiled: None }.check(
             short.as_bytes(),
             &ways,
@@ -163,6 +163,43 @@ fn a_record_comes_with_the_byte_that_completes_it() {
 fn a_repeat_stops_at_an_open_element_that_may_be_its_anchor() {
     let outcome = stream("{* <b>{{ [] }}</b> *}<li>end</li>", b"<b>1</b><b>2</b><li><b>3</b> end</li>", 1);
     assert_eq!((outcome.records, outcome.error), (vec!["1".into(), "2".into()], None));
+}
+
+#[test]
+fn a_window_may_end_inside_any_token_before_the_anchor_has_come() {
+    for (start, token) in [
+        ("<rss>", "<![CDATA[a>b]]>"),
+        ("<rss>", "<?p a>b?>"),
+        ("<div>", "<!-- a>b -->"),
+        ("<div>", "<script>a>b</script>"),
+        ("<div>", "<br title='a>b'>"),
+    ] {
+        // Every chunk ends inside the token.
+        let item = format!("<item><b>t</b>{token}</item>");
+        let chunk = item.len();
+        let padding = " ".repeat(chunk - (start.len() + item.find("a>b").unwrap() + 2) % chunk);
+        let document = format!("{start}{padding}{}<ttl>1</ttl></{}", item.repeat(20), &start[1..]);
+        let outcome =
+            stream("{* <item><b>{{ [i] }}</b></item> *}<ttl>{{ x }}</ttl>", document.as_bytes(), chunk);
+        assert_eq!((outcome.records.len(), outcome.error), (20, None), "{token}");
+        assert!(outcome.arrivals[0] <= 3 * chunk && outcome.longest_window < 500, "{token}");
+    }
+}
+
+#[test]
+fn explain_says_what_a_stream_holds() {
+    for (pattern, held) in [
+        ("{* <ul>{* <li>{{ [] }}</li> *}</ul> *}", "only in groups, because its repeat is inside another"),
+        (r##"a `json("results.#.rows|@flatten")` [ b `text()` ]"##, "only in groups, because `@flatten`"),
+        (
+            r#"{"data": {"key-path": [{"tag": "rss"}, {"tag": "item", "select": "tail"}]}}"#,
+            "only in groups, because it depends on the position",
+        ),
+        (r#"a `xpath("//ul[h2]/li")` [ b `text()` ]"#, "content decides what matches is held"),
+    ] {
+        let explained = explain(&planned(pattern));
+        assert!(explained.contains(held), "{explained}");
+    }
 }
 
 #[test]

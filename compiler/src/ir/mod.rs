@@ -61,7 +61,7 @@ pub struct Plan {
     pub outline: Option<Box<Plan>>,
     /// The parts of the result, and how much of a document each needs.
     pub extent: Extent,
-    /// For each of those parts, why it does not stream, if it does not.
+    /// For each of those parts, why it does not stream, or streams only in groups.
     pub obstacles: Vec<Option<&'static str>>,
     /// Changes whenever the pattern's text does.
     pub fingerprint: u64,

@@ -46,6 +46,8 @@ pub(super) struct MarkupCutter<'e> {
     has_dropped: bool,
     /// The document is a table's rows alone, so no `</table>` is to come.
     is_in_implied_table: bool,
+    /// It has an `<html>` or `<body>` tag, and so is no fragment.
+    is_page: bool,
     /// The innermost open element that needs an end tag.
     unended: String,
     skeleton: String,
@@ -77,6 +79,7 @@ impl<'e> MarkupCutter<'e> {
             stand_in: lists().next().map_or("", |reach| &reach.stand_in),
             has_dropped: false,
             is_in_implied_table: false,
+            is_page: false,
             unended: String::new(),
             skeleton: String::new(),
         }
@@ -144,6 +147,9 @@ impl<'e> MarkupCutter<'e> {
         let open = open.iter().map(|&index| &entries[index as usize]);
         self.is_in_implied_table |=
             open.clone().any(|entry| entry.name == Name::TABLE && entry.start == entry.end);
+        self.is_page = open
+            .clone()
+            .any(|entry| matches!(entry.name, Name::HTML | Name::BODY) && entry.start < entry.end);
         let may_stay_open =
             |name: Name| name.is_among(&OPTIONAL_ENDS) || (name == Name::TABLE && self.is_in_implied_table);
         let unended = { open }.rfind(|entry| *is_xml || !may_stay_open(entry.name));
@@ -152,8 +158,9 @@ impl<'e> MarkupCutter<'e> {
 
         let last = entries.iter().rfind(|entry| entry.start < entry.end && entry.start < *length);
         // Only a start tag is sure to be complete: an end tag's entry may have taken in what followed it.
-        let token = last
-            .map_or(0, |last| if last.kind == EntryKind::Open { last.end.min(*length) } else { last.start });
+        let token = last.map_or(0, |last| {
+            if last.kind == EntryKind::Open && last.end <= *length { last.end } else { last.start }
+        });
         self.watch.open_record.filter(|_| self.has_small_records).map_or(token, |record| record.min(token))
             as usize
     }
@@ -195,13 +202,16 @@ impl Cutter for MarkupCutter<'_> {
     }
 
     fn cut_off(&self, text: &str) -> Option<StreamError> {
-        // HTML can end anywhere, so it counts as cut off only if records were handed over in hope of more.
-        if !self.watch.is_xml && (!self.watch.has_given || self.watch.tangles.has_ended) {
+        if self.watch.tangles.has_ended {
             return None;
         }
+        // A fragment of HTML may leave any element open, unless records were handed over in hope of more.
+        let needs_end_tags = self.watch.is_xml || self.is_page || self.watch.has_given;
         let last_tag = text.rfind(['<', '>']).map_or(&[][..], |at| &text.as_bytes()[at..]);
         match last_tag {
-            _ if !self.unended.is_empty() => Some(StreamError::CutOff(format!("<{}>", self.unended))),
+            _ if needs_end_tags && !self.unended.is_empty() => {
+                Some(StreamError::CutOff(format!("<{}>", self.unended)))
+            }
             [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => Some(StreamError::CutOff("a tag".into())),
             _ => None,
         }

@@ -22,10 +22,10 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
             }
         })
     };
-    let all: Vec<Result<(Reads, bool), Obstacle>> = slices.iter().map(examine).collect();
+    let all: Vec<Result<(Reads, Option<Obstacle>), Obstacle>> = slices.iter().map(examine).collect();
     let lists: Vec<Path> = all.iter().flatten().filter_map(|(reads, _)| reads.records.clone()).collect();
-    let finding = |(slice, reads): (&Slice<'_>, Result<(Reads, bool), Obstacle>)| {
-        let ((reads, is_innermost), is_strict) =
+    let finding = |(slice, reads): (&Slice<'_>, Result<(Reads, Option<Obstacle>), Obstacle>)| {
+        let ((reads, grouping), is_strict) =
             (reads?, slice.has_call(|function, _| function == Function::OpenJson));
         let reads_a_list = reads.values.iter().any(|value| lists.iter().any(|list| clashes(value, list)));
         let obstacle =
@@ -40,9 +40,9 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
         for value in reads.values.iter().filter(is_outside).map(|value| read(value, false)) {
             paths.extend((!paths.contains(&value)).then_some(value));
         }
-        let has_small_records = is_innermost && !reads.is_flattened;
-        let reach = Reach { can_settle: !is_strict, has_small_records, reads: paths, ..Reach::default() };
-        Ok(Finding { cutting: Cutting::Json { is_strict }, reach, obstacle, ..Finding::default() })
+        let grouping = grouping.or(reads.is_flattened.then_some("`@flatten` takes each inner array whole"));
+        let reach = Reach { can_settle: !is_strict, reads: paths, ..Reach::default() };
+        Ok(Finding { cutting: Cutting::Json { is_strict }, reach, obstacle, grouping, ..Finding::default() })
     };
     slices.iter().zip(all).map(finding).collect()
 }

@@ -38,6 +38,8 @@ struct Finding {
     hooks: Hooks,
     /// Why it does not survive cuts, if it can only settle early.
     obstacle: Option<Obstacle>,
+    /// Why a list streams only by what holds several of its records.
+    grouping: Option<Obstacle>,
 }
 
 /// Sets the plan's extent and obstacles, and adds the calls that they rely on.
@@ -63,14 +65,22 @@ pub(super) fn plan_streams(plan: &mut Plan) {
     let mut extent = Extent { charset: plan.charset, page_warnings, ..Extent::default() };
     let (mut hooks, mut obstacles) = (Hooks::default(), Vec::new());
     for (leaf, finding) in leaves.iter().zip(findings) {
-        obstacles.push(finding.as_ref().map_or_else(|&obstacle| Some(obstacle), |finding| finding.obstacle));
+        obstacles.push(
+            finding
+                .as_ref()
+                .map_or_else(|&obstacle| Some(obstacle), |finding| finding.obstacle.or(finding.grouping)),
+        );
         let reach = finding.ok().map(|finding| {
             // A constant has no say.
             if finding.cutting != Cutting::Never {
                 extent.cutting = finding.cutting;
             }
             hooks.append(finding.hooks);
-            Reach { survives_cuts: finding.obstacle.is_none(), ..finding.reach }
+            Reach {
+                survives_cuts: finding.obstacle.is_none(),
+                has_small_records: finding.grouping.is_none(),
+                ..finding.reach
+            }
         });
         extent.parts.push(Part { path: leaf.path(plan), is_list: matches!(leaf.ty, Type::List(_)), reach });
     }

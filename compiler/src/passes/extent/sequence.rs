@@ -144,7 +144,8 @@ impl<'p> Examiner<'p> {
         }
         finding.reach.stand_in = trail.stand_in;
         let is_own_store = |step: &&Step| !matches!(step, Step::Repeat(_)) && stores_into(step, slice);
-        finding.reach.has_small_records = own_steps(repeat).iter().any(is_own_store);
+        finding.grouping =
+            (!own_steps(repeat).iter().any(is_own_store)).then_some("its repeat is inside another");
         Ok(())
     }
 
@@ -234,10 +235,14 @@ fn gaps(store: &Step) -> Vec<Gap> {
 
 /// The steps of an iteration that are in no inner repeat.
 fn own_steps(repeat: &Repeat) -> Vec<&Step> {
-    let unframed = |step| {
-        if let &Step::Iteration { ref steps, .. } = step { steps.iter().collect() } else { vec![step] }
-    };
-    repeat.body.iter().flat_map(unframed).collect()
+    let mut own = Vec::new();
+    for step in &repeat.body {
+        match step {
+            Step::Iteration { steps, .. } => own.extend(steps),
+            other => own.push(other),
+        }
+    }
+    own
 }
 
 /// The gaps that an iteration reads outside its anchors.

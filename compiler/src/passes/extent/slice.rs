@@ -140,12 +140,12 @@ impl<'p> Slice<'p> {
         Ok(loops)
     }
 
-    /// What `examine` finds for the innermost loop that can stand for the records, and whether that
-    /// is the innermost of all. A field has none.
+    /// What `examine` finds for the innermost loop that can stand for the records, and why no loop
+    /// inside it can. A field has none.
     pub fn with_record_loop<T>(
         &self,
         examine: impl Fn(Option<Var>) -> Result<T, Obstacle>,
-    ) -> Result<(T, bool), Obstacle> {
+    ) -> Result<(T, Option<Obstacle>), Obstacle> {
         if self.has_call(|function, _| function == Function::Sort) {
             return Err("`sort` needs all the items first");
         }
@@ -160,14 +160,14 @@ impl<'p> Slice<'p> {
             return Err("`enclose-with-html-tag` rewrites the whole text");
         }
         if self.list.is_none() {
-            return examine(None).map(|found| (found, true));
+            return examine(None).map(|found| (found, None));
         }
         let is_many =
             |each: &Loop<'_>| matches!(self.plan.type_of(each.over), Type::List(_) | Type::Sequence(_));
         let mut first_obstacle = None;
         for each in self.loops()?.into_iter().rev().filter(is_many) {
             match examine(Some(each.item)) {
-                Ok(found) => return Ok((found, first_obstacle.is_none())),
+                Ok(found) => return Ok((found, first_obstacle)),
                 Err(obstacle) => first_obstacle = first_obstacle.or(Some(obstacle)),
             }
         }

@@ -8,6 +8,9 @@ const UNIQUE: [&str; 8] = ["html", "body", "main", "rss", "channel", "feed", "ur
 /// An enclosing element's end tag is written this often, since elements of its name may be open inside it.
 const END_TAGS: usize = 8;
 
+/// Ends the value, comment, CDATA or raw text that a window may end inside, which would swallow the rest.
+const BREAK_OUT: &str = "\"'?>-->]]></script></style></title></textarea></xmp></iframe></noembed></noframes>";
+
 /// The anchors after a repeat, at every level around it.
 #[derive(Default)]
 pub(super) struct Trail<'p> {
@@ -54,6 +57,9 @@ pub(super) fn trail<'p>(
         (inner, index + 1)
     };
     for anchor in steps[later..].iter().filter(|step| span_of(step).is_some()) {
+        if trail.anchors.is_empty() {
+            trail.stand_in += BREAK_OUT;
+        }
         trail.stand_in += &std::mem::take(&mut trail.pending);
         write(anchor, &mut trail.stand_in);
         trail.anchors.push(anchor);

@@ -14,7 +14,7 @@ use crate::ir::{Expr, Function, Step, Type, Var};
 const MOST_CHOICES: u32 = 63;
 
 pub(super) fn examine(slice: &Slice<'_>) -> Result<Finding, Obstacle> {
-    let (mut finding, is_innermost) = slice.with_record_loop(|record_loop| {
+    let (mut finding, grouping) = slice.with_record_loop(|record_loop| {
         let reach = Reach { can_settle: true, ..Reach::default() };
         let (places, hooks) = (HashMap::new(), Hooks::default());
         let mut examiner =
@@ -25,9 +25,9 @@ pub(super) fn examine(slice: &Slice<'_>) -> Result<Finding, Obstacle> {
         // Any later tag can add to the root's attributes.
         reach.can_settle &= !reach.reads_root_attributes && !reach.reads_base;
         let cutting = if page.is_some() { Cutting::Tree } else { Cutting::Never };
-        Ok(Finding { cutting, reach, hooks, obstacle: None })
+        Ok(Finding { cutting, reach, hooks, ..Finding::default() })
     })?;
-    finding.reach.has_small_records = is_innermost;
+    finding.grouping = grouping;
     Ok(finding)
 }
 
