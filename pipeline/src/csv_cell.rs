@@ -48,7 +48,7 @@ fn has_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> bool {
 }
 
 #[inline]
-fn is_formula(cell: &str) -> bool {
+pub(crate) fn is_formula(cell: &str) -> bool {
     match cell.as_bytes().first() {
         Some(b'=' | b'@') => true,
         Some(b'+' | b'-') => !is_unsigned_number(&cell[1..]),

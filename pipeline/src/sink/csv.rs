@@ -8,7 +8,7 @@ use scrapec_runtime::schema::{Columns, Form, text_of};
 use super::file::File;
 use super::lines::Rows;
 use super::{Error, Layout};
-use crate::csv_cell::write_cell;
+use crate::csv_cell::{is_formula, write_cell};
 
 pub(super) struct Csv {
     file: File,
@@ -44,7 +44,15 @@ fn fill_line(line: &mut Vec<u8>, cells: impl Iterator<Item: AsRef<str>>, separat
         if index > 0 {
             line.extend_from_slice(separator.as_bytes());
         }
-        write_cell(line, cell.as_ref(), separator, true);
+        let cell = cell.as_ref();
+        // A spreadsheet may trim a cell before it looks for a formula.
+        if is_formula(
+            cell.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}'),
+        ) {
+            write_cell(line, &format!("'{cell}"), separator, false);
+        } else {
+            write_cell(line, cell, separator, false);
+        }
     }
     // Readers skip a blank line.
     if line.is_empty() {

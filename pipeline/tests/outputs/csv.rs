@@ -61,3 +61,9 @@ fn tsv_has_tabs() {
         b"a\tb\n1,2\t\"\t\"\n"
     );
 }
+
+#[test]
+fn formulas_after_blanks_stay_text() {
+    let lines = [r#""\t=x""#, r#""\r=x""#, r#""\n@x""#, r#"" =1""#, r#"" -5""#];
+    assert_eq!(csv(&Layout::Bare(Schema::Text), &lines), "data\n'\t=x\n\"'\r=x\"\n\"'\n@x\"\n' =1\n -5\n");
+}
