@@ -24,25 +24,31 @@ impl Rules {
     pub(super) fn parse(file: &[u8], user_agent: &str) -> Rules {
         let product = product_token(user_agent.as_bytes());
         let (mut own, mut general) = (None::<Rules>, Rules::default());
-        let (mut is_own, mut is_general, mut has_rules) = (false, false, false);
+        // Whether the product and `*` are named by the group, and by its latest unbroken run of agents.
+        let (mut in_group, mut in_run) = ([false; 2], [false; 2]);
+        let (mut has_rules, mut is_run_over) = (false, false);
         for (key, value) in records(file) {
-            match &key[..] {
-                b"user-agent" => {
-                    if std::mem::take(&mut has_rules) {
-                        (is_own, is_general) = (false, false);
-                    }
-                    is_general |= value == b"*";
-                    if !product.is_empty() && product_token(value).eq_ignore_ascii_case(product) {
-                        is_own = true;
-                        own.get_or_insert_default();
-                    }
+            if key == b"user-agent" {
+                if std::mem::take(&mut has_rules) {
+                    in_group = [false; 2];
                 }
-                key => {
-                    // Other records, `Crawl-delay` among them, must not end a group's list of agents.
-                    has_rules |= matches!(key, b"allow" | b"disallow");
-                    let groups = [own.as_mut().filter(|_| is_own), is_general.then_some(&mut general)];
-                    groups.into_iter().flatten().for_each(|rules| rules.add(key, value));
+                if std::mem::take(&mut is_run_over) {
+                    in_run = [false; 2];
                 }
+                let is_own = !product.is_empty() && product_token(value).eq_ignore_ascii_case(product);
+                if is_own {
+                    own.get_or_insert_default();
+                }
+                for named in [&mut in_group, &mut in_run] {
+                    *named = [named[0] || is_own, named[1] || value == b"*"];
+                }
+            } else {
+                // Other records, such as `Sitemap`, must not end a group's list of agents.
+                has_rules |= matches!(&key[..], b"allow" | b"disallow" | b"crawl-delay");
+                is_run_over = true;
+                let [is_own, is_general] = if key == b"crawl-delay" { in_run } else { in_group };
+                let groups = [own.as_mut().filter(|_| is_own), is_general.then_some(&mut general)];
+                groups.into_iter().flatten().for_each(|rules| rules.add(&key, value));
             }
         }
         let mut rules = own.unwrap_or(general);
@@ -176,6 +182,17 @@ mod tests {
         ] {
             assert_eq!(allows(file, "/a"), expected, "{file}");
         }
+    }
+
+    #[test]
+    fn another_agents_delay_is_not_ours() {
+        for (ours, seconds) in
+            [("*\nCrawl-delay: 2", 2), ("a\nUser-agent: b\nCrawl-delay: 2", 2), ("*\nSitemap: /map", 0)]
+        {
+            let file = format!("User-agent: {ours}\n\nUser-agent: other\nCrawl-delay: 600");
+            assert_eq!(Rules::parse(file.as_bytes(), "a").delay.as_secs(), seconds, "{ours}");
+        }
+        assert!(allows("User-agent: *\nCrawl-delay: 1\n\nUser-agent: other\nDisallow: /", "/a"));
     }
 
     #[test]
