@@ -2,11 +2,14 @@
 
 use std::io::{self, Read};
 
+use memchr::memmem;
+
 use super::codec::{Codec, Compression, DICTIONARY_MAGIC, dictionary_end};
 use super::record::MAGIC;
 
 /// A zstd frame gives nothing before its first block is in, and a block has up to 128 KiB.
 const MAX_PROBE_BYTES: usize = 256 << 10;
+const MAX_PROBED_MEMBERS: usize = 32;
 const READ_BYTES: usize = 1 << 10;
 
 /// What an input holds.
@@ -38,11 +41,36 @@ impl Format {
         } else if head.strip_prefix(MAGIC).and_then(<[u8]>::first).is_some_and(u8::is_ascii_digit) {
             Format { compression: None, is_archive: true }
         } else {
-            Format::by_name(name)
-                .filter(|_| !looks_like_page(&head))
-                .unwrap_or(Format { compression: None, is_archive: false })
+            match Format::by_name(name).filter(|_| !looks_like_page(&head)) {
+                Some(format) => format,
+                None => Format::past_damage(source, &mut head)?,
+            }
         };
         Ok((format, head))
+    }
+
+    /// Knows an archive whose start is damaged by the rest of its first header, or by a later record.
+    fn past_damage(source: &mut impl Read, head: &mut Vec<u8>) -> io::Result<Format> {
+        let archive = |compression| Ok(Format { compression, is_archive: true });
+        if has_record_header(head) {
+            return archive(None);
+        }
+        if looks_binary(head) {
+            source.take(MAX_PROBE_BYTES.saturating_sub(head.len()) as u64).read_to_end(head)?;
+            for compression in [Compression::Gzip, Compression::Zstd] {
+                for at in memmem::find_iter(head, compression.magic()).take(MAX_PROBED_MEMBERS) {
+                    let mut start = Vec::with_capacity(MAGIC.len());
+                    let outcome = Codec::of(compression, &[])?.decoder()?.run(&head[at..], &mut start);
+                    if outcome.is_ok() && start.starts_with(MAGIC) {
+                        return archive(Some(compression));
+                    }
+                }
+            }
+            if memmem::find(head, b"\r\n\r\nWARC/1.").is_some() {
+                return archive(None);
+            }
+        }
+        Ok(Format { compression: None, is_archive: false })
     }
 
     fn by_name(name: &str) -> Option<Format> {
@@ -59,6 +87,23 @@ impl Format {
 pub(super) fn looks_like_page(bytes: &[u8]) -> bool {
     let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
     matches!(text.trim_ascii_start(), [b'<' | b'{' | b'[', ..])
+}
+
+/// Whether a line no longer than `WARC/0.18` is followed by a record's fields.
+fn has_record_header(head: &[u8]) -> bool {
+    let Some(end) = head.iter().take(12).rposition(|&byte| byte == b'\n') else { return false };
+    let is_page = looks_like_page(head) && head.get(MAGIC.len() - 1) != MAGIC.last();
+    let lines = head[end + 1..].split(|&byte| byte == b'\n');
+    let mut fields = lines.take_while(|line| line.contains(&b':'));
+    !is_page && fields.any(|line| line.get(..10).is_some_and(|name| name.eq_ignore_ascii_case(b"WARC-Type:")))
+}
+
+/// UTF-16 is text too.
+fn looks_binary(head: &[u8]) -> bool {
+    let is_control = |byte: &u8| *byte < b' ' && !byte.is_ascii_whitespace() && *byte != 0x1b;
+    !looks_like_page(head)
+        && !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+        && head.iter().any(is_control)
 }
 
 /// Data that is broken from the start counts as an archive, whose reader reports that and looks further.

@@ -2,12 +2,13 @@ use std::collections::HashSet;
 
 use scrapec_pipeline::warc::{Archive, Compression, Filter, Position, Step};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Outcome, Sandbox};
 use crate::warcs::{PACKS, bodies, each, gzip, lines, page, zstd};
 
 crate::tests! {
     a_damaged_record_costs_only_itself,
     a_damaged_member_costs_only_itself,
+    a_damaged_start_needs_no_name,
     a_cut_archive_gives_what_came_before,
     other_line_ends_are_no_damage,
     endless_headers_are_passed_over,
@@ -64,6 +65,18 @@ fn a_damaged_member_costs_only_itself() {
             check(&members, &bodies, &damaged);
         }
         check(&members, &bodies, &sound[..sound.len() / 2]);
+    }
+}
+
+fn a_damaged_start_needs_no_name() {
+    for pack in PACKS {
+        for damage in [&b"XXXX"[..], &[0; 30]] {
+            let mut archive = each(pack, &[page("lost"), page("A"), page("B")]).concat();
+            archive[..damage.len()].copy_from_slice(damage);
+            let sandbox = Sandbox::holding("a", archive);
+            let input = std::fs::File::open(sandbox.path("a")).unwrap();
+            Outcome::of(sandbox.command("-").stdin(input)).expect(1, &lines(["A", "B"]), "at offset 0");
+        }
     }
 }
 
