@@ -101,3 +101,24 @@ fn shards_split_the_hosts() {
     assert_eq!(titles_of(&all), expected);
     assert_eq!(targets(&proxy).iter().filter(|target| target.ends_with("/robots.txt")).count(), 20);
 }
+
+#[test]
+fn links_to_other_shards_are_listed_and_can_be_passed_on() {
+    let links: Vec<_> = (0..8).map(|n| format!("http://host{n}.test/linked")).collect();
+    let hrefs = links.clone();
+    let proxy = crate::Server::start(move |request| {
+        crate::page(request, &hrefs.iter().map(String::as_str).collect::<Vec<_>>())
+    });
+    let folder = Folder::new(&["http://start.test/".to_owned()]);
+    let allowed: String = (0..8).map(|n| format!(" --allow-host host{n}.test")).collect();
+    let crawl = |shard, more: &str| {
+        let more = format!("{more}{allowed}");
+        folder.crawl(&format!("--proxy {} --shard {shard}/2 --follow links --scope * {more}", proxy.url("")))
+    };
+    let first = (0..2).find(|&shard| !crawl(shard, "--depth 0").lines.is_empty()).unwrap();
+    crawl(first, "").says("for another shard: http://host");
+    let mut lines = crawl(first, "--state state").says("other-shards.txt").lines.clone();
+    lines.extend(crawl(1 - first, "--urls state/other-shards.txt").lines);
+    assert_eq!(titles_of(&lines)[..8], links);
+    assert_eq!(lines.len(), 9);
+}

@@ -153,6 +153,7 @@ fn too_many_failures_stop_the_crawl_and_leave_the_output() {
         .says("--max-errors");
     assert_eq!(fs::read(folder.path("out.jsonl")).unwrap(), b"old");
     assert!(!targets(&server).contains(&"/9".to_owned()));
+    folder.crawl("--state state --max-errors 1").expect(1, &[]).says("stopped after 2 failures");
     folder.crawl("--state state").expect(1, &["/a"]).says("7 failed, 2 failed earlier");
 }
 

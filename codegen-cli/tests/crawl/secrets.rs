@@ -38,13 +38,17 @@ fn a_login_comes_first_and_leaves_no_secret_behind() {
 
 #[test]
 fn a_resumed_crawl_is_still_logged_in() {
-    for (jar, posts) in [("", 2), ("--cookie-jar jar", 1)] {
+    for (first_jar, jar) in [("", ""), ("--cookie-jar jar", "--cookie-jar jar"), ("", "--cookie-jar jar")] {
         let server = members_server();
         let folder =
             Folder::new(&[format!("POST {} password=hush-form", server.url("/login")), server.url("/a")]);
-        folder.crawl(&format!("--state state {jar} --max-pages 1")).expect(0, &["/home"]);
+        folder.crawl(&format!("--state state {first_jar} --max-pages 1")).expect(0, &["/home"]);
         (0..2).for_each(|_| _ = folder.crawl(&format!("--state state {jar}")).expect(0, &["/a", "/home"]));
-        assert_eq!(server.requests().iter().filter(|request| request.method == "POST").count(), posts);
+        assert_eq!(server.requests().iter().filter(|request| request.method == "POST").count(), 1);
+        assert!(!folder.path("state/cookies.jar").exists());
+        folder
+            .write("urls", format!("POST {} password=hush-form\n{}", server.url("/login"), server.url("/b")));
+        folder.crawl("--state state").expect(2, &[]).says("--cookie-jar");
     }
 }
 
@@ -93,4 +97,36 @@ fn a_saved_archive_gives_the_same_results_without_the_network() {
         folder.run(&format!("run link.smark {archive} --with-source")).expect(0, &["/c", "дуб"]);
         assert_eq!(server.requests().len(), requests);
     }
+}
+
+#[test]
+fn cookies_from_any_answer_outlast_a_stop() {
+    let server = Server::start(|request| match (&*request.target, request.header("cookie")) {
+        ("/enter", _) => reply(200, &["Set-Cookie: id=1"], "<p>No title"),
+        ("/theme", _) => reply(200, &["Set-Cookie: theme=2"], "<h1>theme</h1>"),
+        (_, cookies) => reply(200, &[], format!("<h1>{}</h1>", cookies.unwrap_or("logged out"))),
+    });
+    let folder =
+        Folder::new(&[server.url("/enter"), format!("POST {} a=b", server.url("/theme")), server.url("/a")]);
+    let crawl = |more| folder.crawl(&format!("--state state --require title {more}"));
+    crawl("--max-errors 0").expect(1, &[]);
+    crawl("--max-pages 2").expect(1, &["theme"]);
+    crawl("").expect(1, &["id=1; theme=2", "theme"]);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(fs::metadata(folder.path("state/cookies.jar")).unwrap().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_query_that_a_redirect_repeats_is_not_saved() {
+    let server = Server::start(|request| match request.target.starts_with("/n") {
+        true => redirect("/login?next=%2Fn%3Fkey%3Dhush"),
+        false => reply(200, &[], "<h1>in</h1>"),
+    });
+    let folder = Folder::new(&urls(&server, "/n"));
+    folder.crawl("--query key=hush --save-warc saved.warc").expect(0, &["in"]);
+    let saved = fs::read_to_string(folder.path("saved.warc")).unwrap();
+    assert!(saved.contains("/login?next=%2Fn") && !saved.contains("hush"), "{saved}");
 }

@@ -11,6 +11,7 @@ use super::engine::Engine;
 use super::frontier::Frontier;
 use super::host::Manners;
 use super::ledger::Ledger;
+use super::other_shards;
 use super::patterns::Patterns;
 use super::pool::Pool;
 use super::reader::Materials;
@@ -57,6 +58,7 @@ pub fn crawl(
         monitor: Monitor::new(&options.common, true),
         output: output.filter(|_| temporary.is_some()),
         max_pages: options.max_pages,
+        stopped_between_pages: false,
     };
     let mut requests = fill_queue(&mut ledger, &options)?;
     let recorder =
@@ -69,8 +71,14 @@ pub fn crawl(
         max_sitemap_bytes: options.common.fetch.max_body as u64,
     };
     let outcome = work(&options, manners, &materials, &mut ledger, &mut requests);
-    let saved = requests.save_cookies();
-    let outcome = outcome.and(saved).and_then(|()| write_outputs(&options, &shape, &materials, &mut ledger));
+    let outcome = keep_progress(&options, &requests, &mut ledger, outcome).and_then(|()| {
+        write_outputs(&options, &shape, &materials, &mut ledger)?;
+        other_shards::tell(&ledger.frontier, options.common.state.as_deref(), &ledger.monitor)?;
+        if ledger.frontier.is_exhausted()? {
+            ledger.frontier.state.delete_cookies()?;
+        }
+        Ok(())
+    });
     let summary = ledger.monitor.finish();
     outcome.map(|()| summary)
 }
@@ -113,9 +121,18 @@ fn fill_queue(ledger: &mut Ledger, options: &CrawlOptions) -> Result<Requests, S
         frontier.retry_failed()?;
     }
     frontier.state.each_failure(|failed| monitor.recall_failure(&failed.source, &failed.reason))?;
+    monitor.check_failures()?;
     let seeds = Seeds::load(&options.urls, options.common.shard, frontier, monitor)?;
-    frontier.repeat_logins(options.common.fetch.cookie_jar.is_none())?;
-    let requests = Requests::new(&options.common.fetch, &seeds, frontier)?;
+    let requests = Requests::new(&options.common, &seeds, frontier)?;
+    if frontier.queued > 0 && frontier.state.has_lost_cookies()? {
+        let loss = "the crawl had finished, so its cookies were deleted";
+        if frontier.has_forms()? || !options.common.fetch.form.is_empty() {
+            return Err(Stop::Mistake(format!(
+                "{loss}, and its POSTs are not repeated; to add URLs give a --cookie-jar, or give --state a new folder"
+            )));
+        }
+        monitor.say(&format!("warning: {loss}; the new URLs are fetched without them"))?;
+    }
     ledger.commit()?;
     Ok(requests)
 }
@@ -138,13 +155,28 @@ fn work(
     })
 }
 
+/// The cookies come first, as the pages that are left may need them.
+fn keep_progress(
+    options: &CrawlOptions,
+    requests: &Requests,
+    ledger: &mut Ledger,
+    outcome: Result<(), Stop>,
+) -> Result<(), Stop> {
+    if options.common.fetch.cookie_jar.is_some() || requests.session.has_unsaved_cookies() {
+        requests.save_cookies()?;
+    }
+    if outcome.is_ok() || ledger.stopped_between_pages {
+        ledger.commit()?;
+    }
+    outcome
+}
+
 fn write_outputs(
     options: &CrawlOptions,
     shape: &Shape,
     materials: &Materials<'_>,
     ledger: &mut Ledger,
 ) -> Result<(), Stop> {
-    ledger.commit()?;
     // An archive of nothing must not replace an earlier one.
     if let Some((recorder, path)) = materials.recorder.as_ref().zip(options.save_warc.as_deref())
         && (ledger.frontier.extracted > 0 || !path.exists())

@@ -64,8 +64,7 @@ impl Engine<'_, '_> {
             for event in events.recv_timeout(patience).into_iter().chain(events.try_iter()).take(BATCH) {
                 self.handle(event)?;
             }
-            if self.ledger.frontier.state.is_commit_due() {
-                self.requests.save_cookies_if_due()?;
+            if self.ledger.frontier.state.is_commit_due() && self.requests.save_cookies_if_due()? {
                 self.ledger.commit()?;
                 self.schedule.forget_idle_hosts();
             }
@@ -154,7 +153,7 @@ impl Engine<'_, '_> {
         (lane.last_id, lane.is_posting) = (entry.id, is_post);
         lane.open += 1;
         self.open += 1;
-        let visit = Visit { entry, is_post, got_cookie: false, records: Vec::new() };
+        let visit = Visit { entry, records: Vec::new() };
         match hop {
             Ok(hop) => lane.host.add(Job::new(hop, Purpose::Entry(visit))),
             Err(failure) => self.fail_entry(visit, failure)?,

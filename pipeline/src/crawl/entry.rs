@@ -17,8 +17,6 @@ pub(super) type Key = [u8; 16];
 pub(super) enum Role {
     Page = 0,
     Sitemap = 1,
-    /// Nothing. It is a POST that a resumed crawl repeats for its cookies.
-    Login = 2,
 }
 
 pub(super) struct Entry {
@@ -75,12 +73,9 @@ impl Entry {
     }
 
     pub(super) fn from_row(row: &Row<'_>) -> rusqlite::Result<Entry> {
-        let (host, id, key, source, parent, depth, role, pattern, is_given, has_secret) = row.try_into()?;
-        let role = match role {
-            0u8 => Role::Page,
-            1 => Role::Sitemap,
-            _ => Role::Login,
-        };
+        let (host, id, key, source, parent, depth, is_sitemap, pattern, is_given, has_secret) =
+            row.try_into()?;
+        let role = if is_sitemap { Role::Sitemap } else { Role::Page };
         Ok(Entry { host, id, key, source, parent, depth, role, pattern, is_given, has_secret })
     }
 

@@ -11,6 +11,7 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS start_sites (site TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS named_hosts (name TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS links (key BLOB PRIMARY KEY, source TEXT, links TEXT);
+    CREATE TABLE IF NOT EXISTS other_shards (source TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS counts (last_id, queued, extracted, failed);
     INSERT INTO counts SELECT 0, 0, 0, 0 WHERE NOT EXISTS (SELECT * FROM counts);
     CREATE TEMP TABLE secrets (key BLOB PRIMARY KEY, url TEXT, form TEXT) WITHOUT ROWID;
@@ -32,7 +33,6 @@ impl Frontier {
         state.database.execute_batch(&format!(
             "{TABLES}
             CREATE TABLE IF NOT EXISTS queue ({COLUMNS}, PRIMARY KEY (host, id)) WITHOUT ROWID;
-            CREATE TABLE IF NOT EXISTS logins ({COLUMNS}, PRIMARY KEY (host)) WITHOUT ROWID;
             CREATE TABLE IF NOT EXISTS failed_entries ({COLUMNS}, records BLOB);"
         ))?;
         let counts = state.database.query_row("SELECT * FROM counts", [], |row| row.try_into())?;
@@ -138,25 +138,14 @@ impl Frontier {
         select.query_map([], |row| row.get::<_, Vec<u8>>(0))?.try_for_each(|records| write(&records?))
     }
 
-    /// Notes a POST as the last one that set a cookie on its host.
-    pub(super) fn keep_login(&self, entry: &Entry) -> Result<(), Error> {
-        self.execute(
-            "REPLACE INTO logins SELECT * FROM queue WHERE host = ? AND id = ?",
-            (&entry.host, entry.id),
-        )?;
-        self.execute("UPDATE logins SET id = 0, role = ? WHERE host = ?", (Role::Login as u8, &entry.host))
-            .map(drop)
+    /// Whether nothing is left to fetch or to try again.
+    pub(super) fn is_exhausted(&self) -> Result<bool, Error> {
+        Ok(self.queued == 0 && self.first("SELECT id FROM failed_entries", [], |_| Ok(()))?.is_none())
     }
 
-    /// Puts the logins first in the queues of the hosts that have entries left, or takes them out.
-    pub(super) fn repeat_logins(&mut self, is_wanted: bool) -> Result<(), Error> {
-        self.queued -=
-            self.execute("DELETE FROM queue WHERE (host, id) IN (SELECT host, id FROM logins)", [])?;
-        let insert = "INSERT INTO queue SELECT * FROM logins
-            WHERE ? AND EXISTS (SELECT * FROM queue WHERE queue.host = logins.host)
-            AND (NOT has_secret OR key IN (SELECT key FROM secrets))";
-        self.queued += self.execute(insert, [is_wanted])?;
-        Ok(())
+    /// Whether this run's lists have a POST.
+    pub(super) fn has_forms(&self) -> Result<bool, Error> {
+        Ok(self.first("SELECT key FROM secrets WHERE form IS NOT NULL", [], |_| Ok(()))?.is_some())
     }
 
     pub(super) fn commit(&mut self) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use scrapec_runtime::jiff::Timestamp;
 use url::Url;
 
 use super::entry::Entry;
+use super::redaction::remove_parameters;
 use crate::fetch::{Failure, Hop, Reply};
 
 /// A job makes one attempt at one hop for each turn that it gets, so retries and redirects are polite too.
@@ -37,8 +38,6 @@ impl Job {
 /// An entry on its way through the crawl.
 pub(super) struct Visit {
     pub(super) entry: Entry,
-    pub(super) is_post: bool,
-    pub(super) got_cookie: bool,
     /// What `--save-warc` keeps of it.
     pub(super) records: Vec<u8>,
 }
@@ -55,15 +54,4 @@ impl Answer {
         remove_parameters(&mut url, query);
         Answer { url, reply, date: format!("{:.0}", Timestamp::now()) }
     }
-}
-
-/// Leaves the other parameters as they are spelt.
-pub(super) fn remove_parameters(url: &mut Url, unwanted: &[(String, String)]) {
-    let Some(query) = url.query().filter(|_| !unwanted.is_empty()) else { return };
-    let is_wanted = |pair: &&str| {
-        url::form_urlencoded::parse(pair.as_bytes()).into_owned().all(|pair| !unwanted.contains(&pair))
-    };
-    let kept: Vec<_> = query.split('&').filter(is_wanted).collect();
-    let kept = (!kept.is_empty()).then(|| kept.join("&"));
-    url.set_query(kept.as_deref());
 }

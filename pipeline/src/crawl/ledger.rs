@@ -26,6 +26,8 @@ pub(super) struct Ledger {
     /// The records of `--save-warc`.
     pub(super) records: Option<Spool>,
     pub(super) max_pages: Option<u64>,
+    /// Whether the crawl was stopped with no page entered in part, so that it can be committed.
+    pub(super) stopped_between_pages: bool,
 }
 
 impl Ledger {
@@ -47,19 +49,13 @@ impl Ledger {
             _ => self.scope.admit_links(entry, found, frontier)?,
         };
         match (&report.outcome, entry.role) {
-            (Outcome::Failed(failure), Role::Login) => {
-                let (source, reason) = (&entry.source, &failure.reason);
-                return Err(Stop::Failed(format!(
-                    "cannot repeat the POST to {source} for its cookies: {reason}; to go on without, give a --cookie-jar"
-                )));
-            }
             (Outcome::Failed(failure), _) if report.lines.is_empty() => {
                 frontier.keep_failed(entry, failure, &visit.records)?
             }
             (Outcome::Skipped(DISALLOWED), _) if entry.is_given => {
                 self.monitor.say(&format!("warning: {}: {DISALLOWED}", entry.source))?;
             }
-            (Outcome::Skipped(_), _) | (_, Role::Sitemap | Role::Login) => {}
+            (Outcome::Skipped(_), _) | (_, Role::Sitemap) => {}
             (_, Role::Page) => {
                 match &mut self.output {
                     Some(output) => output.write(&report.lines)?,
@@ -69,9 +65,6 @@ impl Ledger {
                 frontier.extracted += 1;
                 // Only some patterns of a set failed. Another try would repeat the results of the others.
                 report.failure().into_iter().try_for_each(|failure| frontier.list_failure(entry, failure))?;
-                if visit.is_post && visit.got_cookie {
-                    frontier.keep_login(entry)?;
-                }
             }
         }
         frontier.remove(entry)?;
@@ -93,7 +86,7 @@ impl Ledger {
         self.monitor.set_progress(done, self.max_pages.map_or(total, |most| most.min(total)));
         // The page is entered in full, so a run that has too many failures can keep what it has.
         let outcome = report.map_or(Ok(()), |report| self.monitor.observe(report));
-        outcome.or_else(|stop| self.commit().and(Err(stop)))
+        outcome.inspect_err(|_| self.stopped_between_pages = true)
     }
 
     pub(super) fn commit(&mut self) -> Result<(), Stop> {

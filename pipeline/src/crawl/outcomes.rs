@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use reqwest::header::SET_COOKIE;
 use url::Url;
 
 use super::engine::Engine;
@@ -27,12 +26,6 @@ impl Engine<'_, '_> {
             Ok(reply @ Reply { status: 408 | 500.., .. }) => reply.retry_after().unwrap_or_default(),
             _ => Duration::ZERO,
         };
-        if outcome.as_ref().is_ok_and(|reply| reply.headers.contains_key(SET_COOKIE)) {
-            self.requests.note_cookie(&job.hop);
-            if let Purpose::Entry(visit) = &mut job.purpose {
-                visit.got_cookie = true;
-            }
-        }
         let host = &mut self.schedule.touch(host_of(&job.hop.url)).host;
         host.release(now, hosts_pause);
         if let Some(pause) =

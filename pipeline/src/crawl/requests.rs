@@ -11,7 +11,7 @@ use super::seeds::{self, Seeds};
 use crate::Session;
 use crate::fetch::urls::parse_http;
 use crate::fetch::{Failure, Hop};
-use crate::program::{FetchOptions, Stop};
+use crate::program::{CommonOptions, Stop};
 use crate::state::Error;
 
 pub(super) struct Requests {
@@ -19,21 +19,22 @@ pub(super) struct Requests {
     pub(super) query: Vec<(String, String)>,
     /// `--form`, encoded, and the origin that it is for.
     form: Option<(String, Origin)>,
-    /// Whether a server has set a cookie since the jar was saved.
-    has_new_cookies: bool,
     next_save: Instant,
 }
 
 impl Requests {
-    pub(super) fn new(options: &FetchOptions, seeds: &Seeds, frontier: &Frontier) -> Result<Requests, Stop> {
-        let sending = options.sending(&seeds.origins).map_err(Stop::Mistake)?;
-        let session = sending.builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
+    pub(super) fn new(options: &CommonOptions, seeds: &Seeds, frontier: &Frontier) -> Result<Requests, Stop> {
+        let sending = options.fetch.sending(&seeds.origins).map_err(Stop::Mistake)?;
+        let mut session = sending.builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
+        if options.state.is_some() {
+            frontier.state.keep_cookies(&mut session)?;
+        }
         sending.named.iter().for_each(|url| session.trust(url));
         seeds::trust(frontier, &session)?;
         let form = (!sending.form.is_empty())
             .then(|| Serializer::new(String::new()).extend_pairs(&sending.form).finish());
         let (query, form) = (sending.query, form.zip(sending.origin));
-        Ok(Requests { session, query, form, has_new_cookies: false, next_save: Instant::now() })
+        Ok(Requests { session, query, form, next_save: Instant::now() })
     }
 
     pub(super) fn first_hop(
@@ -64,26 +65,20 @@ impl Requests {
         self.session.first_hop(url, form)
     }
 
-    /// The cookie of a POST is saved before the POST is committed, so that a login outlasts a kill.
-    pub(super) fn note_cookie(&mut self, hop: &Hop) {
-        self.has_new_cookies = true;
-        if hop.form.is_some() {
-            self.next_save = Instant::now();
-        }
-    }
-
-    /// A jar that is slow to write is saved less often.
-    pub(super) fn save_cookies_if_due(&mut self) -> Result<(), Stop> {
+    /// Says whether all are saved, as a commit must wait for that. A jar that is slow to write is saved less often.
+    pub(super) fn save_cookies_if_due(&mut self) -> Result<bool, Stop> {
         let start = Instant::now();
-        if self.has_new_cookies && start >= self.next_save {
+        if self.session.has_unsaved_cookies() {
+            if start < self.next_save {
+                return Ok(false);
+            }
             self.save_cookies()?;
-            self.next_save = start + (start.elapsed() * 20).min(Duration::from_secs(10));
+            self.next_save = start + (start.elapsed() * 10).min(Duration::from_secs(10));
         }
-        Ok(())
+        Ok(true)
     }
 
-    pub(super) fn save_cookies(&mut self) -> Result<(), Stop> {
-        self.has_new_cookies = false;
+    pub(super) fn save_cookies(&self) -> Result<(), Stop> {
         self.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()))
     }
 }

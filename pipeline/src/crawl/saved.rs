@@ -7,7 +7,8 @@ use flate2::write::GzEncoder;
 use reqwest::StatusCode;
 use scrapec_runtime::jiff::Timestamp;
 
-use super::job::{Answer, remove_parameters};
+use super::job::Answer;
+use super::redaction::remove_parameters;
 use crate::fetch::urls::remove_userinfo;
 
 /// Any other header may hold a token, or describes the body as it was before it was decoded.

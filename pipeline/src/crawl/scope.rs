@@ -7,6 +7,7 @@ use url::Url;
 use super::CrawlOptions;
 use super::entry::{Entry, Role, site_of};
 use super::frontier::Frontier;
+use super::other_shards;
 use crate::fetch::urls::parse_host;
 use crate::program::Shard;
 use crate::state::Error;
@@ -86,9 +87,10 @@ impl Scope {
     ) -> Result<Admitted, Error> {
         let (mut admitted, mut links, mut depth) = (Admitted::default(), Vec::new(), page.depth);
         for link in found {
-            match self.refusal(&link, frontier)? {
-                Some(reason) => admitted.skipped.push(reason),
-                None => links.push(link),
+            if self.is_in_scope(&link, frontier)? {
+                links.push(link);
+            } else {
+                admitted.skipped.push("link out of scope");
             }
         }
         if self.max_depth.is_some() && depth > 0 && !links.is_empty() {
@@ -104,6 +106,12 @@ impl Scope {
                 continue;
             }
             for link in links {
+                if !self.is_in_shard(&link) {
+                    if other_shards::note(&link.source, frontier)? {
+                        admitted.skipped.push("link to another shard");
+                    }
+                    continue;
+                }
                 let link = Entry { parent: Some(source.clone()), depth: depth + 1, ..link };
                 let lower = "UPDATE seen SET depth = ?1 WHERE key = ?2 AND depth > ?1";
                 if !admitted.add(&link, frontier)?
@@ -119,7 +127,7 @@ impl Scope {
         Ok(admitted)
     }
 
-    fn refusal(&self, link: &Entry, frontier: &Frontier) -> Result<Option<&'static str>, Error> {
+    fn is_in_scope(&self, link: &Entry, frontier: &Frontier) -> Result<bool, Error> {
         let name = link
             .host
             .rsplit_once(':')
@@ -128,15 +136,10 @@ impl Scope {
         let is_under = |domain: &String| {
             name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
         };
-        let is_in_scope = self.domains.as_ref().is_none_or(|domains| domains.iter().any(is_under))
+        Ok(self.domains.as_ref().is_none_or(|domains| domains.iter().any(is_under))
             || frontier
                 .first("SELECT * FROM start_sites WHERE site = ?", [site_of(&link.host)], |_| Ok(()))?
-                .is_some();
-        Ok(if is_in_scope {
-            (!self.is_in_shard(link)).then_some("link to another shard")
-        } else {
-            Some("link out of scope")
-        })
+                .is_some())
     }
 
     fn is_in_shard(&self, entry: &Entry) -> bool {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use hyper_util::client::proxy::matcher::Intercept;
-use reqwest::header::HeaderValue;
+use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
 use reqwest::{Client, Proxy};
 use url::{Origin, Url};
 
@@ -36,7 +36,10 @@ impl Clients {
             return Ok(client);
         }
         let proxy_host = proxy.and_then(|proxy| proxy.uri().host()).map(str::to_owned);
+        let codings = (ACCEPT_ENCODING, HeaderValue::from_static("zstd,gzip,deflate,br"));
         let mut builder = Client::builder()
+            .no_gzip()
+            .default_headers(HeaderMap::from_iter([codings]))
             .user_agent(self.user_agent.clone())
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(CheckedResolver { rule: self.rule.clone(), proxy_host })

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::mem;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cookie_store::{Cookie, CookieDomain, CookieStore};
@@ -18,7 +19,11 @@ const MAX_SITES: usize = 10_000;
 
 /// A store for each registrable domain, so that no cookie can reach past one.
 #[derive(Default)]
-pub(super) struct CookieJar(Mutex<Sites>);
+pub(super) struct CookieJar {
+    sites: Mutex<Sites>,
+    /// Whether a server has set a cookie since the jar was saved.
+    pub(super) is_unsaved: AtomicBool,
+}
 
 #[derive(Default)]
 struct Sites {
@@ -53,6 +58,7 @@ impl CookieJar {
                 && let Ok(cookie) = Cookie::parse(text, url)
             {
                 self.insert(cookie.into_owned(), url);
+                self.is_unsaved.store(true, Ordering::SeqCst);
             }
         }
     }
@@ -118,7 +124,7 @@ impl CookieJar {
     }
 
     fn sites(&self) -> MutexGuard<'_, Sites> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.sites.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

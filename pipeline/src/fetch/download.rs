@@ -8,6 +8,7 @@ use scrapec_runtime::FetchError;
 use tokio::sync::Semaphore;
 use tokio::task::AbortHandle;
 
+use super::chunks::Chunks;
 use super::failure::Failure;
 
 /// How far the connection may run ahead of the reader. A chunk is at most about 400 KB.
@@ -69,15 +70,15 @@ pub(super) struct Body {
 
 impl Body {
     /// Only time spent waiting for the server counts towards `stall`.
-    pub(super) fn start(mut response: reqwest::Response, stall: Duration) -> Self {
+    pub(super) fn start(mut source: Chunks, stall: Duration) -> Self {
         let (sender, chunks) = mpsc::channel();
-        let (length, room) = (response.content_length(), Arc::new(Semaphore::new(CHUNKS_AHEAD)));
+        let (length, room) = (source.length(), Arc::new(Semaphore::new(CHUNKS_AHEAD)));
         let permits = room.clone();
         let task = tokio::spawn(async move {
             while let Ok(permit) = permits.acquire().await {
                 permit.forget();
-                let next = match tokio::time::timeout(stall, response.chunk()).await {
-                    Ok(chunk) => chunk.map(|chunk| chunk.map(Vec::from)).map_err(Failure::from),
+                let next = match tokio::time::timeout(stall, source.next()).await {
+                    Ok(chunk) => chunk.map(|chunk| chunk.map(Vec::from)),
                     Err(_) => Err(Failure::timed_out(stall)),
                 };
                 let is_last = !matches!(next, Ok(Some(_)));

@@ -2,6 +2,7 @@
 
 mod address;
 mod builder;
+mod chunks;
 mod clients;
 mod cookie_file;
 mod cookies;

@@ -1,6 +1,7 @@
 //! The session: whose URL it is, and what a redirect keeps.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 use std::{fmt, io};
 
 use scrapec_runtime::{FetchError, Fetcher, Response};
@@ -32,7 +33,7 @@ pub struct Session {
     pub(super) credentials: Credentials,
     pub(crate) retry: RetryPolicy,
     pub(super) max_redirects: usize,
-    pub(super) cookie_file: Option<PathBuf>,
+    pub(crate) cookie_file: Option<PathBuf>,
 }
 
 impl Session {
@@ -63,6 +64,7 @@ impl Session {
     /// Writes the cookies to the file given to [`SessionBuilder::cookie_jar`], if there is one.
     pub fn save_cookies(&self) -> io::Result<()> {
         let Some(path) = &self.cookie_file else { return Ok(()) };
+        self.transport.cookies.is_unsaved.store(false, Ordering::SeqCst);
         cookie_file::save(&self.transport.cookies, path).map_err(|error| {
             io::Error::new(error.kind(), format!("cannot save the cookie jar {}: {error}", path.display()))
         })
@@ -126,7 +128,7 @@ impl Session {
     }
 }
 
-/// What a crawl needs besides, to give each attempt its turn.
+/// What bulk runs need besides, to give each attempt its turn and to resume.
 #[cfg(feature = "program")]
 impl Session {
     /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
@@ -142,6 +144,16 @@ impl Session {
     /// Allows the hosts for which `is_named` holds. Only the first call counts.
     pub(crate) fn trust_hosts(&self, is_named: impl Fn(&str) -> bool + Send + Sync + 'static) {
         _ = self.transport.rule.also_named.set(Box::new(is_named));
+    }
+
+    /// Replaces all cookies with those of a file.
+    pub(crate) fn load_cookies(&mut self, path: &std::path::Path) -> Result<(), String> {
+        self.transport.cookies = cookie_file::load(path)?.into();
+        Ok(())
+    }
+
+    pub(crate) fn has_unsaved_cookies(&self) -> bool {
+        self.cookie_file.is_some() && self.transport.cookies.is_unsaved.load(Ordering::SeqCst)
     }
 
     pub(crate) fn user_agent(&self) -> &str {

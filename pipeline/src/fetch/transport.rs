@@ -10,6 +10,7 @@ use scrapec_runtime::Response;
 use tokio::runtime::Runtime;
 use url::Url;
 
+use super::chunks::Chunks;
 use super::clients::Clients;
 use super::cookies::CookieJar;
 use super::credentials::Login;
@@ -196,11 +197,12 @@ async fn receive(
 ) -> Outcome {
     let headers = std::mem::take(response.headers_mut());
     let mut reply = Reply { status: response.status().as_u16(), headers, body: Vec::new(), unread: None };
+    let mut chunks = Chunks::new(response, &reply.headers);
     let body = match extent {
         _ if reply.redirect_target().is_some() => return Ok(reply),
-        Extent::Head => return Ok(Reply { unread: Some(Body::start(response, stall)), ..reply }),
-        Extent::Start(length) => read_start(&mut response, length).await.map(|(body, _)| body),
-        Extent::Whole => read_whole(response, max_body).await,
+        Extent::Head => return Ok(Reply { unread: Some(Body::start(chunks, stall)), ..reply }),
+        Extent::Start(length) => read_start(&mut chunks, length).await.map(|(body, _)| body),
+        Extent::Whole => read_whole(chunks, max_body).await,
     };
     reply.body = match body {
         // The status says that the page is gone, whatever is wrong with the explanation.
@@ -210,9 +212,9 @@ async fn receive(
     Ok(reply)
 }
 
-async fn read_whole(mut response: reqwest::Response, max_body: usize) -> Result<Vec<u8>, Failure> {
-    if response.content_length().is_none_or(|length| length <= max_body as u64)
-        && let (body, false) = read_start(&mut response, max_body).await?
+async fn read_whole(mut chunks: Chunks, max_body: usize) -> Result<Vec<u8>, Failure> {
+    if chunks.length().is_none_or(|length| length <= max_body as u64)
+        && let (body, false) = read_start(&mut chunks, max_body).await?
     {
         return Ok(body);
     }
@@ -220,9 +222,9 @@ async fn read_whole(mut response: reqwest::Response, max_body: usize) -> Result<
 }
 
 /// Also says whether there was more.
-async fn read_start(response: &mut reqwest::Response, length: usize) -> Result<(Vec<u8>, bool), Failure> {
-    let mut body = Vec::with_capacity(response.content_length().unwrap_or(0).min(length as u64) as usize);
-    while let Some(chunk) = response.chunk().await? {
+async fn read_start(chunks: &mut Chunks, length: usize) -> Result<(Vec<u8>, bool), Failure> {
+    let mut body = Vec::with_capacity(chunks.length().unwrap_or(0).min(length as u64) as usize);
+    while let Some(chunk) = chunks.next().await? {
         let room = length - body.len();
         body.extend_from_slice(&chunk[..chunk.len().min(room)]);
         if chunk.len() > room {

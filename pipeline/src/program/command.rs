@@ -1,13 +1,11 @@
 //! The course of each command.
 
 use std::process::ExitCode;
-use std::sync::Mutex;
 
 use scrapec_runtime::Context;
 
 use super::extractor::choose_value;
 use super::output::{Output, Receiver, open_state};
-use super::resume::Ledger;
 use super::running::Run;
 use super::{
     CommonOptions, Extractor, Monitor, RunOptions, Settings, Shape, Sources, Stop, Summary, TreeOptions,
@@ -115,7 +113,7 @@ fn execute(
     };
     let mut monitor = Monitor::new(&options.common, false);
     if let Some(state) = state {
-        run.ledger = Some(Mutex::new(Ledger::new(state, options.common.retry_failed, &mut monitor)?));
+        run.resume(state, &mut monitor)?;
     }
 
     context = context.fetcher(run.network.clone());
@@ -125,10 +123,12 @@ fn execute(
     let outcome = run.ledger().map_or(Ok(()), |mut ledger| ledger.commit()).and(extracted).and_then(|()| {
         let mut output = output.map_or_else(open, Ok)?;
         run.ledger().map_or(Ok(()), |mut ledger| output.replay(&mut ledger.state))?;
-        output.finish(&monitor)
+        output.finish(&monitor)?;
+        let finished = run.ledger().filter(|_| monitor.summary.failures_in_all_runs() == 0);
+        Ok(finished.map_or(Ok(()), |mut ledger| ledger.state.delete_cookies())?)
     });
     // Even after a failure: the server may have replaced the session's cookie by then.
-    let saved = run.network.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()));
+    let saved = if options.common.fetch.cookie_jar.is_some() { run.network.save_cookies() } else { Ok(()) };
     match outcome {
         Err(Stop::PipeClosed) => saved.map(|()| monitor.summary),
         outcome => {

@@ -66,13 +66,16 @@ impl Monitor {
         }
         let Some(failure) = report.failure() else { return Ok(()) };
         self.say(&format!("error: {}: {}", report.label, failure.reason))?;
-        match (self.summary.failures(), self.max_errors) {
-            (failures, Some(most)) if failures > most => Err(Stop::Failed(format!(
-                "stopped after {}, as --max-errors is {most}",
-                counted(failures, "failure")
-            ))),
-            _ => Ok(()),
-        }
+        self.check_failures()
+    }
+
+    /// Fails if more pages have failed than `--max-errors` allows, those of earlier runs included.
+    pub(crate) fn check_failures(&self) -> Result<(), Stop> {
+        let failures = self.summary.failures_in_all_runs();
+        let Some(most) = self.max_errors.filter(|&most| failures > most) else { return Ok(()) };
+        let advice = if self.summary.failed_earlier > 0 { "; raise it, or add --retry-failed" } else { "" };
+        let failures = counted(failures, "failure");
+        Err(Stop::Failed(format!("stopped after {failures}, as --max-errors is {most}{advice}")))
     }
 
     /// Lists a page that failed before the run was resumed, which makes this run a failure too.

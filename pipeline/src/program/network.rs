@@ -10,7 +10,7 @@ use url::{Origin, Url};
 use super::fetch_options::{Pairs, Sending};
 use super::inputs::Source;
 use super::report::Failure;
-use super::{RunOptions, pattern_request};
+use super::{RunOptions, Stop, pattern_request};
 use crate::fetch::Download;
 use crate::fetch::urls::{parse_http, without_userinfo};
 use crate::{Request, Session};
@@ -108,6 +108,10 @@ impl Network {
 
     fn is_for_origin(&self, url: &str) -> bool {
         parse_http(url).is_ok_and(|url| Some(url.origin()) == self.origin)
+    }
+
+    pub(super) fn save_cookies(&self) -> Result<(), Stop> {
+        self.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()))
     }
 
     /// Fails all further follows, so that the documents in progress end soon.

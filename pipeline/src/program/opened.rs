@@ -7,7 +7,11 @@ use std::time::Instant;
 use super::inputs::Source;
 use super::network::Network;
 use super::report::Failure;
+use crate::state::digest;
 use crate::warc::{Archive, Format, Position};
+
+/// How much of a stream is compared with that of an earlier run.
+const COMPARED_BYTES: usize = 1 << 20;
 
 pub(super) type Stream = Box<dyn Read + Send>;
 
@@ -66,6 +70,14 @@ impl Opened {
         };
         let (format, head) = detected.map_err(unreadable)?;
         Ok(Opened { format, size, answer, head, rest })
+    }
+
+    /// A digest of a stream's first bytes, which are still there to be read.
+    pub(super) fn digest_start(&mut self) -> io::Result<u128> {
+        if let Rest::Stream(stream) = &mut self.rest {
+            stream.take(COMPARED_BYTES.saturating_sub(self.head.len()) as u64).read_to_end(&mut self.head)?;
+        }
+        Ok(digest(&[&self.head[..self.head.len().min(COMPARED_BYTES)]]))
     }
 
     /// The document's bytes, decompressed.

@@ -5,6 +5,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::network::Network;
 use super::{Monitor, Report, Stop};
 use crate::state::{Failed, State};
 use crate::warc::Position;
@@ -16,8 +17,8 @@ const FINAL: &str = "final";
 #[derive(Debug, PartialEq)]
 pub(super) struct InputId {
     pub(super) key: String,
-    /// Of a regular file, to notice that it has changed.
-    pub(super) size: Option<u64>,
+    /// One word that changes when the input does. A URL has none.
+    pub(super) version: Option<String>,
 }
 
 /// What a report settles.
@@ -69,6 +70,7 @@ impl Remainder {
 
 pub(super) struct Ledger {
     pub(super) state: State,
+    network: Arc<Network>,
     /// The failures of earlier runs, by input.
     failures: HashMap<String, BTreeSet<Option<Position>>>,
     retries_failed: bool,
@@ -78,7 +80,12 @@ pub(super) struct Ledger {
 
 impl Ledger {
     /// Lists the earlier failures, unless they are to be tried again.
-    pub(super) fn new(state: State, retries_failed: bool, monitor: &mut Monitor) -> Result<Self, Stop> {
+    pub(super) fn new(
+        state: State,
+        network: Arc<Network>,
+        retries_failed: bool,
+        monitor: &mut Monitor,
+    ) -> Result<Self, Stop> {
         let mut failures = HashMap::<_, BTreeSet<_>>::new();
         state.each_failure(|failed| {
             let (entry, input) = failed.key.split_once(' ').unwrap_or_default();
@@ -88,7 +95,8 @@ impl Ledger {
             failures.entry(input.to_owned()).or_default().insert(entry.parse().ok());
             if retries_failed { Ok(()) } else { monitor.recall_failure(&failed.source, &failed.reason) }
         })?;
-        Ok(Ledger { state, failures, retries_failed, latest: None })
+        monitor.check_failures()?;
+        Ok(Ledger { state, network, failures, retries_failed, latest: None })
     }
 
     /// `None` if nothing is left.
@@ -96,7 +104,7 @@ impl Ledger {
         let note = self.state.get(&format!("input {}", input.key))?;
         let done = match note.as_deref().and_then(|note| note.split_once(' ')) {
             None => Done::Nothing,
-            Some((size, _)) if input.size.is_some_and(|now| size.parse() != Ok(now)) => {
+            Some((version, _)) if input.version.as_ref().is_some_and(|now| now != version) => {
                 return Err(Stop::Mistake(format!(
                     "{label} has changed since the run began; undo that, or give --state a new folder"
                 )));
@@ -140,6 +148,9 @@ impl Ledger {
     }
 
     pub(super) fn commit(&mut self) -> Result<(), Stop> {
+        if self.network.session.has_unsaved_cookies() {
+            self.network.save_cookies()?;
+        }
         self.note_latest()?;
         Ok(self.state.commit()?)
     }
@@ -147,6 +158,7 @@ impl Ledger {
     fn note_latest(&mut self) -> Result<(), Stop> {
         let Some((input, done)) = self.latest.take() else { return Ok(()) };
         let done = if let Done::Through(position) = done { position.to_string() } else { "all".to_owned() };
-        Ok(self.state.set(&format!("input {}", input.key), &format!("{} {done}", input.size.unwrap_or(0)))?)
+        let version = input.version.as_deref().unwrap_or("-");
+        Ok(self.state.set(&format!("input {}", input.key), &format!("{version} {done}"))?)
     }
 }

@@ -15,6 +15,7 @@ use super::parallel::{HandOver, process_in_order};
 use super::resume::Ledger;
 use super::tasks::{Content, Task, Tasks, Totals, size_of};
 use super::{Extractor, Monitor, RunOptions, Stop, Worker, archived, pattern_request, written};
+use crate::state::State;
 
 /// What all the threads of a run share.
 pub(super) struct Run<'a> {
@@ -41,6 +42,15 @@ impl<'a> Run<'a> {
         written::check(&written::named(&options.common), read)?;
         let network = Arc::new(Network::new(options, &inputs, request.as_ref())?);
         Ok(Run { options, network, inputs, ledger: None })
+    }
+
+    /// For use before the network is shared.
+    pub(super) fn resume(&mut self, state: State, monitor: &mut Monitor) -> Result<(), Stop> {
+        let network = Arc::get_mut(&mut self.network).expect("the network is not shared yet");
+        state.keep_cookies(&mut network.session)?;
+        let ledger = Ledger::new(state, self.network.clone(), self.options.common.retry_failed, monitor)?;
+        self.ledger = Some(Mutex::new(ledger));
+        Ok(())
     }
 
     pub(super) fn ledger(&self) -> Option<MutexGuard<'_, Ledger>> {

@@ -34,6 +34,10 @@ impl Summary {
         self.failed.values().sum()
     }
 
+    pub(super) fn failures_in_all_runs(&self) -> u64 {
+        self.failures() + self.failed_earlier
+    }
+
     /// How often each field was empty. A quiet run does not count that.
     pub fn fields(&self) -> Vec<Emptiness> {
         self.fields.emptiness()

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 use super::inputs::Source;
 use super::opened::{Opened, Stream, unreadable};
@@ -52,12 +53,14 @@ pub(super) struct Tasks<'a, S> {
     /// Each with the index of its argument.
     sources: S,
     totals: &'a mut Totals,
+    /// The input that was just assigned, if it had to be opened for that.
+    opened: Option<Result<Opened, Failure>>,
     archive: Option<(Arc<Assignment>, Archive<Stream>)>,
 }
 
 impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
     pub(super) fn new(run: &'a Run<'a>, sources: S, totals: &'a mut Totals) -> Self {
-        Tasks { run, sources, totals, archive: None }
+        Tasks { run, sources, totals, opened: None, archive: None }
     }
 
     /// `None` if the input is another shard's, or done.
@@ -66,10 +69,10 @@ impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
         if self.run.options.common.shard.is_some_and(|shard| !shard.holds_nth(self.totals.inputs - 1)) {
             return Ok(None);
         }
-        let Some(mut ledger) = self.run.ledger() else {
-            let id = Arc::new(InputId { key: String::new(), size: None });
+        if self.run.ledger.is_none() {
+            let id = Arc::new(InputId { key: String::new(), version: None });
             return Ok(Some(Assignment { source, id, remainder: Remainder::default() }));
-        };
+        }
         // A URL may hold a secret, and its argument's index is enough.
         let key = match &source {
             Source::Path(path) | Source::Unreadable(path, _) => {
@@ -77,15 +80,41 @@ impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
             }
             _ => argument.to_string(),
         };
-        let id = Arc::new(InputId { key, size: size_of(&source) });
-        let remainder = ledger.remainder(&id, &source.label())?;
-        self.totals.bytes += id.size.filter(|_| remainder.is_none()).unwrap_or(0);
+        let id = Arc::new(InputId { key, version: self.version_of(&source) });
+        let ledger = self.run.ledger();
+        let remainder = ledger.map_or(Ok(None), |mut ledger| ledger.remainder(&id, &source.label()))?;
+        if remainder.is_none() {
+            self.totals.bytes += size_of(&source).unwrap_or(0);
+        }
         Ok(remainder.map(|remainder| Assignment { source, id, remainder }))
+    }
+
+    /// A file is known by its size and time, and a pipe by its first bytes.
+    fn version_of(&mut self, source: &Source) -> Option<String> {
+        self.opened = None;
+        match source {
+            Source::Path(path) => {
+                let metadata = fs::metadata(path).ok()?;
+                if metadata.is_file() {
+                    let time = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+                    return Some(format!("{}@{}", metadata.len(), time.unwrap_or_default().as_nanos()));
+                }
+            }
+            Source::Stdin => {}
+            Source::Url(_) | Source::Request(_) | Source::Unreadable(..) => return None,
+        }
+        let mut version = None;
+        self.opened = Some(Opened::new(source, &self.run.network).and_then(|mut opened| {
+            version = Some(opened.digest_start().map_err(unreadable)?.to_string());
+            Ok(opened)
+        }));
+        version
     }
 
     /// `None` if it is an archive, which is then the one being read.
     fn open(&mut self, assignment: Arc<Assignment>) -> Option<Task> {
-        let content = match Opened::new(&assignment.source, &self.run.network) {
+        let opened = self.opened.take().unwrap_or_else(|| Opened::new(&assignment.source, &self.run.network));
+        let content = match opened {
             Ok(opened) if opened.format.is_archive => {
                 let options = &self.run.options.common;
                 match opened.into_archive(

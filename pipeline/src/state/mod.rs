@@ -3,6 +3,7 @@
 //! A commit syncs the spool, and then stores its length in the same transaction as the progress. Opening
 //! cuts the spool back to that length, so each result is in it exactly once. A finished run replays it.
 
+mod cookies;
 mod error;
 mod folder;
 mod spool;
@@ -158,9 +159,9 @@ impl State {
 }
 
 /// The same on every machine and in every version, and too long for a page to find a collision.
-pub(crate) fn digest(parts: &[&str]) -> u128 {
+pub(crate) fn digest(parts: &[impl AsRef<[u8]>]) -> u128 {
     let mut hasher = Sha256::new();
-    for part in parts {
+    for part in parts.iter().map(AsRef::as_ref) {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }

@@ -13,6 +13,8 @@ crate::tests! {
     failed_pages_are_listed_and_tried_again,
     a_broken_download_goes_on,
     another_run_is_refused,
+    a_changed_input_is_refused,
+    a_resumed_run_keeps_its_cookies,
 }
 
 /// Each page takes 10 ms, so a run needs several starts.
@@ -57,12 +59,15 @@ fn a_stopped_run_goes_on_in_every_packing() {
     for pack in PACKS {
         for (archive, input) in [(each(pack, &records).concat(), "a"), (pack(&records.concat()), "-")] {
             let sandbox = Sandbox::holding("a", archive);
-            let words = format!("{input} --state state --max-errors 0");
-            let run = || Outcome::of(sandbox.command(&words).stdin(File::open(sandbox.path("a")).unwrap()));
-            for pages in ["1 page ", "150 pages", "140 pages"] {
-                run().expect(1, "", pages);
+            let run = |most: usize| {
+                let words = format!("{input} --state state --max-errors {most}");
+                Outcome::of(sandbox.command(&words).stdin(File::open(sandbox.path("a")).unwrap()))
+            };
+            for (most, pages) in ["1 page ", "150 pages", "140 pages"].into_iter().enumerate() {
+                run(most).expect(1, "", pages);
             }
-            run().expect(1, &lines(&bodies), "9 extracted, 3 failed earlier");
+            run(2).expect(1, "", "stopped after 3 failures");
+            run(3).expect(1, &lines(&bodies), "9 extracted, 3 failed earlier");
         }
     }
 }
@@ -113,4 +118,25 @@ fn another_run_is_refused() {
     sandbox.listing("run d --state d/state").expect(2, "", "the pattern has changed");
     fs::write(sandbox.path("d/a"), "longer").unwrap();
     sandbox.run("d --state d/state").expect(2, "", "d/a has changed");
+}
+
+fn a_changed_input_is_refused() {
+    for input in ["a", "-"] {
+        let sandbox = Sandbox::holding("a", [page("A"), page("B")].concat());
+        let words = format!("{input} --state state -q");
+        let run = || Outcome::of(sandbox.command(&words).stdin(File::open(sandbox.path("a")).unwrap()));
+        (0..2).for_each(|_| _ = run().expect(0, &lines(["A", "B"]), ""));
+        sandbox.write("a", [page("A"), page("C")].concat());
+        run().expect(2, "", "has changed");
+    }
+}
+
+fn a_resumed_run_keeps_its_cookies() {
+    let server = Server::start(|request| match &*request.target {
+        "/login" => reply(200, &["Set-Cookie: id=1"], "fail"),
+        _ => reply(200, &[], request.header("cookie").unwrap_or("logged out")),
+    });
+    let (sandbox, urls) = (Sandbox::new(&[]), ["/login", "/a"].map(|path| server.url(path)).join(" "));
+    sandbox.run(&format!("{urls} --state state --max-errors 0")).expect(1, "", "--max-errors");
+    sandbox.run(&format!("{urls} --state state")).expect(1, &lines(["id=1"]), "1 failed earlier");
 }

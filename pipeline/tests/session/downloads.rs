@@ -58,3 +58,30 @@ fn a_body_cut_short_never_reads_as_ended() {
         assert!(error.to_string().contains("cannot read the response"), "{error}");
     }
 }
+
+#[test]
+fn every_member_of_a_compressed_body_is_read() {
+    let gzip = |text: &[u8]| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(text).and_then(|()| encoder.finish()).unwrap()
+    };
+    let zstd = |text: &[u8]| zstd::encode_all(text, 1).unwrap();
+    let members = [gzip(b"one "), gzip(b""), gzip(b"two")].concat();
+    for (coding, body, expected) in [
+        ("gzip", members.clone(), Some("one two")),
+        ("X-Gzip", members.clone(), Some("one two")),
+        ("zstd", [zstd(b"one "), zstd(b"two")].concat(), Some("one two")),
+        ("gzip", [&members[..], b"\n<!-- cached -->\0"].concat(), Some("one two")),
+        ("gzip", Vec::new(), Some("")),
+        ("gzip", members[..members.len() - 3].to_vec(), None),
+        ("gzip", [&members[..], b"?", &members[1..]].concat(), None),
+        ("gzip", b"not compressed at all".to_vec(), None),
+    ] {
+        let server = Server::start(move |_| reply(200, &[&format!("Content-Encoding: {coding}")], &body));
+        let (session, url) = (builder().retries(0).build().unwrap(), server.url("/"));
+        let streamed = std::io::read_to_string(session.open(Request::get(&url)).unwrap()).ok();
+        let whole = session.get(&url).ok().map(|response| String::from_utf8(response.body).unwrap());
+        assert_eq!((streamed.as_deref(), whole.as_deref()), (expected, expected), "{coding}");
+        assert!(server.last().header("accept-encoding").unwrap().contains("gzip"));
+    }
+}

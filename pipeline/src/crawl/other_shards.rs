@@ -1,0 +1,46 @@
+//! The links that belong to other shards, which learn of them only if the user passes them on.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::frontier::Frontier;
+use crate::program::{Monitor, Stop};
+use crate::say::counted;
+use crate::state::Error;
+use crate::{Access, AtomicFile};
+
+/// Says whether the link is new.
+pub(super) fn note(url: &str, frontier: &Frontier) -> Result<bool, Error> {
+    Ok(frontier.execute("INSERT OR IGNORE INTO other_shards VALUES (?)", [url])? > 0)
+}
+
+/// Lists them in the state folder, or on standard error if there is none.
+pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor) -> Result<(), Stop> {
+    let count = frontier.first("SELECT count(*) FROM other_shards", [], |row| row.get::<_, i64>(0))?;
+    let Some(count @ 1..) = count else { return Ok(()) };
+    let place = match folder.map(|folder| folder.join("other-shards.txt")) {
+        Some(path) => {
+            let unwritable = |error: io::Error| Stop::from(Error::from(error));
+            let mut file =
+                io::BufWriter::new(AtomicFile::create(&path, Access::Ordinary).map_err(unwritable)?);
+            each(frontier, |url| writeln!(file, "{url}").map_err(unwritable))?;
+            file.into_inner().map_err(io::Error::from).and_then(AtomicFile::commit).map_err(unwritable)?;
+            format!("in {}", path.display())
+        }
+        None => {
+            each(frontier, |url| monitor.say(&format!("for another shard: {url}")))?;
+            "above".to_owned()
+        }
+    };
+    monitor.say(&format!(
+        "warning: left out {} to the hosts of other shards; add the URLs {place} to every shard's --urls",
+        counted(count.cast_unsigned(), "link")
+    ))
+}
+
+fn each(frontier: &Frontier, mut visit: impl FnMut(String) -> Result<(), Stop>) -> Result<(), Stop> {
+    let mut select =
+        frontier.state.database.prepare("SELECT source FROM other_shards").map_err(Error::from)?;
+    let mut urls = select.query_map([], |row| row.get(0)).map_err(Error::from)?;
+    urls.try_for_each(|url| visit(url.map_err(Error::from)?))
+}
