@@ -19,14 +19,9 @@ class Links(scrapy.Spider):
 
     def parse(self, response: Response, **_: Any) -> dict[str, Any]:
         if self.style == "selectors":
-            links = [
-                {"url": a.attrib["href"], "text": a.xpath("string()").get()}
-                for a in response.css("a[href]")
-            ]
+            links = [{"url": a.attrib["href"], "text": a.xpath("string()").get()} for a in response.css("a[href]")]
         else:
             # Past Scrapy's selectors, which cost more than the parsing.
             anchors = response.xpath("/*")[0].root.iterfind(".//a[@href]")
-            links = [
-                {"url": a.get("href"), "text": "".join(a.itertext())} for a in anchors
-            ]
+            links = [{"url": a.get("href"), "text": "".join(a.itertext())} for a in anchors]
         return {"source": response.url, "data": links}
