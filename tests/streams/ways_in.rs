@@ -76,6 +76,19 @@ fn all_three_give_the_list_and_its_warnings() {
 }
 
 #[test]
+fn a_task_that_holds_records_can_go_to_another_thread() {
+    let task = async {
+        let (page, empty) = (listing(3), Chunks(std::iter::empty::<io::Result<Vec<u8>>>(), false));
+        let held = (Shop::records().stream(empty), Shop::records(), Shop::records().read(page.as_bytes()));
+        std::future::ready(()).await;
+        held.2.count()
+    };
+    let mut task = Box::pin(task);
+    let run = move || task.as_mut().poll(&mut std::task::Context::from_waker(std::task::Waker::noop()));
+    assert_eq!(std::thread::spawn(run).join().unwrap(), std::task::Poll::Ready(3));
+}
+
+#[test]
 fn a_list_is_chosen_by_name() {
     let feed = feed(2);
     let ids: Result<Vec<_>, _> = News::records_of_ids().read(feed.as_bytes()).collect();

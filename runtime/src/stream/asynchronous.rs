@@ -21,8 +21,9 @@ const CHUNKS_PER_POLL: usize = 64;
 /// An async stream of the records in a stream of bytes. An error is its last item.
 ///
 /// It implements `Stream` with the feature `async`.
-pub struct RecordStream<F: RecordFeed, S> {
-    queue: Queue<F>,
+// With `F::Record` in a field, rustc cannot prove that a task which holds one is `Send`.
+pub struct RecordStream<F: RecordFeed, S, T = <F as RecordFeed>::Record> {
+    queue: Queue<F, T>,
     source: Option<Pin<Box<S>>>,
 }
 

@@ -62,9 +62,9 @@ fn read_error(error: impl Display) -> Error {
 }
 
 /// What has been found and not yet asked for.
-pub(super) struct Queue<F: RecordFeed> {
+pub(super) struct Queue<F: RecordFeed, T = <F as RecordFeed>::Record> {
     pub records: F,
-    pub found: VecDeque<F::Record>,
+    pub found: VecDeque<T>,
     error: Option<Error>,
 }
 
@@ -92,8 +92,8 @@ impl<F: RecordFeed> Queue<F> {
 }
 
 /// An iterator of the records in what a `Read` gives. An error is its last item.
-pub struct RecordReader<F: RecordFeed, R> {
-    queue: Queue<F>,
+pub struct RecordReader<F: RecordFeed, R, T = <F as RecordFeed>::Record> {
+    queue: Queue<F, T>,
     source: Option<R>,
     buffer: Vec<u8>,
 }
