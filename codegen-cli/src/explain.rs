@@ -9,7 +9,8 @@ use scrapec_pipeline::sink::spark_schema;
 use crate::diagnosis::{Depth, PageOptions, Subject, examine_all, explanation};
 use crate::failure::Failure;
 use crate::interpreted::Interpreted;
-use crate::{patterns, print};
+use crate::output::print;
+use crate::patterns;
 
 #[derive(clap::Args)]
 pub struct ExplainOptions {

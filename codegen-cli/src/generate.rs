@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use scrapec_compiler::Planned;
 use scrapec_compiler::emit::{self, Target};
-use scrapec_pipeline::{Access, AtomicFile};
 
 use crate::failure::Failure;
-use crate::{patterns, print};
+use crate::{output, patterns};
 
 /// With `check`, it only compares the code with that in `output`.
 pub fn generate(paths: &[PathBuf], output: Option<&Path>, check: bool) -> Result<(), Failure> {
@@ -25,12 +24,10 @@ pub fn generate(paths: &[PathBuf], output: Option<&Path>, check: bool) -> Result
         }
     });
     let code = emit::pretty(items.collect());
-    match output.filter(|path| path.as_os_str() != "-") {
+    match output::file(output) {
         Some(path) if check => check_current(path, &code),
         None if check => Err(Failure::mistake("--check needs -o with the file to compare".to_owned())),
-        Some(path) => AtomicFile::replace(path, code.as_bytes(), Access::Ordinary)
-            .map_err(Failure::cannot("write", path)),
-        None => print(&code),
+        file => output::write(file, &code),
     }
 }
 

@@ -8,16 +8,15 @@ mod failure;
 mod generate;
 mod interpreted;
 mod native;
+mod output;
 mod patterns;
 mod suggest;
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
-use failure::Failure;
 use scrapec::crawl::CrawlOptions;
 use scrapec::program::{RunOptions, Settings, TreeOptions};
 
@@ -125,7 +124,7 @@ fn main() -> ExitCode {
         Command::Build { patterns, output, debug, with } => {
             native::build(&patterns, &output, debug, &with).map(done)
         }
-        Command::Completions { shell } => print(&completions(shell)).map(done),
+        Command::Completions { shell } => output::print(&completions(shell)).map(done),
     };
     outcome.unwrap_or_else(failure::report)
 }
@@ -134,13 +133,6 @@ fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "scrapec", &mut script);
     String::from_utf8_lossy(&script).into_owned()
-}
-
-fn print(text: &str) -> Result<(), Failure> {
-    match io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other.map_err(Failure::cannot("write to", Path::new("standard output"))),
-    }
 }
 
 #[cfg(test)]

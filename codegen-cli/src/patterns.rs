@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use scrapec_compiler::{Error, Plan, Planned, Source};
 
 use crate::failure::Failure;
+use crate::output::check_kept;
 
 /// A file, and what it was planned as: a [`Plan`], or a [`Planned`] where a job will do too.
 pub struct File<P> {
@@ -36,7 +37,7 @@ pub fn load_to_compile(
     let mut seen = HashMap::new();
     for file in &files {
         if let Planned::Job(job) = &file.plan {
-            job.pattern_file.iter().try_for_each(|pattern| check_kept(pattern, output.as_slice()))?;
+            check_kept(&job.pattern_file, "pattern", output.as_slice())?;
         }
         if let Some(earlier) = seen.insert(name_of(file), file) {
             return Err(Error::same_name(&earlier.path, &file.path, &name_of(file)).into());
@@ -52,22 +53,11 @@ pub fn load_by<P>(
 ) -> Result<Vec<File<P>>, Failure> {
     let (mut files, mut mistakes) = (Vec::new(), Vec::new());
     for path in paths {
-        check_kept(Source::file_of(path), outputs)?;
+        check_kept([Source::file_of(path)], "pattern", outputs)?;
         match Source::read(path).and_then(|source| plan(&source)) {
             Ok(plan) => files.push(File { path: path.clone(), stem: Source::stem_of(path), plan }),
             Err(error) => mistakes.push(error.to_string()),
         }
     }
     if mistakes.is_empty() { Ok(files) } else { Err(Failure::Mistakes(mistakes)) }
-}
-
-fn check_kept(file: &Path, outputs: &[&Path]) -> Result<(), Failure> {
-    // Comparing opens the file, which would wait for ever on a pipe.
-    match outputs
-        .iter()
-        .any(|output| output.is_file() && same_file::is_same_file(file, output).unwrap_or(false))
-    {
-        true => Err(Failure::mistake(format!("the output would overwrite the pattern {}", file.display()))),
-        false => Ok(()),
-    }
 }

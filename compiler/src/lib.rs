@@ -30,6 +30,8 @@ mod source;
 mod written;
 mod xpath;
 
+use std::hash::Hasher;
+
 #[cfg(feature = "pretty")]
 pub use build_script::{Config, compile, write_if_changed};
 pub use explain::explain;
@@ -63,8 +65,9 @@ fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Pl
 
 /// FNV-1a. Saved runs hold it, so it must be the same in every version.
 fn fingerprint(texts: &[&str]) -> u64 {
-    let bytes = texts.iter().flat_map(|text| text.bytes());
-    bytes.fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3))
+    let mut hasher = fnv::FnvHasher::default();
+    texts.iter().for_each(|text| hasher.write(text.as_bytes()));
+    hasher.finish()
 }
 
 fn lower_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
@@ -88,4 +91,15 @@ fn check_length(text: &str) -> Result<(), Vec<Mistake>> {
         return Err(vec![Mistake::new(0..0, "the pattern is over the limit of 1 MiB")]);
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_keeps_its_fingerprint_in_every_version() {
+        let plan = plan(&Source::new("pattern", "<p>{{ x }}</p>", Language::ScrapeMark)).unwrap();
+        assert_eq!(plan.fingerprint, 0x0AA1_1476_ABC3_6AF4);
+    }
 }

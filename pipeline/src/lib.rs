@@ -9,6 +9,8 @@ pub mod crawl;
 mod csv_cell;
 #[cfg(feature = "fetch")]
 mod fetch;
+#[cfg(feature = "program")]
+mod identity;
 #[cfg(feature = "jobs")]
 pub mod job;
 #[cfg(feature = "program")]
@@ -28,3 +30,5 @@ pub mod warc;
 pub use atomic_file::{Access, AtomicFile};
 #[cfg(feature = "fetch")]
 pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError, is_public_address};
+#[cfg(feature = "program")]
+pub use {identity::is_same_file, say::counted};

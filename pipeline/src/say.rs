@@ -16,7 +16,11 @@ pub(crate) fn say(message: &str) -> io::Result<()> {
     io::stderr().write_all(line.as_bytes())
 }
 
-/// `1 page`, `2 pages`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// `1 page`, `2 pages`, `2 matches`.
+pub fn counted(count: u64, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        _ if noun.ends_with("ch") => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
+    }
 }

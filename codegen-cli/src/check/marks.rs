@@ -10,7 +10,7 @@ use crate::diagnosis::{Findings, Subject};
 const COLOURS: usize = 8;
 
 pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    htmlize::escape_attribute(text).into_owned()
 }
 
 /// The class that gives a field its colour.

@@ -11,12 +11,13 @@ use std::process::ExitCode;
 
 use report::Report;
 use scrapec_compiler::{Planned, Source, Written};
-use scrapec_pipeline::{Access, AtomicFile};
+use scrapec_pipeline::is_same_file;
 use survey::Survey;
 
 use crate::diagnosis::{Depth, PageOptions, Subject, examine_all};
 use crate::failure::Failure;
-use crate::{patterns, print};
+use crate::output::{check_kept, print, write};
+use crate::patterns;
 
 #[derive(clap::Args)]
 pub struct CheckOptions {
@@ -63,15 +64,16 @@ fn check_against(options: CheckOptions) -> Result<(), Failure> {
     let outputs = Vec::from_iter(save.iter().chain(&html).map(PathBuf::as_path));
     let written = |source: &Source| Written::of(source.clone());
     let subject = Subject::new(patterns::load_by(&patterns, &outputs, written)?.remove(0).plan);
-    check_outputs(&outputs, against.iter().map(PathBuf::as_path).chain([Path::new(subject.written.name())]))?;
-    check_outputs(html.as_deref().as_slice(), save.iter().chain(&baseline).map(PathBuf::as_path))?;
+    check_kept(&against, "page", &outputs)?;
+    check_kept([subject.written.name()], "pattern", &outputs)?;
+    check_kept(save.iter().chain(&baseline), "baseline", html.as_deref().as_slice())?;
     let before = baseline.as_deref().map(|path| baseline::read(path, &patterns[0])).transpose()?;
 
     let (mut survey, mut report) = (Survey::new(&subject), html.as_ref().map(|_| Report::new(&subject)));
     let depth = if report.is_some() { Depth::Reasons } else { Depth::Counts };
     let unread = examine_all(&subject, against, *pages, depth, |name, findings| {
         // They may be kept in the folder of pages.
-        if !outputs.iter().copied().chain(baseline.as_deref()).any(|own| is_same(own, Path::new(name))) {
+        if !outputs.iter().copied().chain(baseline.as_deref()).any(|own| is_same_file(own, Path::new(name))) {
             survey.add(name, &findings);
             report.iter_mut().for_each(|report| report.add(name, &findings));
         }
@@ -81,14 +83,15 @@ fn check_against(options: CheckOptions) -> Result<(), Failure> {
 
     print(&survey.table())?;
     if let Some((path, report)) = html.as_deref().zip(report) {
-        write(path, &report.finish(&survey, &losses))?;
+        write(Some(path), &report.finish(&survey, &losses))?;
     }
     // A failed check must not become what the next one is compared with.
-    let replaces_baseline = |path: &Path| baseline.as_deref().is_some_and(|baseline| is_same(path, baseline));
+    let replaces_baseline =
+        |path: &Path| baseline.as_deref().is_some_and(|baseline| is_same_file(path, baseline));
     if let Some(path) =
         save.filter(|path| losses.is_empty() && unread.all_read().is_ok() || !replaces_baseline(path))
     {
-        write(&path, &baseline::text_of(&survey))?;
+        write(Some(&path), &baseline::text_of(&survey))?;
     }
     match baseline.filter(|_| !losses.is_empty()) {
         Some(baseline) => Err(Failure::WhileRunning(format!(
@@ -100,20 +103,4 @@ fn check_against(options: CheckOptions) -> Result<(), Failure> {
         ))),
         None => unread.all_read(),
     }
-}
-
-/// Comparing opens the files, which would wait for ever on a pipe.
-fn is_same(one: &Path, other: &Path) -> bool {
-    one == other || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
-}
-
-fn check_outputs<'p>(outputs: &[&Path], mut kept: impl Iterator<Item = &'p Path>) -> Result<(), Failure> {
-    match kept.find(|file| outputs.iter().any(|output| is_same(output, file))) {
-        Some(file) => Err(Failure::mistake(format!("the output would overwrite {}", file.display()))),
-        None => Ok(()),
-    }
-}
-
-fn write(path: &Path, text: &str) -> Result<(), Failure> {
-    AtomicFile::replace(path, text.as_bytes(), Access::Ordinary).map_err(Failure::cannot("write", path))
 }

@@ -1,6 +1,8 @@
 //! How a pattern's fields fare over many pages.
 
-use crate::diagnosis::{Findings, Subject, Tally, counted, shortened};
+use scrapec_pipeline::counted;
+
+use crate::diagnosis::{Findings, Subject, Tally, shortened};
 
 pub const HEADINGS: [&str; 5] = ["field", "filled", "not converted", "several nodes", "examples"];
 
@@ -48,7 +50,7 @@ impl Survey {
     }
 
     pub fn headline(&self) -> String {
-        format!("{}, of which the pattern matches {}", counted(self.pages as usize, "page"), self.matches)
+        format!("{}, of which the pattern matches {}", counted(self.pages, "page"), self.matches)
     }
 
     pub fn table(&self) -> String {
@@ -71,7 +73,7 @@ impl Field {
     /// One for each of the [`HEADINGS`].
     pub fn cells(&self) -> [String; 5] {
         let Tally { total, filled, items, unconverted, several, examples } = &self.tally;
-        let items = (*items > 0).then(|| counted(*items as usize, "item"));
+        let items = (*items > 0).then(|| counted(*items, "item"));
         let examples = Vec::from_iter(items.into_iter().chain(examples.iter().cloned())).join(", ");
         [
             shortened(&self.name),

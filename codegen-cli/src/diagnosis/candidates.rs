@@ -3,12 +3,13 @@
 use scrapec::interpreter::probe::Held;
 use scrapec::runtime::{Node, dom, json, walk};
 use scrapec_compiler::ir::{Expr, For, Function, Purpose, Type, Var};
+use scrapec_pipeline::counted;
 
 use super::fault::Problem;
 use super::grade::{Focus, Grade, best, loss, narrow_down};
 use super::shape::{Slot, attribute_read, find, literal};
 use super::wording::text_of;
-use super::{Tracer, counted, shortened};
+use super::{Tracer, shortened};
 
 /// How many candidates one inquiry grades, past which it makes do with the best so far.
 pub(super) const MOST_EFFORT: usize = 200_000;
@@ -95,7 +96,8 @@ impl<'a> Tracer<'a, '_> {
                 let all = self.candidates(items.parts()[0], focus);
                 let exact = Vec::from_iter(all.iter().filter(|one| one.grade.is_exact()));
                 let Some(last) = exact.last() else { return all };
-                let message = format!("nothing is at this position among {}", counted(exact.len(), "match"));
+                let message =
+                    format!("nothing is at this position among {}", counted(exact.len() as u64, "match"));
                 dead_end(last.grade.clone().and(last.focus.fails(loss::OTHER_VALUE, message)), &last.focus)
             }
             Expr::Call { function, arguments, page } => {

@@ -29,7 +29,7 @@ use shape::{Shape, Slot};
 use spot::Origin;
 pub use spot::Spot;
 pub use trail::Trail;
-pub use wording::{counted, explanation, shortened};
+pub use wording::{explanation, shortened};
 
 /// A pattern, ready to be tried on pages.
 pub struct Subject {

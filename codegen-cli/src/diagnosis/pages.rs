@@ -7,9 +7,10 @@ use std::sync::{Mutex, PoisonError};
 
 use scrapec::program::{self, CommonOptions, FetchOptions, RunOptions, Settings, Stop, write_json};
 use scrapec::{Context, Input};
+use scrapec_pipeline::counted;
 use serde_json::Value;
 
-use super::{Findings, Subject, counted};
+use super::{Findings, Subject};
 use crate::failure::Failure;
 
 const NO_PAGES: &str = "there is no page to try the pattern on; \
@@ -44,9 +45,7 @@ impl Unread {
     pub fn all_read(&self) -> Result<(), Failure> {
         match self.0 {
             0 => Ok(()),
-            count => {
-                Err(Failure::WhileRunning(format!("{} could not be read", counted(count as usize, "input"))))
-            }
+            count => Err(Failure::WhileRunning(format!("{} could not be read", counted(count, "input")))),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Puts findings into words.
 
 use scrapec::Datum;
+use scrapec_pipeline::counted;
 
 use super::{Findings, Subject};
 
@@ -22,7 +23,7 @@ pub fn explanation(subject: &Subject, findings: &Findings, name: &str) -> String
             ..=1 => String::new(),
             total => format!(" in {count} of {total}"),
         };
-        empty += usize::from(tally.filled < tally.total);
+        empty += u64::from(tally.filled < tally.total);
         if let Some(fault) = &trail.unconverted_because {
             parts.push(render(fault, &format!("`{field}` is not converted{}", how_often(tally.unconverted))));
         }
@@ -61,14 +62,6 @@ pub fn shortened(text: &str) -> String {
     let mut chars = words.map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c });
     let start: String = chars.by_ref().take(QUOTED_CHARS).collect();
     if chars.next().is_some() { start + "…" } else { start }
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    match count {
-        1 => format!("1 {noun}"),
-        _ if noun.ends_with("ch") => format!("{count} {noun}es"),
-        _ => format!("{count} {noun}s"),
-    }
 }
 
 pub(super) fn text_of(datum: &Datum<'_>) -> String {

@@ -29,11 +29,10 @@ use draft::Syntax;
 use examples::Examples;
 use scrapec::Language;
 use scrapec::program::{FetchOptions, RunOptions};
-use scrapec_pipeline::{Access, AtomicFile};
 use search::{Shape, Suggestion};
 
 use crate::failure::Failure;
-use crate::print;
+use crate::output::{self, check_kept};
 
 #[derive(clap::Args)]
 pub struct SuggestOptions {
@@ -60,23 +59,19 @@ pub struct SuggestOptions {
 }
 
 pub fn suggest(options: SuggestOptions) -> Result<(), Failure> {
-    let output = options.output.as_deref().filter(|path| path.as_os_str() != "-");
-    check_kept(options.pages.iter().map(PathBuf::as_path), output)?;
+    let output = output::file(options.output.as_deref());
+    check_kept(&options.pages, "page", output.as_slice())?;
     let syntax = output.map_or(Ok(Syntax::GraphQuery), syntax_of)?;
     let fields = examples::fields(&options.fields, syntax)?;
 
     let mut reading = RunOptions { inputs: options.pages, base_url: options.base_url, ..Default::default() };
     reading.common.fetch = *options.fetch;
     let examples = Examples::read(reading, fields)?;
-    check_kept(examples.pages.iter().map(|page| Path::new(&page.name)), output)?;
+    check_kept(examples.pages.iter().map(|page| &page.name), "page", output.as_slice())?;
 
     let shape = options.list.then_some(Shape::List).or(options.single.then_some(Shape::Single));
     let suggestion = search::suggest(&examples, syntax, shape).map_err(Failure::WhileRunning)?;
-    match output {
-        Some(path) => AtomicFile::replace(path, suggestion.pattern.as_bytes(), Access::Ordinary)
-            .map_err(Failure::cannot("write", path))?,
-        None => print(&suggestion.pattern)?,
-    }
+    output::write(output, &suggestion.pattern)?;
     show_results(&suggestion, &examples);
     Ok(())
 }
@@ -89,18 +84,6 @@ fn syntax_of(path: &Path) -> Result<Syntax, Failure> {
             "suggest writes GraphQuery or ScrapeMark, so end the name {} in `.gq` or `.smark`",
             path.display()
         ))),
-    }
-}
-
-fn check_kept<'a>(mut pages: impl Iterator<Item = &'a Path>, output: Option<&Path>) -> Result<(), Failure> {
-    // Comparing opens the files, which would wait for ever on a pipe.
-    let Some(output) = output.filter(|output| output.is_file()) else { return Ok(()) };
-    match pages.find(|page| page.is_file() && same_file::is_same_file(page, output).unwrap_or(false)) {
-        Some(page) => Err(Failure::mistake(format!(
-            "the output would overwrite the page {}; give -o another name",
-            page.display()
-        ))),
-        None => Ok(()),
     }
 }
 

@@ -95,6 +95,7 @@ impl<'j> Writer<'j> {
     }
 }
 
+/// Jobs write an apostrophe as `&#39;`, where htmlize has `&apos;`.
 fn write_escaped(text: &str, out: &mut Vec<u8>) {
     for &byte in text.as_bytes() {
         match byte {

@@ -9,6 +9,7 @@ use same_file::Handle;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::identity::{file_identity, is_regular};
 
 /// Where a document comes from.
 #[derive(Clone, PartialEq)]
@@ -78,15 +79,6 @@ impl Source {
             Source::Url(_) | Source::Request(_) | Source::Unreadable(..) => None,
         }
     }
-}
-
-/// Identifies a regular file by any of its names. Others are not opened, as a pipe would block.
-pub(super) fn file_identity(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-pub(super) fn is_regular(handle: &Handle) -> bool {
-    handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 /// Lists a folder as it is consumed, less what the run writes. Any other source is itself.

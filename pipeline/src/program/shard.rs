@@ -1,6 +1,7 @@
 //! Splits work among runs that do not talk to each other.
 
 use std::fmt;
+use std::hash::Hasher;
 use std::str::FromStr;
 
 /// One of several shares, written `I/N`. `N/N` is `0/N`, so a scheduler may count from 0 or from 1.
@@ -13,10 +14,10 @@ pub struct Shard {
 impl Shard {
     /// Whether this share has the host with this name. Every machine and version agrees on that.
     pub fn holds(&self, key: &str) -> bool {
-        // FNV-1a, and then the last steps of SplitMix64, as names differ in few bits.
-        let hash = key.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-        });
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(key.as_bytes());
+        // The last steps of SplitMix64, as names differ in few bits.
+        let hash = hasher.finish();
         let hash = (hash ^ (hash >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let hash = (hash ^ (hash >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         (hash ^ (hash >> 31)) % self.count == self.index
@@ -43,5 +44,17 @@ impl FromStr for Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Shard;
+
+    #[test]
+    fn a_host_keeps_its_share_in_every_version() {
+        for (host, index) in [("shop.example", 426), ("trees.example", 702)] {
+            assert!(Shard { index, count: 1000 }.holds(host), "{host}");
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! Keeps the files that a run writes apart from each other and from its inputs.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
 use super::CommonOptions;
-use super::inputs::{Source, file_identity, is_regular};
+use super::inputs::Source;
+use crate::identity::{file_identity, is_regular, is_same_file};
 
 /// The files that these options write, each with its option.
 pub(crate) fn named(options: &CommonOptions) -> [(&'static str, Option<&Path>); 2] {
@@ -22,19 +23,11 @@ pub(crate) fn check(written: &[(&str, Option<&Path>)], inputs: &[PathBuf]) -> Re
         {
             return Err(format!("{option} would overwrite the input {}", input.display()));
         }
-        if let Some((other, _)) = written[..index].iter().find(|(_, other)| is_same_target(path, other)) {
+        if let Some((other, _)) = written[..index].iter().find(|(_, other)| is_same_file(path, other)) {
             return Err(format!("{other} and {option} name the same file"));
         }
     }
     Ok(())
-}
-
-/// Whether two paths name one file, which need not exist yet.
-fn is_same_target(a: &Path, b: &Path) -> bool {
-    match file_identity(a) {
-        Some(a) => Some(a) == file_identity(b),
-        None => !a.exists() && path::absolute(a).ok() == path::absolute(b).ok(),
-    }
 }
 
 /// What the run writes, by an option or the shell's `>`, which is no part of a folder's input.

@@ -108,7 +108,7 @@ fn bad_input_says_what_to_do() {
         ("--against pages --save base", 1, "save some of the site's pages in a folder"),
         ("--against page missing", 1, "1 input could not be read"),
         ("p.gq --against page", 2, "one pattern at a time"),
-        ("--against page --html ./page", 2, "would overwrite page"),
+        ("--against page --html ./page", 2, "would overwrite the page page"),
         ("--against page --save p.gq", 2, "would overwrite the pattern"),
     ] {
         let (status, _, errors) = run(SCRAPEC, &folder, &format!("check p.gq {arguments}"));
