@@ -6,6 +6,7 @@ use super::Presence;
 use super::location::{self, Location};
 use super::lowering::Lowering;
 use super::sections::Section;
+use super::written::Selection;
 use crate::{java_regex, passes};
 
 const IMPORTERS: [&str; 5] =
@@ -80,7 +81,7 @@ impl<'s> Lowering<'s> {
             std::collections::BTreeSet::from_iter(names.keys().chain(positions.keys()).copied());
         numbers.extend(numbers.is_empty().then_some(0));
 
-        let (mut mappings, mut locations) = (Vec::new(), Vec::new());
+        let (mut mappings, mut elements, mut locations) = (Vec::new(), Vec::new(), Vec::new());
         for number in numbers {
             let [name, position] = [(&names, PAIR[0]), (&positions, PAIR[1])].map(|(settings, prefix)| {
                 let setting =
@@ -88,17 +89,20 @@ impl<'s> Lowering<'s> {
                 self.checked(setting).and_then(|&setting| self.filled(setting))
             });
             let location = position.and_then(|text| {
-                self.checked(Location::parse(text.value).map_err(|mistake| text.place(mistake)))
+                let parsed = Location::parse(text.value).map_err(|mistake| text.place(mistake));
+                Some(self.checked(parsed)?.written_at(text.start))
             });
             if let Some((name, location)) = name.zip(location) {
                 mappings.push(Mapping {
                     element: self.produce(name.value, Presence::Maybe),
                     is_markup: location.gives_markup(),
                 });
+                elements.push(name.value);
                 locations.push(location);
             }
         }
         passes::run(self.selector.insert(location::lower(&locations)));
+        self.selection = Some(Selection::Locations(elements, locations));
         Some(Selector::Tree { mappings })
     }
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use scrapec_runtime::job::{Element, Filter};
 
 use super::sections::{Section, Setting};
+use super::written::Selection;
 use super::{Presence, Stage};
 use crate::{Error, Mistake, Plan, Source};
 
@@ -23,6 +24,7 @@ pub(super) struct Lowering<'s> {
     /// That of an element which nothing has named yet.
     pub unnamed: Presence,
     pub selector: Option<Plan>,
+    pub selection: Option<Selection<'s>>,
     pub pattern_file: Option<PathBuf>,
     /// The mistakes in that file.
     pub pattern_error: Option<Error>,
@@ -41,6 +43,7 @@ impl<'s> Lowering<'s> {
             presence: Vec::new(),
             unnamed: Presence::Never,
             selector: None,
+            selection: None,
             pattern_file: None,
             pattern_error: None,
             filters: Vec::new(),

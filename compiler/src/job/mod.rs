@@ -18,6 +18,7 @@ pub use explain::explain;
 use lowering::Lowering;
 use scrapec_runtime::job::{Export, Import, Job};
 pub(crate) use sections::without_passwords;
+use written::Selection;
 
 use crate::ir::{Plan, Var};
 use crate::{Error, Mistake, Source};
@@ -77,6 +78,10 @@ impl JobPlan {
 }
 
 pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
+    lower(source).map(|(plan, _)| plan)
+}
+
+fn lower(source: &Source) -> Result<(JobPlan, Selection<'_>), Error> {
     crate::check_length(&source.text).map_err(|mistakes| source.report(&mistakes))?;
     let mut lowering = Lowering::new(source);
     let is_known = |name: &str| SECTIONS.contains(&name) || filter_rank(name).is_some();
@@ -105,6 +110,7 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
     }
     let export = lowering.export(exporter, style, knows_elements);
 
+    let header = selector.map_or(0..0, |section| section.span.clone());
     let Lowering {
         elements, filters, stages, presence, selector, pattern_file, secrets, mut mistakes, ..
     } = lowering;
@@ -113,14 +119,9 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
         return Err(source.report(&mistakes).followed_by(lowering.pattern_error));
     };
     let secrets = (!secrets.is_empty()).then(|| source.report(&secrets));
-    Ok(JobPlan {
-        job: Job { elements, import, filters, export },
-        selector,
-        stages,
-        presence,
-        pattern_file,
-        secrets,
-    })
+    let job = Job { elements, import, filters, export };
+    let selection = lowering.selection.unwrap_or(Selection::Rows(header));
+    Ok((JobPlan { job, selector, stages, presence, pattern_file, secrets }, selection))
 }
 
 /// If a section is a filter, its number if it has one.

@@ -9,6 +9,7 @@ use scrapec_runtime::stream::Extent;
 use super::Presence;
 use super::lowering::Lowering;
 use super::sections::Section;
+use super::written::Selection;
 use crate::{Source, schema};
 
 impl<'s> Lowering<'s> {
@@ -46,7 +47,7 @@ impl<'s> Lowering<'s> {
             name.clone_from(key);
         }
         names.iter().for_each(|name| _ = self.produce(name, Presence::Maybe));
-        self.selector = Some(plan);
+        (self.selector, self.selection) = (Some(plan), Some(Selection::Pattern(source)));
         Some(Selector::Pattern { list })
     }
 }
@@ -60,6 +61,5 @@ fn evident_list(extent: &Extent, result: &Schema) -> Option<usize> {
 }
 
 fn has_objects(result: &Schema, list: &[String]) -> bool {
-    let item = list.iter().try_fold(result, |schema, key| schema.member(key)).and_then(Schema::item);
-    item.is_some_and(|item| !item.members().is_empty())
+    result.item_at(list).is_some_and(|item| !item.members().is_empty())
 }

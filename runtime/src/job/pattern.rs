@@ -8,10 +8,7 @@ use crate::schema::{Columns, Form, Schema};
 /// Without one it is the whole result.
 pub fn pattern_columns(result: &Schema, list: Option<&[String]>) -> Columns {
     let (data, page) = match list {
-        Some(path) => {
-            let list = path.iter().try_fold(result, |schema, key| schema.member(key));
-            (list.and_then(Schema::item).unwrap_or(&Schema::Any), without_lists(result))
-        }
+        Some(path) => (result.item_at(path).unwrap_or(&Schema::Any), without_lists(result)),
         None => (result, Schema::Object(Vec::new())),
     };
     Columns::of_parts(&[("page".to_owned(), page), ("data".to_owned(), data.clone())], Form::Untyped)

@@ -61,14 +61,14 @@ impl Schema {
         if let Schema::List(item) | Schema::OneOrMany(item) = self { Some(item) } else { None }
     }
 
+    /// The type of the items of the list that these keys lead to.
+    pub fn item_at(&self, path: &[String]) -> Option<&Schema> {
+        path.iter().try_fold(self, |schema, key| schema.member(key))?.item()
+    }
+
     /// Whether it is an object or a tuple, and not an empty one.
     pub fn has_parts(&self) -> bool {
         !self.members().is_empty() || matches!(self, Schema::Tuple(items) if !items.is_empty())
-    }
-
-    /// An object of the other members.
-    pub fn without(&self, name: &str) -> Schema {
-        Schema::Object(self.members().iter().filter(|(key, _)| key != name).cloned().collect())
     }
 
     /// The narrowest type that holds the values of both.

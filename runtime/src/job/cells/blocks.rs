@@ -1,0 +1,92 @@
+//! Splits lines at a separator of one byte, a block at a time.
+
+use super::row::{Row, before_return, undoubled};
+use crate::Instructions;
+use crate::job::{Column, Table};
+use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+
+/// Takes whole rows from `start` on, and gives where it stopped. It leaves a row that has text after
+/// a closing quote, which is rare.
+pub(super) fn split<'a>(
+    separator: u8,
+    columns: &[Column],
+    text: &'a str,
+    start: usize,
+    table: &mut Table<'a>,
+) -> usize {
+    with_lanes!(Instructions::best(), lanes => {
+        let mut marks = Marks { lanes, bytes: text.as_bytes(), separator, block_end: start, bits: 0 };
+        let mut row_start = start;
+        while !table.is_full() {
+            let Some(end) = marks.split_row(text, row_start, Row::new(columns, table.push_row())) else {
+                table.pop_row();
+                break;
+            };
+            row_start = end;
+        }
+        row_start
+    })
+}
+
+/// The separators, line ends and quotes of a text, in order.
+struct Marks<'t, L> {
+    lanes: L,
+    bytes: &'t [u8],
+    separator: u8,
+    /// The end of the block whose further marks are `bits`.
+    block_end: usize,
+    bits: u64,
+}
+
+impl<L: Lanes> Marks<'_, L> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<(usize, u8)> {
+        while self.bits == 0 && self.block_end < self.bytes.len() {
+            let block = self.lanes.load(self.bytes, self.block_end);
+            self.bits = block.equal(self.separator) | block.equal(b'\n') | block.equal(b'"');
+            self.block_end += BLOCK;
+        }
+        // With no mark left, this is past the end.
+        let at = self.block_end + self.bits.trailing_zeros() as usize - BLOCK;
+        self.bits &= self.bits.wrapping_sub(1);
+        Some((at, *self.bytes.get(at)?))
+    }
+
+    #[inline(always)]
+    fn split_row<'a>(&mut self, text: &'a str, mut cell_start: usize, mut row: Row<'_, 'a>) -> Option<usize> {
+        loop {
+            let (mut at, mut mark) = self.next()?;
+            let mut quoted = None;
+            if mark == b'"' && at == cell_start {
+                let (end, has_quotes) = self.closing_quote()?;
+                (quoted, cell_start) = (Some(undoubled(&text[at + 1..end], has_quotes)), end + 1);
+            }
+            while mark == b'"' {
+                (at, mark) = self.next()?;
+            }
+            let end = if mark == b'\n' { before_return(self.bytes, cell_start..at) } else { at };
+            match quoted {
+                None => row.push_unquoted(&text[cell_start..end]),
+                Some(content) if end == cell_start => row.push(content),
+                Some(_) => return None,
+            }
+            if mark == b'\n' {
+                return Some(at + 1);
+            }
+            cell_start = at + 1;
+        }
+    }
+
+    /// Where it is, and whether doubled quotes come before it.
+    #[inline(always)]
+    fn closing_quote(&mut self) -> Option<(usize, bool)> {
+        let mut has_quotes = false;
+        loop {
+            match self.next()? {
+                (at, b'"') if self.bytes.get(at + 1) != Some(&b'"') => return Some((at, has_quotes)),
+                (_, b'"') => has_quotes = self.next().is_some(),
+                _ => {}
+            }
+        }
+    }
+}
