@@ -1,12 +1,15 @@
 //! The parts of scrapec that touch the world.
 //!
-//! The feature `fetch` adds an HTTP session, and `program` the commands `run`, `url` and `tree`.
+//! The feature `fetch` adds an HTTP session, `program` the commands `run`, `crawl`, `url` and `tree`, and
+//! `jobs` job files. `sqlite`, `sql` and `parquet` add those outputs.
 
 mod atomic_file;
 #[cfg(feature = "program")]
 pub mod crawl;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod csv_cell;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod document;
 #[cfg(feature = "fetch")]
 mod fetch;
 #[cfg(feature = "program")]

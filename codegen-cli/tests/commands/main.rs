@@ -2,7 +2,11 @@
 
 mod data_def;
 mod diagnosis;
+mod job_pages;
 mod jobs;
+#[allow(dead_code)]
+#[path = "../../../pipeline/tests/support/server.rs"]
+mod server;
 mod streams;
 mod suggest;
 

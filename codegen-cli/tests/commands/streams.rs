@@ -1,17 +1,13 @@
 //! Documents that are matched while they arrive.
 
-#[allow(dead_code)]
-#[path = "../../../pipeline/tests/support/server.rs"]
-mod server;
-
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, mpsc};
 
 use tempfile::TempDir;
 
+use crate::server::Server;
 use crate::{SCRAPEC, folder, run};
-use server::Server;
 
 const ITEMS: &[u8] = b"{ title `css(\"title\");text()` items `css(\"li\")` [ item `text()` ] }";
 

@@ -1,7 +1,6 @@
 //! The course of a crawl.
 
 use std::collections::HashMap;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
@@ -16,13 +15,14 @@ use super::patterns::Patterns;
 use super::pool::Pool;
 use super::reader::Materials;
 use super::requests::Requests;
-use super::saved::{Compression, Recorder};
+use super::saved::Recorder;
 use super::schedule::Schedule;
 use super::scope::Scope;
 use super::seeds::Seeds;
 use crate::program::output::{Output, open_state};
 use crate::program::{Extractor, Monitor, Shape, Sources, Stop, Summary, written};
 use crate::state::{Error, State};
+use crate::warc::Compression;
 use crate::{Access, AtomicFile};
 
 /// Crawls, or goes on with the crawl in the state folder. It blocks, and reports on standard error.
@@ -62,13 +62,13 @@ pub fn crawl(
     };
     let mut requests = fill_queue(&mut ledger, &options)?;
     let recorder =
-        |path: &Path| Recorder { compression: Compression::of(path), query: requests.query.clone() };
+        |path: &Path| Recorder { compression: Compression::of_file(path), query: requests.query.clone() };
     let materials = Materials {
         shapes: patterns.extractors.iter().map(|&extractor| shape.for_pattern(extractor)).collect(),
         patterns,
         context,
         recorder: options.save_warc.as_deref().map(recorder),
-        max_sitemap_bytes: options.common.fetch.max_body as u64,
+        max_sitemap_bytes: options.common.fetch.body_limit() as u64,
     };
     let outcome = work(&options, manners, &materials, &mut ledger, &mut requests);
     let outcome = keep_progress(&options, &requests, &mut ledger, outcome).and_then(|()| {
@@ -101,12 +101,18 @@ fn open(
     options: &mut CrawlOptions,
     shape: &mut Shape,
 ) -> Result<State, Stop> {
+    let compression = options.save_warc.as_deref().map(Compression::of_file);
+    // As format 1 of the state spells it.
+    let warc = match compression {
+        Some(Some(compression)) => format!("{:?}", Some(compression)),
+        other => format!("{other:?}"),
+    };
     let identity = [
         ("--follow", format!("{:?}", patterns.follows)),
         ("--depth", format!("{:?}", options.depth)),
         ("--scope", options.scope.join(" ")),
         ("--ignore-robots", options.ignore_robots.to_string()),
-        ("--save-warc", format!("{:?}", options.save_warc.as_deref().map(Compression::of))),
+        ("--save-warc", warc),
         ("--query", options.common.fetch.query.join("\n")),
         ("--form", options.common.fetch.form.join("\n")),
     ];
@@ -144,10 +150,9 @@ fn work(
     ledger: &mut Ledger,
     requests: &mut Requests,
 ) -> Result<(), Stop> {
-    let threads = options.common.threads.or_else(|| thread::available_parallelism().ok());
     let (events, receiver) = mpsc::channel();
     thread::scope(|scope| {
-        let pool = Pool::new(scope, materials, events.clone(), threads.map_or(1, NonZeroUsize::get));
+        let pool = Pool::new(scope, materials, events.clone(), options.common.thread_count());
         let (recorder, schedule) = (materials.recorder.as_ref(), Schedule::new(manners));
         let in_flight = HashMap::new();
         Engine { options, ledger, requests, recorder, schedule, pool, events, in_flight, sent: 0, open: 0 }

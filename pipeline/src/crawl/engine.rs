@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use url::Url;
 
 use super::entry::host_of;
+use super::errand::{Answer, Errand, Purpose, Visit};
 use super::host::Turn;
-use super::job::{Answer, Job, Purpose, Visit};
 use super::ledger::Ledger;
 use super::pool::Pool;
 use super::reader::Finished;
@@ -47,7 +47,7 @@ pub(super) struct Engine<'scope, 'env> {
     pub(super) schedule: Schedule,
     pub(super) pool: Pool<'scope, 'env>,
     pub(super) events: Sender<Event>,
-    pub(super) in_flight: HashMap<u64, Box<Job>>,
+    pub(super) in_flight: HashMap<u64, Box<Errand>>,
     pub(super) sent: u64,
     /// The entries that were taken from the queue and are not finished.
     pub(super) open: usize,
@@ -74,11 +74,11 @@ impl Engine<'_, '_> {
     fn handle(&mut self, event: Event) -> Result<(), Stop> {
         match event {
             Event::Answered(number, outcome) => {
-                let job = self.in_flight.remove(&number).expect("a request is answered once");
-                self.take_outcome(job, *outcome)
+                let errand = self.in_flight.remove(&number).expect("a request is answered once");
+                self.take_outcome(errand, *outcome)
             }
             Event::Link(url, asker) => {
-                self.enqueue(Job::new(self.requests.session.first_hop(url, None), Purpose::Link(asker)));
+                self.enqueue(Errand::new(self.requests.session.first_hop(url, None), Purpose::Link(asker)));
                 self.pool.waiting += 1;
                 self.pool.grow()
             }
@@ -115,10 +115,12 @@ impl Engine<'_, '_> {
     fn attend(&mut self, host: &Rc<str>, now: Instant) -> Result<(), Stop> {
         let mut next = Some(now);
         match self.schedule.lane(host).host.take_turn(now) {
-            Turn::Send(job) => self.send(job)?,
-            Turn::Refuse(job, failure) => self.fail_at_hop(*job, failure)?,
-            Turn::Ask(url) => self
-                .enqueue(Job::new(self.requests.session.first_hop(url.clone(), None), Purpose::Robots(url))),
+            Turn::Send(errand) => self.send(errand)?,
+            Turn::Refuse(errand, failure) => self.fail_at_hop(*errand, failure)?,
+            Turn::Ask(url) => self.enqueue(Errand::new(
+                self.requests.session.first_hop(url.clone(), None),
+                Purpose::Robots(url),
+            )),
             Turn::Free if self.take_entry(host)? => {}
             Turn::Free | Turn::Busy => next = self.schedule.lane(host).host.next_turn(),
         }
@@ -155,7 +157,7 @@ impl Engine<'_, '_> {
         self.open += 1;
         let visit = Visit { entry, records: Vec::new() };
         match hop {
-            Ok(hop) => lane.host.add(Job::new(hop, Purpose::Entry(visit))),
+            Ok(hop) => lane.host.add(Errand::new(hop, Purpose::Entry(visit))),
             Err(failure) => self.fail_entry(visit, failure)?,
         }
         Ok(true)
@@ -171,18 +173,18 @@ impl Engine<'_, '_> {
             .is_none_or(|most| self.ledger.frontier.finished_pages() + (self.open as u64) < most)
     }
 
-    pub(super) fn enqueue(&mut self, job: Box<Job>) {
-        self.schedule.touch(host_of(&job.hop.url)).host.add(job);
+    pub(super) fn enqueue(&mut self, errand: Box<Errand>) {
+        self.schedule.touch(host_of(&errand.hop.url)).host.add(errand);
     }
 
-    fn send(&mut self, job: Box<Job>) -> Result<(), Stop> {
+    fn send(&mut self, errand: Box<Errand>) -> Result<(), Stop> {
         self.sent += 1;
         let (number, events) = (self.sent, self.events.clone());
-        let extent = if job.is_for_robots() { Extent::Start(robots::MAX_BYTES) } else { Extent::Whole };
+        let extent = if errand.is_for_robots() { Extent::Start(robots::MAX_BYTES) } else { Extent::Whole };
         let report = move |outcome| _ = events.send(Event::Answered(number, Box::new(outcome)));
-        match self.requests.session.start(&job.hop, extent, report) {
-            Ok(()) => _ = self.in_flight.insert(number, job),
-            Err(failure) => self.take_outcome(job, Err(failure))?,
+        match self.requests.session.start(&errand.hop, extent, report) {
+            Ok(()) => _ = self.in_flight.insert(number, errand),
+            Err(failure) => self.take_outcome(errand, Err(failure))?,
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
-use super::job::Job;
+use super::errand::Errand;
 use super::robots::Rules;
 use crate::fetch::Failure;
 
@@ -30,11 +30,11 @@ pub(super) struct Manners {
 }
 
 pub(super) enum Turn {
-    Send(Box<Job>),
-    Refuse(Box<Job>, Failure),
+    Send(Box<Errand>),
+    Refuse(Box<Errand>, Failure),
     /// This robots.txt has to be fetched first.
     Ask(Url),
-    /// It has a job whose turn has not come.
+    /// It has an errand whose turn has not come.
     Busy,
     Free,
 }
@@ -43,8 +43,8 @@ pub(super) enum Turn {
 struct Robots {
     /// With the time at which it expires.
     known: Option<(Result<Rules, Failure>, Instant)>,
-    /// The jobs that wait for it, while it is being fetched.
-    held: VecDeque<Box<Job>>,
+    /// The errands that wait for it, while it is being fetched.
+    held: VecDeque<Box<Errand>>,
 }
 
 pub(super) struct Host {
@@ -52,8 +52,8 @@ pub(super) struct Host {
     next_start: Instant,
     closed: Option<(Instant, Duration)>,
     in_flight: usize,
-    waiting: VecDeque<Box<Job>>,
-    retries: Vec<(Instant, Box<Job>)>,
+    waiting: VecDeque<Box<Errand>>,
+    retries: Vec<(Instant, Box<Errand>)>,
     /// For http and for https.
     robots: [Robots; 2],
 }
@@ -64,47 +64,47 @@ impl Host {
         Host { manners, next_start: now, closed: None, in_flight: 0, waiting, retries, robots }
     }
 
-    pub(super) fn add(&mut self, job: Box<Job>) {
-        self.waiting.push_back(job);
+    pub(super) fn add(&mut self, errand: Box<Errand>) {
+        self.waiting.push_back(errand);
     }
 
-    pub(super) fn add_retry(&mut self, job: Box<Job>, due: Instant) {
-        self.retries.push((due, job));
+    pub(super) fn add_retry(&mut self, errand: Box<Errand>, due: Instant) {
+        self.retries.push((due, errand));
     }
 
-    /// A job that is sent holds its turn until [`Host::release`].
+    /// An errand that is sent holds its turn until [`Host::release`].
     pub(super) fn take_turn(&mut self, now: Instant) -> Turn {
-        self.waiting.extend(self.retries.extract_if(.., |(due, _)| *due <= now).map(|(_, job)| job));
-        while let Some(job) = self.waiting.pop_front() {
+        self.waiting.extend(self.retries.extract_if(.., |(due, _)| *due <= now).map(|(_, errand)| errand));
+        while let Some(errand) = self.waiting.pop_front() {
             if let Some((_, wait)) = self.closed.filter(|&(since, wait)| now - since < wait) {
                 let reason =
                     format!("the host asks for a pause of {} seconds, with Retry-After", wait.as_secs());
-                return Turn::Refuse(job, Failure::conclusive("asked to wait", reason));
+                return Turn::Refuse(errand, Failure::conclusive("asked to wait", reason));
             }
-            if self.manners.obeys_robots && !job.is_for_robots() {
-                let robots = &mut self.robots[slot(&job.hop.url)];
+            if self.manners.obeys_robots && !errand.is_for_robots() {
+                let robots = &mut self.robots[slot(&errand.hop.url)];
                 let Some((known, _)) = robots.known.as_ref().filter(|(_, expiry)| now < *expiry) else {
-                    let url = job.hop.url.join("/robots.txt").expect("an http URL is a base");
-                    robots.held.push_back(job);
+                    let url = errand.hop.url.join("/robots.txt").expect("an http URL is a base");
+                    robots.held.push_back(errand);
                     if robots.held.len() == 1 { return Turn::Ask(url) } else { continue }
                 };
-                if let Some(failure) = objection(known, &job.hop.url) {
-                    return Turn::Refuse(job, failure);
+                if let Some(failure) = objection(known, &errand.hop.url) {
+                    return Turn::Refuse(errand, failure);
                 }
             }
             if self.in_flight == self.manners.per_host || now < self.next_start {
-                self.waiting.push_front(job);
+                self.waiting.push_front(errand);
                 return Turn::Busy;
             }
             self.in_flight += 1;
             self.pause(now, self.manners.delay);
-            return Turn::Send(job);
+            return Turn::Send(errand);
         }
         let is_held = self.robots.iter().any(|robots| !robots.held.is_empty());
         if is_held || self.retries.len() >= MAX_RETRIES_WAITING { Turn::Busy } else { Turn::Free }
     }
 
-    /// When the passing of time alone will give a job its turn.
+    /// When the passing of time alone will give an errand its turn.
     pub(super) fn next_turn(&self) -> Option<Instant> {
         if self.waiting.is_empty() {
             self.retries.iter().map(|&(due, _)| due).min()
@@ -143,8 +143,8 @@ impl Host {
 
     /// Whether forgetting it would cost only another request for its robots.txt.
     pub(super) fn is_at_rest(&self, now: Instant) -> bool {
-        let has_no_jobs = self.waiting.is_empty() && self.retries.is_empty() && self.in_flight == 0;
-        has_no_jobs && self.next_start <= now && self.robots.iter().all(|robots| robots.held.is_empty())
+        let has_no_errands = self.waiting.is_empty() && self.retries.is_empty() && self.in_flight == 0;
+        has_no_errands && self.next_start <= now && self.robots.iter().all(|robots| robots.held.is_empty())
     }
 
     pub(super) fn rules_size(&self) -> usize {

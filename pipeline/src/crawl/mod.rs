@@ -16,9 +16,9 @@
 mod command;
 mod engine;
 mod entry;
+mod errand;
 mod frontier;
 mod host;
-mod job;
 mod ledger;
 mod list;
 mod options;

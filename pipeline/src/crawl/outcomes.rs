@@ -1,4 +1,4 @@
-//! What follows an attempt: another, a redirect, or the end of the job.
+//! What follows an attempt: another, a redirect, or the end of the errand.
 
 use std::time::{Duration, Instant};
 
@@ -6,8 +6,8 @@ use url::Url;
 
 use super::engine::Engine;
 use super::entry::{Role, host_of};
+use super::errand::{Answer, Errand, Purpose, Visit};
 use super::host::{DISALLOWED, LONGEST_WAIT};
-use super::job::{Answer, Job, Purpose, Visit};
 use super::reader::Finished;
 use super::robots::Rules;
 use crate::fetch::{Failure, Outcome, Reply};
@@ -17,50 +17,50 @@ use crate::program::Stop;
 const MAX_ROBOTS_REDIRECTS: usize = 5;
 
 impl Engine<'_, '_> {
-    pub(super) fn take_outcome(&mut self, mut job: Box<Job>, outcome: Outcome) -> Result<(), Stop> {
+    pub(super) fn take_outcome(&mut self, mut errand: Box<Errand>, outcome: Outcome) -> Result<(), Stop> {
         let (now, retry) = (Instant::now(), self.requests.session.retry);
         let hosts_pause = match &outcome {
             Ok(reply @ Reply { status: 429 | 503, .. }) => {
-                reply.retry_after().unwrap_or_default().max(retry.back_off(job.retries))
+                reply.retry_after().unwrap_or_default().max(retry.back_off(errand.retries))
             }
             Ok(reply @ Reply { status: 408 | 500.., .. }) => reply.retry_after().unwrap_or_default(),
             _ => Duration::ZERO,
         };
-        let host = &mut self.schedule.touch(host_of(&job.hop.url)).host;
+        let host = &mut self.schedule.touch(host_of(&errand.hop.url)).host;
         host.release(now, hosts_pause);
         if let Some(pause) =
-            retry.pause(&job.hop, &outcome, job.retries).filter(|_| hosts_pause <= LONGEST_WAIT)
+            retry.pause(&errand.hop, &outcome, errand.retries).filter(|_| hosts_pause <= LONGEST_WAIT)
         {
-            job.retries += 1;
-            host.add_retry(job, now + pause);
+            errand.retries += 1;
+            host.add_retry(errand, now + pause);
             return Ok(());
         }
         match outcome {
-            Ok(reply) => self.take_reply(job, reply),
-            Err(failure) => self.fail_at_hop(*job, failure),
+            Ok(reply) => self.take_reply(errand, reply),
+            Err(failure) => self.fail_at_hop(*errand, failure),
         }
     }
 
-    fn take_reply(&mut self, mut job: Box<Job>, reply: Reply) -> Result<(), Stop> {
-        let next = match self.requests.session.next_hop(&job.hop, &reply) {
-            Ok(Some(next)) if !job.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
-            Err(reason) if !job.is_for_robots() => {
-                return self.fail(*job, Failure::conclusive("redirects", reason));
+    fn take_reply(&mut self, mut errand: Box<Errand>, reply: Reply) -> Result<(), Stop> {
+        let next = match self.requests.session.next_hop(&errand.hop, &reply) {
+            Ok(Some(next)) if !errand.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
+            Err(reason) if !errand.is_for_robots() => {
+                return self.fail(*errand, Failure::conclusive("redirects", reason));
             }
-            _ => return self.deliver(*job, reply),
+            _ => return self.deliver(*errand, reply),
         };
-        let left = std::mem::replace(&mut job.hop, next);
-        if let (Purpose::Entry(visit), Some(recorder)) = (&mut job.purpose, self.recorder)
+        let left = std::mem::replace(&mut errand.hop, next);
+        if let (Purpose::Entry(visit), Some(recorder)) = (&mut errand.purpose, self.recorder)
             && visit.entry.role == Role::Page
         {
             recorder.page(&Answer::new(left.url, reply, &self.requests.query), &mut visit.records);
         }
-        job.retries = 0;
-        self.enqueue(job);
+        errand.retries = 0;
+        self.enqueue(errand);
         Ok(())
     }
 
-    fn deliver(&mut self, Job { hop, purpose, .. }: Job, reply: Reply) -> Result<(), Stop> {
+    fn deliver(&mut self, Errand { hop, purpose, .. }: Errand, reply: Reply) -> Result<(), Stop> {
         let answer = |reply| Answer::new(hop.url, reply, &self.requests.query);
         match purpose {
             Purpose::Entry(visit) => {
@@ -86,12 +86,12 @@ impl Engine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn fail_at_hop(&mut self, job: Job, failure: Failure) -> Result<(), Stop> {
-        let failure = job.hop.locate(failure);
-        self.fail(job, failure)
+    pub(super) fn fail_at_hop(&mut self, errand: Errand, failure: Failure) -> Result<(), Stop> {
+        let failure = errand.hop.locate(failure);
+        self.fail(errand, failure)
     }
 
-    fn fail(&mut self, Job { hop, purpose, .. }: Job, failure: Failure) -> Result<(), Stop> {
+    fn fail(&mut self, Errand { hop, purpose, .. }: Errand, failure: Failure) -> Result<(), Stop> {
         match purpose {
             Purpose::Entry(visit) => self.fail_entry(visit, failure)?,
             Purpose::Link(asker) => {

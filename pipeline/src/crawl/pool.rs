@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
 
 use super::engine::Event;
-use super::job::Answer;
+use super::errand::Answer;
 use super::reader::{Finished, Materials, Reader};
 use crate::program::Stop;
 use crate::program::parallel::STACK_BYTES;

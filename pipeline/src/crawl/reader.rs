@@ -5,15 +5,16 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{io, mem};
 
-use scrapec_runtime::{Context, FetchError, Fetcher, Input, Page, Reading, Response, TreeRule};
+use scrapec_runtime::{Context, FetchError, Fetcher, Input, Response};
 use url::Url;
 
 use super::engine::Event;
 use super::entry::{Entry, Role};
-use super::job::{Answer, Visit};
+use super::errand::{Answer, Visit};
 use super::list;
 use super::patterns::Patterns;
 use super::saved::Recorder;
+use crate::document::base_of;
 use crate::fetch::Failure;
 use crate::fetch::urls::{parse_http, remove_userinfo, require_http, without_userinfo};
 use crate::program::{Provenance, Report, Shape, Worker, strings_at};
@@ -96,8 +97,7 @@ impl<'a> Reader<'a> {
         let (mut base, mut keys) = (None, HashSet::new());
         for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
             for text in strings_at(worker.result(), path).iter().filter(|text| !text.trim().is_empty()) {
-                let base =
-                    base.get_or_insert_with(|| declared_base(input, url).unwrap_or_else(|| url.clone()));
+                let base = base.get_or_insert_with(|| base_of(input, url));
                 let link = resolve(text, base).map(|link| Entry::link(link, *reader));
                 finished.found.extend(link.filter(|link| keys.insert(link.key)));
             }
@@ -136,18 +136,6 @@ fn resolve(link: &str, base: &Url) -> Option<Url> {
     let mut url = require_http(base.join(link).ok()?).ok()?;
     remove_userinfo(&mut url);
     (url.as_str().len() <= MAX_LINK_BYTES).then_some(url)
-}
-
-/// The page's `<base href>`.
-fn declared_base(input: Input<'_>, url: &Url) -> Option<Url> {
-    let text = input.decode().ok()?;
-    let is_base =
-        |at: usize| text.as_bytes()[at + 1..].get(..4).is_some_and(|name| name.eq_ignore_ascii_case(b"base"));
-    // Few pages have one, and building the tree costs more than this search.
-    memchr::memchr_iter(b'<', text.as_bytes()).find(|&at| is_base(at))?;
-    let reading = Reading { tree: TreeRule::Browser, ..Reading::default() };
-    let page = Page::open(text, reading, &Context::new().base_url(url.as_str())).ok()?;
-    url.join(page.document_base_url()?).ok()
 }
 
 /// Gets the pages that a pattern follows, by waiting for the crawl to give each its turn.

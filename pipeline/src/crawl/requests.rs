@@ -29,7 +29,6 @@ impl Requests {
         if options.state.is_some() {
             frontier.state.keep_cookies(&mut session)?;
         }
-        sending.named.iter().for_each(|url| session.trust(url));
         seeds::trust(frontier, &session)?;
         let form = (!sending.form.is_empty())
             .then(|| Serializer::new(String::new()).extend_pairs(&sending.form).finish());

@@ -1,15 +1,15 @@
 //! Writes the WARC of `--save-warc`: responses only, with their bodies decoded and no secrets.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use flate2::write::GzEncoder;
 use reqwest::StatusCode;
 use scrapec_runtime::jiff::Timestamp;
 
-use super::job::Answer;
+use super::errand::Answer;
 use super::redaction::remove_parameters;
 use crate::fetch::urls::remove_userinfo;
+use crate::warc::Compression;
 
 /// Any other header may hold a token, or describes the body as it was before it was decoded.
 const KEPT_HEADERS: [&str; 12] = [
@@ -27,27 +27,10 @@ const KEPT_HEADERS: [&str; 12] = [
     "x-robots-tag",
 ];
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Compression {
-    None,
-    Gzip,
-    Zstd,
-}
-
-impl Compression {
-    pub(super) fn of(path: &Path) -> Compression {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "gz" => Compression::Gzip,
-            Some(extension) if extension == "zst" => Compression::Zstd,
-            _ => Compression::None,
-        }
-    }
-}
-
 /// Appends records to a buffer, each compressed by itself.
 #[derive(Clone)]
 pub(super) struct Recorder {
-    pub(super) compression: Compression,
+    pub(super) compression: Option<Compression>,
     /// The parameters of `--query`, which a redirect may repeat.
     pub(super) query: Vec<(String, String)>,
 }
@@ -101,12 +84,12 @@ impl Recorder {
 
     fn compress(&self, record: &[u8], out: &mut Vec<u8>) -> io::Result<()> {
         match self.compression {
-            Compression::None => out.write_all(record),
-            Compression::Gzip => {
+            None => out.write_all(record),
+            Some(Compression::Gzip) => {
                 let mut encoder = GzEncoder::new(out, flate2::Compression::new(3));
                 encoder.write_all(record).and_then(|()| encoder.try_finish())
             }
-            Compression::Zstd => {
+            Some(Compression::Zstd) => {
                 // The format for zstd asks for each frame's size and checksum.
                 let mut compressor = zstd::bulk::Compressor::new(0)?;
                 compressor.include_checksum(true)?;

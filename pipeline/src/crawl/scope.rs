@@ -8,7 +8,7 @@ use super::CrawlOptions;
 use super::entry::{Entry, Role, site_of};
 use super::frontier::Frontier;
 use super::other_shards;
-use crate::fetch::urls::parse_host;
+use crate::fetch::urls::parse_one_host;
 use crate::program::Shard;
 use crate::state::Error;
 
@@ -45,8 +45,8 @@ impl Scope {
     /// An error is a mistake on the command line.
     pub(super) fn new(options: &CrawlOptions) -> Result<Scope, String> {
         let parse = |text: &String| {
-            let host = parse_host(text).filter(|_| !text.contains(['*', ',']));
-            host.map(|host| host.to_string())
+            parse_one_host(text)
+                .map(|host| host.to_string())
                 .ok_or("--scope takes `*`, or one name or address with no scheme or port")
         };
         let is_open = options.scope.iter().any(|text| text == "*");

@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
-use url::Origin;
+use url::{Origin, Url};
 
 use super::credentials::Credentials;
 use super::host_rule::{HostRule, system_resolver};
 use super::retry::RetryPolicy;
 use super::transport::{Settings, Transport};
-use super::urls::{parse_host, parse_http, without_userinfo};
+use super::urls::{parse_http, parse_one_host, without_userinfo};
 use super::{Resolver, Session, cookie_file};
 
 /// A setting is wrong, or the cookie jar cannot be read. The message holds no secret.
@@ -33,6 +33,7 @@ impl std::error::Error for SetupError {}
 #[must_use]
 pub struct SessionBuilder {
     allowed_hosts: Vec<String>,
+    trusted: Vec<Url>,
     headers: Vec<Header>,
     cookie_file: Option<PathBuf>,
     user_agent: String,
@@ -60,6 +61,7 @@ impl Default for SessionBuilder {
     fn default() -> Self {
         SessionBuilder {
             allowed_hosts: Vec::new(),
+            trusted: Vec::new(),
             headers: Vec::new(),
             cookie_file: None,
             user_agent: Self::DEFAULT_USER_AGENT.to_owned(),
@@ -82,6 +84,13 @@ impl SessionBuilder {
     /// Lets pages and redirects lead to this name or address, on any port, even if it is not public.
     pub fn allow_host(mut self, host: impl Into<String>) -> Self {
         self.allowed_hosts.push(host.into());
+        self
+    }
+
+    /// As [`Session::trust`], for each of `urls`.
+    #[cfg(feature = "program")]
+    pub(crate) fn trust(mut self, urls: impl IntoIterator<Item = Url>) -> Self {
+        self.trusted.extend(urls);
         self
     }
 
@@ -159,7 +168,7 @@ impl SessionBuilder {
     fn assemble(self) -> Result<Session, String> {
         let rule = HostRule::new(self.resolver);
         for text in &self.allowed_hosts {
-            let host = parse_host(text).filter(|_| !text.contains(['*', ','])).ok_or_else(|| {
+            let host = parse_one_host(text).ok_or_else(|| {
                 let text = without_userinfo(text);
                 format!("cannot allow {text:?}: give one name or address, with no scheme, port or wildcard")
             })?;
@@ -172,13 +181,15 @@ impl SessionBuilder {
             max_body: self.max_body,
         };
         let cookies = self.cookie_file.as_deref().map(cookie_file::load).transpose()?.unwrap_or_default();
-        Ok(Session {
+        let session = Session {
             transport: Transport::new(settings, rule, cookies),
             credentials: Credentials::new(headers_by_origin(&self.headers)?),
             retry: self.retry,
             max_redirects: self.max_redirects,
             cookie_file: self.cookie_file,
-        })
+        };
+        self.trusted.iter().for_each(|url| session.trust(url));
+        Ok(session)
     }
 }
 

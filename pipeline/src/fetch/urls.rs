@@ -19,8 +19,13 @@ pub(crate) fn require_http(mut url: Url) -> Result<Url, String> {
 }
 
 /// Parses a name or an address to the spelling that it has in a parsed URL.
-pub(crate) fn parse_host(text: &str) -> Option<Host> {
+pub(super) fn parse_host(text: &str) -> Option<Host> {
     text.parse::<Ipv6Addr>().map(Host::Ipv6).or_else(|_| Host::parse(text)).ok()
+}
+
+/// As [`parse_host`], for an option in which a user may try a wildcard or a list.
+pub(crate) fn parse_one_host(text: &str) -> Option<Host> {
+    parse_host(text).filter(|_| !text.contains(['*', ',']))
 }
 
 /// Removes the user name and password, and says whether there were any.

@@ -55,7 +55,14 @@ impl Cache {
             }
             Some(_) => {}
         }
-        read(&path, name).map_err(Error::cannot("read the cache entry", path.display()))
+        self.read(url)
+    }
+
+    /// A page that is here.
+    pub fn read(&self, url: &Url) -> Result<Document, Error> {
+        let path = self.folder.join(file_name(url));
+        read(&path, without_userinfo(url.as_str()))
+            .map_err(Error::cannot("read the cache entry", path.display()))
     }
 
     fn write(&self, path: &Path, name: &str, page: Document) -> Result<(), Error> {

@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use scrapec_runtime::Fetcher;
-use scrapec_runtime::job::Origin;
+use scrapec_runtime::job::{Origin, Selector};
+use scrapec_runtime::{Fetcher, Input};
 use url::Url;
 
 use super::cache::Cache;
 use super::{Error, Report, login};
+use crate::document::{MIN_STREAMED_BYTES, base_of};
 use crate::fetch::urls::{parse_http, require_http, without_userinfo};
 use crate::{Request, Session};
 
@@ -31,13 +32,21 @@ pub(super) struct Documents {
     file: Option<String>,
     /// The URLs that the job names, and that are still to come.
     named: VecDeque<Url>,
-    /// The URL that answered last, and all that this run has asked for or been sent to.
+    /// The URL that was asked for last.
     last_page: Option<Url>,
+    /// All that this run has asked for or been sent to.
     imported: HashSet<String>,
+    is_csv: bool,
+    is_finished: bool,
 }
 
 impl Documents {
-    pub fn new(origin: &Origin, session: Arc<Session>, cache: Cache) -> Result<Documents, Error> {
+    pub fn new(
+        origin: &Origin,
+        selector: &Selector,
+        session: Arc<Session>,
+        cache: Cache,
+    ) -> Result<Documents, Error> {
         let (file, named) = match origin {
             Origin::File { path } => (Some(path.clone()), VecDeque::new()),
             Origin::Url { site } | Origin::Pages { site, .. } => (None, [login::site(site)?].into()),
@@ -45,7 +54,8 @@ impl Documents {
         };
         // Also those that come from the cache, as their links may lead to the same host.
         named.iter().for_each(|url| session.trust(url));
-        Ok(Documents { session, cache, file, named, last_page: None, imported: HashSet::new() })
+        let (imported, is_csv) = (HashSet::new(), matches!(selector, Selector::Csv { .. }));
+        Ok(Documents { session, cache, file, named, last_page: None, imported, is_csv, is_finished: false })
     }
 
     /// The next document. `link` is what the last one gave as the way to the next page.
@@ -62,18 +72,46 @@ impl Documents {
             }));
         }
         let is_named = !self.named.is_empty();
-        let Some(url) = self.named.pop_front().or_else(|| self.resolve(link?)) else { return Ok(None) };
+        let url = match link {
+            Some(link) if !is_named => self.resolve(link)?,
+            _ => self.named.pop_front(),
+        };
+        let Some(url) = url else { return Ok(None) };
         let page = self.cache.get(&url, report, || fetch(&self.session, &url, is_named))?;
-        let answered = page.url.clone().unwrap_or_default();
-        self.last_page = Url::parse(&answered).ok();
-        let is_new = self.imported.insert(answered);
+        self.last_page = Some(url);
+        let is_new = self.imported.insert(page.url.clone().unwrap_or_default());
         self.imported.insert(page.name.clone());
         Ok((is_named || is_new).then_some(page))
     }
 
-    fn resolve(&self, link: &str) -> Option<Url> {
-        let url = require_http(self.last_page.as_ref()?.join(link).ok()?).ok()?;
-        (!self.imported.contains(&without_userinfo(url.as_str()))).then_some(url)
+    /// Where a link on the last page leads, if that is a new page. A bare `#` is a link that is turned off.
+    fn resolve(&self, link: &str) -> Result<Option<Url>, Error> {
+        let Some(last) = self.last_page.as_ref().filter(|_| !link.trim_start().starts_with('#')) else {
+            return Ok(None);
+        };
+        let Document { name, url, content_type, body, .. } = self.cache.read(last)?;
+        let mut start = Vec::new();
+        if !self.is_csv {
+            body.take(MIN_STREAMED_BYTES).read_to_end(&mut start).map_err(Error::cannot("read", name))?;
+        }
+        let page = Input::Bytes { bytes: &start, content_type: content_type.as_deref() };
+        let url = url.and_then(|url| require_http(base_of(page, &url.parse().ok()?).join(link).ok()?).ok());
+        Ok(url.filter(|url| !self.imported.contains(&without_userinfo(url.as_str()))))
+    }
+
+    /// Saves the cookies.
+    pub fn finish(mut self) -> Result<(), Error> {
+        self.is_finished = true;
+        self.session.save_cookies().map_err(Error::new)
+    }
+}
+
+impl Drop for Documents {
+    /// The server may have replaced the session's cookie before the job failed or was given up.
+    fn drop(&mut self) {
+        if !self.is_finished {
+            _ = self.session.save_cookies();
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod documents;
 mod error;
 mod export;
 mod files;
+mod gate;
 mod login;
 mod matched;
 mod pattern;

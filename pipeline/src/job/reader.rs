@@ -4,20 +4,18 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
 use scrapec_runtime::Context;
-use scrapec_runtime::job::{Cell, Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
+use scrapec_runtime::job::{Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
 
 use super::cache::Cache;
 use super::csv::Csv;
 use super::documents::{Document, Documents};
+use super::gate::Gate;
 use super::matched::{Assemble, Matched};
 use super::pattern::Records;
 use super::query::Selected;
 use super::tree::Zipper;
 use super::{Error, Options, Report};
-use crate::Session;
-
-/// A smaller document is read whole, so that its result rests on no assumption about what follows.
-const MIN_STREAMED_BYTES: u64 = 16 << 20;
+use crate::document::MIN_STREAMED_BYTES;
 
 /// What is done with each batch of rows.
 pub(super) type Take<'t> = dyn FnMut(Table<'_>) -> Result<(), Error> + 't;
@@ -44,7 +42,6 @@ pub(super) struct Reader<'j> {
 /// The documents that are still to come, and how to select from them.
 struct Later {
     documents: Documents,
-    session: Arc<Session>,
     selector: Selector,
     encoding: Option<&'static Encoding>,
     context: Context,
@@ -63,12 +60,11 @@ impl<'j> Reader<'j> {
                 let session = Arc::new(options.session.build().map_err(Error::mistake)?);
                 let cache = Cache::new(options.cache, options.refresh, options.max_download);
                 later = Some(Later {
-                    documents: Documents::new(origin, session.clone(), cache)?,
+                    documents: Documents::new(origin, selector, session.clone(), cache)?,
                     selector: selector.clone(),
                     encoding: encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes())),
-                    context: options.context.fetcher(session.clone()),
+                    context: options.context.fetcher(session),
                     buffered: options.buffered,
-                    session,
                 });
                 if let Origin::Pages { next, .. } = origin {
                     link = Some((*next, None));
@@ -112,7 +108,7 @@ impl<'j> Reader<'j> {
         let failure = |error| filter_failure(error, elements);
         let Some(select) = current else {
             filtered.pass(filters.finish(*code).map_err(failure)?, take)?;
-            self.later.iter().try_for_each(|later| later.session.save_cookies()).map_err(Error::new)?;
+            self.later.take().map_or(Ok(()), |later| later.documents.finish())?;
             return Ok(false);
         };
         let has_more = select.advance(report, &mut |table| {
@@ -171,38 +167,5 @@ fn filter_failure(error: FilterError, elements: &[Element]) -> Error {
             format!("{first:.80}"),
             format!("{other:.80}"),
         )),
-    }
-}
-
-/// Holds rows back until one has an element. If none ever does, nothing gets through.
-#[derive(Clone, Copy)]
-struct Gate {
-    width: usize,
-    /// They are all alike, so they are only counted.
-    held: u64,
-    passed: u64,
-}
-
-impl Gate {
-    fn new(width: usize) -> Gate {
-        Gate { width, held: 0, passed: 0 }
-    }
-
-    fn pass(&mut self, table: Table<'_>, take: &mut Take<'_>) -> Result<(), Error> {
-        let count = table.rows().len() as u64;
-        if count == 0 || (self.passed == 0 && !table.rows().any(Cell::any)) {
-            self.held += count;
-            return Ok(());
-        }
-        self.passed += self.held + count;
-        while self.held > 0 {
-            let mut blank = Table::new(self.width);
-            while self.held > 0 && !blank.is_full() {
-                blank.push_row();
-                self.held -= 1;
-            }
-            take(blank)?;
-        }
-        take(table)
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn process(
     batch: &Batch,
     parcel: &mut Parcel,
 ) {
-    let (archive, max_body) = (assignment.source.label(), run.options.common.fetch.max_body);
+    let (archive, max_body) = (assignment.source.label(), run.options.common.fetch.body_limit());
     let mut links = HashMap::new();
     for entry in &batch.entries {
         // These settle nothing, so that a resumed run reads them again with their page.

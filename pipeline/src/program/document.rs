@@ -15,9 +15,7 @@ use super::running::Run;
 use super::streamed::Arriving;
 use super::tasks::Assignment;
 use super::{Failure, Outcome, Provenance, Report, Worker};
-
-/// A smaller file is read whole, which no later markup can prove wrong.
-const SMALL_FILE_BYTES: u64 = 16 << 20;
+use crate::document::MIN_STREAMED_BYTES;
 
 /// Before asking again for a body that broke off.
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -86,11 +84,11 @@ impl<'a> Reader<'a> {
         let mut body = Limited::new(opened, self.run)?;
         let mut want = self.worker.streamed_want().filter(|_| !self.run.options.buffered);
         self.bytes.clear();
-        if want.is_some() && size.is_some_and(|size| size < SMALL_FILE_BYTES) {
+        if want.is_some() && size.is_some_and(|size| size < MIN_STREAMED_BYTES) {
             // Only decompressing it shows how large it is.
-            let mut start = body.by_ref().take(if is_compressed { SMALL_FILE_BYTES } else { 0 });
+            let mut start = body.by_ref().take(if is_compressed { MIN_STREAMED_BYTES } else { 0 });
             let count = start.read_to_end(&mut self.bytes).map_err(|error| body.explain(error))?;
-            want = want.filter(|_| count as u64 == SMALL_FILE_BYTES);
+            want = want.filter(|_| count as u64 == MIN_STREAMED_BYTES);
         }
         if let Some(want) = want {
             // Records are not held, so there may be any amount of them.
@@ -129,7 +127,7 @@ impl Limited {
     fn new(opened: Opened, run: &Run<'_>) -> Result<Self, Failure> {
         let options = &run.options.common.fetch;
         let max_body =
-            (opened.answer.is_some() || opened.format.compression.is_some()).then_some(options.max_body);
+            (opened.answer.is_some() || opened.format.compression.is_some()).then_some(options.body_limit());
         let timer =
             opened.answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout)));
         Ok(Limited { stream: opened.into_document().map_err(unreadable)?, count: 0, max_body, timer })

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use scrapec_runtime::Error;
-use url::{Origin, Url};
+use url::Origin;
 
 use crate::fetch::urls::parse_http;
 use crate::{Session, SessionBuilder};
@@ -59,10 +59,9 @@ pub struct FetchOptions {
     #[arg(long, value_name = "N", default_value_t = SessionBuilder::DEFAULT_RETRIES)]
     pub retries: usize,
 
-    /// The limit for a decompressed body, in bytes or with K, M or G
+    /// The limit for a decompressed body, in bytes or with K, M or G [default: 64M]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    #[arg(default_value_t = SessionBuilder::DEFAULT_MAX_BODY)]
-    pub max_body: usize,
+    pub max_body: Option<usize>,
 }
 
 impl Default for FetchOptions {
@@ -78,19 +77,17 @@ impl Default for FetchOptions {
             proxy: None,
             timeout: SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64(),
             retries: SessionBuilder::DEFAULT_RETRIES,
-            max_body: SessionBuilder::DEFAULT_MAX_BODY,
+            max_body: None,
         }
     }
 }
 
 /// What the options add to requests.
 pub(crate) struct Sending {
-    /// With `headers` set for `origin`.
+    /// It trusts `--origin`, and has `headers` set for `origin`.
     pub(crate) builder: SessionBuilder,
     /// The origin that `--header` and `--form` are for, if either is given.
     pub(crate) origin: Option<Origin>,
-    /// `--origin`, which the session is to trust.
-    pub(crate) named: Option<Url>,
     pub(crate) headers: Pairs,
     pub(crate) form: Pairs,
     pub(crate) query: Pairs,
@@ -109,13 +106,18 @@ impl FetchOptions {
             Some(url) => Some(url.origin()),
             None => Some(only_origin(origins)?),
         };
-        let mut builder = self.session_builder();
+        let mut builder = self.session_builder().trust(named);
         if let Some(origin) = origin.as_ref().map(Origin::ascii_serialization) {
             for (name, value) in &headers {
                 builder = builder.header(&origin, name, value.trim());
             }
         }
-        Ok(Sending { builder, origin, named, headers, form, query })
+        Ok(Sending { builder, origin, headers, form, query })
+    }
+
+    /// What `--max-body` comes to.
+    pub(crate) fn body_limit(&self) -> usize {
+        self.max_body.unwrap_or(SessionBuilder::DEFAULT_MAX_BODY)
     }
 
     /// All but what is for one origin or one request.
@@ -123,7 +125,7 @@ impl FetchOptions {
         let mut builder = Session::builder()
             .timeout(Duration::from_secs_f64(self.timeout))
             .retries(self.retries)
-            .max_body(self.max_body);
+            .max_body(self.body_limit());
         builder = self.user_agent.iter().fold(builder, SessionBuilder::user_agent);
         builder = self.allow_host.iter().fold(builder, SessionBuilder::allow_host);
         if let Some(path) = &self.cookie_jar {

@@ -2,11 +2,14 @@
 
 use std::process::ExitCode;
 
+use scrapec_runtime::Context;
 use scrapec_runtime::job::{Code, Import, Origin};
+use url::Url;
 
+use super::network::parse_base;
 use super::{RunOptions, Stop, Summary, exit_status};
-use crate::fetch::urls::parse_http;
-use crate::{SessionBuilder, job};
+use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::job;
 
 /// Runs a job. The status is 0, 1 if it failed, or 2 for a mistake.
 pub fn run_job(code: &dyn Code, options: RunOptions) -> ExitCode {
@@ -47,18 +50,15 @@ fn job_options(code: &dyn Code, options: &RunOptions) -> Result<job::Options, St
         }
         _ => None,
     };
-    let sending = common.fetch.sending(&Vec::from_iter(site.map(|url| url.origin())))?;
-    let defaults = job::Options::default();
-    let is_limited = common.fetch.max_body != SessionBuilder::DEFAULT_MAX_BODY;
+    let base = options.base_url.as_deref().map(parse_base).transpose()?.flatten();
+    let sending = common.fetch.sending(&Vec::from_iter(site.as_ref().or(base.as_ref()).map(Url::origin)))?;
+    let (base_url, defaults) = (options.base_url.as_deref().map(without_userinfo), job::Options::default());
     Ok(job::Options {
         refresh: options.refresh,
         buffered: options.buffered,
-        session: sending.builder,
-        max_download: if is_limited { common.fetch.max_body as u64 } else { defaults.max_download },
-        context: options
-            .base_url
-            .iter()
-            .fold(common.settings.context()?, |context, url| context.base_url(url)),
+        session: sending.builder.trust(base),
+        max_download: common.fetch.max_body.map_or(defaults.max_download, |bytes| bytes as u64),
+        context: base_url.iter().fold(common.settings.context()?, Context::base_url),
         ..defaults
     })
 }

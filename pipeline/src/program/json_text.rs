@@ -1,5 +1,7 @@
 //! Finds the parts of a result in its JSON, which is taken to be well-formed. Other text gives
 //! meaningless parts, but no panic.
+//!
+//! The runtime's cursor would first need the bytes checked as UTF-8, and a second pass to tell what is empty.
 
 use std::borrow::Cow;
 
@@ -112,7 +114,7 @@ pub(super) fn visit<'j>(json: &'j [u8], path: &str, each: &mut dyn FnMut(&'j [u8
 }
 
 /// The strings under a dotted path such as `links.url`, which leads through lists.
-pub fn strings_at(json: &[u8], path: &str) -> Vec<String> {
+pub(crate) fn strings_at(json: &[u8], path: &str) -> Vec<String> {
     let mut strings = Vec::new();
     visit(json, path, &mut |value| strings.extend(text(value).map(Cow::into_owned)));
     strings

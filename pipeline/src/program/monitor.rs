@@ -38,8 +38,7 @@ impl Monitor {
     pub fn new(options: &CommonOptions, bulk: bool) -> Self {
         let is_watched =
             options.state.is_some() || options.max_errors.is_some() || !options.require.is_empty();
-        let prints_on_terminal =
-            options.sink.output.as_ref().is_none_or(|out| out == "-") && io::stdout().is_terminal();
+        let prints_on_terminal = options.sink.is_stdout() && io::stdout().is_terminal();
         let has_bar = !options.quiet && io::stderr().is_terminal() && !prints_on_terminal;
         let start = Instant::now();
         Monitor {

@@ -42,7 +42,7 @@ impl Network {
         let input_urls: Vec<_> = inputs.iter().filter_map(|input| parse_http(input.url()?).ok()).collect();
         let base = options.base_url.as_deref().map(parse_base).transpose()?.flatten();
         let origins: Vec<_> = input_urls.iter().chain(&base).map(Url::origin).collect();
-        let Sending { mut builder, origin, named, headers, form, query } = fetch.sending(&origins)?;
+        let Sending { mut builder, origin, headers, form, query } = fetch.sending(&origins)?;
         if !form.is_empty() && !input_urls.iter().any(|url| Some(url.origin()) == origin) {
             return Err("--form needs a URL input on its origin to be sent to".to_owned());
         }
@@ -67,8 +67,7 @@ impl Network {
             let all_headers = own_headers.iter().chain(users_headers);
             pattern_request = Some(pattern_request::to_send(request, users_form, all_headers));
         }
-        let session = builder.build().map_err(|error| error.to_string())?;
-        base.iter().chain(&named).for_each(|url| session.trust(url));
+        let session = builder.trust(base).build().map_err(|error| error.to_string())?;
 
         let base_url = options.base_url.as_deref().map(without_userinfo);
         Ok(Network {
@@ -137,7 +136,7 @@ impl Fetcher for Network {
 }
 
 /// Any scheme makes a base, but only http(s) names a host to fetch from.
-fn parse_base(text: &str) -> Result<Option<Url>, &'static str> {
+pub(super) fn parse_base(text: &str) -> Result<Option<Url>, &'static str> {
     match Url::parse(text) {
         Ok(url) if !url.cannot_be_a_base() => Ok(parse_http(text).ok()),
         _ => Err("--base-url must be an absolute URL, such as https://shop.example/list"),

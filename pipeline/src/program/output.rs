@@ -34,8 +34,7 @@ impl<'a> Output<'a> {
     pub(crate) fn open(options: &CommonOptions, shape: &Shape, run: Option<&str>) -> Result<Self, Stop> {
         let table = options.pattern_name.as_deref().unwrap_or("results");
         let sink = Sink::open(&options.sink, &shape.layout(), table, run)?;
-        let replaces =
-            options.sink.output.as_ref().filter(|output| *output != "-").map(|_| options.sink.name());
+        let replaces = (!options.sink.is_stdout()).then(|| options.sink.name());
         Ok(Output {
             destination: Destination::Sink(sink),
             replaces,

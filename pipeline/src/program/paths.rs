@@ -66,7 +66,7 @@ pub(super) fn required(schema: &Schema, records: Option<&[String]>, field: &str)
 }
 
 /// Whether a dotted path, which leads through lists, can name something in a result.
-pub fn has_field(schema: &Schema, path: &str) -> bool {
+pub(super) fn has_field(schema: &Schema, path: &str) -> bool {
     let is_in = |(name, member): &(String, Schema)| {
         path_after(path, name).is_some_and(|rest| has_field(member, rest))
     };

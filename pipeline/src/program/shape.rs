@@ -103,10 +103,7 @@ impl Shape {
     /// What each line is.
     pub fn layout(&self) -> Layout {
         let data = match &self.records {
-            Some(path) => {
-                let list = path.iter().try_fold(&self.schema, |schema, key| schema.member(key));
-                list.and_then(Schema::item).cloned().unwrap_or(Schema::Any)
-            }
+            Some(path) => self.schema.item_at(path).cloned().unwrap_or(Schema::Any),
             None => self.schema.clone(),
         };
         if !self.is_wrapped() {

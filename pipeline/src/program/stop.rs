@@ -60,7 +60,7 @@ pub fn exit_status(outcome: Result<Summary, Stop>) -> ExitCode {
         let _ = say(&format!("error: {reason}"));
     }
     match outcome {
-        Ok(summary) if summary.failures() + summary.failed_earlier == 0 => ExitCode::SUCCESS,
+        Ok(summary) if summary.failures_in_all_runs() == 0 => ExitCode::SUCCESS,
         Err(Stop::PipeClosed) => ExitCode::SUCCESS,
         Err(Stop::Mistake(_)) => ExitCode::from(2),
         _ => ExitCode::FAILURE,

@@ -119,7 +119,7 @@ impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
                 let options = &self.run.options.common;
                 match opened.into_archive(
                     assignment.remainder.start(),
-                    options.fetch.max_body,
+                    options.fetch.body_limit(),
                     options.thread_count(),
                 ) {
                     Ok(archive) => {

@@ -5,15 +5,10 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
+use crate::warc::Compression;
 use crate::{Access, AtomicFile};
 
 const BUFFER_BYTES: usize = 64 << 10;
-
-#[derive(Clone, Copy)]
-pub(super) enum Compression {
-    Gzip,
-    Zstd,
-}
 
 pub(super) struct File(BufWriter<Stream>);
 

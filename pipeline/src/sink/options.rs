@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::Error;
-use super::file::Compression;
 use crate::sql::Address;
+use crate::warc::Compression;
 
 /// Where results go.
 #[derive(clap::Args, Clone, Default)]
@@ -50,6 +50,10 @@ impl SinkOptions {
         }
     }
 
+    pub(crate) fn is_stdout(&self) -> bool {
+        self.output.as_ref().is_none_or(|name| name == "-")
+    }
+
     /// Whether the output has columns.
     pub fn is_tabular(&self) -> bool {
         !matches!(self.target(), Ok(Target::Stdout | Target::File(_, Format::JsonLines, _)))
@@ -65,12 +69,9 @@ impl SinkOptions {
             return Ok(Target::Database(address.path().map(Address::of_file).unwrap_or(address)));
         }
         let Some(path) = self.path() else { return Ok(Target::Stdout) };
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let (name, compression) = match name.rsplit_once('.') {
-            Some((rest, "gz")) => (rest, Some(Compression::Gzip)),
-            Some((rest, "zst" | "zstd")) => (rest, Some(Compression::Zstd)),
-            _ => (name.as_str(), None),
-        };
+        let compression = Compression::of_file(path);
+        let name = if compression.is_some() { path.file_stem() } else { path.file_name() };
+        let name = name.unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let format = match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
             extension @ ("parquet" | "db" | "sqlite" | "sqlite3") if compression.is_some() => {
                 let problem =

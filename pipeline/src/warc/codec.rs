@@ -1,6 +1,7 @@
 //! Decompresses one member at a time: a gzip member or a zstd frame.
 
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -17,7 +18,7 @@ const MAX_DICTIONARY_BYTES: usize = 16 << 20;
 /// Enough for a gzip header with a file name, and the codes of the first block.
 const GZIP_PROBE_BYTES: usize = 2 << 10;
 
-/// How an input is compressed.
+/// How a file is compressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
     /// In one or more gzip members.
@@ -27,6 +28,15 @@ pub enum Compression {
 }
 
 impl Compression {
+    /// What the end of an output's name asks for.
+    pub(crate) fn of_file(path: &Path) -> Option<Compression> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "gz" => Some(Compression::Gzip),
+            "zst" | "zstd" => Some(Compression::Zstd),
+            _ => None,
+        }
+    }
+
     pub(super) fn magic(self) -> &'static [u8] {
         match self {
             Compression::Gzip => b"\x1f\x8b\x08",

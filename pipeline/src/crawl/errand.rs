@@ -9,8 +9,8 @@ use super::entry::Entry;
 use super::redaction::remove_parameters;
 use crate::fetch::{Failure, Hop, Reply};
 
-/// A job makes one attempt at one hop for each turn that it gets, so retries and redirects are polite too.
-pub(super) struct Job {
+/// An errand makes one attempt at one hop for each turn that it gets, so retries and redirects are polite too.
+pub(super) struct Errand {
     pub(super) hop: Hop,
     /// The attempts at this hop so far, less the first.
     pub(super) retries: usize,
@@ -25,9 +25,9 @@ pub(super) enum Purpose {
     Robots(Url),
 }
 
-impl Job {
-    pub(super) fn new(hop: Hop, purpose: Purpose) -> Box<Job> {
-        Box::new(Job { hop, retries: 0, purpose })
+impl Errand {
+    pub(super) fn new(hop: Hop, purpose: Purpose) -> Box<Errand> {
+        Box::new(Errand { hop, retries: 0, purpose })
     }
 
     pub(super) fn is_for_robots(&self) -> bool {
