@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use scrapec::program::Stop;
+
 pub enum Failure {
     /// In patterns or on the command line.
     Mistakes(Vec<String>),
@@ -24,6 +26,15 @@ impl Failure {
 impl From<scrapec_compiler::Error> for Failure {
     fn from(error: scrapec_compiler::Error) -> Failure {
         Failure::mistake(error.to_string())
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Failure {
+        match stop {
+            Stop::Mistake(reason) => Failure::mistake(reason),
+            other => Failure::WhileRunning(other.to_string()),
+        }
     }
 }
 

@@ -27,10 +27,7 @@ impl<'s> Report<'s> {
     }
 
     pub fn add(&mut self, name: &str, findings: &Findings) {
-        let has_gap = |&(field, _): &(usize, &str)| {
-            let tally = &findings.tallies[field];
-            tally.filled < tally.total || tally.unconverted > 0
-        };
+        let has_gap = |&(field, _): &(usize, &str)| findings.tallies[field].has_gap();
         let gaps = Vec::from_iter(self.subject.fields.shown().filter(has_gap).map(|(_, name)| name));
         let (class, verdict) = match gaps.as_slice() {
             _ if !findings.is_match => ("bad", "no match".to_owned()),

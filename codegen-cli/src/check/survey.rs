@@ -43,7 +43,7 @@ impl Survey {
         for field in &mut self.fields {
             let tally = &findings.tallies[field.index];
             field.tally.add(tally);
-            if tally.filled < tally.total || tally.unconverted > 0 {
+            if tally.has_gap() {
                 field.gap.get_or_insert_with(|| name.to_owned());
             }
         }

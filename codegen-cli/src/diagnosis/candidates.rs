@@ -1,20 +1,15 @@
-//! Lists the items that an expression gives, or nearly gives.
+//! Lists the items that an expression gives, each with its grade.
 
 use scrapec::interpreter::probe::Held;
-use scrapec::runtime::{Node, dom, json, walk};
-use scrapec_compiler::ir::{Expr, For, Function, Purpose, Type, Var};
-use scrapec_pipeline::counted;
+use scrapec_compiler::ir::{Expr, For, Function, Purpose, Type};
 
+use super::Tracer;
 use super::fault::Problem;
-use super::grade::{Focus, Grade, best, loss, narrow_down};
-use super::shape::{Slot, attribute_read, find, literal};
-use super::wording::text_of;
-use super::{Tracer, shortened};
+use super::grade::{Focus, Grade, best, narrow_down};
+use super::shape::{attribute_read, find, literal};
 
 /// How many candidates one inquiry grades, past which it makes do with the best so far.
 pub(super) const MOST_EFFORT: usize = 200_000;
-/// How many elements inside misses are tried in one step.
-const MOST_INSIDE: usize = 20_000;
 
 #[derive(Clone)]
 pub(super) struct Candidate<'a> {
@@ -24,7 +19,7 @@ pub(super) struct Candidate<'a> {
     pub focus: Focus,
 }
 
-fn dead_end<'a>(grade: Grade, focus: &Focus) -> Vec<Candidate<'a>> {
+pub(super) fn dead_end<'a>(grade: Grade, focus: &Focus) -> Vec<Candidate<'a>> {
     vec![Candidate { item: None, grade, focus: focus.clone() }]
 }
 
@@ -57,7 +52,7 @@ impl<'a> Tracer<'a, '_> {
         if exact.is_empty() { self.near(items, focus) } else { exact }
     }
 
-    fn exact(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
+    pub(super) fn exact(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
         let (page, read) = (self.subject.shape.page_of(items), attribute_read(items));
         let found = self.probe.items(items).into_iter().filter(|item| !item.is_empty());
         let candidate = |item: Held<'a>| {
@@ -74,99 +69,6 @@ impl<'a> Tracer<'a, '_> {
             found.iter_mut().for_each(|one| one.focus.attribute.clone_from(&focus.attribute));
         }
         found
-    }
-
-    /// The misses of an expression that gives nothing.
-    fn near(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
-        let nothing = |focus: &Focus, message: &str| dead_end(focus.fails(loss::NOTHING, message), focus);
-        match items {
-            Expr::Var(var) if let Some(&selection) = self.empty_selections.get(var) => {
-                self.candidates(selection, &self.at(*var, focus))
-            }
-            Expr::Var(var) => match self.trails.get(&Slot::Var(*var)).and_then(|trail| trail.miss.clone()) {
-                Some(miss) => dead_end(Grade::failed(loss::NOTHING, miss), focus),
-                None => nothing(focus, "this finds nothing"),
-            },
-            Expr::If(parts) => match (self.probe.value(&parts[0]).is_true(), &parts[2]) {
-                (true, _) => self.candidates(&parts[1], focus),
-                (false, Expr::Empty(Type::Json)) => nothing(focus, "this needs a list, and there is none"),
-                (false, otherwise) => self.candidates(otherwise, focus),
-            },
-            Expr::Nth(_) | Expr::For(_) => {
-                let all = self.candidates(items.parts()[0], focus);
-                let exact = Vec::from_iter(all.iter().filter(|one| one.grade.is_exact()));
-                let Some(last) = exact.last() else { return all };
-                let message =
-                    format!("nothing is at this position among {}", counted(exact.len() as u64, "match"));
-                dead_end(last.grade.clone().and(last.focus.fails(loss::OTHER_VALUE, message)), &last.focus)
-            }
-            Expr::Call { function, arguments, page } => {
-                self.near_call(items, *function, arguments, *page, focus)
-            }
-            _ => nothing(focus, "this finds nothing"),
-        }
-    }
-
-    fn near_call(
-        &mut self,
-        call: &'a Expr,
-        function: Function,
-        arguments: &'a [Expr],
-        page: Option<Var>,
-        focus: &Focus,
-    ) -> Vec<Candidate<'a>> {
-        use Function::*;
-        let grade = match (function, page) {
-            (InDocumentOrder | Outermost | Reversed | Array, _) => {
-                return self.candidates(&arguments[0], focus);
-            }
-            (Member | Child, _) => return self.members(arguments, focus),
-            (ElementsInside | NodesInside, Some(page)) => return self.inside(&arguments[0], page, focus),
-            (MemberNode, Some(page)) => {
-                let (wanted, mut all) =
-                    (self.text(&arguments[1]), self.children(&arguments[0], &[], page, focus));
-                for one in &mut all {
-                    let Some(node) = one.item.as_ref().and_then(Held::node) else {
-                        one.grade = Grade::failed(
-                            loss::NOTHING,
-                            one.focus.missing(&wanted, quoted(&wanted), None, false),
-                        );
-                        continue;
-                    };
-                    let key = text_of(&walk::key(node, self.probe.page(page)));
-                    one.grade = self.wrong_value(&wanted, &key, &one.focus, quoted);
-                }
-                narrow_down(&mut all, |one| &one.grade);
-                return all;
-            }
-            (ChildrenBetween, _) => focus.fails(loss::NOTHING, "there is no such child"),
-            (Matches, _) => {
-                let text = shortened(&self.text(&arguments[1]));
-                focus.fails(loss::NOTHING, format!("the regex finds nothing in `{text}`"))
-            }
-            (TypedObject, _) => {
-                let (script, wanted) = (self.text(&arguments[0]), self.text(&arguments[1]));
-                let actual = script.split_once("\"@type\"").and_then(|(_, rest)| rest.split('"').nth(1));
-                self.wrong_value(&wanted, actual.unwrap_or_default(), focus, |name| {
-                    format!("\"@type\": \"{name}\"")
-                })
-            }
-            (ReadJson, _) => focus.fails(loss::NOTHING, "the text here is not JSON"),
-            (_, Some(page)) if let Some((node, name)) = attribute_read(call) => {
-                let Some(node) = self.probe.value(node).node() else { return Vec::new() };
-                let grade = self.no_attribute(node, &name, page, focus);
-                return dead_end(grade, &Focus { attribute: Some(name), ..focus.clone() });
-            }
-            _ => {
-                let is_lazy =
-                    |argument: &&Expr| matches!(self.plan.type_of(argument), Type::Sequence(_) | Type::Json);
-                let from = arguments.iter().find(is_lazy).and_then(|from| self.nearest(from, focus));
-                let is_text = matches!(self.plan.type_of(call), Type::Text | Type::Datum | Type::Result(_));
-                let message = if is_text { "this matches, but gives no text" } else { "this finds nothing" };
-                from.filter(|from| !from.is_exact()).unwrap_or_else(|| focus.fails(loss::NOTHING, message))
-            }
-        };
-        dead_end(grade, focus)
     }
 
     /// The candidates of a filter, or of something that is worked out for each item.
@@ -195,91 +97,6 @@ impl<'a> Tracer<'a, '_> {
         narrow_down(&mut found, |one| &one.grade);
         found
     }
-
-    fn of_nodes(
-        &mut self,
-        nodes: Vec<Node>,
-        page: Var,
-        from: &Candidate<'a>,
-        focus: &Focus,
-    ) -> Vec<Candidate<'a>> {
-        if nodes.is_empty() {
-            let focus = focus.on(from.focus.spot.clone());
-            return dead_end(
-                from.grade.clone().and(focus.fails(loss::NOTHING, "there is nothing inside this")),
-                &focus,
-            );
-        }
-        let candidate = |node: Node| {
-            let focus = focus.on(Some(self.spot_of_node(node, page)));
-            Candidate { item: Some(node.into()), grade: from.grade.clone(), focus }
-        };
-        nodes.into_iter().map(candidate).collect()
-    }
-
-    /// The children of a node, or those between two `bounds`.
-    fn children(
-        &mut self,
-        parent: &'a Expr,
-        bounds: &'a [Expr],
-        page: Var,
-        focus: &Focus,
-    ) -> Vec<Candidate<'a>> {
-        let mut bounds =
-            bounds.iter().map(|bound| self.probe.value(bound).datum().and_then(|bound| bound.as_i64()));
-        let (from, to) = (bounds.next().flatten().unwrap_or(0), bounds.next().flatten().unwrap_or(i64::MAX));
-        let Some(parent) = self.exact(parent, focus).pop() else { return Vec::new() };
-        let node = parent.item.as_ref().and_then(Held::node);
-        let children =
-            node.into_iter().flat_map(|node| walk::children(node, from, to, false, self.probe.page(page)));
-        self.of_nodes(children.collect(), page, &parent, focus)
-    }
-
-    fn inside(&mut self, roots: &'a Expr, page: Var, focus: &Focus) -> Vec<Candidate<'a>> {
-        let (mut roots, mut found) = (self.candidates(roots, focus), Vec::new());
-        // Small ones first, or the page's wrappers would use up the effort.
-        let size = |one: &Candidate<'_>| one.focus.spot.as_ref().map(super::Spot::len);
-        roots.sort_by(|a, b| a.grade.compare(&b.grade).then(size(a).cmp(&size(b))));
-        for root in roots {
-            match root.item.as_ref().and_then(Held::node) {
-                Some(node) if found.len() < MOST_INSIDE => {
-                    let inside = dom::descendant_elements(node, self.probe.page(page)).collect();
-                    found.extend(self.of_nodes(inside, page, &root, focus));
-                }
-                Some(_) => break,
-                None => found.push(root),
-            }
-        }
-        found
-    }
-
-    /// The members that may be the one which a JSON path wants.
-    fn members(&mut self, arguments: &'a [Expr], focus: &Focus) -> Vec<Candidate<'a>> {
-        let (wanted, mut found) = (self.text(&arguments[1]), Vec::new());
-        for one in self.candidates(&arguments[0], focus) {
-            let Some(object) = one.item.as_ref().and_then(Held::json) else {
-                found.push(one);
-                continue;
-            };
-            let none = Grade::failed(loss::NOTHING, one.focus.missing(&wanted, quoted(&wanted), None, false));
-            found.extend(dead_end(one.grade.clone().and(none), &one.focus));
-            for (key, value) in json::members(object).take(MOST_INSIDE) {
-                let focus = focus.on(Some(self.spot_of_json(&value, Some(&key))));
-                let (item, grade) = match (Held::from(value), key == wanted) {
-                    (item, false) => (item, self.wrong_value(&wanted, &key, &focus, quoted)),
-                    (item, true) if item.is_empty() => (item, focus.fails(loss::CLOSE, "this list is empty")),
-                    (item, true) => (item, Grade::PASSED),
-                };
-                found.push(Candidate { item: Some(item), grade: one.grade.clone().and(grade), focus });
-            }
-        }
-        narrow_down(&mut found, |one| &one.grade);
-        found
-    }
-}
-
-fn quoted(key: &str) -> String {
-    format!("\"{key}\"")
 }
 
 /// Has the fault of a missing attribute name the value that the filter wanted of it.

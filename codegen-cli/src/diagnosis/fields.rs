@@ -45,6 +45,11 @@ impl Tally {
         other.examples.iter().for_each(|example| self.show(|| example.clone()));
     }
 
+    /// Whether it was ever empty or not converted.
+    pub fn has_gap(&self) -> bool {
+        self.filled < self.total || self.unconverted > 0
+    }
+
     fn show(&mut self, example: impl FnOnce() -> String) {
         let example = (self.examples.len() < EXAMPLES).then(example);
         self.examples.extend(example.filter(|example| !self.examples.contains(example)));

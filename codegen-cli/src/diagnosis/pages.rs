@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use scrapec::program::{self, CommonOptions, FetchOptions, RunOptions, Settings, Stop, write_json};
+use scrapec::program::{self, CommonOptions, FetchOptions, RunOptions, Settings, write_json};
 use scrapec::{Context, Input};
 use scrapec_pipeline::counted;
 use serde_json::Value;
@@ -80,11 +80,9 @@ pub fn examine_all(
         let line: Value = serde_json::from_slice(line).unwrap_or_default();
         let findings = line["data"].as_u64().and_then(|ticket| waiting().remove(&ticket));
         findings.into_iter().for_each(|findings| each(line["source"].as_str().unwrap_or_default(), findings));
-    });
-    match summary {
-        Ok(_) if tickets.into_inner() == 0 => Err(Failure::WhileRunning(NO_PAGES.to_owned())),
-        Ok(summary) => Ok(Unread(summary.failures())),
-        Err(Stop::Mistake(message)) => Err(Failure::mistake(message)),
-        Err(stop) => Err(Failure::WhileRunning(stop.to_string())),
+    })?;
+    match tickets.into_inner() {
+        0 => Err(Failure::WhileRunning(NO_PAGES.to_owned())),
+        _ => Ok(Unread(summary.failures())),
     }
 }

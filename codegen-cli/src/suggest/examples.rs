@@ -1,6 +1,6 @@
 //! The pages, and the values that the user expects of each.
 
-use scrapec::program::{self, RunOptions, Stop, split_pairs, write_json};
+use scrapec::program::{self, RunOptions, split_pairs, write_json};
 use scrapec::{Context, Error, Input};
 use serde_json::Value;
 
@@ -92,10 +92,7 @@ fn read_pages(mut options: RunOptions) -> Result<Vec<Example>, Failure> {
     (options.with_source, options.common.quiet) = (true, true);
     let mut lines = Vec::<Value>::new();
     let keep = |line: &[u8]| lines.extend(serde_json::from_slice(line).ok());
-    let summary = program::run_with(&whole_page, options, keep).map_err(|stop| match stop {
-        Stop::Mistake(reason) => Failure::mistake(reason),
-        other => Failure::WhileRunning(other.to_string()),
-    })?;
+    let summary = program::run_with(&whole_page, options, keep)?;
     if summary.failures() > 0 || lines.is_empty() {
         let problem = if summary.failures() > 0 { "a page could not be read" } else { "there are no pages" };
         return Err(Failure::WhileRunning(format!("{problem}; name the files or URLs of example pages")));

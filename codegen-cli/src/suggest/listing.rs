@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::labels;
+use super::matcher::Matcher;
 use super::names::{Topic, is_navigation};
 use super::records::Records;
-use super::selector::{Axis, Compound, Matcher, Selector, Test};
+use super::selector::{Axis, Compound, Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
 use super::text::{has_digit, is_figure, letters};

@@ -8,6 +8,7 @@ mod graphquery;
 mod json_spots;
 mod labels;
 mod listing;
+mod matcher;
 mod names;
 mod nearest;
 mod recipes;

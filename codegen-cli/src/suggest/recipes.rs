@@ -1,15 +1,15 @@
 //! Chooses how to get one field: the cheapest recipe that gives the right values when it is run.
 
 use std::collections::HashSet;
-
 use std::rc::Rc;
 
 use super::cut::cuts;
 use super::draft::{Field, List, Recipe, Spacing, Syntax};
 use super::examples::Example;
+use super::matcher::Matcher;
 use super::names::Topic;
 use super::records::Records;
-use super::selector::{Matcher, Selector, Test};
+use super::selector::{Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
 use super::text::{has_digit, is_figure, tidy};

@@ -3,11 +3,11 @@
 use super::draft::{Field, List, Syntax};
 use super::examples::{Example, Examples};
 use super::listing::{self, Evidence};
+use super::matcher::Matcher;
 use super::names::Topic;
 use super::nearest::not_found;
 use super::recipes::{Lead, Task};
 use super::records::{self, Records};
-use super::selector::Matcher;
 use super::spots::{self, Spot};
 use super::text::has_digit;
 use super::trial::{self, Fit, Rows};
