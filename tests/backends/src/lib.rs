@@ -1,7 +1,8 @@
-//! Runs one pattern through both back ends, on every set of instructions.
+//! Runs one pattern through both back ends, on every set of instructions, with and without the passes.
 
 pub mod cases;
 pub mod generate;
+pub mod passes;
 pub mod streams;
 
 /// Being ordinary source, this is also where generated code is shown to raise no lint.
@@ -9,8 +10,11 @@ mod compiled {
     include!(concat!(env!("OUT_DIR"), "/compiled.rs"));
 }
 
-use scrapec::compiler::{self, Language, Plan, Source};
-use scrapec::{Compiled, Context, Error, Input, Instructions, PageRequest, Warning, interpreter};
+use std::ops::Deref;
+
+use passes::Plans;
+use scrapec::compiler::{self, Language};
+use scrapec::{Compiled, Context, Error, Input, Instructions, PageRequest, interpreter};
 
 pub use streams::Run;
 
@@ -22,25 +26,30 @@ fn run_compiled<P: Compiled>(input: Input<'_>, context: &mut Context) -> Result<
     P::extract_with(input, context).map(|result| serde_json::to_string(&result).unwrap())
 }
 
-/// A pattern that the build script compiled, and its plan.
+/// A pattern that the build script compiled, and its plans.
 pub struct Pattern {
-    /// As it is written.
-    pub text: String,
-    /// What the interpreter runs.
-    pub plan: Plan,
+    plans: Plans,
     /// The generated matcher.
     pub compiled: Run,
     request: Request,
     extent: GetExtent,
 }
 
+impl Deref for Pattern {
+    type Target = Plans;
+
+    fn deref(&self) -> &Plans {
+        &self.plans
+    }
+}
+
 impl Pattern {
     /// Plans a pattern and finds its compiled form.
     pub fn new(language: &str, text: &str) -> Result<Pattern, compiler::Error> {
-        let plan = compiler::plan(&Source::new("pattern", text, Language::named(language).unwrap()))?;
+        let plans = Plans::new(text, Language::named(language).unwrap())?;
         let found = compiled::ALL.iter().find(|entry| (entry.0, entry.1) == (language, text));
         let &(_, _, compiled, request, extent) = found.expect("the build script compiled it");
-        Ok(Pattern { text: text.to_owned(), plan, compiled, request, extent })
+        Ok(Pattern { plans, compiled, request, extent })
     }
 
     /// It, for streaming documents through both back ends.
@@ -58,23 +67,15 @@ impl Pattern {
 
     /// The result as JSON text, once all the ways to get it are found to agree, warnings included.
     pub fn extract(&self, input: Input<'_>, context: &Context) -> Result<String, Error> {
-        let interpreted = |input: Input<'_>, context: &mut Context| {
-            interpreter::extract(&self.plan, input, context)
-                .map(|result| serde_json::to_string(&result).unwrap())
-        };
-        let outcome = |run: &dyn Fn(Input<'_>, &mut Context) -> _,
-                       instructions|
-         -> (Result<String, Error>, Vec<Warning>) {
-            let mut context = context.clone().instructions(instructions);
-            (run(input, &mut context), context.take_warnings())
-        };
-        let expected = outcome(&interpreted, Instructions::PORTABLE);
-        let compiled =
-            Instructions::available().into_iter().map(|one| ("compiled", one, outcome(&self.compiled, one)));
+        let with = |instructions| context.clone().instructions(instructions);
+        let expected = self.interpret(input, &with(Instructions::PORTABLE));
+        let compiled = Instructions::available().into_iter().map(|one| {
+            let mut context = with(one);
+            ("compiled", one, ((self.compiled)(input, &mut context), context.take_warnings()))
+        });
         let best = Instructions::best();
-        for (backend, instructions, found) in
-            compiled.chain([("interpreted", best, outcome(&interpreted, best))])
-        {
+        let interpreted = ("interpreted", best, passes::interpret(&self.plan, input, &with(best)));
+        for (backend, instructions, found) in compiled.chain([interpreted]) {
             assert_eq!(
                 found,
                 expected,

@@ -1,4 +1,4 @@
-//! Compiled and interpreted, vector and portable: all give the same result.
+//! Compiled and interpreted, vector and portable, with and without the passes: all give the same result.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,7 +6,8 @@ use std::sync::Arc;
 use fastrand::Rng;
 use scrapec::compiler::{Language, Source, explain, plan};
 use scrapec::{Context, FetchError, Fetcher, Response};
-use scrapec_backend_tests::generate::{LANGUAGES, page};
+use scrapec_backend_tests::generate::{LANGUAGES, needles, page};
+use scrapec_backend_tests::passes::Plans;
 use scrapec_backend_tests::{Pattern, streams};
 
 /// Answers each URL with a page of its own, or now and then with 404.
@@ -42,6 +43,36 @@ fn on_generated_pages_and_patterns() {
         }
         assert!(fruitful * 4 > runs, "only {fruitful} of {runs} {} runs found anything", language.name);
     }
+}
+
+/// `SCRAPEC_ROUNDS` asks for a longer run.
+#[test]
+fn on_pages_that_hide_what_a_pattern_needs() {
+    let rounds = std::env::var("SCRAPEC_ROUNDS").map_or(12, |rounds| rounds.parse().unwrap());
+    let (context, mut runs, mut fruitful, mut hidden) = (context(), 0, 0, 0);
+    for seed in 0..rounds {
+        let mut rng = Rng::with_seed(seed);
+        for (language, text, needle) in needles::patterns(seed) {
+            let compiled = (seed == 0).then(|| Pattern::new(language, &text).unwrap());
+            let plans = Plans::new(&text, Language::named(language).unwrap()).unwrap();
+            let extract = |page: &[u8]| match &compiled {
+                Some(pattern) => pattern.extract(page.into(), &context),
+                None => plans.interpret(page.into(), &context).0,
+            };
+            let for_nothing = extract(b"");
+            for _ in 0..if seed == 0 { 60 } else { 20 } {
+                let page = needle.page(&mut rng);
+                let is_found = extract(&page) != for_nothing;
+                let is_hidden =
+                    text.contains(needle.value) && !String::from_utf8_lossy(&page).contains(needle.value);
+                runs += 1;
+                fruitful += usize::from(is_found);
+                hidden += usize::from(is_found && is_hidden);
+            }
+        }
+    }
+    println!("of {runs} runs, {fruitful} found something, {hidden} of them without the value in the page");
+    assert!(fruitful * 5 > runs && hidden * 20 > runs);
 }
 
 #[test]

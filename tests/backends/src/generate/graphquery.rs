@@ -9,6 +9,8 @@ pub(super) const GENERATOR: Generator = Generator {
         include_str!("../../../../benches/patterns/links.gq"),
         include_str!("../../../../benches/patterns/article.gq"),
         include_str!("../../../../benches/patterns/headings.gq"),
+        include_str!("../../../../benches/patterns/rare.gq"),
+        r##"{ a `css("#footer a[rel~=nofollow]");string()` b `xpath("//*[@itemprop='author']");eq("0")` }"##,
         r#"{ rows `css("ul > li:nth-child(odd):has(a)")` [ row `xpath("//a[last()]");string()` ]
              name `jsonld("NewsArticle, Article");json("author.name")` years `regex("\b20\d\d\b");eq("-1")` }"#,
     ],

@@ -4,6 +4,8 @@
 
 mod data_def;
 mod graphquery;
+mod haystacks;
+pub mod needles;
 mod scrapemark;
 
 use fastrand::Rng;

@@ -8,6 +8,7 @@ pub(super) const GENERATOR: Generator = Generator {
     realistic: &[
         include_str!("../../../../benches/patterns/links.smark"),
         include_str!("../../../../benches/patterns/title.smark"),
+        "{* <blockquote class='twitter-tweet'><a href='{{ [] }}'/></blockquote> *}",
         "{{ text }}{{ source|html }}",
         "{* <li>{* <a href='{{ [items].url|abs }}'/> *}{{ [items].text }}{* <img src='{{ [items].[images] }}'> *}</li> *}",
         "{* <meta property='og:{{ [tags].name }}' content='{{ [tags].value }}'> *}{* © {{ year|number }} rights *}",

@@ -1,0 +1,46 @@
+//! Compares a plan with the one that its front end wrote, which skips nothing and never stops early.
+
+use scrapec_compiler::{Plan, Source, Written};
+use scrapec_runtime::{Context, Error, Input, Warning};
+
+/// A result as JSON text, and the warnings that came with it.
+pub type Outcome = (Result<String, Error>, Vec<Warning>);
+
+/// What the interpreter makes of `input`.
+pub fn interpret(plan: &Plan, input: Input<'_>, context: &Context) -> Outcome {
+    let mut context = context.clone();
+    let result = scrapec_interpreter::extract(plan, input, &mut context);
+    (result.map(|result| serde_json::to_string(&result).unwrap()), context.take_warnings())
+}
+
+/// A pattern's plan, with and without the passes.
+pub struct Plans {
+    /// The pattern as it is written.
+    pub text: String,
+    /// With them.
+    pub plan: Plan,
+    /// Without them.
+    pub plain: Plan,
+}
+
+impl Plans {
+    /// Plans `text` both ways.
+    pub fn new(text: &str, language: scrapec_compiler::Language) -> Result<Plans, scrapec_compiler::Error> {
+        let source = Source::new("pattern", text, language);
+        let plan = scrapec_compiler::plan(&source)?;
+        let plain = Plan { line_breaks: plan.line_breaks.clone(), ..Written::of(source).unwrap().plan };
+        Ok(Plans { text: text.to_owned(), plan, plain })
+    }
+
+    /// The outcome, once the passes are found not to change it.
+    pub fn interpret(&self, input: Input<'_>, context: &Context) -> Outcome {
+        let found = interpret(&self.plan, input, context);
+        let expected = interpret(&self.plain, input, context);
+        let about = || format!("with and without the passes: {}\non {:?}", self.text, input.decode());
+        // Work that is skipped cannot run into a limit.
+        if !matches!(expected.0, Err(Error::TooTangled | Error::Backtracking(_))) {
+            assert_eq!(found, expected, "{}", about());
+        }
+        found
+    }
+}
