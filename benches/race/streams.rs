@@ -58,9 +58,11 @@ where
         entrant("compiled", move |page, sink| {
             records().read(page.bytes()).for_each(|record| sink.take(&record.unwrap()))
         }),
+        // Its records are those above, as JSON values with their keys sorted.
         entrant("interpreted", move |page, sink| {
             loaded.records().unwrap().read(page.bytes()).for_each(|record| sink.take(&record.unwrap()));
-        }),
+        })
+        .yardstick(),
     );
     table.run(workload.race(*workload.inputs.last().unwrap(), vec![push, owned]));
 }

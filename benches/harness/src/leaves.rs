@@ -18,6 +18,13 @@ impl Leaves {
         Leaves::gather(|leaves| leaves.add(result))
     }
 
+    /// Those of a file of JSON lines.
+    pub fn of_lines(lines: Vec<u8>) -> Leaves {
+        // Unlike serde_json's, its values keep their members in order.
+        let values = sonic_rs::Deserializer::from_slice(&lines).into_stream::<sonic_rs::Value>();
+        Leaves::gather(|leaves| values.map_while(Result::ok).for_each(|value| leaves.add(&value)))
+    }
+
     /// Those that `work` adds.
     pub fn gather(work: impl FnOnce(&mut Leaves)) -> Leaves {
         let mut leaves = Leaves::default();

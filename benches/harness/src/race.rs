@@ -7,10 +7,11 @@ use crate::{Entrant, Input, Leaves, Page};
 
 /// Quick work is repeated until a turn takes this long.
 const TURN: Duration = Duration::from_millis(5);
-/// Rounds go on for this long, and there are at least [`FEWEST_ROUNDS`].
-const RACE: Duration = Duration::from_millis(600);
-const FEWEST_ROUNDS: usize = 3;
-/// A peer that takes this many times as long as the fastest in the first round drops out.
+/// An entrant has turns until it has run this long.
+const ALLOWANCE: Duration = Duration::from_millis(200);
+/// One that takes less than this for a pass has at least two.
+const SLOW_PASS: Duration = Duration::from_secs(1);
+/// A peer that takes this many times as long as the fastest drops out.
 const HOPELESS: u32 = 2;
 const LOOP: Duration = Duration::from_secs(3);
 
@@ -88,20 +89,20 @@ impl Race {
     }
 
     pub(crate) fn time(&self, pages: &'static [Page]) -> Times {
-        let start = |entrant| Runner { entrant, best: pass(entrant, pages, 1) };
+        let start = |entrant| Runner::start(entrant, pages);
         let mut ours: Vec<_> = self.ours().map(start).collect();
         let mut peers: Vec<_> = self.peers.iter().map(start).enumerate().collect();
-        let (began, mut rounds) = (Instant::now(), 1);
         // Taking turns spreads the machine's noise over all entrants.
-        while rounds < FEWEST_ROUNDS || began.elapsed() < RACE {
+        loop {
             peers.sort_by_key(|(_, peer)| peer.best);
             let limit = (peers[0].1.best * HOPELESS).max(TURN);
             peers.retain(|(_, peer)| peer.best <= limit);
-            for runner in ours.iter_mut().chain(peers.iter_mut().map(|(_, peer)| peer)) {
-                let repeats = TURN.div_duration_f64(runner.best).ceil() as u32;
-                runner.best = runner.best.min(pass(runner.entrant, pages, repeats));
+            let runners = ours.iter_mut().chain(peers.iter_mut().map(|(_, peer)| peer));
+            let due: Vec<_> = runners.filter(|runner| !runner.is_done()).collect();
+            if due.is_empty() {
+                break;
             }
-            rounds += 1;
+            due.into_iter().for_each(|runner| runner.take_turn(pages));
         }
         let mut times = ours.iter().map(|runner| runner.best);
         let row =
@@ -113,22 +114,38 @@ impl Race {
     /// Runs only the entrant called `name`, and gives its best time.
     pub(crate) fn repeat(&self, name: &str, pages: &'static [Page]) -> Duration {
         let entrant = self.ours().chain(&self.peers).find(|one| one.name == name).expect("no such entrant");
-        let (began, mut best) = (Instant::now(), pass(entrant, pages, 1));
-        while began.elapsed() < LOOP {
-            best = best.min(pass(entrant, pages, TURN.div_duration_f64(best).ceil() as u32));
+        let mut runner = Runner::start(entrant, pages);
+        while runner.spent < LOOP {
+            runner.take_turn(pages);
         }
-        best
+        runner.best
     }
 }
 
 struct Runner<'r> {
     entrant: &'r Entrant,
+    /// For one pass over the pages.
     best: Duration,
+    spent: Duration,
+    turns: usize,
 }
 
-/// The mean time of a pass over the pages.
-fn pass(entrant: &Entrant, pages: &'static [Page], repeats: u32) -> Duration {
-    let start = Instant::now();
-    (0..repeats).for_each(|_| pages.iter().for_each(|page| (entrant.run)(black_box(page))));
-    start.elapsed() / repeats
+impl<'r> Runner<'r> {
+    fn start(entrant: &'r Entrant, pages: &'static [Page]) -> Self {
+        let mut runner = Runner { entrant, best: Duration::MAX, spent: Duration::ZERO, turns: 0 };
+        runner.take_turn(pages);
+        runner
+    }
+
+    fn is_done(&self) -> bool {
+        self.spent >= ALLOWANCE && (self.turns > 1 || self.best >= SLOW_PASS)
+    }
+
+    fn take_turn(&mut self, pages: &'static [Page]) {
+        let (passes, start) = (TURN.div_duration_f64(self.best).ceil() as u32, Instant::now());
+        (0..passes).for_each(|_| pages.iter().for_each(|page| (self.entrant.run)(black_box(page))));
+        let time = start.elapsed();
+        (self.best, self.spent, self.turns) =
+            (self.best.min(time / passes), self.spent + time, self.turns + 1);
+    }
 }
