@@ -73,7 +73,7 @@ impl Cache {
         let (url, content_type) = (page.url.unwrap_or_default(), page.content_type.unwrap_or_default());
         file.write_all(format!("{FORMAT}\n{name}\n{url}\n{content_type}\n").as_bytes())
             .map_err(cannot_write)?;
-        let length = io::copy(&mut page.body.take(self.max_body + 1), &mut file)
+        let length = io::copy(&mut page.body.take(self.max_body.saturating_add(1)), &mut file)
             .map_err(Error::cannot("download", name))?;
         if length > self.max_body {
             return Err(Error::new(format!(
