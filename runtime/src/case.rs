@@ -15,6 +15,12 @@ pub fn folded(text: &str) -> String {
     text.chars().map(fold).collect()
 }
 
+/// Whether the two differ in nothing but case.
+#[inline]
+pub(crate) fn same_ignoring_case(a: &str, b: &str) -> bool {
+    a.chars().map(fold).eq(b.chars().map(fold))
+}
+
 /// Whether two names are the same, ignoring case. An ASCII name equals only an ASCII name.
 #[inline]
 pub(crate) fn same_name(a: &[u8], b: &[u8]) -> bool {
@@ -23,7 +29,7 @@ pub(crate) fn same_name(a: &[u8], b: &[u8]) -> bool {
 
 #[cold]
 fn same_beyond_ascii(a: &[u8], b: &[u8]) -> bool {
-    String::from_utf8_lossy(a).chars().map(fold).eq(String::from_utf8_lossy(b).chars().map(fold))
+    same_ignoring_case(&String::from_utf8_lossy(a), &String::from_utf8_lossy(b))
 }
 
 /// The first UTF-8 bytes of all the characters that fold to `lower`.

@@ -1,9 +1,10 @@
-//! Writes a job's description as the expression that builds it.
+//! Writes what describes a plan's extent, or a job, as the expression that builds it.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use scrapec_runtime::Backtracking;
 use scrapec_runtime::job::*;
+use scrapec_runtime::stream::{Cutting, Extent, JsonRead, JsonStep, Part, Reach};
 
 /// A value that can be written as an expression.
 pub(super) trait Spelled {
@@ -12,21 +13,20 @@ pub(super) trait Spelled {
 
 impl Spelled for String {
     fn spelled(&self) -> TokenStream {
-        quote!(#self.into())
+        quote!(::std::borrow::ToOwned::to_owned(#self))
     }
 }
 
-impl Spelled for bool {
-    fn spelled(&self) -> TokenStream {
-        self.to_token_stream()
-    }
+macro_rules! spell_as_literals {
+    ($($ty:ty),*) => {$(
+        impl Spelled for $ty {
+            fn spelled(&self) -> TokenStream {
+                self.to_token_stream()
+            }
+        }
+    )*};
 }
-
-impl Spelled for usize {
-    fn spelled(&self) -> TokenStream {
-        Literal::usize_unsuffixed(*self).into_token_stream()
-    }
-}
+spell_as_literals!(bool, u32, usize, &str);
 
 impl Spelled for Backtracking {
     fn spelled(&self) -> TokenStream {
@@ -52,9 +52,9 @@ impl<T: Spelled> Spelled for Vec<T> {
     }
 }
 
-/// A line for each type: its name, then the path and fields of each of its forms.
+/// Takes a module of the runtime, then a line for each type: its name, and the path and fields of each form.
 macro_rules! spell {
-    ($($ty:ident: $($($path:ident)::+ { $($field:ident),* }),+;)*) => {$(
+    (in $module:ident; $($ty:ident: $($($path:ident)::+ { $($field:ident),* }),+;)*) => {$(
         impl Spelled for $ty {
             fn spelled(&self) -> TokenStream {
                 match self {$(
@@ -62,7 +62,7 @@ macro_rules! spell {
                         let names: &[&str] = &[$(stringify!($field)),*];
                         let values: &[TokenStream] = &[$($field.spelled()),*];
                         let names = names.iter().map(|name| format_ident!("{name}"));
-                        quote!(rt::job$(::$path)+ { #(#names: #values),* })
+                        quote!(rt::$module$(::$path)+ { #(#names: #values),* })
                     }
                 )+}
             }
@@ -71,6 +71,33 @@ macro_rules! spell {
 }
 
 spell! {
+    in stream;
+    Extent: Extent { parts, cutting, charset, page_warnings };
+    Part: Part { path, is_list, reach };
+    Cutting: Cutting::Never {}, Cutting::Sequence {}, Cutting::Tree {}, Cutting::Json { is_strict };
+    Reach: Reach {
+        survives_cuts, can_settle, has_small_records, choices, reads_base, reads_root_attributes, stand_in, reads
+    };
+    JsonRead: JsonRead { path, gives_records };
+}
+
+impl Spelled for JsonStep {
+    fn spelled(&self) -> TokenStream {
+        match self {
+            JsonStep::Child(key, index) => {
+                let (key, index) = (key.spelled(), index.spelled());
+                quote!(rt::stream::JsonStep::Child(#key, #index))
+            }
+            JsonStep::At(position) => quote!(rt::stream::JsonStep::At(#position)),
+            JsonStep::Each { takes_items } => {
+                quote!(rt::stream::JsonStep::Each { takes_items: #takes_items })
+            }
+        }
+    }
+}
+
+spell! {
+    in job;
     Job: Job { elements, import, filters, export };
     Element: Element { name, is_produced };
     Import: Import::Documents { origin, encoding, selector }, Import::Query { database, sql };

@@ -52,12 +52,17 @@ impl Target {
             derives: Vec::new(),
         }
     }
+
+    /// Where nested types stay: `story_types` for `Story`.
+    fn types_module(&self) -> Ident {
+        format_ident!("{}_types", self.name.unraw().to_string().to_snake_case())
+    }
 }
 
-/// The result type and its matcher. Nested types stay in a module named after it: `story_types` for `Story`.
+/// The result type and its matcher.
 pub fn items(plan: &Plan, target: &Target) -> TokenStream {
     let Target { name, visibility, attributes, scrapec, .. } = target;
-    let module = format_ident!("{}_types", name.unraw().to_string().to_snake_case());
+    let module = target.types_module();
     let module_doc = format!(" The types that make up `{name}`.");
     let emitter = Emitter::new(plan, name);
     let (types, matcher) = (emitter.types(target), emitter.matcher());

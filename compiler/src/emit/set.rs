@@ -1,8 +1,7 @@
 //! Writes a set of patterns: a struct with a result for each, and a matcher that runs them on one document.
 
-use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 
 use super::{Target, type_name};
@@ -29,7 +28,7 @@ pub enum Matcher {
 /// The set's type and matcher. A planned member `links` of `Page` has the type `page_types::links::Links`.
 pub fn items(members: &[Member], target: &Target) -> TokenStream {
     let Target { name, visibility, attributes, scrapec, .. } = target;
-    let module = format_ident!("{}_types", name.unraw().to_string().to_snake_case());
+    let module = target.types_module();
     let module_doc = format!(" The patterns that make up `{name}`.");
     let (mut modules, mut types) = (Vec::new(), Vec::new());
     for Member { name, docs, matcher } in members {

@@ -2,18 +2,18 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
-use scrapec_runtime::stream::{Cutting, Extent, JsonRead, JsonStep, Part, Reach};
 use syn::Member;
 use syn::ext::IdentExt;
 
 use super::Emitter;
+use super::description::Spelled;
 use crate::ir::Type;
 use crate::passes::extent::{Leaf, leaves};
 
 impl Emitter<'_> {
     /// The items of `rt::Compiled` that describe the parts of the result.
     pub(super) fn extent_items(&self) -> TokenStream {
-        let extent = extent(&self.plan.extent);
+        let extent = self.plan.extent.spelled();
         let visits = leaves(self.plan).into_iter().enumerate().map(|(part, leaf)| {
             let (part, members) = (Literal::usize_unsuffixed(part), self.members(&leaf));
             let method = if matches!(leaf.ty, Type::List(_)) { quote!(list) } else { quote!(field) };
@@ -114,73 +114,4 @@ impl Emitter<'_> {
         let fields = leaf.fields.iter().map(|&(record, field)| self.names.fields(record)[field].clone());
         wrapper.into_iter().chain(fields).collect()
     }
-}
-
-fn string(text: &str) -> TokenStream {
-    quote!(::std::borrow::ToOwned::to_owned(#text))
-}
-
-fn list<T>(items: &[T], item: impl Fn(&T) -> TokenStream) -> TokenStream {
-    let items = items.iter().map(item);
-    quote!(::std::vec![#(#items),*])
-}
-
-fn option<T>(value: Option<T>, some: impl Fn(T) -> TokenStream) -> TokenStream {
-    value
-        .map(some)
-        .map_or(quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
-}
-
-fn extent(Extent { parts, cutting, charset, page_warnings }: &Extent) -> TokenStream {
-    let cutting = match cutting {
-        Cutting::Never => quote!(Never),
-        Cutting::Sequence => quote!(Sequence),
-        Cutting::Tree => quote!(Tree),
-        Cutting::Json { is_strict } => quote!(Json { is_strict: #is_strict }),
-    };
-    let (parts, page_warnings) = (list(parts, part), list(page_warnings, |place| string(place)));
-    let charset = option(*charset, |charset| quote!(#charset));
-    quote!(rt::stream::Extent { parts: #parts, cutting: rt::stream::Cutting::#cutting, charset: #charset, page_warnings: #page_warnings })
-}
-
-fn part(Part { path, is_list, reach: needed }: &Part) -> TokenStream {
-    let (path, needed) = (list(path, |key| string(key)), option(needed.as_ref(), reach));
-    quote!(rt::stream::Part { path: #path, is_list: #is_list, reach: #needed })
-}
-
-fn reach(reach: &Reach) -> TokenStream {
-    let Reach {
-        survives_cuts,
-        can_settle,
-        has_small_records,
-        choices,
-        reads_base,
-        reads_root_attributes,
-        ..
-    } = reach;
-    let (stand_in, reads) = (string(&reach.stand_in), list(&reach.reads, json_read));
-    quote! {
-        rt::stream::Reach {
-            survives_cuts: #survives_cuts,
-            can_settle: #can_settle,
-            has_small_records: #has_small_records,
-            choices: #choices,
-            reads_base: #reads_base,
-            reads_root_attributes: #reads_root_attributes,
-            stand_in: #stand_in,
-            reads: #reads,
-        }
-    }
-}
-
-fn json_read(JsonRead { path, gives_records }: &JsonRead) -> TokenStream {
-    let path = list(path, |step| match step {
-        JsonStep::Child(key, index) => {
-            let (key, index) = (string(key), option(*index, |index| quote!(#index)));
-            quote!(rt::stream::JsonStep::Child(#key, #index))
-        }
-        JsonStep::At(position) => quote!(rt::stream::JsonStep::At(#position)),
-        JsonStep::Each { takes_items } => quote!(rt::stream::JsonStep::Each { takes_items: #takes_items }),
-    });
-    quote!(rt::stream::JsonRead { path: #path, gives_records: #gives_records })
 }

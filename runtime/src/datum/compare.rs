@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Datum;
-use crate::case::fold;
+use crate::case::same_ignoring_case;
 use crate::{Context, Text};
 
 /// Whether the two are equal and of one type. Integers and floats count as one, and the order of an
@@ -21,12 +21,6 @@ pub fn same(a: &Datum<'_>, b: &Datum<'_>) -> bool {
 #[inline]
 pub fn less(a: &Datum<'_>, b: &Datum<'_>) -> bool {
     a.as_f64().is_some() && b.as_f64().is_some() && order(a, b).is_lt()
-}
-
-/// Whether the two differ in nothing but case.
-#[inline]
-pub fn same_ignoring_case(a: &str, b: &str) -> bool {
-    a.chars().map(fold).eq(b.chars().map(fold))
 }
 
 /// A total order that agrees with [`same`]: null, numbers, text by code point, then the other types.

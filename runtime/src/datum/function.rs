@@ -7,8 +7,9 @@ use super::calendar::standard_instant;
 use super::compare::members_called;
 use super::field::has_no_content;
 use super::split::join_parts;
-use super::{Datum, same, same_ignoring_case, text_of};
+use super::{Datum, same, text_of};
 use crate::backtracking::Spans;
+use crate::case::same_ignoring_case;
 use crate::filter::{self, lower_case};
 use crate::{Context, Text};
 
