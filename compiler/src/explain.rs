@@ -242,6 +242,9 @@ impl Printer<'_> {
             Expr::Literal(Literal::Regex(regex)) => format!("{regex:?}"),
             Expr::Literal(Literal::Backtracking(regex)) => format!("/{}/", regex.as_written().escape_debug()),
             Expr::Literal(Literal::Datum(datum)) => format!("{datum:?}"),
+            Expr::Literal(Literal::Signs(signs)) => {
+                format!("[{}]", Vec::from_iter(signs.iter().map(ToString::to_string)).join(", "))
+            }
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),

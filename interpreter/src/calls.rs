@@ -7,6 +7,7 @@ use scrapec_compiler::ir::{Expr, Function, Literal, Var};
 use scrapec_runtime::json::{Json, Operator};
 use scrapec_runtime::search::TagName;
 use scrapec_runtime::select::Memo;
+use scrapec_runtime::sign::Sign;
 use scrapec_runtime::{Backtracking, Datum, Nodes, Regex, Text};
 
 use crate::Machine;
@@ -28,6 +29,11 @@ fn tag_name(expr: &Expr) -> TagName<'_> {
 fn operator(expr: &Expr) -> Operator {
     let Expr::Literal(Literal::Operator(operator)) = expr else { mistyped() };
     *operator
+}
+
+fn signs(expr: &Expr) -> &[Sign] {
+    let Expr::Literal(Literal::Signs(signs)) = expr else { mistyped() };
+    signs
 }
 
 fn backtracking(expr: &Expr) -> &Backtracking {
@@ -90,6 +96,9 @@ macro_rules! argument {
     };
     ($machine:ident, $expr:expr, TagName) => {
         tag_name($expr)
+    };
+    ($machine:ident, $expr:expr, Signs) => {
+        signs($expr)
     };
     ($machine:ident, $expr:expr, Operator) => {
         operator($expr)

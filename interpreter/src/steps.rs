@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use scrapec_compiler::ir::{Expr, Repeat, Scan, Search, Step, Var};
+use scrapec_compiler::ir::{Expr, Repeat, Scan, Search, Step, Var, Variable};
 use scrapec_runtime::search::{TagName, enter, next_candidate};
 use scrapec_runtime::select::{elements_named, outermost};
 use scrapec_runtime::{Area, Error, Nodes, Page, Text};
@@ -75,8 +75,8 @@ impl<'a> Machine<'a, '_> {
     fn search(&mut self, search: &'a Search) -> Outcome {
         let name = TagName { name: search.name, spelling: &search.spelling };
         let mut rest: Area = self.get(&search.within);
-        let clues = &self.plan[search.element].clues;
-        while let Some(element) = next_candidate(name, clues, &mut rest, self.page_mut(search.page)) {
+        let Variable { clues, signs, .. } = &self.plan[search.element];
+        while let Some(element) = next_candidate(name, clues, signs, &mut rest, self.page_mut(search.page)) {
             self.values[search.element.0] = element.into();
             if !self.passes(&search.tests)? {
                 continue;

@@ -27,6 +27,7 @@ pub mod select;
 pub mod sequence;
 pub mod set;
 mod settings;
+pub mod sign;
 mod simd;
 pub mod stream;
 pub mod take;

@@ -138,7 +138,13 @@ pub(crate) trait Lanes: Copy {
 
     /// Starts fetching from memory what a scan that is now at `at` will reach later.
     #[inline(always)]
-    fn prefetch(self, _bytes: &[u8], _at: usize) {}
+    fn prefetch(self, bytes: &[u8], at: usize) {
+        self.prefetch_towards(bytes, at, 1);
+    }
+
+    /// As [`Lanes::prefetch`], for a scan whose `direction` is 1 or -1.
+    #[inline(always)]
+    fn prefetch_towards(self, _bytes: &[u8], _at: usize, _direction: isize) {}
 
     /// Writes `base` plus the index of each set bit to the start of `offsets`, which has room for a
     /// whole block. What follows them there may be overwritten.
@@ -236,8 +242,8 @@ fn prefix_xor_by_shifts(mut mask: u64) -> u64 {
 }
 
 #[cold]
-fn padded(tail: &[u8]) -> [u8; BLOCK] {
-    let mut block = [0; BLOCK];
+pub(crate) fn padded<const LENGTH: usize>(tail: &[u8]) -> [u8; LENGTH] {
+    let mut block = [0; LENGTH];
     block[..tail.len()].copy_from_slice(tail);
     block
 }
@@ -255,9 +261,9 @@ impl<S: Simd> Lanes for Vector<S> {
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8], at: usize) {
+    fn prefetch_towards(self, bytes: &[u8], at: usize, direction: isize) {
         if let Some(sse2) = self.0.level().as_sse2() {
-            x86::prefetch(sse2, bytes, at);
+            x86::prefetch(sse2, bytes, at, direction);
         }
     }
 

@@ -3,6 +3,7 @@
 use proc_macro2::{Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use scrapec_runtime::Datum;
+use scrapec_runtime::sign::{Sign, Word};
 
 use crate::ir::Literal;
 
@@ -33,6 +34,30 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
             quote!(rt::json::Operator::#operator)
         }
         Literal::Datum(value) => datum(value),
+        Literal::Signs(list) => signs(list),
+    }
+}
+
+pub(super) fn signs(signs: &[Sign]) -> TokenStream {
+    let signs = signs.iter().map(sign);
+    quote!(const { &[#(#signs),*] })
+}
+
+fn sign(sign: &Sign) -> TokenStream {
+    let word = |word: &Word| {
+        let (text, is_whole) = word.parts();
+        quote!(rt::sign::Word::new(rt::Text::Borrowed(#text), #is_whole))
+    };
+    match sign {
+        Sign::Tag(name, inside) => {
+            let inside = inside.as_ref().map(word);
+            let inside = inside.map_or(quote!(None), |word| quote!(Some(#word)));
+            quote!(rt::sign::Sign::Tag(rt::Text::Borrowed(#name), ::core::option::Option::#inside))
+        }
+        Sign::Word(alone) => {
+            let word = word(alone);
+            quote!(rt::sign::Sign::Word(#word))
+        }
     }
 }
 

@@ -47,7 +47,8 @@ impl Emitter<'_> {
         let (page, spelling) = (self.var(search.page), &search.spelling);
         let clues = clues(&self.plan[search.element].clues);
         let name = quote!(const { rt::search::TagName::new(#spelling) });
-        quote!(rt::search::next_candidate(#name, #clues, &mut #rest, &mut #page))
+        let signs = super::literals::signs(&self.plan[search.element].signs);
+        quote!(rt::search::next_candidate(#name, #clues, #signs, &mut #rest, &mut #page))
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {

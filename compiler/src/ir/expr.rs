@@ -4,6 +4,7 @@
 //! value itself.
 
 use scrapec_runtime::json::Operator;
+use scrapec_runtime::sign::Sign;
 use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
 use super::{Function, RecordId, Type, Var};
@@ -80,6 +81,8 @@ pub enum Literal {
     Datum(Datum<'static>),
     /// A comparison of JSON values.
     Operator(Operator),
+    /// What the source must have where some start tags are written.
+    Signs(Vec<Sign>),
 }
 
 /// Works out `body` with `item` holding each of `over` in turn.

@@ -29,6 +29,8 @@ pub enum Parameter {
     TagName,
     /// A literal comparison.
     Operator,
+    /// A literal list of signs.
+    Signs,
     /// A JSON value, by reference.
     Json,
     /// A regular expression, by reference.

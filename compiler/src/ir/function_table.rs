@@ -13,6 +13,10 @@ macro_rules! with_functions {
         $callback! {
             [
                 Open = Page::open(Text) Reading -> Result<Page>;
+                OpenIfAny = Page::open_if_any(Text, Signs) Reading -> Result<Page>;
+                OpenPart = Page::open_part(Text, Signs, Signs, Bool) Reading -> Result<Page>;
+                IsGuessed = Page::is_guessed() Page -> Bool;
+                ReadOn = Page::read_on(Signs) PageMut -> Result<Bool>;
                 OpenWhole = take::open_whole(Text) Reading -> Result<Page>;
                 OfSubtrees = Page::of_subtrees(Nodes) Page -> Result<Page>;
                 Whole = Page::whole() Page -> Area;

@@ -32,6 +32,8 @@ pub struct Variable {
     pub ty: Type,
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub clues: Vec<scrapec_runtime::set::Clue>,
+    /// For a search's element: what the source must have where it is written, if that is known.
+    pub signs: Vec<scrapec_runtime::sign::Sign>,
     /// The bytes of the pattern that it was made for, if there are any.
     pub span: Option<std::ops::Range<usize>>,
 }
@@ -75,8 +77,13 @@ impl Plan {
 
     /// A plan that does nothing yet.
     pub(crate) fn new(reading: Reading) -> Plan {
-        let variables =
-            vec![Variable { name: "input".into(), ty: Type::Text, clues: Vec::new(), span: None }];
+        let variables = vec![Variable {
+            name: "input".into(),
+            ty: Type::Text,
+            clues: Vec::new(),
+            signs: Vec::new(),
+            span: None,
+        }];
         Plan {
             reading,
             steps: Vec::new(),
@@ -96,7 +103,13 @@ impl Plan {
     }
 
     pub(crate) fn variable(&mut self, name: &str, ty: Type) -> Var {
-        self.variables.push(Variable { name: name.to_owned(), ty, clues: Vec::new(), span: None });
+        self.variables.push(Variable {
+            name: name.to_owned(),
+            ty,
+            clues: Vec::new(),
+            signs: Vec::new(),
+            span: None,
+        });
         Var(self.variables.len() - 1)
     }
 
@@ -138,7 +151,10 @@ impl Plan {
                 Literal::Text(_) => Type::Text,
                 Literal::Regex(_) => Type::Regex,
                 Literal::Datum(_) => Type::Datum,
-                Literal::TagName(..) | Literal::Operator(_) | Literal::Backtracking(_) => Type::Constant,
+                Literal::TagName(..)
+                | Literal::Operator(_)
+                | Literal::Backtracking(_)
+                | Literal::Signs(_) => Type::Constant,
             },
             Expr::Empty(ty) => ty.clone(),
             Expr::Call { function, .. } => function.signature().result,

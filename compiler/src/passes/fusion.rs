@@ -100,7 +100,7 @@ impl Block<'_> {
 }
 
 /// The names that `element` can have if it passes `test`, if the test tells.
-fn possible_names(test: &Expr, element: Var) -> Option<Vec<String>> {
+pub(super) fn possible_names(test: &Expr, element: Var) -> Option<Vec<String>> {
     match test {
         Expr::Call { function: Function::HasName, arguments, .. } => match arguments.as_slice() {
             [Expr::Var(node), Expr::Literal(Literal::TagName(_, spelling))] if *node == element => {

@@ -13,7 +13,7 @@ pub(crate) fn run(plan: &mut Plan) {
     needs::drop_unused(plan);
     extent::plan_streams(plan);
     fusion::run(plan);
-    literals::run(plan);
     extent::run(plan);
+    literals::run(plan);
     needs::move_last_uses(plan);
 }

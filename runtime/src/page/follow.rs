@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::Page;
 use crate::filter::url::is_http;
+use crate::tree::browser::Stop;
 use crate::{Context, Error, FetchError, Reading, Warning, charset};
 
 impl Page<'_> {
@@ -24,6 +25,9 @@ impl Page<'_> {
         }
         let response = response.error_for_status()?;
         let text = charset::decode(&response.body, response.content_type.as_deref()).into_owned();
-        Page::of_text(Cow::Owned(text), Some(response.url), reading, context.instructions).map(Some)
+        Page::of_text(Cow::Owned(text), Some(response.url), reading, context.instructions, &mut |_| {
+            Stop::NEVER
+        })
+        .map(Some)
     }
 }

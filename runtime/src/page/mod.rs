@@ -4,6 +4,7 @@ mod area;
 mod base;
 mod follow;
 mod node;
+mod part;
 mod source;
 mod subtrees;
 mod window;
@@ -17,12 +18,14 @@ pub use area::Area;
 pub(crate) use area::Position;
 use base::Base;
 pub use node::Node;
+use part::Guess;
 use source::Source;
 
 use crate::json::strict::Tokens;
 use crate::stream::LentWatch;
 use crate::tape::{Entry, Tape};
-use crate::tree::{SourceRule, browser};
+use crate::tree::SourceRule;
+use crate::tree::browser::{self, Stop};
 use crate::walk::Lookups;
 use crate::{Context, Error, Instructions, Reading, Text, TextKind, TreeRule, is_xml};
 
@@ -46,6 +49,7 @@ pub struct Page<'a> {
     /// What fills the tape, unless it was complete from the start.
     rule: Option<SourceRule>,
     base: Base,
+    guess: Option<Guess>,
 }
 
 /// The text between two entries, or the part of it that lies in an area.
@@ -59,13 +63,24 @@ impl<'a> Page<'a> {
     /// Reads text as a document. Under the source rule, nothing is tokenized yet.
     #[inline]
     pub fn open(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+        Page::open_until(text, reading, context, &mut |_| Stop::NEVER)
+    }
+
+    /// `stop` is asked about HTML under the browser rule, unless a set or a stream needs all of it.
+    #[inline]
+    fn open_until<'s>(
+        text: Text<'a>,
+        reading: Reading,
+        context: &Context,
+        stop: &mut dyn FnMut(&str) -> Stop<'s>,
+    ) -> Result<Self, Error> {
         if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Read(reading), context) {
             return lent;
         }
         if let Some(watch) = LentWatch::of(&text, context) {
             return Page::of_window(text, reading, None, watch, context);
         }
-        Page::of_text(text, context.base_url.clone(), reading, context.instructions)
+        Page::of_text(text, context.base_url.clone(), reading, context.instructions, stop)
     }
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
@@ -83,6 +98,7 @@ impl<'a> Page<'a> {
             watch: None,
             rule: None,
             base: Base::new(None),
+            guess: None,
         }
     }
 
@@ -98,11 +114,12 @@ impl<'a> Page<'a> {
         swap!(tape, scratch, is_xml, parents, json, lookups, base);
     }
 
-    fn of_text(
+    fn of_text<'s>(
         source: Cow<'a, str>,
         url: Option<String>,
         reading: Reading,
         instructions: Instructions,
+        stop: &mut dyn FnMut(&str) -> Stop<'s>,
     ) -> Result<Self, Error> {
         if source.len() > Error::MAX_DOCUMENT_BYTES {
             return Err(Error::TooLarge);
@@ -112,7 +129,7 @@ impl<'a> Page<'a> {
         let mut tape = Tape::new((source.len() - text.len()) as u32);
         let mut rule = None;
         if reading.tree == TreeRule::Browser && !is_xml {
-            tape = browser::build(&source, tape, reading, instructions)?;
+            tape = browser::build(&source, tape, reading, instructions, stop(&source))?;
         } else {
             rule = Some(SourceRule::new(instructions, reading, is_xml));
         }
@@ -126,6 +143,7 @@ impl<'a> Page<'a> {
             loan: None,
             watch: None,
             base: Base::new(url),
+            guess: None,
             scratch: String::new(),
             instructions,
             source: source.into(),

@@ -46,6 +46,7 @@ impl<'a> Page<'a> {
             loan: None,
             watch: None,
             rule: None,
+            guess: None,
             base: Base::inherited_from(page),
         })
     }

@@ -3,6 +3,7 @@
 use crate::case::same_name;
 use crate::page::Position;
 use crate::set::{self, Clue};
+use crate::sign::{End, Sign};
 use crate::tape::EntryKind;
 use crate::tokenizer::{Attributes, name_range};
 use crate::{Area, Name, Node, Page};
@@ -26,8 +27,20 @@ impl<'s> TagName<'s> {
 /// The first element called `wanted` that starts in `rest`, which then begins after its start tag.
 #[inline]
 pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
+    next_with_sign(wanted, &[], rest, page)
+}
+
+/// As [`next_element`], but it fills the tape no further than to the last place that has the sign.
+#[inline(always)]
+fn next_with_sign(wanted: TagName<'_>, signs: &[Sign], rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
     let mut index = rest.start.entry;
-    while index < rest.end.entry && page.reach(index) {
+    while index < rest.end.entry {
+        if let ([sign], true) = (signs, index >= page.tape.len()) {
+            index = fill_to_sign(sign, page)?;
+        }
+        if !page.reach(index) {
+            break;
+        }
         let filled = &page.tape.entries[index as usize..rest.end.entry.min(page.tape.len()) as usize];
         let Some(skipped) =
             filled.iter().position(|entry| (entry.name == wanted.name) & (entry.kind == EntryKind::Open))
@@ -48,18 +61,32 @@ pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -
     None
 }
 
-/// As [`next_element`], but in a set it passes over elements that `clues` rule out.
+/// Fills the tape to the next entry that has `sign`, or that follows text which has it, and gives its index.
+#[inline(never)]
+fn fill_to_sign(sign: &Sign, page: &mut Page<'_>) -> Option<u32> {
+    let (mut index, unread) =
+        (page.tape.len(), page.tape[page.tape.len() - 1].end as usize..page.source.len());
+    let at = sign.find(&page.source, unread, End::First, page.instructions)?;
+    while page.reach(index) && page.tape[index].end as usize <= at {
+        let last = page.tape.len() - 1;
+        index = if page.tape[last].end as usize <= at { last } else { index } + 1;
+    }
+    Some(index)
+}
+
+/// As [`next_element`], but it may pass over elements that lack `signs`, or that `clues` rule out in a set.
 #[inline]
 pub fn next_candidate(
     wanted: TagName<'_>,
     clues: &[Clue],
+    signs: &[Sign],
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
     if set::is_indexed(page) {
         next_sifted(wanted, clues, rest, page)
     } else {
-        next_element(wanted, rest, page)
+        next_with_sign(wanted, signs, rest, page)
     }
 }
 

@@ -3,12 +3,8 @@
 use super::entries::Entries;
 use super::offsets::{few, occurrences};
 use crate::Page;
-use crate::case::fold;
-use crate::decode::{TextKind, decode_first};
-use crate::simd::{Block, with_lanes};
-
-/// The named references that stand for ASCII letters or digits, once folded.
-const NAMED_LETTERS: [&str; 2] = ["&fjlig;", "&Idot;"];
+use crate::sign::disguise;
+use crate::simd::with_lanes;
 
 /// Where a page's text may hold each run of letters and digits that has been asked for.
 #[derive(Default)]
@@ -38,24 +34,13 @@ pub(super) fn telling_part(words: &str) -> Option<&str> {
 /// as itself, or is cut off from the next by a comment or the like.
 fn disguises(page: &Page<'_>) -> Vec<u32> {
     let (source, bytes) = (&*page.source, page.source.as_bytes());
-    let is_letter = |at: usize| {
-        (bytes[at] != b'&' || bytes.get(at + 1) == Some(&b'#'))
-            && fold(decode_first(&source[at..], TextKind::Data).first).is_ascii_alphanumeric()
-            || NAMED_LETTERS.iter().any(|name| source[at..].starts_with(name))
-    };
     let mut places = with_lanes!(page.instructions, lanes => few(
         lanes,
         bytes,
         #[inline(always)]
-        |block| {
-            let precedes = |mask: u64| mask >> 1 | 1 << 63;
-            // U+0130 and U+212A fold to `i` and `k`.
-            block.equal(b'&') & precedes(block.equal(b'#') | block.equal(b'f') | block.equal(b'I'))
-                | block.equal(0xC4)
-                | block.equal(0xE2) & precedes(block.equal(0x84))
-        },
+        |block| disguise::possible_starts(block),
     ));
-    places.retain(|&at| is_letter(at as usize));
+    places.retain(|&at| disguise::disguised(&source[at as usize..]).next().is_some());
     let joints = page.tape.entries.iter().filter(|entry| entry.kind.joins_text());
     let before_joints = joints.filter_map(|entry| entry.start.checked_sub(1));
     places.extend(before_joints.filter(|&at| bytes[at as usize].is_ascii_alphanumeric()));
@@ -77,20 +62,4 @@ fn pieces(part: &str, disguises: &[u32], page: &Page<'_>) -> Entries {
         }
     }
     pieces
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_disguise_of_a_letter_is_known() {
-        let is_letter = |c: char| fold(c).is_ascii_alphanumeric();
-        assert_eq!(String::from_iter(('\u{80}'..=char::MAX).filter(|&c| is_letter(c))), "\u{130}\u{212A}");
-        let named =
-            htmlize::ENTITIES.entries().filter(|(_, text)| str::from_utf8(text).unwrap().contains(is_letter));
-        let mut named: Vec<&str> = named.map(|(name, _)| str::from_utf8(name).unwrap()).collect();
-        named.sort_by_key(|name| name.to_lowercase());
-        assert_eq!(named, NAMED_LETTERS);
-    }
 }

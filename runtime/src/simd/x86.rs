@@ -6,12 +6,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{kernel, u8x64, u32x16};
 
 /// The processor's own prefetcher stalls while tags are being nested, and at each page of memory.
-const PREFETCH_DISTANCE: usize = 2048;
+const PREFETCH_DISTANCE: isize = 2048;
 
 kernel!(
     #[inline(always)]
-    pub(super) fn prefetch(_sse2: Sse2, bytes: &[u8], at: usize) {
-        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(at + PREFETCH_DISTANCE).cast());
+    pub(super) fn prefetch(_sse2: Sse2, bytes: &[u8], at: usize, direction: isize) {
+        let later = bytes.as_ptr().wrapping_add(at).wrapping_offset(direction * PREFETCH_DISTANCE);
+        _mm_prefetch::<_MM_HINT_T0>(later.cast());
     }
 );
 

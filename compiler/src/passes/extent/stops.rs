@@ -56,7 +56,7 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
     for step in &plan.steps {
         step.walk(&mut |step| {
             match step {
-                Step::Try(_, Expr::Call { function: Function::Open, .. })
+                Step::Try(_, Expr::Call { function: Function::Open | Function::OpenIfAny, .. })
                     if plan.reading.tree == TreeRule::Browser =>
                 {
                     reason = reason.or(Some("later markup can change a browser's tree"));

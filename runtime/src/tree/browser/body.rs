@@ -1,8 +1,8 @@
 //! Tags in the body.
 
-use super::Builder;
 use super::context::*;
 use super::traits::*;
+use super::{Builder, Stop};
 use crate::Name as N;
 use crate::tape::Namespace;
 use crate::tokenizer::Token;
@@ -155,13 +155,14 @@ impl Builder<'_> {
         self.attribute(tag, "type").is_some_and(|kind| kind.eq_ignore_ascii_case("hidden"))
     }
 
-    fn is_in_body(&self) -> bool {
+    pub(super) fn is_in_body(&self) -> bool {
         self.stack.depth >= 2 && self.stack[2].html_name() == N::BODY
     }
 
     fn amend(&mut self, depth: usize, tag: Token) {
         if !self.stack.current().has(IN_TEMPLATE) && tag.attributes(self.source.as_bytes()).next().is_some() {
             self.writer.amend(self.stack[depth].entry, tag);
+            self.stop = Stop::NEVER;
             if let Some(tangles) = &mut self.tangles {
                 tangles.is_amended = true;
             }

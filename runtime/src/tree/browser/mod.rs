@@ -15,6 +15,7 @@ mod quirks;
 mod repair;
 mod selected_content;
 mod stack;
+mod stop;
 mod table;
 mod tangles;
 mod text;
@@ -26,6 +27,8 @@ use std::ops::Range;
 use context::Mode;
 use formatting_list::FormattingList;
 use stack::Stack;
+use stop::Delays;
+pub(crate) use stop::Stop;
 pub(crate) use tangles::Tangles;
 pub(crate) use traits::state_inside;
 use writer::{Detour, Writer};
@@ -42,14 +45,15 @@ const FREE_BYTES: usize = 256 * 1024;
 /// Leaves room for the entries of one more token, in indexes of 32 bits.
 const MOST_ENTRIES: usize = 1 << 30;
 
-/// Completes a tape that has only its first entry.
+/// Completes a tape that has only its first entry, as if the source ended where `stop` lets it.
 pub(crate) fn build(
     source: &str,
     tape: Tape,
     reading: Reading,
     instructions: Instructions,
+    stop: Stop<'_>,
 ) -> Result<Tape, Error> {
-    build_watching(source, tape, reading, instructions, None).map(|(tape, _)| tape)
+    build_watching(source, tape, reading, instructions, stop, None).map(|(tape, _)| tape)
 }
 
 /// The tape of a window of a stream, and where that must not be cut.
@@ -59,7 +63,7 @@ pub(crate) fn build_window(
     instructions: Instructions,
 ) -> Result<(Tape, Tangles), Error> {
     let (tape, tangles) =
-        build_watching(source, Tape::new(0), reading, instructions, Some(Tangles::default()))?;
+        build_watching(source, Tape::new(0), reading, instructions, Stop::NEVER, Some(Tangles::default()))?;
     Ok((tape, tangles.unwrap_or_default()))
 }
 
@@ -68,6 +72,7 @@ fn build_watching(
     tape: Tape,
     reading: Reading,
     instructions: Instructions,
+    stop: Stop<'_>,
     tangles: Option<Tangles>,
 ) -> Result<(Tape, Option<Tangles>), Error> {
     let syntax = Syntax { spaced_tags: reading.spaced_tags, ..Syntax::default() };
@@ -90,6 +95,8 @@ fn build_watching(
         fostered: Vec::new(),
         later_in_html: Vec::new(),
         later_in_document: Vec::new(),
+        stop,
+        delays: Delays::default(),
         tangles,
     };
     builder.run()?;
@@ -126,6 +133,8 @@ struct Builder<'s> {
     later_in_html: Vec<Postponed>,
     /// What follows `</html>`.
     later_in_document: Vec<Postponed>,
+    stop: Stop<'s>,
+    delays: Delays,
     tangles: Option<Tangles>,
 }
 
@@ -140,6 +149,9 @@ impl Builder<'_> {
         let most_entries = allowance.saturating_mul(ENTRIES_PER_BYTE).min(MOST_ENTRIES);
         loop {
             self.nest_plain_tags();
+            if self.may_stop() {
+                break;
+            }
             let from = self.writer.at;
             let token = self.read_past_text();
             match token.kind {

@@ -2,7 +2,7 @@
 
 use super::context::{IN_TEMPLATE, Mode};
 use super::traits::{HEAD_CONTENT, TABLE_PART, Traits};
-use super::{Builder, Postponed, quirks};
+use super::{Builder, Postponed, Stop, quirks};
 use crate::tape::EntryKind;
 use crate::tokenizer::{Doctype, Token};
 use crate::{Name as N, TextKind};
@@ -33,6 +33,8 @@ impl Builder<'_> {
         let traits = Traits::of(tag.name);
         match (mode, tag.name) {
             (Initial, _) if self.reading.table_parts_imply_table && traits.is(TABLE_PART) => {
+                // No sign shows this table.
+                self.stop = Stop::NEVER;
                 self.start_tag(self.implied(N::TABLE));
                 self.start_tag(tag);
             }

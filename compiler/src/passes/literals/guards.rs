@@ -1,10 +1,8 @@
-//! Rejects an element whose start tag lacks some literal text, before its attributes are parsed. In a set,
-//! the same text is looked up in the page's index.
+//! Rejects an element whose start tag lacks some literal text, before its attributes are parsed.
 
 use crate::ir::{Expr, Function, Plan, Purpose, Step};
 
 pub(super) fn run(plan: &mut Plan) {
-    crate::set::clues::run(plan);
     for step in &mut plan.steps {
         step.walk_mut(&mut |step| match step {
             Step::Search(search) => {

@@ -1,0 +1,116 @@
+//! Has a browser's tree built only as far as the elements that the plan's scans can find.
+
+use scrapec_runtime::TreeRule;
+use scrapec_runtime::sign::Sign;
+
+use super::reach::{Reach, is_under};
+use super::signs::{self, Among, Rarity};
+use crate::ir::{Arm, Expr, Function, Literal, Plan, Scan, Step, Type, Var};
+
+/// Each sign may take a pass over the page, and this many take as long as its tree.
+const MOST_SIGNS: usize = 12;
+
+pub(super) fn run(plan: &mut Plan) {
+    let opened = plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
+        Step::Try(page, Expr::Call { function: Function::Open, .. }) => Some((index, *page)),
+        _ => None,
+    });
+    if plan.reading.tree == TreeRule::Browser {
+        // Steps are added only after the one that opens a page.
+        for (index, page) in Vec::from_iter(opened).into_iter().rev() {
+            narrow(index, page, plan);
+        }
+    }
+}
+
+/// Changes the step at `index`, which opens `page`.
+fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
+    let root = plan.steps.iter().find_map(|step| match step {
+        Step::Let(root, Expr::Call { function: Function::Document, page: of, .. }) if *of == Some(page) => {
+            Some(*root)
+        }
+        _ => None,
+    })?;
+    let reach = Some(Reach::of(plan, page, root)).filter(|reach| !reach.is_page_wide)?;
+    let scans = Vec::from_iter(plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
+        Step::Scan(scan) if is_under(scan, root) => Some((index, &**scan)),
+        _ => None,
+    }));
+    let arms = Vec::from_iter(scans.iter().flat_map(|(_, scan)| &scan.arms));
+    let mut every = Vec::new();
+    plan.walk_exprs(&mut |expr| {
+        if matches!(expr, Expr::Call { function: Function::BaseUrl, .. }) {
+            every = vec![Sign::Tag("base".into(), None)];
+        }
+    });
+
+    // Nearly every page has a common name near its end, so only its first is worth a search.
+    let signs_of = |arm: &Arm, among: Among| {
+        let (rarity, signs) = signs::of_test(&arm.test, &plan[arm.list].clues, among)?;
+        (rarity > Rarity::CommonName || among == Among::Holders && wants_first(arm)).then_some(signs)
+    };
+    let all_signs = |among: Among| {
+        let signs: Vec<Vec<Sign>> = arms.iter().map(|arm| signs_of(arm, among)).collect::<Option<_>>()?;
+        (signs.iter().map(Vec::len).sum::<usize>() <= MOST_SIGNS).then_some(signs)
+    };
+    let (function, arguments, check) = match (all_signs(Among::Holders), scans.as_slice()) {
+        (Some(signs), &[(scan_index, scan)]) if !reach.looks_ahead => {
+            let (firsts, others): (Vec<_>, Vec<_>) =
+                scan.arms.iter().zip(signs).partition(|(arm, _)| wants_first(arm));
+            every.extend(others.into_iter().flat_map(|(_, signs)| signs));
+            let first = firsts.iter().flat_map(|(_, signs)| signs.clone());
+            let arguments = vec![literal(every), literal(first), reach.reads_wrappers.into()];
+            let (arms, signs): (Vec<Arm>, Vec<_>) =
+                firsts.into_iter().map(|(arm, signs)| (arm.clone(), signs)).unzip();
+            let trial = Scan { arms, ..scan.clone() };
+            (
+                Function::OpenPart,
+                arguments,
+                (!signs.is_empty()).then(|| (scan_index, check_guess(trial, signs, plan))),
+            )
+        }
+        _ => {
+            every.extend(all_signs(Among::Required)?.concat());
+            (Function::OpenIfAny, vec![literal(every)], None)
+        }
+    };
+    if let Step::Try(_, Expr::Call { function: opens, arguments: text, .. }) = &mut plan.steps[index] {
+        *opens = function;
+        text.extend(arguments);
+    }
+    let (scan_index, check) = check?;
+    plan.steps.insert(scan_index, check);
+    Some(())
+}
+
+fn wants_first(arm: &Arm) -> bool {
+    arm.limit == Some(1)
+}
+
+fn literal(signs: impl IntoIterator<Item = Sign>) -> Expr {
+    let mut distinct = Vec::new();
+    for sign in signs {
+        if !distinct.contains(&sign) {
+            distinct.push(sign);
+        }
+    }
+    Expr::Literal(Literal::Signs(distinct))
+}
+
+/// A step that tries each arm of `trial` on a guessed tree, and reads on for those that find nothing.
+fn check_guess(mut trial: Scan, signs: Vec<Vec<Sign>>, plan: &mut Plan) -> Step {
+    let page = trial.page;
+    let mut memos = Vec::from_iter(trial.arms.iter().flat_map(|arm| arm.test.free_vars()));
+    memos.retain(|&var| plan[var].ty == Type::Memo);
+    memos.sort();
+    memos.dedup();
+    let mut steps = Vec::new();
+    for (arm, signs) in trial.arms.iter_mut().zip(signs) {
+        arm.list = plan.variable("tried", Type::Node.list());
+        let read_on = Step::Run(Function::ReadOn.on(page, [literal(signs)]));
+        steps.push(Step::If(!Expr::from(arm.list).exists(), vec![read_on]));
+    }
+    steps.insert(0, Step::Scan(Box::new(trial)));
+    steps.extend(memos.into_iter().map(|memo| Step::Set(memo, Expr::Empty(Type::Memo))));
+    Step::If(Function::IsGuessed.on(page, []), steps)
+}

@@ -1,0 +1,131 @@
+//! Searches a source, from either end, for the places where three bytes stand at given distances.
+
+use std::ops::Range;
+
+use super::disguise;
+use crate::Instructions;
+use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+
+/// Setting this bit makes ASCII letters lower case.
+const LOWER: u8 = 0x20;
+/// The bytes that are compared lie within this distance of a place.
+pub(super) const SPAN: usize = 32;
+/// Bytes in markup, commonest first. Those that are not here are rarer still.
+const COMMON: &[u8] = b"eatisrnolcdpm-hgu0f1b2wvy";
+
+/// Which of the places in a range is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum End {
+    First,
+    Last,
+}
+
+/// What a place may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hit {
+    Literal,
+    Disguise,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Sieve {
+    distances: [u8; 3],
+    bytes: [u8; 3],
+}
+
+impl Sieve {
+    /// For the start of a tag.
+    pub const fn of_name(name: &[u8]) -> Sieve {
+        let last = (name.len() > 1) as usize;
+        Sieve { distances: [0, 1, 1 + last as u8], bytes: [b'<', name[0] | LOWER, name[last] | LOWER] }
+    }
+
+    /// For the rarest bytes of `text`, which is not empty.
+    pub const fn of_text(text: &[u8]) -> Sieve {
+        let (mut sieve, mut taken, mut count) = (Sieve { distances: [0; 3], bytes: [0; 3] }, 0u64, 0);
+        while count < 3 {
+            let (mut best, mut best_rarity, mut index) = (0, 0, 0);
+            while index < text.len() && index < SPAN {
+                let mut rarity = 0;
+                while rarity < COMMON.len() && COMMON[rarity] != text[index] {
+                    rarity += 1;
+                }
+                if rarity >= best_rarity && taken >> index & 1 == 0 {
+                    (best, best_rarity) = (index, rarity);
+                }
+                index += 1;
+            }
+            (sieve.distances[count], sieve.bytes[count]) = (best as u8, text[best] | LOWER);
+            taken |= 1 << best;
+            count += 1;
+        }
+        sieve
+    }
+
+    /// The place in `range`, nearest to one end of it, that passes the sieve and `confirm`. With
+    /// `DISGUISES`, so may any place where a letter is not written as itself.
+    #[inline(always)]
+    pub fn find<const DISGUISES: bool>(
+        self,
+        source: &[u8],
+        range: Range<usize>,
+        end: End,
+        instructions: Instructions,
+        confirm: &dyn Fn(usize, Hit) -> bool,
+    ) -> Option<usize> {
+        let is_wanted = |at: usize, hit: Hit| range.contains(&at) && confirm(at, hit);
+        // Blocks that start on a cache line are loaded sooner.
+        let misalignment = (source.as_ptr().addr() + range.start) % BLOCK;
+        let start =
+            if range.len() > 4 * BLOCK { range.start.saturating_sub(misalignment) } else { range.start };
+        let blocks = range.end.saturating_sub(start).div_ceil(BLOCK);
+        let (mut at, step) = match end {
+            End::First => (start, BLOCK as isize),
+            End::Last => (start + blocks.saturating_sub(1) * BLOCK, -(BLOCK as isize)),
+        };
+        with_lanes!(instructions, lanes => {
+            for _ in 0..blocks {
+                lanes.prefetch_towards(source, at, step.signum());
+                let [literal, disguised] = match source[at..].first_chunk() {
+                    Some(window) => self.hits::<DISGUISES>(lanes, window),
+                    None => self.hits::<DISGUISES>(lanes, &crate::simd::padded(&source[at..])),
+                };
+                if literal | disguised != 0
+                    && let Some(found) = first_confirmed(at, [literal, disguised], end, &is_wanted)
+                {
+                    return Some(found);
+                }
+                at = at.wrapping_add_signed(step);
+            }
+            None
+        })
+    }
+
+    #[inline(always)]
+    fn hits<const DISGUISES: bool>(self, lanes: impl Lanes, window: &[u8; BLOCK + SPAN]) -> [u64; 2] {
+        let mut literal = u64::MAX;
+        for (distance, byte) in self.distances.into_iter().zip(self.bytes) {
+            literal &= lanes.load(window, usize::from(distance) % SPAN).with_bits(LOWER).equal(byte);
+        }
+        [literal, if DISGUISES { disguise::possible_starts(lanes.load(window, 0)) } else { 0 }]
+    }
+}
+
+#[inline(never)]
+fn first_confirmed(
+    base: usize,
+    [literal, disguised]: [u64; 2],
+    end: End,
+    is_wanted: &dyn Fn(usize, Hit) -> bool,
+) -> Option<usize> {
+    let mut bits = literal | disguised;
+    while bits != 0 {
+        let index = if end == End::First { bits.trailing_zeros() } else { bits.ilog2() };
+        let hit = if literal >> index & 1 != 0 { Hit::Literal } else { Hit::Disguise };
+        if is_wanted(base + index as usize, hit) {
+            return Some(base + index as usize);
+        }
+        bits ^= 1 << index;
+    }
+    None
+}
