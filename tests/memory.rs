@@ -1,6 +1,7 @@
 //! What extracting allocates.
 
-use std::path::PathBuf;
+#[path = "support/corpus.rs"]
+mod corpus;
 
 use allocation_counter::measure;
 use scrapec::{Compiled, Context, scrape};
@@ -36,11 +37,7 @@ fn overhead<P: Compiled>(page: &[u8]) -> f64 {
 #[test]
 #[ignore = "needs SCRAPEC_CORPUS"]
 fn peak_memory_is_under_twice_the_page_plus_the_result() {
-    let folder = PathBuf::from(std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus"));
-    let pages: Vec<Vec<u8>> = std::fs::read_dir(folder.join("html"))
-        .unwrap()
-        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
-        .collect();
+    let pages = corpus::pages();
     let patterns: [(&str, Overhead); 4] = [
         ("links.smark", overhead::<SmarkLinks>),
         ("links.gq", overhead::<Links>),

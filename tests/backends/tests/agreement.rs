@@ -1,6 +1,8 @@
 //! Compiled and interpreted, vector and portable, with and without the passes: all give the same result.
 
-use std::path::PathBuf;
+#[path = "../../support/corpus.rs"]
+mod corpus;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -129,12 +131,7 @@ fn a_damaged_pattern_gives_a_plan_or_a_located_mistake() {
 #[test]
 #[ignore = "needs SCRAPEC_CORPUS"]
 fn on_real_pages() {
-    let folder = PathBuf::from(std::env::var_os("SCRAPEC_CORPUS").expect("SCRAPEC_CORPUS names the corpus"));
-    let pages: Vec<Vec<u8>> = std::fs::read_dir(folder.join("html"))
-        .unwrap()
-        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
-        .collect();
-    assert!(!pages.is_empty());
+    let pages = corpus::pages();
     for language in LANGUAGES {
         for text in language.realistic {
             let pattern = Pattern::new(language.name, text).unwrap();
