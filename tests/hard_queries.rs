@@ -43,6 +43,7 @@ fn selectors_and_paths_on_nested_elements() {
         ("div:contains(y)", ""),
         ("div:has(> div p)", ""),
         ("div:not(:empty):only-child", "last"),
+        ("div:matches(^x$)", "last"),
     ];
     assert_last_ids(&page, "css", &selectors);
     let paths = [
@@ -52,6 +53,9 @@ fn selectors_and_paths_on_nested_elements() {
         ("//div/ancestor::main", "top"),
         ("//div/descendant-or-self::b", "b"),
         ("//div[1]/..//b", "b"),
+        ("//div[contains(., 'x')][. = 'x'][normalize-space() = 'x']", "last"),
+        ("//div[count(ancestor::div) = 300000][count(.//*) = 1]", "last"),
+        ("//div/ancestor::*[last()]/body/*", "top"),
     ];
     assert_last_ids(&page, "xpath", &paths);
     let markup = run(r#"a `css("main");xpath("//main");string()`"#, &page);
@@ -88,8 +92,62 @@ fn selectors_and_paths_on_siblings() {
         ("//i/preceding-sibling::h1", "first"),
         ("//i/following::b", "b"),
         ("//i/preceding::h1", "first"),
+        ("//i[count(preceding-sibling::i) = 300000][count(following::*) = 1]", "last"),
+        ("//i/following-sibling::i[last()]", "last"),
+        ("//i/preceding::h1[1]", "first"),
     ];
     assert_last_ids(&page, "xpath", &paths);
+    let names: String = (0..MANY / 3).map(|index| format!("<n{index} id={index}></n{index}>")).collect();
+    assert_last_ids(
+        &(names + "<n7 id=again>"),
+        "css",
+        &[(":nth-of-type(2)", "again"), (":nth-last-of-type(2)", "7")],
+    );
+}
+
+#[test]
+fn each_of_many_nested_elements_is_read() {
+    let page = nested("<div>", "<a href=y>x</a>", "</div>", MANY / 3);
+    let rows = run(r#"a `css("div")` [{ text `text()` link `css("a");attr("href")` }]"#, &page);
+    assert_eq!(rows, Value::from(vec![json!({"text": "x", "link": "y"}); MANY / 3]));
+}
+
+/// A test that is always true hides each question from the pass that would give it a table.
+#[test]
+fn tables_give_the_answers_of_walks() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let units =
+        ["<a>", "<a>", "<b>", "<b>", "<b>", "</b>", "<c/>", "<a/>", "<b/>", "<!---->", "x", "xy", "&lt;"];
+    let mut page = "<?xml version='1.0'?><c>".to_owned();
+    for id in 0..900 {
+        let unit = if id / 300 == 1 { random.choice(&units[6..]) } else { random.choice(&units) };
+        page += &unit.unwrap().replacen("<a", &format!("<a id='{id}'"), 1).replacen(
+            "<b",
+            &format!("<b id='{id}'"),
+            1,
+        );
+    }
+    let for_each = |path: &str| run(&format!(r#"a `xpath("//*")` [ b `xpath("{path}")` ]"#), &page);
+    for axis in ["ancestor", "descendant", "preceding", "following", "preceding-sibling", "following-sibling"]
+    {
+        for form in
+            ["count(_)", "string(_[1]/@id)", "string(_[last()]/@id)", "string((_)[1]/@id)", "boolean(_)"]
+        {
+            for name in ["a", "*"] {
+                let path = |test: &str| form.replace('_', &format!("{axis}::{name}{test}"));
+                assert_eq!(for_each(&path("")), for_each(&path("[not(@z)]")), "{}", path(""));
+            }
+        }
+    }
+    for form in ["contains(_, 'y<xy')", "_ = 'xy'", "_ != 'x'", "starts-with(_, 'xyx')"] {
+        assert_eq!(
+            for_each(&form.replace('_', ".")),
+            for_each(&form.replace('_', "concat(., '')")),
+            "{form}"
+        );
+    }
+    let texts = run(r#"a `xpath("//*")` [ b `xpath(".//text()")` ]"#, &page);
+    assert_eq!(for_each("string(.)"), texts);
 }
 
 /// Each function with an argument that grows in one way with `size`.

@@ -15,15 +15,23 @@ mod suggest;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use scrapec::crawl::CrawlOptions;
-use scrapec::program::{RunOptions, Settings, TreeOptions};
+use scrapec::program::{LimitOptions, RunOptions, Settings, TreeOptions};
 
 /// Extracts data from pages with patterns, or compiles the patterns to Rust.
 #[derive(Parser)]
 #[command(name = "scrapec", version)]
 #[command(after_help = examples(&["suggest page.html --field title=Larch -o item.gq", "run item.gq pages/", "run --help"]))]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Interprets a pattern, and prints one line of JSON for each document; or runs a job
     #[command(after_help = examples(&["run links.smark page.html pages/ https://shop.example/", "run items.gq feed.xml --records -o items.csv", "run links.gq crawl.warc.gz --with-source -o links.parquet", "run swap.job"]))]
@@ -109,8 +117,15 @@ fn examples(arguments: &[&str]) -> String {
 }
 
 fn main() -> ExitCode {
+    let CommandLine { command, limits } = CommandLine::parse();
+    limits
+        .limits()
+        .apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || obey(command)))
+}
+
+fn obey(command: Command) -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
-    let outcome = match Command::parse() {
+    let outcome = match command {
         Command::Run { pattern, options } => extract::run(&pattern, *options),
         Command::Crawl { pattern, options } => extract::crawl(&pattern, *options),
         Command::Url { pattern, settings } => extract::url(&pattern, &settings),
@@ -131,7 +146,7 @@ fn main() -> ExitCode {
 
 fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "scrapec", &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), "scrapec", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 
@@ -141,12 +156,14 @@ mod tests {
 
     #[test]
     fn every_command_has_examples_that_parse() {
-        for command in Command::command().get_subcommands() {
+        for command in CommandLine::command().get_subcommands() {
             let help =
                 command.get_after_help().unwrap_or_else(|| panic!("{command} has no examples")).to_string();
             for line in help.lines().skip(1) {
                 let words = line.split_whitespace().take_while(|&word| word != ">");
-                Command::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{line}: {error}"));
+                CommandLine::try_parse_from(words)
+                    .map(drop)
+                    .unwrap_or_else(|error| panic!("{line}: {error}"));
             }
         }
     }

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::emit::{self, Target};
-use crate::{Error, Language, Planned, Source};
+use crate::{Error, Language, Limits, Planned, Source, limits};
 
 /// Compiles pattern files, job files and folders of them, for `scrapec::include_generated!()`.
 ///
@@ -62,6 +62,11 @@ impl Config {
 
     /// Compiles the files, or gives the mistakes of them all.
     pub fn compile(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
+        println!("cargo::rerun-if-env-changed={}", Limits::VARIABLE);
+        limits::from_environment(|| self.compile_within_limits(paths)).map_err(Error::new)?
+    }
+
+    fn compile_within_limits(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
         let scrapec = rust_path(self.crate_path.as_deref().unwrap_or("::scrapec"))?;
         let derives: Vec<_> = self.derives.iter().map(|path| rust_path(path)).collect::<Result<_, _>>()?;
         let (mut files, mut errors) = (Vec::new(), Vec::new());

@@ -5,14 +5,10 @@ use std::ops::Range;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 use pest::{Parser, RuleType};
+use scrapec_runtime::Limit;
 
-use crate::Mistake;
 use crate::ir::Expr;
-
-/// How deeply the brackets of a selector or path may nest.
-pub(crate) const MAX_BRACKET_DEPTH: usize = 32;
-/// How many levels a lowered selector or path may have. Each of its steps takes about two.
-const MAX_EXPR_DEPTH: usize = 200;
+use crate::{Mistake, limits};
 
 pub(crate) fn span<R: RuleType>(pair: &Pair<'_, R>) -> Range<usize> {
     pair.as_span().start()..pair.as_span().end()
@@ -61,12 +57,11 @@ pub(crate) fn parse<'t, R: RuleType, P: Parser<R>>(
 pub(crate) fn check_depth<R: RuleType, P: Parser<R>>(
     [outline, opener, closer]: [R; 3],
     text: &str,
-    limit: usize,
 ) -> Result<(), Mistake> {
     let mut depth = 0usize;
     for mark in parse::<R, P>(outline, text, "pattern", |_| "")?.into_inner() {
-        if mark.as_rule() == opener && depth == limit {
-            return Err(Mistake::too_deep(span(&mark), limit));
+        if mark.as_rule() == opener && depth == limits::depth() {
+            return Err(limits::too_deep(span(&mark)));
         }
         depth = (depth + usize::from(mark.as_rule() == opener))
             .saturating_sub(usize::from(mark.as_rule() == closer));
@@ -76,8 +71,10 @@ pub(crate) fn check_depth<R: RuleType, P: Parser<R>>(
 
 /// Refuses a lowered selector or path that has grown too deep.
 pub(crate) fn check_size(expr: &Expr, span: Range<usize>) -> Result<(), Mistake> {
-    if expr.depth() <= MAX_EXPR_DEPTH {
+    // Each of its steps takes about two levels.
+    if expr.depth() <= 2 * limits::depth() {
         return Ok(());
     }
-    Err(Mistake::new(span, "this selector or path has too many steps").help("split it into several"))
+    let help = format!("split it into several, or {}", Limit::PatternDepth.advice());
+    Err(Mistake::new(span, "this selector or path has too many steps").help(help))
 }

@@ -19,6 +19,7 @@ pub mod ir;
 mod java_regex;
 pub mod job;
 mod json_path;
+mod limits;
 mod mistake;
 mod passes;
 mod python_regex;
@@ -40,14 +41,12 @@ pub use file::Planned;
 pub use graphquery::argument;
 pub use ir::Plan;
 pub use job::JobPlan;
+#[doc(hidden)]
+pub use limits::{stack_levels, with_stack_for};
 use mistake::Mistake;
+pub use scrapec_runtime::{Limit, Limits};
 pub use source::{Error, Language, Source};
 pub use written::Written;
-
-/// The longest pattern, in bytes.
-pub const MAX_PATTERN_BYTES: usize = 1 << 20;
-/// How deeply a pattern's parts may nest. It bounds every recursion over a pattern or a plan.
-pub const MAX_PATTERN_DEPTH: usize = 100;
 
 /// Checks a pattern and works out how to match it.
 pub fn plan(source: &Source) -> Result<Plan, Error> {
@@ -57,7 +56,7 @@ pub fn plan(source: &Source) -> Result<Plan, Error> {
 
 fn plan_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     let mut plan = lower_text(text, language, section)?;
-    passes::run(&mut plan);
+    limits::with_stack(text, || passes::run(&mut plan));
     plan.line_breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
     plan.fingerprint = fingerprint(&[section.unwrap_or_default(), "\n", text]);
     Ok(plan)
@@ -71,8 +70,8 @@ fn fingerprint(texts: &[&str]) -> u64 {
 }
 
 fn lower_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
-    check_length(text)?;
-    match language {
+    limits::check_length(text)?;
+    limits::with_stack(text, || match language {
         Language::ScrapeMark => scrapemark::lower(text),
         Language::GraphQuery => graphquery::lower(text),
         Language::DataDef => data_def::lower(text, section),
@@ -83,14 +82,7 @@ fn lower_text(text: &str, language: Language, section: Option<&str>) -> Result<P
                     .help("use a job with `scrapec run`, or from build.rs with `scrapec_compiler::compile`"),
             ])
         }
-    }
-}
-
-fn check_length(text: &str) -> Result<(), Vec<Mistake>> {
-    if text.len() > MAX_PATTERN_BYTES {
-        return Err(vec![Mistake::new(0..0, "the pattern is over the limit of 1 MiB")]);
-    }
-    Ok(())
+    })
 }
 
 #[cfg(test)]

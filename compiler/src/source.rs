@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::{MAX_PATTERN_BYTES, Mistake, job};
+use crate::{Limit, Mistake, job};
 
 /// A report shows this many mistakes at most.
 const MISTAKES_SHOWN: usize = 20;
@@ -112,7 +112,7 @@ impl Source {
         let mut bytes = Vec::new();
         // Four times the limit is still over it after any decoding.
         File::open(path)
-            .and_then(|file| file.take(4 * MAX_PATTERN_BYTES as u64).read_to_end(&mut bytes))
+            .and_then(|file| file.take(4 * Limit::PatternBytes.current() as u64 + 4).read_to_end(&mut bytes))
             .map_err(|error| Error::new(format!("cannot read {name}: {error}")))?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let source = Source { section: section.map(str::to_owned), ..Source::new(name, &text, language) };

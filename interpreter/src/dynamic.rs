@@ -7,8 +7,9 @@ use std::rc::Rc;
 use std::thread::LocalKey;
 
 use scrapec_compiler::argument::{self, Argument};
+use scrapec_compiler::with_stack_for;
 use scrapec_runtime::json::Json;
-use scrapec_runtime::{Context, Node, Page, Regex, Text};
+use scrapec_runtime::{Context, Node, Page, Regex, Text, steps};
 
 use crate::value::{FromValue, Value};
 use crate::{Machine, SharedPage};
@@ -17,6 +18,7 @@ use crate::{Machine, SharedPage};
 type Cache<T> = RefCell<HashMap<String, T>>;
 type Plans = LocalKey<Cache<Option<Rc<Argument>>>>;
 const CACHE_ENTRIES: usize = 32;
+const STEPS_PER_WEIGHT: usize = 8;
 
 thread_local! {
     static REGEXES: Cache<Regex> = Cache::default();
@@ -38,10 +40,18 @@ fn cached<T: Clone>(cache: &'static LocalKey<Cache<T>>, text: &str, make: impl F
 }
 
 fn planned(cache: &'static Plans, text: &str, plan: fn(&str) -> Option<Argument>) -> Option<Rc<Argument>> {
-    cached(cache, text, |text| plan(text).map(Rc::new))
+    if steps::have_run_out() { None } else { cached(cache, text, |text| plan(text).map(Rc::new)) }
 }
 
+/// The page decides how large the argument is, so each step of a large one counts as many.
 fn run<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Value<'r> {
+    let plan = &argument.plan;
+    with_stack_for(plan.stack_levels, || {
+        steps::weighted(STEPS_PER_WEIGHT * (plan.weight - 1) + 1, || evaluate(argument, input, page))
+    })
+}
+
+fn evaluate<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Value<'r> {
     let mut context = Context::new();
     let mut machine = Machine::new(&argument.plan, &mut context);
     (machine.values[argument.input.0], machine.values[argument.page.0]) = (input, page);
@@ -107,5 +117,5 @@ pub fn json_path<'a>(path: &str, value: &Json<'a>) -> Json<'a> {
 
 /// A regex in Go's syntax.
 pub fn regex(source: &str) -> Regex {
-    cached(&REGEXES, source, argument::regex)
+    if steps::have_run_out() { Regex::default() } else { cached(&REGEXES, source, argument::regex) }
 }

@@ -17,8 +17,9 @@ mod value;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use scrapec_compiler::Plan;
 use scrapec_compiler::ir::Var;
+use scrapec_compiler::{Plan, with_stack_for};
+use scrapec_runtime::steps::metered;
 use scrapec_runtime::{Context, Error, Input, Page, PageRequest};
 use steps::Stop;
 pub use value::Extracted;
@@ -26,6 +27,12 @@ use value::{FromValue, Value, mistyped};
 
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
+    with_stack_for(plan.stack_levels, || {
+        metered(input, plan.weight, context, |context| run(plan, input, context))
+    })
+}
+
+fn run<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     let mut machine = Machine::new(plan, context);
     machine.values[Plan::INPUT.0] =
         plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?.into();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use records::PatternRecords;
 pub use scrapec_compiler::{Error as PatternError, Language};
-use scrapec_compiler::{Plan, Source};
+use scrapec_compiler::{Plan, Source, with_stack_for};
 use scrapec_runtime::{Context, Error, Input, PageRequest};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -49,7 +49,7 @@ impl Pattern {
         input: impl Into<Input<'a>>,
         context: &mut Context,
     ) -> Result<Value, Error> {
-        crate::extract(&self.0, input.into(), context).map(to_json)
+        with_stack_for(self.0.stack_levels, || crate::extract(&self.0, input.into(), context).map(to_json))
     }
 
     /// As [`Pattern::extract`], into a type of the caller's.

@@ -6,18 +6,20 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use fancy_regex::Error::RuntimeError;
+use fancy_regex::RuntimeError::BacktrackLimitExceeded;
 use fancy_regex::{Regex, RegexBuilder};
 use memchr::memmem::Finder;
 use smallvec::SmallVec;
 
-use crate::{Error, Text};
+use crate::{Error, Text, steps};
 
-/// The engine counts a backtrack for each place where no match starts, so the limit has to grow with
-/// the text. It is fixed when a regex is built, so one is built for each size class that turns up.
-const BACKTRACKS_PER_BYTE: usize = 32;
-/// The longest text of the first size class. Each further class holds four times as much.
-const SHORT_TEXT_BYTES: usize = 1 << 16;
-const LONGER_CLASSES: usize = 8;
+/// The engine does not tell how often it has backtracked, and its limit is fixed when a regex is built.
+/// So a search that goes past this many backtracks pays for them, and starts again with a regex that is
+/// allowed four times as many.
+const FIRST_BACKTRACKS: usize = 1 << 14;
+const RETRIES: usize = 16;
+const STEPS_PER_BACKTRACK: usize = 2;
 
 /// Ranges of a text, such as a match and its groups.
 pub(crate) type Spans = SmallVec<[Range<usize>; 8]>;
@@ -35,7 +37,7 @@ struct Compiled {
 
 enum Engine {
     Plain(Box<Finder<'static>>),
-    Regex { short: Box<Regex>, longer: Box<[OnceLock<Option<Regex>>; LONGER_CLASSES]> },
+    Regex { first: Box<Regex>, patient: Box<[OnceLock<Option<Box<Regex>>>; RETRIES]> },
 }
 
 impl Backtracking {
@@ -44,9 +46,9 @@ impl Backtracking {
         let (engine, group_names) = match plain_text(translated) {
             Some(text) => (Engine::Plain(Box::new(Finder::new(&text).into_owned())), Vec::new()),
             None => {
-                let short = Box::new(build(translated, 0)?);
-                let names = short.capture_names().skip(1).map(|name| name.map(str::to_owned)).collect();
-                (Engine::Regex { short, longer: Box::default() }, names)
+                let first = Box::new(build(translated, 0)?);
+                let names = first.capture_names().skip(1).map(|name| name.map(str::to_owned)).collect();
+                (Engine::Regex { first, patient: Box::default() }, names)
             }
         };
         let (source, as_written) = (translated.to_owned(), as_written.to_owned());
@@ -81,26 +83,52 @@ impl Backtracking {
     /// The first match from `start` on, and then its groups. One that took no part is empty.
     #[inline]
     pub(crate) fn search(&self, text: &str, start: usize) -> Result<Option<Spans>, Error> {
-        let only = |span: Range<usize>| Spans::from_iter([span]);
-        let regex: &Regex = match &self.0.engine {
+        match &self.0.engine {
             Engine::Plain(finder) => {
                 let at = finder.find(&text.as_bytes()[start..]).map(|at| start + at);
-                return Ok(at.map(|at| only(at..at + finder.needle().len())));
+                Ok(at.map(|at| only(at..at + finder.needle().len())))
             }
-            Engine::Regex { short, .. } if text.len() <= SHORT_TEXT_BYTES => short,
-            Engine::Regex { short, longer } => {
-                let class = (((text.len() - 1) / SHORT_TEXT_BYTES).ilog(4) as usize).min(LONGER_CLASSES - 1);
-                longer[class].get_or_init(|| build(self.source(), class + 1).ok()).as_ref().unwrap_or(short)
+            Engine::Regex { first, patient } => self
+                .search_with(first, text, start)
+                .or_else(|error| self.search_again(error, &**patient, text, start)),
+        }
+    }
+
+    #[inline]
+    fn search_with(&self, regex: &Regex, text: &str, start: usize) -> fancy_regex::Result<Option<Spans>> {
+        if self.groups() == 0 {
+            return Ok(regex.find_from_pos(text, start)?.map(|found| only(found.range())));
+        }
+        let groups = regex.captures_from_pos(text, start)?;
+        Ok(groups
+            .map(|groups| groups.iter().map(|group| group.map_or(0..0, |group| group.range())).collect()))
+    }
+
+    #[cold]
+    fn search_again(
+        &self,
+        mut error: fancy_regex::Error,
+        patient: &[OnceLock<Option<Box<Regex>>>],
+        text: &str,
+        start: usize,
+    ) -> Result<Option<Spans>, Error> {
+        for (retry, regex) in (1..).zip(patient) {
+            let spent = backtracks(retry - 1).saturating_mul(STEPS_PER_BACKTRACK);
+            // A job's filters run outside any extraction, so one search has a bound of its own too.
+            let can_pay = steps::take(spent)
+                && spent.saturating_mul(4) <= steps::left().min(steps::allowance(text.len()));
+            if !can_pay || !matches!(error, RuntimeError(BacktrackLimitExceeded)) {
+                break;
             }
-        };
-        let found = if self.groups() == 0 {
-            regex.find_from_pos(text, start).map(|found| Some(only(found?.range())))
-        } else {
-            regex.captures_from_pos(text, start).map(|groups| {
-                Some(groups?.iter().map(|group| group.map_or(0..0, |group| group.range())).collect())
-            })
-        };
-        found.map_err(|_| Error::Backtracking(self.as_written().to_owned()))
+            let Some(regex) = regex.get_or_init(|| build(self.source(), retry).ok().map(Box::new)) else {
+                break;
+            };
+            match self.search_with(regex, text, start) {
+                Ok(found) => return Ok(found),
+                Err(again) => error = again,
+            }
+        }
+        Err(Error::Backtracking(self.as_written().to_owned()))
     }
 
     /// Whether it matches somewhere in `text`.
@@ -158,9 +186,16 @@ impl Backtracking {
     }
 }
 
-fn build(source: &str, size_class: usize) -> Result<Regex, String> {
-    let limit = (SHORT_TEXT_BYTES * BACKTRACKS_PER_BYTE).saturating_mul(1 << (2 * size_class));
-    RegexBuilder::new(source).backtrack_limit(limit).build().map_err(|error| error.to_string())
+fn only(span: Range<usize>) -> Spans {
+    Spans::from_iter([span])
+}
+
+fn backtracks(retry: u32) -> usize {
+    FIRST_BACKTRACKS.saturating_mul(4usize.saturating_pow(retry))
+}
+
+fn build(source: &str, retry: u32) -> Result<Regex, String> {
+    RegexBuilder::new(source).backtrack_limit(backtracks(retry)).build().map_err(|error| error.to_string())
 }
 
 /// The one text that `source` matches, if it has only ordinary characters and escaped special ones.

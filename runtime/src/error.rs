@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::FetchError;
 use crate::stream::StreamError;
+use crate::{FetchError, Limit};
 
 /// Why there is no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,11 +16,13 @@ pub enum Error {
     },
     /// A link had to be followed and could not be.
     Fetch(FetchError),
-    /// The document is longer than [`Error::MAX_DOCUMENT_BYTES`].
+    /// The document is longer than [`Limit::DocumentBytes`].
     TooLarge,
-    /// The document is so misnested that the tree a browser builds for it, or the work of building
-    /// that tree, is out of all proportion to its length.
+    /// The tree that a browser builds for the document, or one made of copies of its nested elements,
+    /// would have more nodes than [`Limit::NodesPerByte`].
     TooTangled,
+    /// Building the tree and matching the pattern would take more steps than [`Limit::StepsPerByte`].
+    TooManySteps,
     /// The document is not JSON, or is cut off.
     InvalidJson {
         /// The byte offset of the first fault in the decoded text.
@@ -34,14 +36,14 @@ pub enum Error {
     MissingVariable(String),
     /// The variable of this name is too large to build the URL with.
     VariableOutOfRange(String),
-    /// This regex, as the pattern writes it, was stopped because it backtracked too much.
+    /// This regex, as the pattern writes it, was stopped because it backtracked too much: see [`Limit::StepsPerByte`].
     Backtracking(String),
     /// A stream broke off, or turned out not to be what its earlier records had assumed.
     Stream(StreamError),
 }
 
 impl Error {
-    /// The longest document, before and after decoding. It lets the tape use 32-bit offsets.
+    /// The ceiling of [`Limit::DocumentBytes`]. It lets the tape use 32-bit offsets.
     pub const MAX_DOCUMENT_BYTES: usize = (1 << 31) - 1;
 
     /// No match for the part of a pattern that starts on `line`.
@@ -60,8 +62,21 @@ impl fmt::Display for Error {
                 "the pattern does not match the document: what starts on its line {line} is not found"
             ),
             Error::Fetch(error) => error.fmt(f),
-            Error::TooLarge => f.write_str("the document is over the limit of 2 GiB"),
-            Error::TooTangled => f.write_str("the document's tags are too badly misnested to repair"),
+            Error::TooLarge => write!(
+                f,
+                "the document is over the limit on its size, which is 1 GiB by default and under 2 GiB at most; {}",
+                Limit::DocumentBytes.advice()
+            ),
+            Error::TooTangled => write!(
+                f,
+                "the document's tags are so nested or misnested that its tree is over the limit on nodes; {}",
+                Limit::NodesPerByte.advice()
+            ),
+            Error::TooManySteps => write!(
+                f,
+                "the work on this document is over the limit on steps, as the same parts are read again and again; {}",
+                Limit::StepsPerByte.advice()
+            ),
             Error::InvalidJson { offset, problem } => write!(f, "invalid JSON at offset {offset}: {problem}"),
             Error::MissingFunctions(ids) => {
                 let ids: Vec<String> = ids.iter().map(i64::to_string).collect();
@@ -72,7 +87,11 @@ impl fmt::Display for Error {
             }
             Error::VariableOutOfRange(name) => write!(f, "the variable `{name}` is out of range"),
             Error::Backtracking(regex) => {
-                write!(f, "the regex `{regex}` backtracks too much and was stopped")
+                write!(
+                    f,
+                    "the regex `{regex}` backtracks too much and was stopped; simplify it, or {}",
+                    Limit::StepsPerByte.advice()
+                )
             }
             Error::Stream(error) => error.fmt(f),
         }

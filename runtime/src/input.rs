@@ -1,6 +1,6 @@
 //! A document as the caller has it.
 
-use crate::{Error, Text, charset};
+use crate::{Error, Limit, Text, charset};
 
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ impl<'a> Input<'a> {
     }
 
     fn text_of(bytes: &'a [u8], content_type: Option<&str>) -> Result<Text<'a>, Error> {
-        if bytes.len() > Error::MAX_DOCUMENT_BYTES {
+        if bytes.len() > Limit::DocumentBytes.current() {
             Err(Error::TooLarge)
         } else {
             Ok(charset::decode(bytes, content_type))
@@ -47,7 +47,7 @@ impl<'a> Input<'a> {
 
 #[inline]
 fn checked(text: Text<'_>) -> Result<Text<'_>, Error> {
-    if text.len() > Error::MAX_DOCUMENT_BYTES {
+    if text.len() > Limit::DocumentBytes.current() {
         return Err(Error::TooLarge);
     }
     Ok(crate::filter::part_of(text, |text| text.strip_prefix('\u{FEFF}').unwrap_or(text)))

@@ -178,7 +178,7 @@ impl Name {
 }
 
 /// A filter on names, by the low byte of their numbers. A few that are not known pass by chance.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NameSet([bool; 256]);
 
 impl NameSet {

@@ -1,4 +1,4 @@
-//! The part of a [`Context`] that dates, URLs, value filters and the caller's functions need.
+//! The part of a [`Context`] that dates, URLs, value filters, limits and the caller's functions need.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
 use crate::datum::value_set;
-use crate::{Context, Datum};
+use crate::{Context, Datum, Limits};
 
 pub(crate) type Functions = BTreeMap<i64, Arc<dyn for<'a> Fn(&[Datum<'a>]) -> Datum<'a> + Send + Sync>>;
 
@@ -24,6 +24,7 @@ pub(crate) struct Settings {
     pub link_functions: Functions,
     pub url_functions: Functions,
     pub skips_functions: bool,
+    limits: Option<Limits>,
 }
 
 impl Context {
@@ -87,6 +88,23 @@ impl Context {
     pub fn skip_functions(mut self, skip: bool) -> Self {
         self.settings_mut().skips_functions = skip;
         self
+    }
+
+    /// Sets the limits, in place of the [thread's](Limits::apply).
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings_mut().limits = Some(limits);
+        self
+    }
+
+    /// The limits that an extraction on this thread would have.
+    pub fn current_limits(&self) -> Limits {
+        self.own_limits().unwrap_or_else(Limits::current)
+    }
+
+    #[inline]
+    pub(crate) fn own_limits(&self) -> Option<Limits> {
+        self.settings.as_ref()?.limits
     }
 
     fn settings_mut(&mut self) -> &mut Settings {

@@ -3,6 +3,7 @@
 //! Only markup has entries. The text between two entries runs from the `end` of the first to the
 //! `start` of the second. The first entry is the document and the last is its end.
 
+use crate::select::shortcuts::Shortcuts;
 use crate::tokenizer::Token;
 use crate::{Name, TextKind};
 
@@ -99,8 +100,10 @@ impl Entry {
 }
 
 /// The entries so far.
+#[derive(Default)]
 pub(crate) struct Tape {
     pub entries: Vec<Entry>,
+    pub shortcuts: Shortcuts,
 }
 
 impl Tape {
@@ -113,7 +116,7 @@ impl Tape {
     pub fn new(start: u32) -> Tape {
         let mut entries = Vec::with_capacity(Tape::FIRST_ROOM);
         entries.push(Entry::new(EntryKind::Document, Name::NONE, start, start));
-        Tape { entries }
+        Tape { entries, shortcuts: Shortcuts::default() }
     }
 
     #[inline]

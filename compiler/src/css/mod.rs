@@ -4,7 +4,7 @@ mod attribute;
 mod pseudo;
 
 use crate::Mistake;
-use crate::grammar::{self, MAX_BRACKET_DEPTH, check_size, span};
+use crate::grammar::{self, check_size, span};
 use crate::ir::{Along, Builder, Expr, Function, Purpose, Type, Var};
 
 #[derive(pest_derive::Parser)]
@@ -30,11 +30,7 @@ pub(crate) fn matches(
     page: Var,
     builder: &mut Builder,
 ) -> Result<Expr, Mistake> {
-    grammar::check_depth::<_, Grammar>(
-        [Rule::outline, Rule::opener, Rule::closer],
-        selector,
-        MAX_BRACKET_DEPTH,
-    )?;
+    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], selector)?;
     let parsed = grammar::parse::<_, Grammar>(Rule::selector, selector, "CSS selector", describe)?;
     Lowering { builder, page }.list(&parsed.into_inner().next().expect("a selector has a list"), element)
 }

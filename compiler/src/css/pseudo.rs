@@ -60,10 +60,8 @@ impl Lowering<'_> {
         Ok(match name.as_str() {
             "not" => !self.list(argument, element)?,
             "has" | "haschild" => self.has(argument, element, name == "haschild")?,
-            "contains" => {
-                let (phrase, memo) = (folded(&unescaped(argument)), self.builder.memo(page));
-                Function::TextContains.on(page, [element.into(), phrase.as_str().into(), memo.into()])
-            }
+            "contains" => Function::TextContains
+                .on(page, [element.into(), folded(&unescaped(argument)).as_str().into()]),
             "containsown" => Function::Contains
                 .of([Function::LowerCase.of([text()]), folded(&unescaped(argument)).as_str().into()]),
             "matches" | "matchesown" => regex_test(argument, text())?,

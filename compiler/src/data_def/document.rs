@@ -74,9 +74,9 @@ pub(super) struct Definition<'i, 't> {
 /// The node_defs of a path.
 pub(super) fn node_defs<'i, 't>(path: Option<&'i Item<'t>>) -> Result<&'i [Item<'t>], Mistake> {
     let defs = path.map_or(Ok(&[][..]), Item::list)?;
-    match (defs.iter().find(|def| def.as_object().is_none()), defs.get(crate::MAX_PATTERN_DEPTH)) {
+    match (defs.iter().find(|def| def.as_object().is_none()), defs.get(crate::limits::depth())) {
         (Some(wrong), _) => Err(wrong.must_be("an object, a node_def")),
-        (_, Some(past_limit)) => Err(Mistake::too_deep(past_limit.span.clone(), crate::MAX_PATTERN_DEPTH)),
+        (_, Some(past_limit)) => Err(crate::limits::too_deep(past_limit.span.clone())),
         _ => Ok(defs),
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use scrapec_runtime::{Context, Datum, json};
 
+use crate::Mistake;
 use crate::grammar::{self, span};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "data_def/grammar.pest"]
@@ -28,7 +28,7 @@ enum Value<'t> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Item<'_>, Mistake> {
-    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], text, MAX_PATTERN_DEPTH)?;
+    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], text)?;
     let document = grammar::parse::<_, Grammar>(Rule::document, text, "JSON", describe)?;
     Ok(item(document.into_inner().next().expect("a document has a value"), "the pattern"))
 }

@@ -61,6 +61,7 @@ impl Emitter<'_> {
                 &Exits::both(quote!(return ::core::result::Result::Err(#error))),
             )
         }));
+        let weight = proc_macro2::Literal::usize_unsuffixed(self.plan.weight);
         let input = self.pattern(Plan::INPUT, &self.usage);
         let text =
             self.plan.charset.map_or(quote!(input.decode()), |charset| quote!(input.decode_as(#charset)));
@@ -68,9 +69,11 @@ impl Emitter<'_> {
             #[allow(unused_imports)]
             use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
 
-            let #input = #text?;
-            #steps
-            ::core::result::Result::Ok(#result)
+            rt::steps::metered(input, #weight, context, |context| {
+                let #input = #text?;
+                #steps
+                ::core::result::Result::Ok(#result)
+            })
         }
     }
 

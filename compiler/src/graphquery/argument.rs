@@ -4,7 +4,7 @@ use scrapec_runtime::Regex;
 
 use crate::ir::{Builder, Expr, Type, Var};
 use crate::xpath::Contexts;
-use crate::{MAX_PATTERN_BYTES, Mistake, Plan, passes};
+use crate::{Mistake, Plan, limits, passes};
 
 /// A plan that starts from a value, and not from a document's text.
 pub struct Argument {
@@ -28,16 +28,17 @@ fn plan(
     input: Type,
     lower: impl FnOnce(Var, Var, &mut Builder) -> Result<Expr, Mistake>,
 ) -> Option<Argument> {
-    if text.len() > MAX_PATTERN_BYTES {
-        return None;
-    }
-    let mut builder = super::new_builder();
-    let (page, input) = (builder.plan.variable("page", Type::Page), builder.plan.variable("input", input));
-    let found = lower(input, page, &mut builder).ok()?;
-    let result = builder.bind("found", found);
-    let mut plan = builder.finish(result.into());
-    passes::run(&mut plan);
-    Some(Argument { plan, page, input })
+    limits::check_length(text).ok()?;
+    limits::with_stack(text, || {
+        let mut builder = super::new_builder();
+        let (page, input) =
+            (builder.plan.variable("page", Type::Page), builder.plan.variable("input", input));
+        let found = lower(input, page, &mut builder).ok()?;
+        let result = builder.bind("found", found);
+        let mut plan = builder.finish(result.into());
+        passes::run(&mut plan);
+        Some(Argument { plan, page, input })
+    })
 }
 
 /// The plan of a CSS selector, if it is valid.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Mistake;
 use crate::grammar::{self, child, span};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "graphquery/grammar.pest"]
@@ -78,7 +78,7 @@ pub(super) fn query(text: &str) -> Result<Query<'_>, Mistake> {
             Mistake::new(0..0, "the query is empty").help("write a field, such as title `css(\"h1\")`")
         );
     }
-    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], text, MAX_PATTERN_DEPTH)?;
+    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], text)?;
     let query = grammar::parse::<_, Grammar>(Rule::query, text, "query", describe)?;
     Ok(match child(&query, Rule::object) {
         Some(object) => Query::Object(fields(object)),

@@ -13,10 +13,23 @@ use syn::LitStr;
 
 use crate::emit::set::{Matcher, Member};
 use crate::emit::{self, Target};
-use crate::{Error, Language, Plan, Source};
+use crate::{Error, Language, Limits, Plan, Source, limits};
 
 /// Expands `(path to scrapec) arguments`. A mistake becomes a `compile_error!`.
 pub fn expand(input: TokenStream) -> TokenStream {
+    limits::from_environment(|| expand_within_limits(input))
+        .unwrap_or_else(|problem| compile_error(Span::call_site(), &problem))
+}
+
+/// An item that makes Cargo rebuild when the limits change.
+fn watch_limits() -> TokenStream {
+    let variable = Limits::VARIABLE;
+    quote!(
+        const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(#variable);
+    )
+}
+
+fn expand_within_limits(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let Some(TokenTree::Group(scrapec)) = tokens.next() else {
         return compile_error(Span::call_site(), "use this macro through `scrapec::scrape!`");
@@ -26,7 +39,9 @@ pub fn expand(input: TokenStream) -> TokenStream {
         return expression(arguments, scrapec.stream());
     }
     match declaration::parse(arguments) {
-        Ok(declarations) => declarations.into_iter().map(|one| items(one, scrapec.stream())).collect(),
+        Ok(declarations) => {
+            declarations.into_iter().map(|one| items(one, scrapec.stream())).chain([watch_limits()]).collect()
+        }
         Err(error) => error.into_compile_error(),
     }
 }
@@ -44,8 +59,9 @@ fn expression(markup: TokenStream, scrapec: TokenStream) -> TokenStream {
     let name = format_ident!("Scraped");
     let target =
         Target { visibility: TokenStream::new(), scrapec: scrapec.clone(), ..Target::public(name.clone()) };
-    let items = emit::items(&plan, &target);
+    let (items, watch) = (emit::items(&plan, &target), watch_limits());
     quote!({
+        #watch
         #items
         #scrapec::Matcher::<#name<'static>>::NEW
     })

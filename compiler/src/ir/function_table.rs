@@ -53,13 +53,18 @@ macro_rules! with_functions {
                 PositionFromEnd = select::position_from_end(Node, Memo) Page -> Int;
                 TypePosition = select::type_position(Node, Memo) Page -> Int;
                 TypePositionFromEnd = select::type_position_from_end(Node, Memo) Page -> Int;
-                TextContains = select::text_contains(Node, Str, Memo) Page -> Bool;
+                TextContains = select::text_contains(Node, Str) Page -> Bool;
+                TextHolds = select::text_holds(Node, Str) Page -> Bool;
+                CountNamed = select::count_named(Node, Int, Str) Page -> Float;
+                NearestNamed = select::nearest_named(Node, Int, Str) Page -> Option<Node>;
+                FarthestNamed = select::farthest_named(Node, Int, Str) Page -> Option<Node>;
                 FitsSeries = select::fits_series(Int, Int, Int) Nothing -> Bool;
                 Count = select::count(Nodes) Nothing -> Float;
 
                 CollapsedText = take::collapsed_text(Area) PageMut -> Text;
                 SourceText = take::source_text(Area) PageMut -> Text;
                 NodeText = dom::text(Node) Page -> Text;
+                TextStart = dom::text_start(Node, Int) Page -> Text;
                 AllText = take::all_text(Nodes) Page -> Text;
                 OwnText = take::own_text(Node) Page -> Text;
                 AllMarkup = take::all_markup(Nodes) Page -> Text;
@@ -251,12 +256,16 @@ macro_rules! with_functions {
                 NoteArea = stream::note_area(Area, Int, Int) Page -> Bool;
                 Resume = stream::resume(Area, Int) Page -> Area;
 
+                Spend = steps::spend(Int) Nothing -> Bool;
+                CopiedText = steps::copied_text(Text) Nothing -> Text;
+                CopiedDatum = steps::copied_datum(Datum) Nothing -> Datum;
+
                 DynamicRegex = dynamic::regex(Str) Nothing -> Regex;
                 DynamicJsonPath = dynamic::json_path(Str, Json) Nothing -> Json;
             ]
             [
                 Children = dom::children(Node) Page -> Node;
-                ChildElements = dom::child_elements(Node) Page -> Node;
+                ChildElements = select::child_elements(Node) Page -> Node;
                 ChildrenOrSelf = take::children_or_self(Node, TagName) Page -> Node;
                 DescendantsOrSelf = dom::descendants_or_self(Node) Page -> Node;
                 Ancestors = dom::ancestors(Node) Page -> Node;

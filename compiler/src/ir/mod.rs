@@ -65,6 +65,10 @@ pub struct Plan {
     pub extent: Extent,
     /// For each of those parts, why it does not stream, or streams only in groups.
     pub obstacles: Vec<Option<&'static str>>,
+    /// How many times the usual steps it may take for each byte, as a large pattern reads each many times.
+    pub weight: usize,
+    /// How many levels to make room for on the stack, if it may nest deeper than the default allows.
+    pub stack_levels: usize,
     /// Changes whenever the pattern's text does.
     pub fingerprint: u64,
     /// The offset of each line break in the pattern.
@@ -97,6 +101,8 @@ impl Plan {
             outline: None,
             extent: Extent::whole().clone(),
             obstacles: Vec::new(),
+            weight: 1,
+            stack_levels: 0,
             fingerprint: 0,
             line_breaks: Vec::new(),
         }

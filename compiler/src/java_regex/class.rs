@@ -2,7 +2,7 @@
 
 use super::{Flags, SYNTAX};
 use crate::regex_cursor::{Cursor, invalid, push_range};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 pub(super) const VERTICAL_SPACES: &str = r"\n-\r\x{85}\x{2028}\x{2029}";
 
@@ -136,8 +136,8 @@ fn block(name: &str) -> Option<String> {
 /// Reads what follows a `[`, and gives the class with its brackets.
 pub(super) fn class(cursor: &mut Cursor<'_>, flags: Flags, depth: usize) -> Result<String, Mistake> {
     let opening = cursor.start..cursor.start + 1;
-    if depth > MAX_PATTERN_DEPTH {
-        return Err(Mistake::too_deep(opening, MAX_PATTERN_DEPTH));
+    if depth > limits::depth() {
+        return Err(limits::too_deep(opening));
     }
     let member = |c: Option<char>, cursor: &mut Cursor<'_>| match c {
         Some('\\') => escape(cursor, flags),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use scrapec_runtime::{Name, Reading};
 
 use crate::ir::{Builder, Expr, Field, Function, Literal, Plan, Purpose, Record, RecordKind, Type, Var};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 pub(super) struct Location<'t> {
     as_markup: bool,
@@ -29,8 +29,8 @@ impl<'t> Location<'t> {
             let start = text.len() - rest.len();
             let step = Step::parse(&mut rest).map_err(|mistake| mistake.shifted(start))?;
             location.steps.push(Step { span: start..text.len() - rest.len(), ..step });
-            if location.steps.len() > MAX_PATTERN_DEPTH {
-                return Err(Mistake::too_deep(start..text.len(), MAX_PATTERN_DEPTH));
+            if location.steps.len() > limits::depth() {
+                return Err(limits::too_deep(start..text.len()));
             }
             rest = rest.strip_prefix('/').unwrap_or(rest);
             if rest.is_empty() {

@@ -21,7 +21,7 @@ pub(crate) use sections::without_passwords;
 use written::Selection;
 
 use crate::ir::{Plan, Var};
-use crate::{Error, Mistake, Source};
+use crate::{Error, Mistake, Source, limits};
 
 const FILTER: &str = "Data Filter";
 const SECTIONS: [&str; 4] = ["Importer", "Import Selector", "Exporter", "Export Style"];
@@ -82,7 +82,11 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
 }
 
 fn lower(source: &Source) -> Result<(JobPlan, Selection<'_>), Error> {
-    crate::check_length(&source.text).map_err(|mistakes| source.report(&mistakes))?;
+    limits::check_length(&source.text).map_err(|mistakes| source.report(&mistakes))?;
+    limits::with_stack(&source.text, || lower_sections(source))
+}
+
+fn lower_sections(source: &Source) -> Result<(JobPlan, Selection<'_>), Error> {
     let mut lowering = Lowering::new(source);
     let is_known = |name: &str| SECTIONS.contains(&name) || filter_rank(name).is_some();
     let sections = sections::parse(&source.text, is_known, &mut lowering.mistakes);

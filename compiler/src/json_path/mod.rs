@@ -4,9 +4,9 @@ mod parse;
 
 use parse::{Kind, Part};
 
-use crate::grammar::{MAX_BRACKET_DEPTH, check_size};
+use crate::grammar::check_size;
 use crate::ir::{Expr, Function, Literal, Plan, Purpose, Type, Var};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 /// Multipaths in a row multiply a value. A path may make this many copies, and one for each of its bytes.
 const FREE_COPIES: usize = 4096;
@@ -29,16 +29,16 @@ struct Lowering<'p> {
 
 impl Lowering<'_> {
     fn path(&mut self, path: &str, value: Expr) -> Result<Expr, Mistake> {
-        let parts = parse::parts(path, MAX_PATTERN_DEPTH);
-        if parts.len() > MAX_PATTERN_DEPTH {
-            return Err(Mistake::too_deep(self.whole.clone(), MAX_PATTERN_DEPTH));
+        let parts = parse::parts(path, limits::depth());
+        if parts.len() > limits::depth() {
+            return Err(limits::too_deep(self.whole.clone()));
         }
         self.parts(&parts, value)
     }
 
     fn parts(&mut self, mut parts: &[Part<'_>], mut value: Expr) -> Result<Expr, Mistake> {
-        if self.depth == MAX_BRACKET_DEPTH {
-            return Err(Mistake::too_deep(self.whole.clone(), MAX_BRACKET_DEPTH));
+        if self.depth == limits::depth() {
+            return Err(limits::too_deep(self.whole.clone()));
         }
         self.depth += 1;
         while let [first, rest @ ..] = parts {
@@ -93,7 +93,7 @@ impl Lowering<'_> {
             }
             Kind::Object(members) => self.with(value, |this, value| {
                 let (names, paths): (Vec<_>, Vec<_>) =
-                    members.iter().map(|member| parse::member(member, MAX_PATTERN_DEPTH)).unzip();
+                    members.iter().map(|member| parse::member(member, limits::depth())).unzip();
                 let names = names
                     .iter()
                     .map(String::as_str)

@@ -3,7 +3,9 @@
 pub(crate) mod extent;
 mod fusion;
 mod literals;
+mod metering;
 mod needs;
+mod shortcuts;
 
 use crate::Plan;
 
@@ -15,5 +17,7 @@ pub(crate) fn run(plan: &mut Plan) {
     fusion::run(plan);
     extent::run(plan);
     literals::run(plan);
+    shortcuts::run(plan);
     needs::move_last_uses(plan);
+    metering::run(plan);
 }

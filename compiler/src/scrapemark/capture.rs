@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::ast::{Capture, Filter, Key};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 const FILTERS: [(&str, Filter); 7] = [
     ("abs", Filter::Abs),
@@ -22,8 +22,8 @@ pub(super) fn capture(body: &str, span: Range<usize>) -> Result<Capture, Mistake
     let path = path(name.trim()).map_err(|help| {
         Mistake::new(trimmed(name, start), format!("malformed name `{}`", name.trim())).help(help)
     })?;
-    if path.len() > MAX_PATTERN_DEPTH {
-        return Err(Mistake::too_deep(span, MAX_PATTERN_DEPTH));
+    if path.len() > limits::depth() {
+        return Err(limits::too_deep(span));
     }
     let filters = filters(chain, start + name.len(), false)?;
     Ok(Capture { path, filters, span })
@@ -53,8 +53,8 @@ pub(super) fn filters(chain: &str, mut start: usize, on_link: bool) -> Result<Ve
         start += 1;
         let span = trimmed(written, start);
         start += written.len();
-        if filters.len() == MAX_PATTERN_DEPTH {
-            return Err(Mistake::too_deep(span, MAX_PATTERN_DEPTH));
+        if filters.len() == limits::depth() {
+            return Err(limits::too_deep(span));
         }
         let filter = filter(written.trim(), span.clone())?;
         if on_link && filter.converts_to().is_some() {

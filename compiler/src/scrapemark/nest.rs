@@ -6,7 +6,7 @@ use scrapec_runtime::Name;
 use scrapec_runtime::tree::nesting::{closes, is_void};
 
 use super::ast::{Item, Tag};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 /// A part of a block, before tags are nested. Names are in lower case.
 pub(super) enum Flat {
@@ -36,8 +36,8 @@ pub(super) fn nest(parts: Vec<Flat>) -> Result<Vec<Item>, Mistake> {
                 let partner = partners.get(&index).copied();
                 if partner.is_none() && is_void(name_of(&tag.name)) {
                     tree.push(Item::Tag(tag));
-                } else if tree.open.len() == MAX_PATTERN_DEPTH {
-                    return Err(Mistake::too_deep(tag.span, MAX_PATTERN_DEPTH));
+                } else if tree.open.len() == limits::depth() {
+                    return Err(limits::too_deep(tag.span));
                 } else {
                     tree.open.push(Open { tag, partner });
                 }

@@ -8,8 +8,8 @@ use scrapec_runtime::{TextKind, decode};
 use super::ast::{Attribute, Item, Special, Tag};
 use super::capture;
 use super::nest::{Flat, nest};
+use crate::Mistake;
 use crate::grammar::{self, child, span};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "scrapemark/grammar.pest"]
@@ -20,12 +20,8 @@ type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 /// Parses a pattern. A mistake in its structure hides any later ones, which may only follow from it.
 pub(super) fn pattern(text: &str) -> (Vec<Item>, Vec<Mistake>) {
     let mut reader = Reader { text, mistakes: Vec::new() };
-    let items = grammar::check_depth::<_, Grammar>(
-        [Rule::outline, Rule::opener, Rule::stray_closer],
-        text,
-        MAX_PATTERN_DEPTH,
-    )
-    .and_then(|()| reader.block(grammar::parse::<_, Grammar>(Rule::pattern, text, "pattern", |_| "")?));
+    let items = grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::stray_closer], text)
+        .and_then(|()| reader.block(grammar::parse::<_, Grammar>(Rule::pattern, text, "pattern", |_| "")?));
     let items = items.map_err(|mistake| reader.mistakes.push(mistake)).unwrap_or_default();
     (items, reader.mistakes)
 }

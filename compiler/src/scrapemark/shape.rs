@@ -1,7 +1,7 @@
 //! The shape of the result, which the captures' names alone decide.
 
 use super::ast::{Capture, Id, Item, Scalar, Special};
-use crate::{MAX_PATTERN_DEPTH, Mistake};
+use crate::{Mistake, limits};
 
 /// The repeats around something, outermost first.
 pub(super) type Scope = [Id];
@@ -43,8 +43,8 @@ impl Collector<'_> {
             match item {
                 Item::Words(..) => {}
                 // Tags and specials are each limited while parsing. This limits the two together.
-                Item::Tag(tag) if depth >= MAX_PATTERN_DEPTH => {
-                    self.mistakes.push(Mistake::too_deep(tag.span.clone(), MAX_PATTERN_DEPTH))
+                Item::Tag(tag) if depth >= limits::depth() => {
+                    self.mistakes.push(limits::too_deep(tag.span.clone()))
                 }
                 Item::Tag(tag) => {
                     tag.attributes.iter().for_each(|attribute| self.sequence(&attribute.value, depth + 1));

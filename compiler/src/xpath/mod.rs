@@ -8,7 +8,7 @@ mod value;
 use value::{Nodes, Value};
 
 use crate::Mistake;
-use crate::grammar::{self, MAX_BRACKET_DEPTH, check_size, span};
+use crate::grammar::{self, check_size, span};
 use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
 
 #[derive(pest_derive::Parser)]
@@ -37,11 +37,7 @@ pub(crate) fn select(xpath: &str, contexts: Contexts, builder: &mut Builder) -> 
             false.into(),
         ));
     }
-    grammar::check_depth::<_, Grammar>(
-        [Rule::outline, Rule::opener, Rule::closer],
-        xpath,
-        MAX_BRACKET_DEPTH,
-    )?;
+    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], xpath)?;
     let parsed = grammar::parse::<_, Grammar>(Rule::xpath, xpath, "XPath", describe)?;
     let is_single = plan[contexts.nodes].ty == Type::Node;
     let root = if is_single { contexts.nodes } else { plan.variable("context", Type::Node) };

@@ -4,9 +4,9 @@ use scrapec_runtime::case::folded;
 
 use super::value::{Nodes, Order, Value};
 use super::{Focus, Lowering, Pair, Rule};
-use crate::Mistake;
 use crate::grammar::{check_size, child, span};
 use crate::ir::{Expr, Function, Literal, Purpose, Type, Var};
+use crate::{Mistake, limits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Axis {
@@ -156,8 +156,8 @@ impl Lowering<'_> {
     fn predicates(&mut self, pair: &Pair<'_>) -> Result<Vec<Filter>, Mistake> {
         let mut filters = Vec::new();
         for predicate in pair.clone().into_inner().filter(|part| part.as_rule() == Rule::predicate) {
-            if filters.len() == crate::MAX_PATTERN_DEPTH {
-                return Err(Mistake::too_deep(span(&predicate), crate::MAX_PATTERN_DEPTH));
+            if filters.len() == limits::depth() {
+                return Err(limits::too_deep(span(&predicate)));
             }
             let node = self.plan.variable("node", Type::Node);
             let [position, size] = ["position", "size"].map(|name| self.plan.variable(name, Type::Float));

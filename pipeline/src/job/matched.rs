@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use scrapec_runtime::stream::{Extent, Feed, Flow, Want};
-use scrapec_runtime::{Context, Input};
+use scrapec_runtime::{Context, Input, Limit};
 
 use super::documents::Document;
 use super::reader::{Select, Take};
@@ -64,8 +64,11 @@ impl<'j> Matched<'j> {
             feed,
             is_read,
         } = self;
-        let most =
-            if feed.is_some() { CHUNK_BYTES } else { scrapec_runtime::Error::MAX_DOCUMENT_BYTES as u64 + 1 };
+        let most = if feed.is_some() {
+            CHUNK_BYTES
+        } else {
+            context.current_limits().get(Limit::DocumentBytes) as u64 + 1
+        };
         let mut bytes = Vec::with_capacity(length.unwrap_or(CHUNK_BYTES).min(most) as usize);
         body.take(most).read_to_end(&mut bytes).map_err(Error::cannot("read", &name))?;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use scrapec_runtime::stream::Want;
-use scrapec_runtime::{Error, Input};
+use scrapec_runtime::{Error, Input, Limit};
 
 use super::delivery::Parcel;
 use super::opened::{Opened, Stream, UNREADABLE, unreadable};
@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Failure> {
         let (answer, size, is_compressed) =
             (opened.answer.clone(), opened.size, opened.format.compression.is_some());
-        let mut body = Limited::new(opened, self.run)?;
+        let mut body = Limited::new(opened, self.run, self.worker.limits().get(Limit::DocumentBytes))?;
         let mut want = self.worker.streamed_want().filter(|_| !self.run.options.buffered);
         self.bytes.clear();
         if want.is_some() && size.is_some_and(|size| size < MIN_STREAMED_BYTES) {
@@ -117,6 +117,7 @@ impl<'a> Reader<'a> {
 struct Limited {
     stream: Stream,
     count: u64,
+    max_document: usize,
     /// `--max-body`, if the document is downloaded or compressed.
     max_body: Option<usize>,
     /// When the download began, and how long it may take.
@@ -124,13 +125,19 @@ struct Limited {
 }
 
 impl Limited {
-    fn new(opened: Opened, run: &Run<'_>) -> Result<Self, Failure> {
+    fn new(opened: Opened, run: &Run<'_>, max_document: usize) -> Result<Self, Failure> {
         let options = &run.options.common.fetch;
         let max_body =
             (opened.answer.is_some() || opened.format.compression.is_some()).then_some(options.body_limit());
         let timer =
             opened.answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout)));
-        Ok(Limited { stream: opened.into_document().map_err(unreadable)?, count: 0, max_body, timer })
+        Ok(Limited {
+            stream: opened.into_document().map_err(unreadable)?,
+            count: 0,
+            max_document,
+            max_body,
+            timer,
+        })
     }
 
     fn check_size(&self, size: u64) -> Result<(), Failure> {
@@ -138,7 +145,7 @@ impl Limited {
             Some(most) if size > most as u64 => {
                 Err(Failure::new("too large", format!("the body is over the limit of {most} bytes")))
             }
-            _ if size > Error::MAX_DOCUMENT_BYTES as u64 => Err(Failure::new("too large", Error::TooLarge)),
+            _ if size > self.max_document as u64 => Err(Failure::new("too large", Error::TooLarge)),
             _ => Ok(()),
         }
     }

@@ -162,18 +162,10 @@ fn parse_seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {
-    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let multiplier: usize = match unit.to_ascii_uppercase().as_str() {
-        "" => 1,
-        "K" | "KIB" => 1 << 10,
-        "M" | "MIB" => 1 << 20,
-        "G" | "GIB" => 1 << 30,
-        _ => return Err("expected a size such as 500000, 800K or 64M"),
-    };
-    digits
-        .parse()
-        .ok()
-        .and_then(|count| multiplier.checked_mul(count))
-        .filter(|bytes| (1..=Error::MAX_DOCUMENT_BYTES).contains(bytes))
+    let bytes =
+        scrapec_runtime::limits::parse_size(text).ok_or("expected a size such as 500000, 800K or 64M")?;
+    (1..=Error::MAX_DOCUMENT_BYTES)
+        .contains(&bytes)
+        .then_some(bytes)
         .ok_or("expected a size above 0 and under 2G")
 }

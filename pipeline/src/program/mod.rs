@@ -46,7 +46,7 @@ pub use fetch_options::{FetchOptions, split_pairs};
 pub use fields::Emptiness;
 pub(crate) use json_text::strings_at;
 pub use monitor::Monitor;
-pub use options::{CommonOptions, RunOptions, TreeOptions};
+pub use options::{CommonOptions, LimitOptions, RunOptions, TreeOptions};
 pub use report::{Failure, Outcome, Provenance, Report};
 pub use scrapec_runtime::schema::Schema;
 pub use set::{Set, with_patterns};

@@ -4,6 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use scrapec_runtime::Limits;
+
 use super::{FetchOptions, Settings, Shard};
 use crate::sink::SinkOptions;
 use crate::warc::Filter;
@@ -126,6 +128,26 @@ impl CommonOptions {
     pub fn thread_count(&self) -> usize {
         self.threads.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
+}
+
+/// The option that every command has. [Apply](Limits::apply) its limits around the command.
+#[derive(clap::Args, Clone, Default)]
+#[command(about = None, long_about = None, next_help_heading = "Limits")]
+pub struct LimitOptions {
+    /// Set document-bytes, token-bytes, nodes-per-byte, steps-per-byte, pattern-bytes or pattern-depth; repeatable
+    #[arg(long, global = true, value_name = "NAME=N", value_parser = check_limit)]
+    limit: Vec<String>,
+}
+
+impl LimitOptions {
+    /// The defaults, with those changed that the option names.
+    pub fn limits(&self) -> Limits {
+        self.limit.join(",").parse().expect("each was checked")
+    }
+}
+
+fn check_limit(text: &str) -> Result<String, String> {
+    text.parse::<Limits>().map(|_| text.to_owned())
 }
 
 /// The input and options of `tree`.

@@ -4,7 +4,7 @@
 
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::jiff::tz::TimeZone;
-use scrapec_runtime::{Context, Datum, time_zone};
+use scrapec_runtime::{Context, Datum, Limits, time_zone};
 
 use super::json_argument;
 use super::split_pairs;
@@ -35,10 +35,11 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads the clock, so a run calls it once. An error is a mistake on the command line.
+    /// Reads the clock and the thread's limits, so a run calls it once. An error is a mistake on the command line.
     pub fn context(&self) -> Result<Context, String> {
         let now = self.now.unwrap_or_else(Timestamp::now);
-        let mut context = Context::new().now(now).skip_functions(self.skip_functions);
+        let mut context =
+            Context::new().now(now).skip_functions(self.skip_functions).limits(Limits::current());
         if let Some(zone) = &self.timezone {
             context = context.timezone(zone.clone());
         }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use super::{Extractor, RunOptions, Settings, Stop, exit_status, run, url, with_patterns};
+use super::{Extractor, LimitOptions, RunOptions, Settings, Stop, exit_status, run, url, with_patterns};
 use crate::crawl::{CrawlOptions, crawl};
 
 /// Extracts data with the patterns and jobs that scrapec compiled into this program.
@@ -14,6 +14,8 @@ struct CommandLine {
     /// The file's name without its extension, then any #SECTION; optional when there is only one
     #[arg(long, global = true, value_name = "STEM", display_order = 0)]
     pattern: Option<String>,
+    #[command(flatten)]
+    limits: LimitOptions,
     #[command(subcommand)]
     command: Command,
 }
@@ -36,7 +38,8 @@ struct Contents<'a> {
 
 /// The whole `main` of a built program: `BIN run|crawl|url [--pattern STEM] ...`.
 pub fn main(patterns: &[(&str, &dyn Extractor)]) -> ExitCode {
-    Contents { patterns, jobs: Vec::new() }.obey(CommandLine::parse())
+    let line = CommandLine::parse();
+    line.limits.limits().apply(|| Contents { patterns, jobs: Vec::new() }.obey(line))
 }
 
 /// As [`main`], for a program that has jobs too.
@@ -48,16 +51,16 @@ pub fn main_with_jobs(
     let contents = Contents { patterns, jobs: jobs.iter().map(|&(stem, _)| stem).collect() };
     let line = CommandLine::parse();
     let chosen = contents.stem(line.pattern.as_deref()).ok();
-    match (jobs.iter().find(|(stem, _)| Some(*stem) == chosen), line) {
+    line.limits.limits().apply(|| match (jobs.iter().find(|(stem, _)| Some(*stem) == chosen), line) {
         (Some((_, job)), CommandLine { command: Command::Run(options), .. }) => {
             super::run_job(*job, *options)
         }
         (_, line) => contents.obey(line),
-    }
+    })
 }
 
 impl<'a> Contents<'a> {
-    fn obey(&self, CommandLine { pattern, command }: CommandLine) -> ExitCode {
+    fn obey(&self, CommandLine { pattern, command, .. }: CommandLine) -> ExitCode {
         let also = match &command {
             Command::Run(options) => &options.common.also[..],
             Command::Crawl(options) => &options.common.also,

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use scrapec_runtime::stream::StreamError;
-use scrapec_runtime::{Context, Error, Fetcher, Input};
+use scrapec_runtime::{Context, Error, Fetcher, Input, Limits};
 
 use super::json_text::has_data;
 use super::report::{Failure, Outcome, Provenance, Report};
@@ -62,6 +62,10 @@ impl<'a> Worker<'a> {
     /// A worker like this one, which follows links by other means.
     pub(super) fn with_fetcher(&self, fetcher: Arc<dyn Fetcher>) -> Self {
         Worker::new(self.extractor, self.shape, self.context.clone().fetcher(fetcher))
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.context.current_limits()
     }
 
     pub(super) fn context_for(&mut self, base_url: Option<&str>) -> &mut Context {

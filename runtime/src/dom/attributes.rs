@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use super::text::decoded;
 use crate::case::same_name;
+use crate::select::shortcuts::LONG;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::tape::EntryKind;
+use crate::tape::{Entry, EntryKind};
 use crate::tokenizer::{Attribute, Attributes};
-use crate::{Node, Page, Text, TextKind, decode};
+use crate::{Node, Page, Text, TextKind, decode, steps};
 
 /// Up to this many names are compared one by one to find repeats.
 const FEW: usize = 16;
@@ -35,7 +36,7 @@ pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + C
     let (own, amendments) = tags(node, page);
     let all =
         own.into_iter().chain(amendments).flat_map(|tag| Attributes::of_tag(page.source.as_bytes(), tag));
-    all.filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
+    steps::paid(all).filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
 }
 
 /// An element's first attribute called `name`, in any case.
@@ -68,6 +69,10 @@ pub fn may_mention(node: Node, word: &str, page: &Page<'_>) -> bool {
 
 fn may_hold(tag: Range<usize>, word: &[u8], page: &Page<'_>) -> bool {
     let (&[first, .., last], source) = (word, page.source.as_bytes()) else { return true };
+    // Parsing a tag this long pays for what it reads.
+    if tag.len() > 32 * LONG {
+        return true;
+    }
     with_lanes!(page.instructions, lanes => {
         let mut at = tag.start;
         loop {
@@ -97,14 +102,28 @@ fn attribute_node(element: Node, name: &Range<usize>) -> Node {
 fn find(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     let source = page.source.as_bytes();
     let (own, mut amendments) = tags(node, page);
+    let Entry { start, end, .. } = page.tape[node.entry];
+    if start.abs_diff(end) as usize > LONG && steps::have_run_out() {
+        return None;
+    }
     let mut tag = own.or_else(|| amendments.next())?;
     loop {
+        let (mut found, mut reached) = (None, tag);
         for attribute in Attributes::of_tag(source, tag) {
+            reached = attribute.value.end.max(attribute.name.end);
             if same_name(&source[attribute.name.clone()], name.as_bytes()) {
-                return Some(attribute);
+                found = Some(attribute);
+                break;
             }
         }
-        tag = amendments.next()?;
+        // The step for its node covers a short tag.
+        if reached - tag > LONG {
+            steps::take_search(reached - tag);
+        }
+        if found.is_some() {
+            return found;
+        }
+        tag = amendments.next().filter(|_| steps::take(steps::NODE))?;
     }
 }
 

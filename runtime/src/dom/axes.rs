@@ -3,6 +3,7 @@
 use std::iter::{once, successors};
 
 use super::{contains, content_end, is_seam, last_entry, parents};
+use crate::steps::{self, paid};
 use crate::tape::EntryKind;
 use crate::{Node, Page};
 
@@ -26,14 +27,14 @@ pub fn ancestors(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Cl
 /// From the node to the document.
 #[inline]
 pub fn ancestors_or_self(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
-    successors(Some(node), move |&node| parent(node, page))
+    paid(successors(Some(node), move |&node| parent(node, page)))
 }
 
 /// The nodes directly inside a node.
 #[inline]
 pub fn children(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
     let first = if content_end(node, page) > node.entry { sibling_after(node.entry, page) } else { None };
-    successors(first, move |&child| next_sibling(child, page))
+    paid(successors(first, move |&child| next_sibling(child, page)))
 }
 
 /// All nodes inside a node, but no attributes.
@@ -51,13 +52,13 @@ pub fn descendants_or_self(node: Node, page: &Page<'_>) -> impl Iterator<Item = 
 /// The later children of a node's parent.
 #[inline]
 pub fn following_siblings(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
-    successors(next_sibling(node, page), move |&sibling| next_sibling(sibling, page))
+    paid(successors(next_sibling(node, page), move |&sibling| next_sibling(sibling, page)))
 }
 
 /// The earlier children of a node's parent.
 #[inline]
 pub fn preceding_siblings(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
-    successors(previous_sibling(node, page), move |&sibling| previous_sibling(sibling, page))
+    paid(successors(previous_sibling(node, page), move |&sibling| previous_sibling(sibling, page)))
 }
 
 /// All that starts after a node ends, but no attributes.
@@ -73,7 +74,7 @@ pub fn following(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Cl
 pub fn preceding(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
     let mut place = if node.is_attribute() { Node::at(node.entry) } else { node };
     let earlier = std::iter::from_fn(move || {
-        while place > Node::text_after(0) {
+        while place > Node::text_after(0) && steps::take(1) {
             place = step_back(place, page);
             if is_node(place, page) {
                 return Some(place);
@@ -88,7 +89,7 @@ pub fn preceding(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Cl
 #[inline]
 fn nodes_between(mut place: Node, end: u32, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
     std::iter::from_fn(move || {
-        while place.entry < end {
+        while place.entry < end && steps::take(1) {
             let (found, next) = if place.part == Node::TEXT {
                 let (text, next) = text_from(place.entry, page);
                 (text, Node::at(next))
@@ -147,6 +148,7 @@ fn step_back(place: Node, page: &Page<'_>) -> Node {
     while is_seam(page.tape[entry].kind) {
         entry -= 1;
     }
+    steps::take((place.entry - entry) as usize / 2);
     if is_text { Node::at(entry) } else { text_from(entry, page).0.unwrap_or(Node::at(entry)) }
 }
 
@@ -154,6 +156,7 @@ fn step_back(place: Node, page: &Page<'_>) -> Node {
 #[inline]
 fn text_from(entry: u32, page: &Page<'_>) -> (Option<Node>, u32) {
     let last = last_entry(Node::text_after(entry), page);
+    steps::take((last - entry) as usize);
     let has_text = |&index: &u32| {
         let before = &page.tape[index];
         let text = &page.source.as_bytes()[before.end as usize..page.tape[index + 1].start as usize];

@@ -3,8 +3,9 @@
 use std::iter::successors;
 
 use super::{content_end, parent, parents};
+use crate::select::shortcuts::LONG;
 use crate::tape::EntryKind;
-use crate::{Name, Node, Page};
+use crate::{Name, Node, Page, steps};
 
 /// The elements inside a node with their names, in document order.
 #[inline]
@@ -54,6 +55,7 @@ pub fn previous_element_sibling(node: Node, page: &Page<'_>) -> Option<Node> {
     }
     let earlier = &page.tape.entries[..node.entry as usize + usize::from(node.part == Node::TEXT)];
     let index = earlier.iter().rposition(|entry| is_tag(entry.kind))?;
+    pay_if_long(earlier.len() - index);
     match earlier[index].kind {
         EntryKind::Close => Some(Node::at(parents(page)[index])),
         _ => (earlier[index].close as usize == index).then_some(Node::at(index as u32)),
@@ -65,7 +67,15 @@ pub fn previous_element_sibling(node: Node, page: &Page<'_>) -> Option<Node> {
 fn element_after(entry: u32, page: &Page<'_>) -> Option<Node> {
     let later = &page.tape.entries[entry as usize + 1..];
     let skipped = later.iter().position(|entry| is_tag(entry.kind))?;
+    pay_if_long(skipped);
     (later[skipped].kind == EntryKind::Open).then_some(Node::at(entry + 1 + skipped as u32))
+}
+
+#[inline(always)]
+fn pay_if_long(passed: usize) {
+    if passed > LONG {
+        steps::take_search(passed);
+    }
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use super::{
 use crate::tape::EntryKind;
 use crate::tree::browser::state_inside;
 use crate::tree::nesting::is_void;
-use crate::{Name, Node, Page, TextKind, decode};
+use crate::{Name, Node, Page, TextKind, decode, steps};
 
 /// What differs between the ways to write markup.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +33,10 @@ pub(crate) fn push_markup_as(spelling: Spelling, node: Node, markup: &mut String
     if kind(node, page) == Kind::Text {
         return push_escaped(spelling, false, &text(node, page), markup);
     }
+    if steps::have_run_out() {
+        return;
+    }
+    let known = markup.len();
     // The open elements, and whether the text directly in each is raw.
     let mut open: Vec<(Node, bool)> = Vec::new();
     let last = content_end(node, page);
@@ -66,6 +70,7 @@ pub(crate) fn push_markup_as(spelling: Spelling, node: Node, markup: &mut String
             }
         }
     }
+    steps::take_text(markup.len() - known + (last - node.entry) as usize);
 }
 
 fn is_html(element: Node, page: &Page<'_>) -> bool {

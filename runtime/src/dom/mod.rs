@@ -25,7 +25,7 @@ pub use elements::{
 pub use markup::push_markup;
 pub(crate) use markup::{Spelling, push_markup_as};
 pub(crate) use text::text_between;
-pub use text::{push_text, text};
+pub use text::{push_text, text, text_start};
 
 use crate::case::same_name;
 use crate::search::TagName;

@@ -6,44 +6,110 @@ use std::ops::Range;
 use super::{Kind, content_end, kind, last_entry, written, written_attribute};
 use crate::decode::push_decoded;
 use crate::page::Piece;
+use crate::select::shortcuts::{self, LONG, Question, Table};
 use crate::simd::{Block, Lanes, first_where, with_lanes};
 use crate::tape::Entry;
 use crate::tokenizer::comment_text;
-use crate::{Node, Page, Text, TextKind, decode};
+use crate::{Node, Page, Text, TextKind, decode, steps};
 
 /// All text inside an element or the document, decoded and untrimmed, with that of scripts and without
 /// comments. An attribute gives its value, and a comment or instruction its content.
 #[inline]
 pub fn text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
     match content(node, page) {
+        Content::Piece(_) if steps::have_run_out() => Cow::Borrowed(""),
         Content::Piece(piece) => decoded(piece.range, piece.kind, page),
+        Content::Between(entries) if entries.len() > LONG => long_text(node, entries, page),
         Content::Between(entries) => text_between(entries, page),
     }
+}
+
+#[inline(never)]
+fn long_text<'a>(node: Node, entries: &[Entry], page: &Page<'a>) -> Text<'a> {
+    match next_text(entries, page) {
+        Some(next) => joined(sparse_pieces(node, entries, next, page), usize::MAX, page),
+        None => text_between(entries, page),
+    }
+}
+
+/// A node's [`text`], or a start of it that has at least so many `bytes`.
+#[inline]
+pub fn text_start<'a>(node: Node, bytes: i64, page: &Page<'a>) -> Text<'a> {
+    match content(node, page) {
+        Content::Between(entries) if entries.len() > 2 => {
+            match (entries.len() > LONG).then(|| next_text(entries, page)).flatten() {
+                Some(next) => joined(sparse_pieces(node, entries, next, page), bytes as usize, page),
+                None if steps::take_search(entries.len()) => joined(pieces(entries), bytes as usize, page),
+                None => Cow::Borrowed(""),
+            }
+        }
+        _ => text(node, page),
+    }
+}
+
+/// For each entry, the first from it on that text follows, if long reads have come to need that.
+fn next_text(entries: &[Entry], page: &Page<'_>) -> Option<Table> {
+    let has_text = |index: u32| page.tape[index].end < page.tape[index + 1].start;
+    shortcuts::table(Question::NextText, entries.len(), page, &|| shortcuts::next_where(page, has_text))
+}
+
+/// The [`pieces`] of `entries`, which start with that of `node`, without a look at the entries between them.
+fn sparse_pieces(node: Node, entries: &[Entry], next: Table, page: &Page<'_>) -> impl Iterator<Item = Piece> {
+    let (mut from, last) = (node.entry as usize, node.entry as usize + entries.len() - 1);
+    std::iter::from_fn(move || {
+        let index = Some(next[from] as usize).filter(|&index| index < last)?;
+        from = index + 1;
+        pieces(&page.tape.entries[index..=from]).next()
+    })
+}
+
+/// The first of `pieces`, decoded and joined, until there are `enough` bytes.
+fn joined<'a>(pieces: impl Iterator<Item = Piece>, enough: usize, page: &Page<'a>) -> Text<'a> {
+    let mut pieces = pieces.take_while(|piece| steps::take_text(piece.range.len() + steps::NODE));
+    let mut text = pieces.next().map(|first| unpaid(first.range, first.kind, page)).unwrap_or_default();
+    while text.len() < enough
+        && let Some(piece) = pieces.next()
+    {
+        push_decoded(&page.source[piece.range], piece.kind, text.to_mut());
+    }
+    text
 }
 
 /// The decoded text between each two of `entries`, joined.
 #[inline]
 pub(crate) fn text_between<'a>(entries: &[Entry], page: &Page<'a>) -> Text<'a> {
+    if !steps::take_search(entries.len()) {
+        return Cow::Borrowed("");
+    }
     let (mut length, mut longest) = (0, 0);
     for pair in entries.windows(2) {
         let piece = pair[1].start - pair[0].end;
         (length, longest) = (length + piece as usize, longest.max(piece as usize));
     }
+    steps::take_text(length);
     if length > longest {
         let mut text = String::with_capacity(length);
         push_pieces(entries, &mut text, page);
         return Cow::Owned(text);
     }
-    pieces(entries).next().map_or(Cow::Borrowed(""), |piece| decoded(piece.range, piece.kind, page))
+    pieces(entries).next().map_or(Cow::Borrowed(""), |piece| unpaid(piece.range, piece.kind, page))
 }
 
 /// Appends a node's [`text`].
 #[inline]
 pub fn push_text(node: Node, text: &mut String, page: &Page<'_>) {
+    let known = text.len();
     match content(node, page) {
-        Content::Piece(piece) => push_decoded(&page.source[piece.range], piece.kind, text),
-        Content::Between(entries) => push_pieces(entries, text, page),
+        Content::Between(entries) if entries.len() > LONG => {
+            return text.push_str(&long_text(node, entries, page));
+        }
+        Content::Between(entries) if steps::take_search(entries.len()) => push_pieces(entries, text, page),
+        Content::Piece(piece) if !steps::have_run_out() => {
+            push_decoded(&page.source[piece.range], piece.kind, text)
+        }
+        _ => {}
     }
+    steps::take_text(text.len() - known);
 }
 
 enum Content<'p> {
@@ -101,6 +167,15 @@ fn push_pieces(entries: &[Entry], text: &mut String, page: &Page<'_>) {
 /// A part of the source, decoded. It is borrowed if nothing changes.
 #[inline]
 pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
+    // The step for its node covers a short one.
+    if range.len() > LONG {
+        steps::take_text(range.len());
+    }
+    unpaid(range, kind, page)
+}
+
+#[inline]
+fn unpaid<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
     if !is_verbatim(range.clone(), page)
         && let Cow::Owned(text) = decode(&page.source[range.clone()], kind)
     {

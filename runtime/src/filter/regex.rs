@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::Text;
+use crate::{Text, steps};
 
 /// Room for a large Unicode class under the largest count, as in `\pL{1,1000}`.
 const MAX_COMPILED_BYTES: usize = 64 << 20;
@@ -30,7 +30,7 @@ impl Regex {
     /// Whether it matches somewhere in `text`.
     #[inline]
     pub fn is_match(&self, text: &str) -> bool {
-        self.0.as_ref().is_some_and(|regex| regex.is_match(text))
+        self.0.as_ref().is_some_and(|regex| steps::take_search(text.len()) && regex.is_match(text))
     }
 
     /// For each match in `text`, its first group, or all of it if there are no groups.
@@ -42,7 +42,7 @@ impl Regex {
     }
 
     fn each_match<'t, T>(&self, text: &'t str, keep: impl Fn(&'t str) -> T) -> Vec<T> {
-        let Some(regex) = &self.0 else { return Vec::new() };
+        let Some(regex) = self.0.as_ref().filter(|_| steps::take_text(text.len())) else { return Vec::new() };
         if regex.captures_len() == 1 {
             return regex.find_iter(text).map(|found| keep(found.as_str())).collect();
         }
@@ -66,7 +66,7 @@ impl Regex {
                     None => ["$", part],
                 });
             }
-            expanded
+            if steps::take_text(expanded.len()) { expanded } else { String::new() }
         };
         match regex.replace_all(&text, expand) {
             Cow::Owned(replaced) => Cow::Owned(replaced),

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::Text;
 use crate::case::{fold, folded};
+use crate::{Text, steps};
 
 /// The part of `text` that `part` picks.
 #[inline]
@@ -45,11 +45,17 @@ pub fn lower_case(text: Text<'_>) -> Text<'_> {
 
 /// With each `from` replaced. An empty one stands before every character and at the end.
 pub fn replace<'a>(text: Text<'a>, from: &str, to: &str) -> Text<'a> {
-    if text.contains(from) { Cow::Owned(text.replace(from, to)) } else { text }
+    // A long replacement may come from the page, and then the result can be quadratic in it.
+    let growth = if to.len() > 64 { text.matches(from).count().saturating_mul(to.len()) } else { 0 };
+    if steps::take_text(growth) && text.contains(from) { Cow::Owned(text.replace(from, to)) } else { text }
 }
 
 /// With each character of `from` replaced by the one at its place in `to`, or dropped if `to` is shorter.
 pub fn translate<'a>(text: &str, from: &str, to: &str) -> Text<'a> {
+    // Each character is looked for in `from`, which may come from the page.
+    if from.len() > 256 && !steps::take_search(text.len().saturating_mul(from.len())) {
+        return Text::default();
+    }
     let translated =
         |c: char| from.chars().position(|other| other == c).map_or(Some(c), |index| to.chars().nth(index));
     text.chars().filter_map(translated).collect()
@@ -63,7 +69,7 @@ pub fn join<'a>(parts: impl IntoIterator<Item = Text<'a>>, separator: &str) -> T
     for part in parts {
         if text.is_empty() && separator.is_empty() {
             text = part;
-        } else if !part.is_empty() || !separator.is_empty() {
+        } else if (!part.is_empty() || !separator.is_empty()) && steps::take_text(separator.len()) {
             text.to_mut().extend([separator, &part]);
         }
     }

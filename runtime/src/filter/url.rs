@@ -54,6 +54,10 @@ pub fn base_url<'a>(page: &Page<'_>) -> Text<'a> {
 
 pub(crate) fn resolve<'a>(reference: Text<'a>, base: Option<&str>) -> Text<'a> {
     let Some(base) = base.filter(|_| !has_scheme(&reference)) else { return reference };
+    // The base may come from the page, and is copied for each link.
+    if base.len() > 256 && !crate::steps::take_text(base.len()) {
+        return reference;
+    }
     if reference.is_empty() {
         return Cow::Owned(base.to_owned());
     }

@@ -4,8 +4,11 @@ use super::skip::Quoted;
 use super::value::{Json, Kind};
 use super::walk::Walk;
 use super::wildcard;
-use crate::Text;
 use crate::simd::with_lanes;
+use crate::{Text, steps};
+
+/// Passing so many bytes takes about as long as passing an entry of a tape.
+const BYTES_PER_ENTRY: usize = 2;
 
 /// The first member of an object whose decoded key is `key`.
 pub fn member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
@@ -31,6 +34,7 @@ pub fn members_named<'a>(json: &Json<'a>, keys: &[&str], found: &mut [Json<'a>])
             }
         }
     });
+    steps::take_search((walk.offset() - json.start) / BYTES_PER_ENTRY);
 }
 
 /// The element of an array at `index`.
@@ -85,12 +89,18 @@ fn walk_of(json: &Json<'_>, kind: Kind) -> Option<Walk> {
 
 /// Steps a walk of the array `parent` by one.
 pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<usize> {
-    with_lanes!(parent.instructions, lanes => walk.next_element(lanes, parent.text().as_bytes()))
+    let from = walk.offset();
+    let found = with_lanes!(parent.instructions, lanes => walk.next_element(lanes, parent.text().as_bytes()));
+    steps::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
+    found
 }
 
 /// Steps a walk of the object `parent` by one.
 pub(super) fn next_member(parent: &Json<'_>, walk: &mut Walk) -> Option<(Quoted, usize)> {
-    with_lanes!(parent.instructions, lanes => walk.next_member(lanes, parent.text().as_bytes()))
+    let from = walk.offset();
+    let found = with_lanes!(parent.instructions, lanes => walk.next_member(lanes, parent.text().as_bytes()));
+    steps::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
+    found
 }
 
 /// The iterator of [`items`] and [`elements`].

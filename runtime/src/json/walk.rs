@@ -45,6 +45,12 @@ impl Walk {
         (self.at, self.on_child) = (end, false);
     }
 
+    /// How far it has read.
+    #[inline(always)]
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
     /// The offset after the container, if it was its bracket that ended the walk.
     pub fn end(&self) -> Option<usize> {
         self.is_closed.then_some(self.at)

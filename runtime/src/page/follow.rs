@@ -5,11 +5,14 @@ use std::borrow::Cow;
 use super::Page;
 use crate::filter::url::is_http;
 use crate::tree::browser::Stop;
-use crate::{Context, Error, FetchError, Reading, Warning, charset};
+use crate::{Context, Error, FetchError, Reading, Warning, charset, steps};
 
 impl Page<'_> {
     /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
     pub fn follow(link: &str, reading: Reading, context: &mut Context) -> Result<Option<Self>, Error> {
+        if steps::have_run_out() {
+            return Err(Error::TooManySteps);
+        }
         let url = link.split_once('#').map_or(link, |(url, _)| url);
         if !is_http(url) || context.fetcher.as_ref().is_some_and(|fetcher| !fetcher.is_well_formed(url)) {
             context.warn(Warning::DeadLink { url: link.to_owned(), status: None });
@@ -25,6 +28,7 @@ impl Page<'_> {
         }
         let response = response.error_for_status()?;
         let text = charset::decode(&response.body, response.content_type.as_deref()).into_owned();
+        steps::allow_for(text.len());
         Page::of_text(Cow::Owned(text), Some(response.url), reading, context.instructions, &mut |_| {
             Stop::NEVER
         })

@@ -27,7 +27,7 @@ use crate::tape::{Entry, Tape};
 use crate::tree::SourceRule;
 use crate::tree::browser::{self, Stop};
 use crate::walk::Lookups;
-use crate::{Context, Error, Instructions, Reading, Text, TextKind, TreeRule, is_xml};
+use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule, is_xml};
 
 /// A document being matched.
 pub struct Page<'a> {
@@ -87,7 +87,7 @@ impl<'a> Page<'a> {
     pub(crate) fn blank(text: &'a str, instructions: Instructions) -> Self {
         Page {
             source: Source::Borrowed(text),
-            tape: Tape { entries: Vec::new() },
+            tape: Tape::default(),
             instructions,
             scratch: String::new(),
             is_xml: false,
@@ -121,7 +121,7 @@ impl<'a> Page<'a> {
         instructions: Instructions,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,
     ) -> Result<Self, Error> {
-        if source.len() > Error::MAX_DOCUMENT_BYTES {
+        if source.len() > Limit::DocumentBytes.current() {
             return Err(Error::TooLarge);
         }
         let text = source.strip_prefix('\u{FEFF}').unwrap_or(&source);

@@ -5,12 +5,11 @@ use std::cell::OnceCell;
 use super::{Base, Node, Page};
 use crate::dom::{self, Kind, Namespace};
 use crate::tape::{Entry, EntryKind, Tape};
-use crate::{Error, Name, Nodes, TextKind};
+use crate::{Error, Limit, Name, Nodes, TextKind, steps};
 
-/// Nested nodes are each copied whole, so their total can be quadratic in the page. It is refused
-/// beyond this many entries for each of the page's, counting some for free.
-const MOST_COPIES: usize = 64;
-const FREE_ENTRIES: usize = 1 << 18;
+/// Nested nodes are each copied whole, so their total can be quadratic in the page. For the limit
+/// on nodes, the page counts as this much longer.
+const FREE_BYTES: usize = 4 << 20;
 const MOST_ENTRIES: usize = 1 << 31;
 
 impl<'a> Page<'a> {
@@ -18,13 +17,18 @@ impl<'a> Page<'a> {
     ///
     /// In HTML they are the children of `body` in `html > (head, body)`, and an `html`, `head` or
     /// `body` among them takes that wrapper's place. In XML they are the document's children.
-    /// An attribute becomes text. The error is [`Error::TooTangled`].
+    /// An attribute becomes text. The error is [`Error::TooTangled`] or [`Error::TooManySteps`].
     pub fn of_subtrees(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) -> Result<Page<'a>, Error> {
         let nodes: &[Node] = &nodes.into_iter().collect::<Nodes>();
         let entries = nodes.iter().map(|&node| (dom::last_entry(node, page) - node.entry) as usize + 4);
         let entries = entries.fold(0, usize::saturating_add);
-        if entries > (page.tape.entries.len() + FREE_ENTRIES).saturating_mul(MOST_COPIES).min(MOST_ENTRIES) {
+        if entries
+            > (page.source.len() + FREE_BYTES).saturating_mul(Limit::NodesPerByte.current()).min(MOST_ENTRIES)
+        {
             return Err(Error::TooTangled);
+        }
+        if !steps::take(entries) {
+            return Err(Error::TooManySteps);
         }
         let mut tape = Tape::new(0);
         tape.entries.reserve(entries + 8);

@@ -6,7 +6,7 @@ use crate::set::{self, Clue};
 use crate::sign::{End, Sign};
 use crate::tape::EntryKind;
 use crate::tokenizer::{Attributes, name_range};
-use crate::{Area, Name, Node, Page};
+use crate::{Area, Name, Node, Page, steps};
 
 /// A tag name to look for.
 #[derive(Clone, Copy, Debug)]
@@ -83,11 +83,15 @@ pub fn next_candidate(
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
-    if set::is_indexed(page) {
+    const BYTES_PER_ENTRY: usize = 8;
+    let from = rest.start.offset;
+    let found = if set::is_indexed(page) {
         next_sifted(wanted, clues, rest, page)
     } else {
         next_with_sign(wanted, signs, rest, page)
-    }
+    };
+    let passed = if found.is_some() { rest.start } else { rest.end }.offset.saturating_sub(from);
+    if steps::take_search(passed as usize / BYTES_PER_ENTRY) { found } else { None }
 }
 
 #[inline(never)]

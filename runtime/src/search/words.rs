@@ -7,10 +7,20 @@ use super::run::Run;
 use crate::case::{first_bytes, fold};
 use crate::page::Position;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::{Area, Page, set};
+use crate::{Area, Page, set, steps};
 
 /// The earliest place in `area` where one run of text has `words`.
 pub fn find_words(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
+    if steps::have_run_out() {
+        return None;
+    }
+    let found = search_runs(words, area, page);
+    steps::take_search(found.unwrap_or(area).end.offset.saturating_sub(area.start.offset) as usize);
+    found
+}
+
+#[inline]
+fn search_runs(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
     let (sieve, is_indexed) = (Sieve::new(words), set::is_indexed(page));
     let mut index = area.start.entry;
     while index <= area.end.entry && page.reach(index) {

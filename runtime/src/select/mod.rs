@@ -1,18 +1,21 @@
 //! Tests of nodes, and sets of them, on a complete tape.
 
 mod containing;
+mod named_relatives;
 mod relatives;
 mod sets;
 mod shared_axes;
+pub(crate) mod shortcuts;
 
-pub use containing::text_contains;
+pub use containing::{text_contains, text_holds};
+pub use named_relatives::{Axis, count_named, farthest_named, nearest_named};
 pub use relatives::{
     Memo, any_ancestor, any_descendant, any_earlier_sibling, any_later_sibling, fits_series, later_siblings,
     position, position_from_end, type_position, type_position_from_end,
 };
 pub use sets::{
-    children_within, count, elements_inside, elements_named, in_document_order, nodes_inside, outermost,
-    reversed, with_ids,
+    child_elements, children_within, count, elements_inside, elements_named, in_document_order, nodes_inside,
+    outermost, reversed, with_ids,
 };
 pub use shared_axes::{
     all_ancestors, all_ancestors_or_self, all_descendants_or_self, all_following, all_following_siblings,

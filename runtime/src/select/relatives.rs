@@ -2,21 +2,25 @@
 //! remembers its answers, so that asking it of every element takes linear time.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::HashMap;
 use std::iter::successors;
 
-use crate::case::same_name;
+use crate::case::{folded, same_name};
 use crate::dom::{self, next_element_sibling, parent_element, previous_element_sibling};
 use crate::tape::EntryKind;
-use crate::{Node, Page};
+use crate::{Node, Page, steps};
 
 /// The answers to one question on one page, by entry. Zero is no answer yet.
 #[derive(Debug, Default)]
 pub struct Memo(pub(crate) OnceCell<Box<[Cell<u32>]>>);
 
 impl Memo {
+    /// `None` if the steps have run out before the first question.
     #[inline]
-    fn answers(&self, page: &Page<'_>) -> &[Cell<u32>] {
-        self.0.get_or_init(|| vec![Cell::new(0); page.tape.entries.len()].into())
+    fn answers(&self, page: &Page<'_>) -> Option<&[Cell<u32>]> {
+        let entries = page.tape.entries.len();
+        (self.0.get().is_some() || steps::take(steps::NODE * entries))
+            .then(|| &**self.0.get_or_init(|| vec![Cell::new(0); entries].into()))
     }
 }
 
@@ -42,7 +46,7 @@ pub fn any_later_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl Fn
 #[inline]
 pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl FnMut(Node) -> bool) -> bool {
     // An entry's answer is the next entry that may pass, which is itself if it does.
-    let (answers, end) = (memo.answers(page), dom::content_end(node, page));
+    let (Some(answers), end) = (memo.answers(page), dom::content_end(node, page)) else { return false };
     let mut stop = node.entry + 1;
     while stop < end {
         let answer = &answers[stop as usize];
@@ -67,11 +71,12 @@ pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl F
 fn any_along(
     node: Node,
     step: impl Fn(Node) -> Option<Node>,
-    answers: &[Cell<u32>],
+    answers: Option<&[Cell<u32>]>,
     mut test: impl FnMut(Node) -> bool,
 ) -> bool {
     const NO: u32 = 1;
     const YES: u32 = 2;
+    let Some(answers) = answers else { return false };
     let chain = successors(step(node), |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
     let decided = chain.clone().find(|&(node, answer)| answer.get() != 0 || test(node));
     let found = decided.is_some_and(|(_, answer)| answer.get() != NO);
@@ -87,7 +92,7 @@ fn any_along(
 /// The later siblings of `node` that are elements.
 #[inline]
 pub fn later_siblings(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> {
-    successors(next_element_sibling(node, page), |&node| next_element_sibling(node, page))
+    steps::paid(successors(next_element_sibling(node, page), |&node| next_element_sibling(node, page)))
 }
 
 /// An element's position among its sibling elements, from 1.
@@ -102,14 +107,47 @@ pub fn position_from_end(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
 
 /// An element's position among its siblings of the same name, from 1.
 pub fn type_position(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
-    let counts = |other| have_same_name(element, other, page);
-    count_along(element, |node| previous_element_sibling(node, page), counts, memo.answers(page))
+    count_namesakes(element, previous_element_sibling, next_element_sibling, memo, page)
 }
 
 /// As [`type_position`], counting from the last.
 pub fn type_position_from_end(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
-    let counts = |other| have_same_name(element, other, page);
-    count_along(element, |node| next_element_sibling(node, page), counts, memo.answers(page))
+    count_namesakes(element, next_element_sibling, previous_element_sibling, memo, page)
+}
+
+/// Counts towards the end that `back` leads to.
+#[inline]
+fn count_namesakes(
+    element: Node,
+    back: impl Fn(Node, &Page<'_>) -> Option<Node>,
+    on: impl Fn(Node, &Page<'_>) -> Option<Node>,
+    memo: &Memo,
+    page: &Page<'_>,
+) -> i64 {
+    /// After so many siblings of other names, all the siblings are numbered at once.
+    const MANY_OTHERS: usize = 256;
+    let Some(answers) = memo.answers(page) else { return 0 };
+    let others = Cell::new(0);
+    let step = |node| back(node, page).filter(|_| others.get() < MANY_OTHERS);
+    let counts = |other| {
+        let is_namesake = have_same_name(element, other, page);
+        others.set(others.get() + usize::from(!is_namesake));
+        is_namesake
+    };
+    let position = count_along(element, step, counts, Some(answers));
+    if others.get() < MANY_OTHERS {
+        return position;
+    }
+    let mut counts = HashMap::new();
+    let first = successors(Some(element), |&node| back(node, page)).last();
+    for sibling in successors(first, |&node| on(node, page)) {
+        let name = dom::name(sibling, page);
+        let spelling = (!name.is_known()).then(|| folded(&dom::markup_name(sibling, page)));
+        let count = counts.entry((name, spelling)).or_insert(0);
+        *count += 1;
+        answers[sibling.entry as usize].set(*count);
+    }
+    answers[element.entry as usize].get().into()
 }
 
 fn have_same_name(a: Node, b: Node, page: &Page<'_>) -> bool {
@@ -124,8 +162,9 @@ fn count_along(
     element: Node,
     step: impl Fn(Node) -> Option<Node>,
     counts: impl Fn(Node) -> bool,
-    answers: &[Cell<u32>],
+    answers: Option<&[Cell<u32>]>,
 ) -> i64 {
+    let Some(answers) = answers else { return 0 };
     let chain = successors(Some(element), |&node| step(node)).filter(|&node| counts(node));
     let chain = chain.map(|node| &answers[node.entry as usize]);
     let mut beyond = 0;

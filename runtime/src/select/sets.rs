@@ -1,8 +1,11 @@
 //! Whole sets of nodes.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::is_element;
+use super::shortcuts::{self, LONG, Question, Table};
+use crate::steps::{self, paid};
 use crate::tape::EntryKind;
 use crate::{Name, NameSet, Node, Nodes, Page, Text, dom};
 
@@ -27,18 +30,41 @@ pub fn elements_named<'p>(
 ) -> impl Iterator<Item = (Node, Name)> {
     const _: () = assert!(EntryKind::Open as u8 == 0);
     let end = dom::content_end(root, page).max(root.entry + 1);
-    let mut rest = page.tape.entries[root.entry as usize + 1..end as usize].iter();
+    let entries = &page.tape.entries[..end as usize];
+    let mut rest = if steps::have_run_out() { [].iter() } else { entries[root.entry as usize + 1..].iter() };
+    let next = if rest.len() > LONG { next_named(names, rest.len(), page) } else { None };
     std::iter::from_fn(move || {
+        if let Some(next) = &next {
+            rest = entries.get(next[entries.len() - rest.len()] as usize..)?.iter();
+        }
+        let before = rest.len();
         // One comparison tests both the name and the kind.
-        let entry = rest.find(|entry| u8::from(names.contains(entry.name)) > entry.kind as u8)?;
-        Some((Node::at(end - 1 - rest.len() as u32), entry.name))
+        let entry = rest.find(|entry| u8::from(names.contains(entry.name)) > entry.kind as u8);
+        let is_paid = steps::take_search(before - rest.len());
+        entry.filter(|_| is_paid).map(|entry| (Node::at(end - 1 - rest.len() as u32), entry.name))
     })
+}
+
+/// For each entry, the first from it on that starts an element with one of `names`, if long searches
+/// have come to need that.
+fn next_named(names: &NameSet, entries: usize, page: &Page<'_>) -> Option<Table> {
+    let passes =
+        |index: u32| page.tape[index].kind == EntryKind::Open && names.contains(page.tape[index].name);
+    let question = Question::NextNamed(Cow::Borrowed(names));
+    shortcuts::table(question, entries, page, &|| shortcuts::next_where(page, passes))
+}
+
+/// The elements directly inside a node.
+#[inline]
+pub fn child_elements(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    paid(dom::child_elements(node, page))
 }
 
 /// The elements inside any of `roots`, which are in document order, each once.
 #[inline]
 pub fn elements_inside(roots: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
-    outermost(roots, page).flat_map(|root| dom::descendant_elements(root, page))
+    outermost(roots, page)
+        .flat_map(|root| elements_named(root, &NameSet::ALL, page).map(|(element, _)| element))
 }
 
 /// As [`elements_inside`], for nodes of every kind.
@@ -92,7 +118,10 @@ pub fn with_ids<'t>(
 ) -> impl Iterator<Item = Node> {
     let mut wanted: HashSet<String> = HashSet::new();
     lists.into_iter().for_each(|list| wanted.extend(list.split_ascii_whitespace().map(str::to_owned)));
-    dom::descendant_elements(dom::document(page), page).filter(move |&element| {
-        dom::attribute_value(element, "id", page).is_some_and(|id| wanted.remove(&*id))
+    let mut elements = elements_inside([dom::document(page)], page);
+    std::iter::from_fn(move || {
+        let elements = (!wanted.is_empty()).then_some(&mut elements)?;
+        elements
+            .find(|&element| dom::attribute_value(element, "id", page).is_some_and(|id| wanted.remove(&*id)))
     })
 }

@@ -24,6 +24,6 @@ pub(super) fn tape_from(page: &mut Page<'_>) -> Option<Tape> {
         let text = if entry.text == TextKind::RawWithReferences { TextKind::Raw } else { entry.text };
         Entry { text, ..*entry }
     };
-    let mut tape = Tape { entries: page.tape.entries.iter().map(copy).collect() };
+    let mut tape = Tape { entries: page.tape.entries.iter().map(copy).collect(), ..Tape::default() };
     (!differs && empty_unended_elements(&page.source, &mut tape).is_none()).then_some(tape)
 }

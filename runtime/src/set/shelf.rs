@@ -170,8 +170,9 @@ impl Drop for Page<'_> {
 }
 
 fn give_back(mut loan: Box<Loan>, page: &mut Page<'_>) {
-    // A panic may have left the tree half built.
-    let Some((shelf, slot)) = loan.lender.take().filter(|_| !std::thread::panicking()) else { return };
+    // A panic may have left the tree half built, and a want of steps its indexes.
+    let is_sound = !std::thread::panicking() && !crate::steps::have_run_out();
+    let Some((shelf, slot)) = loan.lender.take().filter(|_| is_sound) else { return };
     let Stock { slots, values } = &mut *shelf.stock();
     page.swap_tree(&mut loan.keeper);
     if let Some(index) = &mut loan.index {

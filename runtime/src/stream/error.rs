@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::limits::size_in_words;
+use crate::{Error, Limit};
 
 /// Why a stream ended before its last record. The records before it have been handed over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,11 +28,9 @@ impl fmt::Display for StreamError {
         match self {
             StreamError::Read(message) => write!(f, "cannot read the input: {message}"),
             StreamError::CutOff(part) => write!(f, "the input is cut off: it ends inside {part}"),
-            StreamError::TooLong(limit) if limit % (1 << 20) == 0 => {
-                write!(f, "one record or token is over the limit of {} MiB", limit >> 20)
-            }
             StreamError::TooLong(limit) => {
-                write!(f, "one record or token is over the limit of {limit} bytes")
+                let (limit, advice) = (size_in_words(*limit), Limit::TokenBytes.advice());
+                write!(f, "one record or token is over the limit of {limit}; {advice}")
             }
             StreamError::MissingAnchor => {
                 f.write_str("the pattern does not match after all: what it expects after the list never came")

@@ -4,9 +4,9 @@ use super::json::JsonCutter;
 use super::markup::MarkupCutter;
 use super::pace::Pace;
 use super::window::{Cutter, Matcher, Progress};
-use super::{Cutting, Extent, MAX_RECORD_BYTES, StreamError};
+use super::{Cutting, Extent, StreamError};
 use crate::charset::Decoder;
-use crate::{Context, Error, Input};
+use crate::{Context, Error, Input, Limit};
 
 /// Longer chunks are taken in pieces, which bounds a window.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -49,7 +49,7 @@ pub type Run<'r> = dyn FnMut(Input<'_>, &mut Context, bool) -> Result<(), Error>
 pub struct Feed<'e> {
     extent: &'e Extent,
     want: Want,
-    limit: usize,
+    limit: Option<usize>,
     content_type: Option<String>,
     /// All the bytes, for as long as the document may yet have to be read whole.
     bytes: Option<Vec<u8>>,
@@ -71,7 +71,7 @@ struct Windows<'e> {
 impl<'e> Feed<'e> {
     /// A feed at the start of a document.
     pub fn new(extent: &'e Extent, want: Want) -> Self {
-        let (limit, bytes) = (MAX_RECORD_BYTES, Some(Vec::new()));
+        let (limit, bytes) = (None, Some(Vec::new()));
         Feed {
             extent,
             want,
@@ -91,10 +91,10 @@ impl<'e> Feed<'e> {
         self
     }
 
-    /// Sets the most bytes that one record or token may have, in place of [`MAX_RECORD_BYTES`].
+    /// Sets the most bytes that one record or token may have, in place of [`Limit::TokenBytes`].
     #[must_use]
     pub fn limit(mut self, bytes: usize) -> Self {
-        self.limit = bytes;
+        self.limit = Some(bytes);
         self
     }
 
@@ -146,8 +146,13 @@ impl<'e> Feed<'e> {
         let is_live = !std::mem::replace(&mut self.is_over, true) && self.want != Want::Result;
         if let Some(mut windows) = self.windows.take().filter(|_| is_live) {
             // The source's failure is the error to report.
-            let _ = windows.push(&[], true, self.limit, &mut Matcher { extent: self.extent, context, run });
+            let limit = self.limit_in(context);
+            let _ = windows.push(&[], true, limit, &mut Matcher { extent: self.extent, context, run });
         }
+    }
+
+    fn limit_in(&self, context: &Context) -> usize {
+        self.limit.unwrap_or_else(|| context.current_limits().get(Limit::TokenBytes))
     }
 
     /// The means to cut the document, if all that is wanted allows it.
@@ -186,13 +191,14 @@ impl<'e> Feed<'e> {
             self.bytes.as_ref().map(Vec::len).or(self.windows.as_ref().map(|windows| windows.text.len()));
         // Decoding can triple a piece.
         if held.unwrap_or(0) + piece.len() * if self.bytes.is_some() { 1 } else { 3 }
-            > Error::MAX_DOCUMENT_BYTES
+            > matcher.context.current_limits().get(Limit::DocumentBytes)
         {
             return Err(Error::TooLarge);
         }
         self.bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(piece));
+        let limit = self.limit_in(matcher.context);
         let Some(windows) = &mut self.windows else { return Ok(()) };
-        let limit = if self.want == Want::Result { usize::MAX } else { self.limit };
+        let limit = if self.want == Want::Result { usize::MAX } else { limit };
         let progress = windows.push(piece, is_last, limit, matcher);
         if windows.cutter.is_committed() {
             self.bytes = None;

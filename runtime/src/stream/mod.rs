@@ -30,6 +30,3 @@ pub use notes::{Role, count_children, is_due, note, note_area, resume};
 pub use readers::{RecordFeed, RecordReader, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
 pub(crate) use watch::{Desk, LentWatch};
-
-/// The most bytes that one record or one token of a stream may have, unless the caller sets another limit.
-pub const MAX_RECORD_BYTES: usize = 16 << 20;

@@ -56,7 +56,7 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
     }
 
     /// Sets the most bytes that one record or token may have, in place of
-    /// [`MAX_RECORD_BYTES`](super::MAX_RECORD_BYTES).
+    /// [`Limit::TokenBytes`](crate::Limit::TokenBytes).
     #[must_use]
     pub fn limit(self, bytes: usize) -> Self {
         Records { feed: self.feed.limit(bytes), ..self }

@@ -15,18 +15,25 @@ pub use spelled::{children_or_self, is_spelled, name_contains, open_whole, plain
 
 use crate::simd::with_lanes;
 use crate::tape::EntryKind;
-use crate::{Area, Name, Page, Text};
+use crate::{Area, Name, Page, Text, steps};
 
 /// An area's decoded text, less that of whole scripts, trimmed, with each run of spaces made one.
 #[inline]
 pub fn collapsed_text<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
-    let area = page.fill(area);
+    let area = paid_for(area, page);
     if area.start.entry == area.end.entry
         && let Some(range) = plain_range(area.start.offset as usize..area.end.offset as usize, page)
     {
         return page.slice(range);
     }
     collapse(area, page)
+}
+
+/// `area` with the tape filled to its end, or none of it if the steps have run out.
+#[inline]
+fn paid_for(area: Area, page: &mut Page<'_>) -> Area {
+    let area = page.fill(area);
+    if steps::take_text(area.range().len()) { area } else { Area { end: area.start, ..area } }
 }
 
 /// Where the text of one piece is, if it only has to be trimmed.
@@ -64,7 +71,7 @@ fn collapse<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
 
 /// An area exactly as it is written, less its comments.
 pub fn source_text<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
-    let area = page.fill(area);
+    let area = paid_for(area, page);
     let (mut start, end) = (area.start.offset as usize, area.end.offset as usize);
     let entries = &page.tape.entries[area.start.entry as usize..area.end.entry as usize];
     let mut comments = entries.iter().filter(|entry| entry.kind == EntryKind::Comment).peekable();

@@ -7,10 +7,11 @@ use super::collapse::Collapser;
 use super::plain_range;
 use crate::dom::{self, Kind};
 use crate::page::Piece;
+use crate::select::shortcuts::{self, LONG, Question, Table};
 use crate::select::{self, Memo};
 use crate::simd::with_lanes;
-use crate::tape::EntryKind;
-use crate::{Name, NameSet, Node, Page, Text, decode};
+use crate::tape::{Entry, EntryKind};
+use crate::{Name, NameSet, Node, Page, Text, decode, steps};
 
 /// The text inside a node, less scripts and styles, trimmed, with each run of ASCII spaces made one.
 /// Text in `pre` stays as it is, and so does that of a node which is itself a script, style or comment.
@@ -21,18 +22,25 @@ pub fn readable_text<'a>(node: Node, preformatted: &Memo, page: &Page<'a>) -> Te
         return dom::text(node, page);
     }
     let last = dom::last_entry(node, page) + u32::from(kind == Kind::Text);
+    if steps::have_run_out() {
+        return Text::default();
+    }
     let in_pre = is_preformatted(node, preformatted, page);
     if last == node.entry + 1
         && !in_pre
         && let Some(range) = plain_range(first.end as usize..page.tape[last].start as usize, page)
     {
-        return page.slice(range);
+        return steps::copied_text(page.slice(range));
     }
-    join_pieces(node.entry, last, in_pre, page)
+    steps::copied_text(join_pieces(node.entry, last, in_pre, page))
 }
 
 fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> Text<'a> {
     let (mut joined, mut pre_end) = (String::new(), if in_pre { last } else { 0 });
+    let entries = (last - index) as usize;
+    let next = (entries > LONG)
+        .then(|| shortcuts::table(Question::NextReadable, entries, page, &|| next_readable(page)))
+        .flatten();
     let in_source = with_lanes!(page.instructions, lanes => {
         let mut text = Collapser::new(&page.source, &mut joined);
         while index < last {
@@ -54,11 +62,28 @@ fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> 
             } else {
                 text.push(lanes, Piece { range, kind: entry.text });
             }
-            index += 1;
+            steps::take_search(page.tape[index + 1].start.saturating_sub(entry.end) as usize);
+            index = next.as_ref().map_or(index + 1, |next| next[index as usize + 1]);
         }
         text.in_source()
     });
     in_source.map_or(Cow::Owned(joined), |range| page.slice(range))
+}
+
+/// For each entry, the first from it on that can add to the text. Of tags in a row that separate words, one is enough.
+fn next_readable(page: &Page<'_>) -> Table {
+    let mut is_separated = false;
+    let adds = |(index, pair): (u32, &[Entry])| {
+        let is_tag = matches!(pair[0].kind, EntryKind::Open | EntryKind::Close);
+        let separates = is_tag && separates_words(pair[0].name) && is_as_in_html(index, page);
+        let has_text =
+            pair[0].end < pair[1].start || matches!(pair[0].name, Name::PRE | Name::SCRIPT | Name::STYLE);
+        let adds = has_text || (separates && !is_separated);
+        is_separated = !has_text && (separates || is_separated);
+        adds
+    };
+    let adds = Vec::from_iter((0..).zip(page.tape.entries.windows(2)).map(adds));
+    shortcuts::next_where(page, |index| adds[index as usize])
 }
 
 /// Whether the entry at `index` starts a script or style that has content.

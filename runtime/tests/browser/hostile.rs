@@ -56,6 +56,7 @@ fn unclosed_formatting() {
 #[test]
 fn formatting_adopted_by_each_of_many_blocks() {
     assert_eq!(elements(&["<b>", &many("<div>"), &many("</b>")]), 1 + 2 * MANY);
+    assert_eq!(elements(&["<b>", &many("<span><div>"), &many("</b>")]), 1 + 3 * MANY);
     assert_eq!(elements(&[&many("<b><p>x</b></p>")]), 3 * MANY);
 }
 
@@ -79,8 +80,6 @@ fn many_attributes() {
 fn what_would_be_quadratic_is_refused() {
     let reopened = format!("<p>{}", (0..5000).map(|number| format!("<b id={number}>")).collect::<String>());
     assert_eq!(try_open(&(reopened + &"<p>x".repeat(5000))).err(), Some(Error::TooTangled));
-    let shifted = format!("<b>{}{}", "<span><div>".repeat(50_000), "</b>".repeat(50_000));
-    assert_eq!(try_open(&shifted).err(), Some(Error::TooTangled));
 
     let html = many("<div>");
     let page = open(&html);

@@ -81,3 +81,5 @@ pub(super) const HOLDS_HTML: u32 = 1 << 26;
 pub(super) const HOLDS_TEXT: u32 = 1 << 27;
 /// The standard has taken it off the stack, but it ends only when its open child does.
 pub(super) const REMOVED: u32 = 1 << 28;
+/// It is `REMOVED` and has ended on the tape too. It only keeps the elements inside at their depths.
+pub(super) const GAP: u32 = 1 << 29;

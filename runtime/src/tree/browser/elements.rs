@@ -94,7 +94,9 @@ impl<'s> Builder<'s> {
     pub(super) fn pop_unlisted(&mut self) {
         loop {
             let open = self.stack.current();
-            self.writer.close(open.entry, open.name, open.namespace, self.writer.at);
+            if !open.has(GAP) {
+                self.writer.close(open.entry, open.name, open.namespace, self.writer.at);
+            }
             self.stack.depth -= 1;
             if !self.stack.current().has(REMOVED) {
                 return self.end_fostering();

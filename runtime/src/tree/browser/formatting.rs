@@ -173,7 +173,7 @@ impl Builder<'_> {
             let tag = self.formatting[open.item].tag;
             [Entry::seam(at, tag), Entry::new(EntryKind::Open, open.name, tag, at)]
         };
-        let ended = self.stack.elements[outermost..block_depth].iter().rev();
+        let ended = self.stack.elements[outermost..block_depth].iter().rev().filter(|open| !open.has(GAP));
         let ends = ended.map(|open| Entry::close_in(open.namespace, open.name, start, start));
         let copies = reopened[..count].iter().flat_map(|open| copy(open, start));
         self.writer.repairs.add(Place::Before(block.entry), ends.chain(copies));
@@ -182,12 +182,12 @@ impl Builder<'_> {
         reopened[count] = OpenElement { context: block.context | ENDS_WITH_CARE, ..block };
         let reopened = &reopened[..count + 2];
         let old_depth = self.stack.depth;
-        self.stack.replace(outermost..block_depth + 1, reopened);
+        let end = self.stack.replace(outermost..block_depth + 1, reopened);
         let last_moved = if self.stack.depth < old_depth { self.stack.depth } else { block_depth };
         for depth in outermost..=last_moved {
             if let item @ 1.. = self.stack[depth].item {
                 self.formatting[item].depth = depth as u32;
-                self.formatting[item].copies += u32::from(depth < outermost + reopened.len());
+                self.formatting[item].copies += u32::from(depth < end);
             }
         }
     }

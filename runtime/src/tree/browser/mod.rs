@@ -35,12 +35,10 @@ use writer::{Detour, Writer};
 
 use crate::tape::{Entry, EntryKind, Tape};
 use crate::tokenizer::{Syntax, Token, TokenKind, Tokenizer};
-use crate::{Error, Instructions, Reading};
+use crate::{Error, Instructions, Limit, Reading, steps};
 
-/// Reopening formatting elements can make the tree quadratic in the input, and the adoption agency
-/// the work. A page is refused beyond these amounts for each byte, counting some bytes for free.
-const ENTRIES_PER_BYTE: usize = 4;
-const STEPS_PER_BYTE: usize = 128;
+/// Reopening formatting elements can make the tree quadratic in the input. For the limit on nodes, a
+/// page counts as this much longer.
 const FREE_BYTES: usize = 256 * 1024;
 /// Leaves room for the entries of one more token, in indexes of 32 bits.
 const MOST_ENTRIES: usize = 1 << 30;
@@ -145,8 +143,10 @@ enum Postponed {
 
 impl Builder<'_> {
     fn run(&mut self) -> Result<(), Error> {
-        let allowance = self.source.len() + FREE_BYTES;
-        let most_entries = allowance.saturating_mul(ENTRIES_PER_BYTE).min(MOST_ENTRIES);
+        let most_entries =
+            (self.source.len() + FREE_BYTES).saturating_mul(Limit::NodesPerByte.current()).min(MOST_ENTRIES);
+        // Two steps along the stack are as cheap as one of a matcher.
+        let most_steps = steps::allowance(self.source.len()).saturating_mul(2);
         loop {
             self.nest_plain_tags();
             if self.may_stop() {
@@ -169,10 +169,11 @@ impl Builder<'_> {
             if self.tangles.is_some() {
                 self.watch_tangles(from..token.end as u32);
             }
-            if self.writer.tape.entries.len() + self.writer.repairs.added_entries() > most_entries
-                || self.stack.unpaid_steps > allowance.saturating_mul(STEPS_PER_BYTE)
-            {
+            if self.writer.tape.entries.len() + self.writer.repairs.added_entries() > most_entries {
                 return Err(Error::TooTangled);
+            }
+            if self.stack.unpaid_steps > most_steps {
+                return Err(Error::TooManySteps);
             }
         }
         self.end_document();

@@ -175,16 +175,25 @@ impl Stack {
         self.refresh(depth..depth + 1);
     }
 
-    /// Puts no more elements than there were in the place of those in `range`.
-    pub fn replace(&mut self, range: Range<usize>, elements: &[OpenElement]) {
-        let end = range.start + elements.len();
-        self.elements[range.start..end].copy_from_slice(elements);
+    /// Puts no more elements than there were in the place of those in `range`, and gives the depth after the last.
+    pub fn replace(&mut self, range: Range<usize>, elements: &[OpenElement]) -> usize {
+        // A few gaps spare moving the many elements inside, which each of a run of end tags would do again.
+        let (spare, inside) = (range.len() - elements.len(), self.depth + 1 - range.end);
+        let start = range.start + if inside > NEAR && spare.saturating_pow(2) < inside { spare } else { 0 };
+        let end = start + elements.len();
+        let outer = self.elements[range.start];
+        let gap =
+            OpenElement::html(outer.entry, Name::NONE, outer.context & INHERITED | TRACKED | REMOVED | GAP);
+        self.elements[range.start..start].fill(gap);
+        self.elements[start..end].copy_from_slice(elements);
+        self.unpaid_steps += range.len();
         if end < range.end {
             self.elements.copy_within(range.end..=self.depth, end);
             self.depth -= range.end - end;
             self.unpaid_steps += self.depth - range.start;
         }
         self.refresh(range.start..end);
+        end
     }
 
     /// Passes on what has changed about the elements in `changed` to those inside them.
