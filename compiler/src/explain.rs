@@ -1,9 +1,8 @@
 //! A plan, written out for people.
 
-use scrapec_runtime::stream::Role;
+mod extent;
 
 use crate::ir::{Along, Expr, Function, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
-use crate::passes::extent::why_read_to_the_end;
 
 /// Describes a plan: its result's type, its steps, and how much of a document it reads.
 pub fn explain(plan: &Plan) -> String {
@@ -18,7 +17,7 @@ pub fn explain(plan: &Plan) -> String {
     printer.block(1, &plan.steps);
     printer.line(1, format!("give {}", printer.expr(&plan.result)));
     printer.line(0, "\nExtent:".into());
-    extent(plan).into_iter().for_each(|line| printer.line(1, line));
+    extent::describe(plan).into_iter().for_each(|line| printer.line(1, line));
     if plan.needs_interpreter() {
         printer.line(
             1,
@@ -33,52 +32,6 @@ pub(crate) fn steps(plan: &Plan, depth: usize) -> Vec<String> {
     let mut printer = Printer { plan, lines: Vec::new() };
     printer.block(depth, &plan.steps);
     printer.lines
-}
-
-/// Says how much of a document a plan reads, and what in it streams.
-pub(crate) fn extent(plan: &Plan) -> Vec<String> {
-    let mut lines = vec![match why_read_to_the_end(plan) {
-        _ if plan.extent.can_exit_early() => "Reading stops as soon as the pattern has what it needs.".into(),
-        Some(reason) => format!("The whole document is read, because {reason}."),
-        None => "The whole document is read, because later input can change the result.".into(),
-    }];
-    let parts = || plan.extent.parts.iter().zip(&plan.obstacles);
-    if !parts().any(|(part, _)| part.is_list) {
-        lines.push("It does not stream, because the result has no list of records.".into());
-    }
-    let has_stream = parts().any(|(part, _)| part.is_list && part.streams());
-    for (part, obstacle) in parts() {
-        let name = if part.path.is_empty() {
-            "The result".into()
-        } else {
-            format!("`{}`", part.name().escape_debug())
-        };
-        lines.push(match obstacle {
-            None if part.is_list => {
-                format!("{name} streams: each record is given once it is complete, and its input is dropped.")
-            }
-            Some(reason) if part.is_list && part.streams() => format!(
-                "{name} streams only in groups, because {reason}. \
-                 The element or value around a group is held until it ends, however large it is."
-            ),
-            Some(reason) if part.is_list => {
-                format!("{name} does not stream, because {reason}. The document is buffered.")
-            }
-            Some(reason) if has_stream => {
-                format!("To have {name} besides the records, the document is buffered, because {reason}.")
-            }
-            _ => continue,
-        });
-    }
-    let mut tests_content = false;
-    plan.walk_exprs(&mut |expr| {
-        tests_content |= matches!(expr, Expr::Call { function: Function::Note, arguments, .. }
-            if matches!(arguments[1], Expr::Literal(Literal::Int(role)) if role == Role::Tested.code()));
-    });
-    if has_stream && tests_content {
-        lines.push("An element whose content decides what matches is held until it ends.".into());
-    }
-    lines
 }
 
 const INDENT: &str = "    ";

@@ -131,3 +131,14 @@ fn tree_and_url_refuse_what_they_cannot_show() {
         assert!(status == wanted_status && out.is_empty() && errors.contains(wanted), "{words}: {errors}");
     }
 }
+
+#[test]
+fn explain_says_that_html_does_not_stream() {
+    for (path, is_markup) in
+        [(r#"{"tag": "rss"}, {"tag": "item"}"#, true), (r#"{"key": "a"}, {"path": "all"}"#, false)]
+    {
+        let pattern = format!(r#"{{"data": {{"key-path": [{path}]}}}}"#);
+        let (_, out, _) = run(SCRAPEC, &folder(&[("p.json", pattern.as_bytes())]), "explain p.json");
+        assert!(out.contains(" streams") && out.contains("HTML is buffered") == is_markup, "{out}");
+    }
+}
