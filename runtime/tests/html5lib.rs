@@ -1,10 +1,13 @@
 //! The HTML standard's public tests, read from the folder that `SCRAPEC_HTML5LIB` names.
 
+mod checks;
+
 use std::path::PathBuf;
 
-use scrapec_runtime::tokenizer::{Doctype, State, Syntax, Token, TokenKind, Tokenizer, comment_text};
-use scrapec_runtime::{Instructions, TextKind, charset, decode};
-use serde_json::{Map, Value, json};
+use checks::tokens::{output, tokens};
+use scrapec_runtime::tokenizer::{State, Syntax, Token, Tokenizer};
+use scrapec_runtime::{Instructions, charset};
+use serde_json::{Value, json};
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let root =
@@ -19,6 +22,11 @@ fn unescape(value: &Value) -> Option<Value> {
     serde_json::from_str(&value.to_string().replace("\\\\u", "\\u")).ok()
 }
 
+/// These tests have no tree rule to change the state.
+fn no_state(_: &Token) -> Option<State> {
+    None
+}
+
 fn state(name: &str, last_start_tag: &'static str) -> State {
     match name {
         "Data state" => State::Data,
@@ -29,58 +37,6 @@ fn state(name: &str, last_start_tag: &'static str) -> State {
         "CDATA section state" => State::Cdata,
         other => panic!("unknown state {other}"),
     }
-}
-
-fn tokens(input: &str, state: State, instructions: Instructions, chunk: usize) -> Vec<Token> {
-    let mut tokenizer = Tokenizer::new(instructions, Syntax::default());
-    tokenizer.state = state;
-    let mut tokens = Vec::new();
-    for arrived in (0..input.len()).step_by(chunk) {
-        tokens.extend(std::iter::from_fn(|| tokenizer.next_so_far(&input.as_bytes()[..arrived])));
-    }
-    while tokens.last().is_none_or(|token| token.kind != TokenKind::End) {
-        tokens.push(tokenizer.next(input.as_bytes()));
-    }
-    tokens
-}
-
-fn describe(input: &str, token: &Token) -> Option<Value> {
-    let name = |range: std::ops::Range<usize>| decode(&input[range], TextKind::Raw).to_ascii_lowercase();
-    let (bytes, source) = (input.as_bytes(), &input[token.start..token.end]);
-    Some(match token.kind {
-        TokenKind::StartTag => {
-            let mut attributes = Map::new();
-            for attribute in token.attributes(bytes) {
-                let value = decode(&input[attribute.value], TextKind::Attribute);
-                attributes.entry(name(attribute.name)).or_insert(json!(value));
-            }
-            let mut tag = vec![json!("StartTag"), json!(name(token.name_range(bytes))), attributes.into()];
-            tag.extend(token.is_self_closing(bytes).then_some(json!(true)));
-            tag.into()
-        }
-        TokenKind::EndTag => json!(["EndTag", name(token.name_range(bytes))]),
-        TokenKind::Comment => json!(["Comment", decode(comment_text(source), TextKind::Raw)]),
-        TokenKind::Doctype => {
-            let doctype = Doctype::parse(source);
-            json!(["DOCTYPE", doctype.name, doctype.public_id, doctype.system_id, !doctype.force_quirks])
-        }
-        _ => return None,
-    })
-}
-
-fn output(input: &str, state: State, tokens: &[Token]) -> Value {
-    let (mut output, mut text) = (Vec::new(), String::new());
-    let (mut at, mut kind) = (0, state.text_kind());
-    for token in tokens {
-        text += &decode(&input[at..token.start], kind);
-        (at, kind) = (token.end, TextKind::Data);
-        let described = describe(input, token);
-        if (described.is_some() || token.kind == TokenKind::End) && !text.is_empty() {
-            output.push(json!(["Character", std::mem::take(&mut text)]));
-        }
-        output.extend(described);
-    }
-    output.into()
 }
 
 #[test]
@@ -98,7 +54,10 @@ fn tokenizer_on_every_path_whole_and_in_chunks() {
                 let state = state(name.as_str().unwrap(), last_start_tag);
                 for instructions in Instructions::available() {
                     for chunk in [usize::MAX, 1, 2, 3, 7] {
-                        let found = output(input, state, &tokens(input, state, instructions, chunk));
+                        let mut tokenizer = Tokenizer::new(instructions, Syntax::default());
+                        tokenizer.state = state;
+                        let found =
+                            output(input, state, &tokens(input, tokenizer, no_state, || chunk), no_state);
                         assert_eq!(
                             found,
                             test["output"],

@@ -1,15 +1,16 @@
 //! The browser rule, and its tape read as a tree.
 
 mod axes;
+#[path = "../checks/mod.rs"]
+mod checks;
 mod hostile;
 mod html5lib;
-mod outline;
 mod reference;
-mod soup;
 mod values;
 
 use std::path::PathBuf;
 
+use checks::{outline, soup};
 use scrapec_runtime::{Context, Error, Node, Page, Reading, TreeRule, dom};
 
 fn try_open(html: &str) -> Result<Page<'_>, Error> {

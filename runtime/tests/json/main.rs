@@ -1,6 +1,8 @@
 //! The JSON cursor, through its public functions.
 
 mod agreement;
+#[path = "../checks/mod.rs"]
+mod checks;
 mod linked_data;
 mod rules;
 

@@ -38,17 +38,20 @@ fn pattern_text(line: &str) -> String {
 
 /// Every case.
 pub fn all() -> Vec<Case> {
+    let folders = sorted_entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases"));
+    folders.iter().filter(|path| path.is_dir()).flat_map(|folder| in_folder(folder)).collect()
+}
+
+/// The cases of one language.
+pub fn in_folder(folder: &Path) -> Vec<Case> {
     let stem = |path: &Path| path.file_stem().unwrap().to_string_lossy().into_owned();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases");
     let mut cases = Vec::new();
-    for folder in sorted_entries(&root).iter().filter(|path| path.is_dir()) {
-        for file in sorted_entries(folder) {
-            for line in std::fs::read_to_string(&file).unwrap().lines() {
-                let line = line.replace("{SITE}", SITE);
-                let json: Value = serde_json::from_str(&line).unwrap();
-                let id = format!("{}/{}/{}", stem(folder), stem(&file), json["name"].as_str().unwrap());
-                cases.push(Case { id, language: stem(folder), pattern: pattern_text(&line), json, line });
-            }
+    for file in sorted_entries(folder) {
+        for line in std::fs::read_to_string(&file).unwrap().lines() {
+            let line = line.replace("{SITE}", SITE);
+            let json: Value = serde_json::from_str(&line).unwrap();
+            let id = format!("{}/{}/{}", stem(folder), stem(&file), json["name"].as_str().unwrap());
+            cases.push(Case { id, language: stem(folder), pattern: pattern_text(&line), json, line });
         }
     }
     cases

@@ -52,6 +52,11 @@ impl Pattern {
         Ok(Pattern { plans, compiled, request, extent })
     }
 
+    /// All that the build script compiled.
+    pub fn all() -> impl Iterator<Item = Pattern> {
+        compiled::ALL.iter().map(|&(language, text, ..)| Pattern::new(language, text).unwrap())
+    }
+
     /// It, for streaming documents through both back ends.
     pub fn streams(&self) -> streams::Subject<'_> {
         assert_eq!((self.extent)(), &self.plan.extent, "{}", self.text);

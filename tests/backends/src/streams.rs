@@ -1,9 +1,9 @@
 //! Feeds a document in chunks, and compares what comes out with the result for the whole.
 
 use fastrand::Rng;
-use scrapec::compiler::Plan;
-use scrapec::stream::{Extent, Feed, Flow, StreamError, Want};
-use scrapec::{Context, Error, Input, Warning, interpreter};
+use scrapec_compiler::Plan;
+use scrapec_runtime::stream::{Extent, Feed, Flow, StreamError, Want};
+use scrapec_runtime::{Context, Error, Input, Warning};
 use serde_json::Value;
 
 /// Gives a compiled pattern's result as JSON text.
@@ -46,7 +46,7 @@ impl Subject<'_> {
     fn run(&self, input: Input<'_>, context: &mut Context, is_compiled: bool) -> Result<Value, Error> {
         let text = match self.compiled.filter(|_| is_compiled) {
             Some(compiled) => compiled(input, context)?,
-            None => serde_json::to_string(&interpreter::extract(self.plan, input, context)?).unwrap(),
+            None => serde_json::to_string(&scrapec_interpreter::extract(self.plan, input, context)?).unwrap(),
         };
         Ok(serde_json::from_str(&text).unwrap())
     }

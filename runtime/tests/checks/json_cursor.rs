@@ -1,0 +1,85 @@
+//! The lenient cursor on every set of instructions, against a byte loop and serde_json.
+
+use std::collections::BTreeMap;
+
+use scrapec_runtime::json::{self, Json, string};
+use scrapec_runtime::{Context, Instructions};
+use serde_json::Value;
+
+fn contexts() -> impl Iterator<Item = Context> {
+    Instructions::available().into_iter().map(|instructions| Context::new().instructions(instructions))
+}
+
+fn assert_same(found: &Json<'_>, expected: &Value) {
+    match expected {
+        Value::Null => assert!(json::exists(found) && string(found).is_empty()),
+        Value::String(text) => assert!(json::is_string(found) && string(found) == *text, "{found:?}"),
+        Value::Number(number) if number.is_f64() => {
+            // By default serde_json may be out in the last place.
+            let (found, number) = (string(found), number.as_f64().unwrap());
+            let value: f64 = found.parse().unwrap();
+            assert!((value - number).abs() <= number.abs() * 1e-15 + f64::MIN_POSITIVE, "{found}");
+            assert!(found == value.to_string() || !found.contains(['.', 'e', 'E']), "{found}");
+        }
+        _ => assert_eq!(serde_json::from_str::<Value>(&string(found)).unwrap(), *expected),
+    }
+    if let Value::Array(list) = expected {
+        assert_eq!(json::elements(found).count(), list.len());
+        json::elements(found).zip(list).for_each(|(found, expected)| assert_same(&found, expected));
+    } else if let Value::Object(map) = expected {
+        // Of members with one key, serde_json keeps the last and a search finds the first.
+        let members = Vec::from_iter(json::members(found));
+        let last = BTreeMap::from_iter(members.iter().map(|(key, value)| (key, value)));
+        assert_eq!(last.len(), map.len());
+        for (key, value) in last {
+            assert_same(value, &map[&**key]);
+            let first = members.iter().find(|(other, _)| other == key).unwrap();
+            assert_eq!(json::spelling(&json::member(found, key)), json::spelling(&first.1));
+        }
+    }
+}
+
+/// A valid document has the values that serde_json finds in it.
+pub fn check_valid(text: &str) {
+    let expected = serde_json::from_str(text).unwrap();
+    contexts().for_each(|context| assert_same(&json::read(text.into(), &context), &expected));
+}
+
+/// The container that starts `text`, by a byte loop.
+fn container(text: &str) -> &str {
+    let (mut depth, mut in_string, mut bytes) = (0, false, text.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (in_string, byte) {
+            (_, b'"') => in_string = !in_string,
+            (true, b'\\') => _ = bytes.next(),
+            (false, b'[' | b'{') => depth += 1,
+            (false, b']' | b'}') if depth == 1 => return &text[..=at],
+            (false, b']' | b'}') => depth -= 1,
+            _ => {}
+        }
+    }
+    text
+}
+
+fn everything(text: &str, context: &Context) -> Vec<String> {
+    let root = json::read(text.into(), context);
+    let typed = json::typed_object(text.into(), "a", context);
+    let made = [json::reverse, json::flatten, json::keys, json::values, json::length].map(|make| make(&root));
+    let values =
+        json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1), typed]);
+    let keys = json::members(&root).map(|(key, _)| key);
+    values.map(|value| string(&value)).chain(keys).map(String::from).collect()
+}
+
+/// Any text is read alike on every path, and nothing is read past the end of a container.
+pub fn check_any(text: &str) {
+    let is_container = text.starts_with(['[', '{']);
+    let value = if is_container { container(text) } else { text };
+    let expected = everything(value, &Context::new().instructions(Instructions::PORTABLE));
+    for context in contexts() {
+        let root = json::read(text.into(), &context);
+        assert!(!is_container || string(&root) == value, "{text:?}");
+        assert_eq!(everything(text, &context), expected, "{text:?}");
+        assert_eq!(json::items(&json::reverse(&root)).count(), json::items(&root).count(), "{text:?}");
+    }
+}
