@@ -35,7 +35,11 @@ impl Plans {
     /// The outcome, once the passes are found not to change it.
     pub fn interpret(&self, input: Input<'_>, context: &Context) -> Outcome {
         let found = interpret(&self.plan, input, context);
-        let expected = interpret(&self.plain, input, context);
+        let mut expected = interpret(&self.plain, input, context);
+        // A value that is not part of the result need not be converted.
+        expected
+            .1
+            .retain(|warning| !matches!(warning, Warning::NotConverted { .. }) || found.1.contains(warning));
         let about = || format!("with and without the passes: {}\non {:?}", self.text, input.decode());
         // Work that is skipped cannot run into a limit.
         if !matches!(expected.0, Err(Error::TooTangled | Error::Backtracking(_))) {
