@@ -19,6 +19,8 @@ fn faults_have_their_offset_at_any_depth() {
         ("[[[1}]]", 4, "expected `,` or `]`"),
         (r#"{"a":1]"#, 6, "expected `,` or `}`"),
         (r#"{"a" 1}"#, 5, "expected `:`"),
+        ("[{}x0;]", 3, "expected `,` or `]`"),
+        ("{1x:1}", 1, "expected a key"),
         ("{a:1}", 1, "expected a key"),
         ("[[01]]", 2, "not a number"),
         ("[[1.]]", 2, "not a number"),

@@ -40,7 +40,8 @@ impl Tokens {
             let at = scan().0.slots.get(fault.at).map_or(bytes.len(), |&offset| offset as usize);
             Fault { at, ..fault }
         });
-        match in_token.into_iter().chain(in_order).min_by_key(|fault| fault.at) {
+        // A word that is out of place is reported as that, as a stream does before it has the whole word.
+        match in_order.into_iter().chain(in_token).min_by_key(|fault| fault.at) {
             Some(Fault { at, problem }) => Err(Error::InvalidJson { offset: at, problem }),
             None => Ok(tokens),
         }
