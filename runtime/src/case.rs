@@ -22,14 +22,15 @@ pub(crate) fn same_ignoring_case(a: &str, b: &str) -> bool {
 }
 
 /// Whether two names are the same, ignoring case. An ASCII name equals only an ASCII name.
-#[inline]
+#[inline(always)]
 pub(crate) fn same_name(a: &[u8], b: &[u8]) -> bool {
-    a.eq_ignore_ascii_case(b) || (!b.is_ascii() && !a.is_ascii() && same_beyond_ascii(a, b))
+    let is_same_byte = |(a, b): (&u8, &u8)| a == b || a.eq_ignore_ascii_case(b);
+    a.len() == b.len() && a.iter().zip(b).all(is_same_byte) || !b.is_ascii() && same_beyond_ascii(a, b)
 }
 
 #[cold]
 fn same_beyond_ascii(a: &[u8], b: &[u8]) -> bool {
-    same_ignoring_case(&String::from_utf8_lossy(a), &String::from_utf8_lossy(b))
+    !a.is_ascii() && same_ignoring_case(&String::from_utf8_lossy(a), &String::from_utf8_lossy(b))
 }
 
 /// The first UTF-8 bytes of all the characters that fold to `lower`.

@@ -47,7 +47,7 @@ known_names! {
     UL "ul" USE "use" VAR "var" VIDEO "video" WBR "wbr" XMP "xmp" AUTHOR "author" CATEGORY "category"
     CHANNEL "channel" CONTENT "content" ENCLOSURE "enclosure" ENTRY "entry" GUID "guid" ID "id" ITEM "item"
     LASTMOD "lastmod" LOC "loc" NAME "name" PRIORITY "priority" PUBDATE "pubdate" SITEMAP "sitemap"
-    UPDATED "updated" URL "url"
+    UPDATED "updated" URL "url" CHANGEFREQ "changefreq" DESCRIPTION "description" PUBLISHED "published"
 }
 
 /// Sends each known name's key to a slot of its own, which building [`SLOTS`] checks.
@@ -59,6 +59,7 @@ const KEYS: [u64; Name::KNOWN] = {
     let mut keys = [u64::MAX; Name::KNOWN];
     let mut number = 1;
     while number < SPELLINGS.len() {
+        assert!(SPELLINGS[number].len() <= 16, "`is_same_long_name` would miss its middle");
         keys[number] = key_of(SPELLINGS[number].as_bytes()).expect("known names are ASCII");
         number += 1;
     }
@@ -83,20 +84,47 @@ const fn slot_of(key: u64) -> usize {
 
 /// Packs an ASCII name of up to eight bytes, in lower case, and hashes a longer one.
 const fn key_of(spelling: &[u8]) -> Option<u64> {
-    let (mut key, mut index) = (0u64, 0);
-    while index < spelling.len() {
-        let byte = spelling[index].to_ascii_lowercase();
-        if byte == 0 || !byte.is_ascii() {
+    let (mut key, mut rest) = (0u64, spelling);
+    if let Some(last) = spelling.last_chunk()
+        && spelling.len() > 8
+    {
+        // The last word may overlap the one before.
+        let Some(last) = lower_case(last) else { return None };
+        key = last ^ spelling.len() as u64;
+        while let Some((word, later)) = rest.split_first_chunk() {
+            let Some(word) = lower_case(word) else { return None };
+            (key, rest) = ((key.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15), later);
+        }
+        return Some(key | 1 << 63);
+    }
+    while let [earlier @ .., byte] = rest {
+        if *byte == 0 || !byte.is_ascii() {
             return None;
         }
-        key = if index < 8 {
-            key | (byte as u64) << (8 * index)
-        } else {
-            (key ^ byte as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) | 1 << 63
-        };
-        index += 1;
+        (key, rest) = (key << 8 | byte.to_ascii_lowercase() as u64, earlier);
     }
     Some(key)
+}
+
+/// Eight bytes in lower case, if they are ASCII and not NUL.
+const fn lower_case(bytes: &[u8; 8]) -> Option<u64> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let word = u64::from_le_bytes(*bytes);
+    if (word | word.wrapping_sub(ONES)) & (ONES * 0x80) != 0 {
+        return None;
+    }
+    let capitals =
+        (word + ONES * (0x80 - b'A' as u64)) & !(word + ONES * (0x7F - b'Z' as u64)) & (ONES * 0x80);
+    Some(word | capitals >> 2)
+}
+
+/// Whether two ASCII names of 9 to 16 bytes are the same, ignoring case.
+const fn is_same_long_name(a: &[u8], b: &[u8]) -> bool {
+    const fn is_same(a: Option<&[u8; 8]>, b: Option<&[u8; 8]>) -> bool {
+        let (Some(a), Some(b)) = (a, b) else { return false };
+        matches!((lower_case(a), lower_case(b)), (Some(a), Some(b)) if a == b)
+    }
+    a.len() == b.len() && is_same(a.first_chunk(), b.first_chunk()) && is_same(a.last_chunk(), b.last_chunk())
 }
 
 impl Name {
@@ -111,9 +139,7 @@ impl Name {
     pub const fn of(spelling: &[u8]) -> Name {
         let Some(key) = key_of(spelling) else { return Name::NOT_ASCII };
         match Name::known(key) {
-            Some(name)
-                if spelling.len() <= 8 || name.spelling().as_bytes().eq_ignore_ascii_case(spelling) =>
-            {
+            Some(name) if spelling.len() <= 8 || is_same_long_name(name.spelling().as_bytes(), spelling) => {
                 name
             }
             _ => Name(Name::KNOWN as u16 + (key.wrapping_mul(MULTIPLIER) >> 49) as u16),

@@ -1,6 +1,7 @@
 //! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
 //! instructions or on their portable twin.
 
+pub(crate) mod near;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -175,10 +176,9 @@ pub(crate) trait Lanes: Copy {
     /// The block that starts at `at`, with zeros past the end of `bytes`.
     #[inline(always)]
     fn load(self, bytes: &[u8], at: usize) -> Self::Block {
-        let rest = bytes.get(at..).unwrap_or_default();
-        match rest.first_chunk() {
+        match window(bytes, at) {
             Some(whole) => self.block(whole),
-            None => self.block(&padded(rest)),
+            None => self.block(&padded(bytes, at)),
         }
     }
 
@@ -241,9 +241,18 @@ fn prefix_xor_by_shifts(mut mask: u64) -> u64 {
     mask
 }
 
+/// The bytes from `at` on, if there are enough.
+#[inline(always)]
+pub(crate) fn window<const LENGTH: usize>(bytes: &[u8], at: usize) -> Option<&[u8; LENGTH]> {
+    // No offset has its top bit set, and saying so spares a test for overflow.
+    let at = at & isize::MAX as usize;
+    bytes.get(at..at + LENGTH)?.first_chunk()
+}
+
+/// The bytes from `at` on, which are too few, and then zeros.
 #[cold]
-pub(crate) fn padded<const LENGTH: usize>(tail: &[u8]) -> [u8; LENGTH] {
-    let mut block = [0; LENGTH];
+pub(crate) fn padded<const LENGTH: usize>(bytes: &[u8], at: usize) -> [u8; LENGTH] {
+    let (mut block, tail) = ([0; LENGTH], bytes.get(at..).unwrap_or_default());
     block[..tail.len()].copy_from_slice(tail);
     block
 }

@@ -11,7 +11,10 @@ impl Emitter<'_> {
     /// An iterator over the items of any value.
     pub(super) fn items(&self, expr: &Expr) -> TokenStream {
         let ty = self.plan.type_of(expr);
-        if let (Expr::Var(list), Type::List(_)) = (expr, &ty) {
+        // Nodes lie inside their list, and moving those that were only just written stalls the processor.
+        if let (Expr::Var(list) | Expr::Take(list), Type::List(item)) = (expr, &ty)
+            && (matches!(expr, Expr::Var(_)) || **item == Type::Node)
+        {
             let list = self.var(*list);
             return quote!(#list.iter().cloned());
         }

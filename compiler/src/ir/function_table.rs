@@ -24,9 +24,7 @@ macro_rules! with_functions {
                 Before = Area::before(Area, Area) Nothing -> Area;
 
                 Attribute = search::attribute(Node, Str) Page -> Option<Area>;
-                StartTag = search::start_tag(Node) Page -> Area;
                 FindWords = search::find_words(Str, Area) PageMut -> Option<Area>;
-                Mentions = search::mentions(Str, Area) Page -> Bool;
                 WholeWords = search::whole_words(Str, Area) Page -> Option<Area>;
                 FirstAtWordStart = search::first_at_word_start(Str, Area) Page -> Option<Area>;
                 LastWords = search::last_words(Str, Area) Page -> Option<Area>;

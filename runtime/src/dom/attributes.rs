@@ -1,10 +1,10 @@
 //! An element's attributes, read from its tags when they are asked for.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::text::decoded;
-use crate::case::same_name;
 use crate::select::shortcuts::LONG;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
 use crate::tape::{Entry, EntryKind};
@@ -40,21 +40,26 @@ pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + C
 }
 
 /// An element's first attribute called `name`, in any case.
-#[inline]
 pub fn attribute(node: Node, name: &str, page: &Page<'_>) -> Option<Node> {
-    find(node, name, page).map(|attribute| attribute_node(node, &attribute.name))
+    find::<false>(node, name, page).map(|attribute| attribute_node(node, &attribute.name))
 }
 
 /// Whether a node is an element with an attribute called `name`, in any case.
-#[inline]
 pub fn has_attribute(node: Node, name: &str, page: &Page<'_>) -> bool {
-    find(node, name, page).is_some()
+    find::<false>(node, name, page).is_some()
 }
 
 /// The decoded value of an element's first attribute called `name`, in any case.
 #[inline]
 pub fn attribute_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
-    find(node, name, page).map(|attribute| decoded(attribute.value, TextKind::Attribute, page))
+    value_range(node, name, page)
+        .map(|(start, end)| decoded(start.get() as usize..end as usize, TextKind::Attribute, page))
+}
+
+/// In this form, it comes back in registers.
+fn value_range(node: Node, name: &str, page: &Page<'_>) -> Option<(NonZeroU32, u32)> {
+    find::<true>(node, name, page)
+        .and_then(|found| Some((NonZeroU32::new(found.value.start as u32)?, found.value.end as u32)))
 }
 
 /// False only if none of a node's attribute values can hold `word`, which has two or more
@@ -98,8 +103,9 @@ fn attribute_node(element: Node, name: &Range<usize>) -> Node {
     Node { entry: element.entry, part: name.start as u32 }
 }
 
-#[inline]
-fn find(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
+/// The value is left empty unless `WITH_VALUE`.
+#[inline(always)]
+fn find<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     let source = page.source.as_bytes();
     let (own, mut amendments) = tags(node, page);
     let Entry { start, end, .. } = page.tape[node.entry];
@@ -108,14 +114,8 @@ fn find(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     }
     let mut tag = own.or_else(|| amendments.next())?;
     loop {
-        let (mut found, mut reached) = (None, tag);
-        for attribute in Attributes::of_tag(source, tag) {
-            reached = attribute.value.end.max(attribute.name.end);
-            if same_name(&source[attribute.name.clone()], name.as_bytes()) {
-                found = Some(attribute);
-                break;
-            }
-        }
+        let mut attributes = Attributes::of_tag(source, tag);
+        let (found, reached) = (attributes.named::<WITH_VALUE>(name), attributes.offset());
         // The step for its node covers a short tag.
         if reached - tag > LONG {
             steps::take_search(reached - tag);

@@ -4,18 +4,35 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Kind, content_end, kind, last_entry, written, written_attribute};
-use crate::decode::push_decoded;
+use crate::decode::{decode_if_changed, push_decoded};
 use crate::page::Piece;
 use crate::select::shortcuts::{self, LONG, Question, Table};
 use crate::simd::{Block, Lanes, first_where, with_lanes};
-use crate::tape::Entry;
+use crate::tape::{Entry, EntryKind};
 use crate::tokenizer::comment_text;
-use crate::{Node, Page, Text, TextKind, decode, steps};
+use crate::{Node, Page, Text, TextKind, steps};
 
 /// All text inside an element or the document, decoded and untrimmed, with that of scripts and without
 /// comments. An attribute gives its value, and a comment or instruction its content.
-#[inline]
+#[inline(always)]
 pub fn text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
+    match only_piece(node, page) {
+        Some(piece) => unpaid(piece.range, piece.kind, page),
+        None => any_text(node, page),
+    }
+}
+
+/// The text of an element that has no markup inside, if the step for its node covers it.
+#[inline(always)]
+fn only_piece(node: Node, page: &Page<'_>) -> Option<Piece> {
+    let [open, next] = page.tape.entries.get(node.entry as usize..)?.first_chunk()?;
+    let range = open.end as usize..next.start as usize;
+    let is_leaf = node.part == Node::ITSELF && open.kind == EntryKind::Open && open.close == node.entry + 1;
+    (is_leaf && range.len() <= LONG).then_some(Piece { range, kind: open.text })
+}
+
+#[inline(never)]
+fn any_text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
     match content(node, page) {
         Content::Piece(_) if steps::have_run_out() => Cow::Borrowed(""),
         Content::Piece(piece) => decoded(piece.range, piece.kind, page),
@@ -70,7 +87,7 @@ fn joined<'a>(pieces: impl Iterator<Item = Piece>, enough: usize, page: &Page<'a
     while text.len() < enough
         && let Some(piece) = pieces.next()
     {
-        push_decoded(&page.source[piece.range], piece.kind, text.to_mut());
+        push_decoded(&page.source, piece.range, piece.kind, text.to_mut());
     }
     text
 }
@@ -105,7 +122,7 @@ pub fn push_text(node: Node, text: &mut String, page: &Page<'_>) {
         }
         Content::Between(entries) if steps::take_search(entries.len()) => push_pieces(entries, text, page),
         Content::Piece(piece) if !steps::have_run_out() => {
-            push_decoded(&page.source[piece.range], piece.kind, text)
+            push_decoded(&page.source, piece.range, piece.kind, text)
         }
         _ => {}
     }
@@ -158,14 +175,14 @@ fn push_pieces(entries: &[Entry], text: &mut String, page: &Page<'_>) {
         for Piece { range, kind } in pieces(entries) {
             match first_where!(lanes, source.as_bytes(), range.clone(), may_need_decoding) {
                 None => text.push_str(&source[range]),
-                Some(_) => push_decoded(&source[range], kind, text),
+                Some(_) => push_decoded(source, range, kind, text),
             }
         }
     });
 }
 
 /// A part of the source, decoded. It is borrowed if nothing changes.
-#[inline]
+#[inline(always)]
 pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
     // The step for its node covers a short one.
     if range.len() > LONG {
@@ -174,10 +191,10 @@ pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) 
     unpaid(range, kind, page)
 }
 
-#[inline]
+#[inline(always)]
 fn unpaid<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
     if !is_verbatim(range.clone(), page)
-        && let Cow::Owned(text) = decode(&page.source[range.clone()], kind)
+        && let Some(text) = decode_if_changed(&page.source, range.clone(), kind)
     {
         return Cow::Owned(text);
     }

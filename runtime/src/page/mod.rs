@@ -211,7 +211,7 @@ impl<'a> Page<'a> {
     }
 
     /// Part of the source, borrowed if the source is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn slice(&self, range: Range<usize>) -> Text<'a> {
         match &self.source {
             Source::Borrowed(source) => Cow::Borrowed(&source[range]),

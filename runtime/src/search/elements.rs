@@ -119,19 +119,9 @@ pub fn enter(element: Node, rest: &mut Area, page: &mut Page<'_>) -> (Area, Area
     (Area { start: Position::before(element.entry, open), end }, Area { start: inside, end: content_end })
 }
 
-/// An element's start tag, read as if it were one attribute value.
-#[inline]
-pub fn start_tag(element: Node, page: &Page<'_>) -> Area {
-    let entry = &page.tape[element.entry];
-    Area::of_attribute(entry.start as usize..entry.end as usize)
-}
-
 /// The value of an element's first attribute called `name`, in any case.
 #[inline]
 pub fn attribute(element: Node, name: &str, page: &Page<'_>) -> Option<Area> {
-    let source = page.source.as_bytes();
-    let mut attributes =
-        Attributes::new(source, name_range(source, page.tape[element.entry].start as usize).end);
-    let found = attributes.find(|attribute| same_name(&source[attribute.name.clone()], name.as_bytes()))?;
-    Some(Area::of_attribute(found.value))
+    let mut attributes = Attributes::of_tag(page.source.as_bytes(), page.tape[element.entry].start as usize);
+    Some(Area::of_attribute(attributes.named::<true>(name)?.value))
 }

@@ -6,22 +6,23 @@
 use super::run::Run;
 use crate::case::{first_bytes, fold};
 use crate::page::Position;
+use crate::simd::near::{self, Bytes};
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
 use crate::{Area, Page, set, steps};
 
 /// The earliest place in `area` where one run of text has `words`.
+#[inline(always)]
 pub fn find_words(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
     if steps::have_run_out() {
         return None;
     }
-    let found = search_runs(words, area, page);
+    let found = search_runs(Sieve::new(words), words, area, page);
     steps::take_search(found.unwrap_or(area).end.offset.saturating_sub(area.start.offset) as usize);
     found
 }
 
-#[inline]
-fn search_runs(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
-    let (sieve, is_indexed) = (Sieve::new(words), set::is_indexed(page));
+fn search_runs(sieve: Sieve, words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
+    let is_indexed = set::is_indexed(page);
     let mut index = area.start.entry;
     while index <= area.end.entry && page.reach(index) {
         let mut last = area.end.entry.min(page.tape.len() - 1);
@@ -45,12 +46,6 @@ fn search_runs(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
     None
 }
 
-/// Whether `words` stand anywhere in an attribute's value.
-#[inline]
-pub fn mentions(words: &str, value: Area, page: &Page<'_>) -> bool {
-    find_in_value(words, value, page).is_some()
-}
-
 /// The first place in an attribute's value where `words` start at a word's edge.
 #[inline]
 pub fn first_at_word_start(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
@@ -58,8 +53,36 @@ pub fn first_at_word_start(words: &str, value: Area, page: &Page<'_>) -> Option<
 }
 
 /// The first place in an attribute's value where `words` start and end at a word's edge.
-#[inline]
+#[inline(always)]
 pub fn whole_words(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
+    let (source, range) = (page.source.as_bytes(), value.range());
+    let is_plain = |byte: u8| byte.is_ascii_graphic() && byte != b'&';
+    let Some(first) = words.bytes().next().filter(|_| words.bytes().all(is_plain)) else {
+        return decoded_whole_words(words, value, page);
+    };
+    let telling = |bytes: Bytes| {
+        bytes.equal(first)
+            | bytes.equal(first.to_ascii_uppercase())
+            | bytes.equal(b'&')
+            | !bytes.at_most(0x7F)
+    };
+    for at in near::places::<32>(source, range.clone(), telling) {
+        if !is_plain(source[at]) {
+            return decoded_whole_words(words, value, page);
+        }
+        if (at == range.start || source[at - 1].is_ascii_whitespace())
+            && let Some((found, rest)) = source[at..range.end].split_at_checked(words.len())
+            && rest.first().is_none_or(u8::is_ascii_whitespace)
+            && (found == words.as_bytes() || found.eq_ignore_ascii_case(words.as_bytes()))
+        {
+            return Some(Area::of_attribute(at..at + words.len()));
+        }
+    }
+    None
+}
+
+#[inline(never)]
+fn decoded_whole_words(words: &str, value: Area, page: &Page<'_>) -> Option<Area> {
     at_word_starts(words, value, page).find(|&found| ends_word(found, value, page))
 }
 
@@ -202,9 +225,16 @@ fn find_in_piece(
 #[inline(always)]
 fn starts_plainly_with(source: &[u8], words: &str) -> Option<bool> {
     for (index, wanted) in words.bytes().enumerate() {
-        let found = source.get(index).filter(|&&byte| byte.is_ascii_graphic() && byte != b'&')?;
-        if found.to_ascii_lowercase() != wanted {
-            return Some(false);
+        match *source.get(index)? {
+            // More spaces may follow one that is wanted.
+            b' ' if index == 0 || words.as_bytes()[index - 1] != b' ' => {
+                if !matches!(wanted, b' ' | 0) {
+                    return Some(false);
+                }
+            }
+            b'&' | ..=b' ' | 0x7F.. => return None,
+            found if found.to_ascii_lowercase() != wanted => return Some(false),
+            _ => {}
         }
     }
     Some(true)

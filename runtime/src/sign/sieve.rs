@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::disguise;
 use crate::Instructions;
-use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+use crate::simd::{BLOCK, Block, Lanes, padded, window, with_lanes};
 
 /// Setting this bit makes ASCII letters lower case.
 const LOWER: u8 = 0x20;
@@ -79,23 +79,25 @@ impl Sieve {
         let start =
             if range.len() > 4 * BLOCK { range.start.saturating_sub(misalignment) } else { range.start };
         let blocks = range.end.saturating_sub(start).div_ceil(BLOCK);
-        let (mut at, step) = match end {
-            End::First => (start, BLOCK as isize),
-            End::Last => (start + blocks.saturating_sub(1) * BLOCK, -(BLOCK as isize)),
+        let (first, direction) = match end {
+            End::First => (start, 1),
+            End::Last => (start + blocks.saturating_sub(1) * BLOCK, -1),
         };
         with_lanes!(instructions, lanes => {
+            // Copies stay in registers, where what the closure borrows is read again after each call.
+            let (sieve, source, direction, mut at) = (self, source, direction, first);
             for _ in 0..blocks {
-                lanes.prefetch_towards(source, at, step.signum());
-                let [literal, disguised] = match source[at..].first_chunk() {
-                    Some(window) => self.hits::<DISGUISES>(lanes, window),
-                    None => self.hits::<DISGUISES>(lanes, &crate::simd::padded(&source[at..])),
+                lanes.prefetch_towards(source, at, direction);
+                let [literal, disguised] = match window(source, at) {
+                    Some(window) => sieve.hits::<DISGUISES>(lanes, window),
+                    None => sieve.hits::<DISGUISES>(lanes, &padded(source, at)),
                 };
                 if literal | disguised != 0
                     && let Some(found) = first_confirmed(at, [literal, disguised], end, &is_wanted)
                 {
                     return Some(found);
                 }
-                at = at.wrapping_add_signed(step);
+                at = at.wrapping_add_signed(direction * BLOCK as isize);
             }
             None
         })

@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use crate::decode::decode_first;
+use crate::decode::{TextKind, decode_first};
 use crate::page::Piece;
-use crate::simd::{Block, Lanes, first_where};
+use crate::simd::{Block, Lanes, first_where, near};
 
 pub(super) struct Collapser<'p> {
     source: &'p str,
@@ -33,18 +33,57 @@ impl<'p> Collapser<'p> {
                 return;
             }
             at = first_where!(lanes, bytes, start..end, irregular).unwrap_or(end);
-            if at > start {
-                at -= usize::from(bytes[at - 1] == b' ');
-                self.push_source(start..at);
+            if at < end && bytes[at] == b'&' {
+                let words_end = first_where!(lanes, bytes, at..end, irregular_spaces).unwrap_or(end);
+                at = self.push_with_references(start..words_end, kind);
+            } else if at > start {
+                self.push_words(start..at);
+            } else {
+                let decoded = decode_first(&self.source[at..], kind);
+                if decoded.length == 1 && decoded.first == char::from(bytes[at]) && bytes[at] != b'\x0C' {
+                    self.push_source(at..at + 1);
+                } else {
+                    decoded.chars().for_each(|c| self.push_char(c));
+                }
+                at += decoded.length;
+            }
+        }
+    }
+
+    /// As [`Collapser::push_words`], for words that have references. Gives where the last of them ends.
+    #[inline(never)]
+    fn push_with_references(&mut self, words: Range<usize>, kind: TextKind) -> usize {
+        let (source, mut copied, mut is_joining) = (self.source, words.start, false);
+        for at in near::places::<32>(source.as_bytes(), words.clone(), |bytes| bytes.equal(b'&')) {
+            let decoded = decode_first(&source[at..], kind);
+            if decoded.length == 1 {
                 continue;
             }
-            let decoded = decode_first(&self.source[at..], kind);
-            if decoded.length == 1 && decoded.first == char::from(bytes[at]) && bytes[at] != b'\x0C' {
-                self.push_source(at..at + 1);
+            let is_space = decoded.first.is_ascii_whitespace();
+            if is_joining && !is_space {
+                self.joined.push_str(&source[copied..at]);
+                decoded.push_to(self.joined);
             } else {
+                self.push_words(copied..at);
                 decoded.chars().for_each(|c| self.push_char(c));
             }
-            at += decoded.length;
+            (copied, is_joining) = (at + decoded.length, !is_space);
+        }
+        self.push_words(copied..words.end);
+        copied.max(words.end)
+    }
+
+    /// Adds a part of the source that needs no change but for a space at either end.
+    #[inline(always)]
+    fn push_words(&mut self, Range { mut start, end }: Range<usize>) {
+        let is_space = |at: usize| self.source.as_bytes()[at] == b' ';
+        if start < end && is_space(start) {
+            (self.spaced, start) = (true, start + 1);
+        }
+        if start < end {
+            let ends_in_space = is_space(end - 1);
+            self.push_source(start..end - usize::from(ends_in_space));
+            self.spaced = ends_in_space;
         }
     }
 
@@ -131,9 +170,14 @@ fn not_common_spaces(block: impl Block) -> u64 {
     !(block.equal(b' ') | block.equal(b'\n') | block.equal(b'\t') | block.equal(b'\r'))
 }
 
-/// References, control characters, and spaces that may not stand alone.
 #[inline(always)]
 fn irregular(block: impl Block) -> u64 {
+    block.equal(b'&') | irregular_spaces(block)
+}
+
+/// Control characters, and spaces that may not stand alone.
+#[inline(always)]
+fn irregular_spaces(block: impl Block) -> u64 {
     let (low, spaces) = (block.at_most(b' '), block.equal(b' '));
-    block.equal(b'&') | low & (!spaces | low >> 1 | 1 << 63)
+    low & (!spaces | low >> 1 | 1 << 63)
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use crate::case::same_name;
+use crate::simd::near;
+
 /// Whether `byte` ends a tag's name.
 #[inline(always)]
 pub(crate) const fn ends_name(byte: u8) -> bool {
@@ -52,6 +55,53 @@ impl<'a> Attributes<'a> {
         (self.at < self.input.len()).then_some(TagEnd { end: self.at + 1, self_closing: self.after_slash })
     }
 
+    /// The first attribute called `name`, in any case. Its value is left empty unless `WITH_VALUE`.
+    #[inline(always)]
+    pub(crate) fn named<const WITH_VALUE: bool>(&mut self, name: &str) -> Option<Attribute> {
+        let (input, name) = (self.input, name.as_bytes());
+        loop {
+            let Some(found) = self.usual_name() else {
+                match self.next_exactly()? {
+                    attribute if same_name(&input[attribute.name.clone()], name) => return Some(attribute),
+                    _ => continue,
+                }
+            };
+            let is_wanted = same_name(&input[found.clone()], name);
+            let value = if is_wanted && !WITH_VALUE { 0..0 } else { self.quoted(found.end + 2, b'"')? };
+            if is_wanted {
+                return Some(Attribute { name: found, value });
+            }
+        }
+    }
+
+    /// How far it has read.
+    #[inline(always)]
+    pub(crate) fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// The next name, if it stands between one space and `="`, as nearly all do.
+    #[inline(always)]
+    fn usual_name(&self) -> Option<Range<usize>> {
+        const LONGEST: usize = 32;
+        let (b' ', rest) = self.input.get(self.at..)?.split_first()? else { return None };
+        let stops = near::bits::<LONGEST>(rest, 0, |bytes| {
+            bytes.at_most(b' ') | bytes.equal(b'=') | bytes.equal(b'/') | bytes.equal(b'>')
+        });
+        let length = (stops | 1 << LONGEST).trailing_zeros() as usize;
+        (length > 0 && rest.get(length..)?.first_chunk() == Some(b"=\""))
+            .then_some(self.at + 1..self.at + 1 + length)
+    }
+
+    /// Passes a value that starts at `start`, and the `quote` that ends it.
+    #[inline(always)]
+    fn quoted(&mut self, start: usize, quote: u8) -> Option<Range<usize>> {
+        self.at = self.input.len();
+        let end = near::places::<64>(self.input, start..self.at, |bytes| bytes.equal(quote)).next()?;
+        self.at = end + 1;
+        Some(start..end)
+    }
+
     /// Moves to the next byte that `stops`, and gives it.
     #[inline(always)]
     fn skip_until(&mut self, stops: impl Fn(u8) -> bool) -> Option<u8> {
@@ -72,18 +122,11 @@ impl<'a> Attributes<'a> {
             self.skip_until(|byte| byte == b'>' || byte.is_ascii_whitespace())?;
             return Some(start..self.at);
         }
-        self.at = self.input.len();
-        let end = start + 1 + memchr::memchr(first, &self.input[start + 1..])?;
-        self.at = end + 1;
-        Some(start + 1..end)
+        self.quoted(start + 1, first)
     }
-}
 
-impl Iterator for Attributes<'_> {
-    type Item = Attribute;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Attribute> {
+    #[inline(never)]
+    fn next_exactly(&mut self) -> Option<Attribute> {
         let before = self.at;
         if self.skip_until(|byte| byte != b'/' && !byte.is_ascii_whitespace())? == b'>' {
             self.after_slash |= self.at > before && self.input[self.at - 1] == b'/';
@@ -99,5 +142,17 @@ impl Iterator for Attributes<'_> {
         }
         self.at += 1;
         Some(Attribute { name, value: self.value()? })
+    }
+}
+
+impl Iterator for Attributes<'_> {
+    type Item = Attribute;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Attribute> {
+        match self.usual_name() {
+            Some(name) => Some(Attribute { value: self.quoted(name.end + 2, b'"')?, name }),
+            None => self.next_exactly(),
+        }
     }
 }

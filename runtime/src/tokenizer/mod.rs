@@ -5,6 +5,7 @@ mod attributes;
 mod doctype;
 mod marks;
 pub(crate) mod markup;
+mod plain;
 mod raw_text;
 mod token;
 
@@ -14,6 +15,7 @@ pub use doctype::Doctype;
 use marks::Marks;
 use markup::Markup;
 pub use markup::Syntax;
+pub(crate) use plain::PlainTag;
 pub(crate) use token::name_range;
 pub use token::{Token, TokenKind, comment_text};
 
@@ -65,17 +67,6 @@ impl State {
     }
 }
 
-/// A tag with a known name and an end that is not in doubt, as nearly all are.
-#[derive(Clone, Copy)]
-pub(crate) struct PlainTag {
-    pub name: Name,
-    pub is_end: bool,
-    /// It ends in `/>`. [`Token::is_self_closing`] says whether that slash counts.
-    pub ends_in_slash: bool,
-    pub start: u32,
-    pub end: u32,
-}
-
 /// Splits UTF-8 input of up to [`Error::MAX_DOCUMENT_BYTES`](crate::Error::MAX_DOCUMENT_BYTES) into tokens.
 pub struct Tokenizer {
     /// How it reads what comes next.
@@ -120,15 +111,15 @@ impl Tokenizer {
     /// Hands over the plain tags that come next, for as long as `accept` takes them. This is the
     /// same as calling [`Tokenizer::next`] for each, in a loop that stays in registers.
     #[inline(always)]
-    pub(crate) fn take_plain_tags(&mut self, input: &[u8], mut accept: impl FnMut(PlainTag) -> bool) {
+    pub(crate) fn take_plain_tags(&mut self, mut accept: impl FnMut(PlainTag) -> bool) {
         if !matches!(self.state, State::Data) {
             return;
         }
-        let pairs = self.marks.ahead().as_chunks().0;
-        let taken = pairs.iter().take_while(|&&pair| plain_tag(input, pair).is_some_and(&mut accept)).count();
-        if let Some(&[_, last]) = pairs[..taken].last() {
-            self.at = last as usize + 1;
-            self.marks.next += 2 * taken;
+        let marks = self.marks.ahead();
+        let taken = marks.iter().take_while(|&&tag| tag.name != Name::NONE && accept(tag)).count();
+        if let Some(last) = marks[..taken].last() {
+            self.at = last.end as usize;
+            self.marks.next += taken;
         }
     }
 
@@ -142,15 +133,17 @@ impl Tokenizer {
             State::ScriptData(name) => raw_text::script_end(self.instructions, input, self.at, name)?,
             State::Plaintext => return None,
             State::Cdata => {
-                let start = self.at + memchr::memmem::find(&input[self.at..], b"]]>")?;
+                let rest = &input[self.at..];
+                let start =
+                    self.at + memchr::memchr_iter(b'>', rest).find(|&at| rest[..at].ends_with(b"]]"))? - 2;
                 self.state = State::Data;
-                self.move_to(input, start + 3);
+                self.move_to(start + 3);
                 return Some(Token::nameless(TokenKind::CdataEnd, start, self.at));
             }
         };
         if !matches!(self.state, State::Data) {
             self.state = State::Data;
-            self.move_to(input, text_end);
+            self.move_to(text_end);
             if self.marks.ahead().is_empty() {
                 self.marks.shorten_stretch();
             }
@@ -161,35 +154,30 @@ impl Tokenizer {
     #[inline(always)]
     fn read_data(&mut self, input: &[u8], complete: bool) -> Option<Token> {
         loop {
-            if self.marks.ahead().len() < 2 {
+            if self.marks.ahead().is_empty() {
                 self.marks.scan(self.instructions, input, self.at);
             }
-            let (start, tag_end) = match *self.marks.ahead() {
-                [] => {
-                    self.at = input.len();
-                    return None;
-                }
-                [start, next, ..] if input[next as usize] == b'>' => {
-                    if let Some(tag) = plain_tag(input, [start, next]) {
-                        let kind = if tag.is_end { TokenKind::EndTag } else { TokenKind::StartTag };
-                        self.marks.next += 2;
-                        self.at = tag.end as usize;
-                        return Some(Token { kind, name: tag.name, start: start as usize, end: self.at });
-                    }
-                    (start as usize, Some(next as usize + 1))
-                }
-                [start, ..] => (start as usize, None),
+            let Some(&tag) = self.marks.ahead().first() else {
+                self.at = input.len();
+                return None;
             };
+            let (start, tag_end) = (tag.start as usize, (tag.end > 0).then_some(tag.end as usize));
+            if tag.name != Name::NONE {
+                let kind = if tag.is_end { TokenKind::EndTag } else { TokenKind::StartTag };
+                self.marks.next += 1;
+                self.at = tag.end as usize;
+                return Some(Token { kind, name: tag.name, start, end: self.at });
+            }
             self.at = start;
             match markup::read(input, start, tag_end, self.syntax) {
                 Markup::Text { decided_at } if complete || decided_at < input.len() => {
-                    self.move_to(input, start + 1)
+                    self.move_to(start + 1)
                 }
                 Markup::Token(token) if complete || token.end < input.len() || token.name != Name::NONE => {
                     if token.kind == TokenKind::CdataStart {
                         self.state = State::Cdata;
                     }
-                    self.move_to(input, token.end);
+                    self.move_to(token.end);
                     return Some(token);
                 }
                 _ => return None,
@@ -198,43 +186,8 @@ impl Tokenizer {
     }
 
     #[inline]
-    fn move_to(&mut self, input: &[u8], offset: usize) {
+    fn move_to(&mut self, offset: usize) {
         self.at = offset;
-        self.marks.skip_to(input, offset);
+        self.marks.skip_to(offset);
     }
-}
-
-/// Reads the tag between two marks, with no branch that depends on what kind of tag it is.
-#[inline(always)]
-fn plain_tag(input: &[u8], [start, last]: [u32; 2]) -> Option<PlainTag> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const ENDS_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 256 {
-            table[byte] = ends_name(byte as u8);
-            byte += 1;
-        }
-        table
-    };
-    let head: &[u8; 11] = input.get(start as usize..)?.first_chunk()?;
-    let &[before_last, b'>'] = input.get((last as usize).wrapping_sub(1)..)?.first_chunk()? else {
-        return None;
-    };
-    let is_end = head[1] == b'/';
-    let name_at = 1 + usize::from(is_end);
-    let word = u64::from_le_bytes(*head[name_at..].first_chunk()?);
-    // A known short name stops at the first byte that is `>`, below `0` or not ASCII.
-    let below_zero = word.wrapping_sub(ONES * u64::from(b'0'));
-    let brackets = (word ^ (ONES * u64::from(b'>'))).wrapping_sub(ONES);
-    let stops = (below_zero | brackets) & (ONES * 0x80);
-    let before_first_stop = ((stops & stops.wrapping_neg()) >> 7).wrapping_sub(1);
-    let name = Name::known((word | (ONES * 0x20)) & before_first_stop)?;
-    let length = stops.trailing_zeros() as usize / 8;
-    ENDS_NAME[usize::from(head[name_at + length])].then_some(PlainTag {
-        name,
-        is_end,
-        ends_in_slash: before_last == b'/',
-        start,
-        end: last + 1,
-    })
 }

@@ -71,7 +71,7 @@ impl SourceRule {
         source: &str,
         tape: &mut Tape,
     ) {
-        self.nest_plain_tags(nestings, source.as_bytes(), tape);
+        self.nest_plain_tags(nestings, tape);
         loop {
             let token = self.tokenizer.next(source.as_bytes());
             let (kind, text) = match token.kind {
@@ -100,10 +100,10 @@ impl SourceRule {
 
     /// Nests tags for as long as each simply opens a child or closes the innermost element.
     #[inline(always)]
-    fn nest_plain_tags(&mut self, nestings: &Nestings, input: &[u8], tape: &mut Tape) {
+    fn nest_plain_tags(&mut self, nestings: &Nestings, tape: &mut Tape) {
         let (stack, mut depth) = (self.stack.as_mut_slice(), self.depth);
         let mut entries = std::mem::take(&mut tape.entries);
-        self.tokenizer.take_plain_tags(input, |tag| {
+        self.tokenizer.take_plain_tags(|tag| {
             let Some([parent, child]) = stack.get_mut(depth..).and_then(|rest| rest.first_chunk_mut()) else {
                 return false;
             };

@@ -1,30 +1,11 @@
 //! Rejects an element whose start tag lacks some literal text, before its attributes are parsed.
 
-use crate::ir::{Expr, Function, Plan, Purpose, Step};
+use crate::ir::{Expr, Function, Plan, Purpose};
 
 pub(super) fn run(plan: &mut Plan) {
     for step in &mut plan.steps {
-        step.walk_mut(&mut |step| match step {
-            Step::Search(search) => {
-                if let Some(words) =
-                    search.tests.iter().filter_map(required_words).max_by_key(|words| words.len())
-                {
-                    let tag = Function::StartTag.on(search.page, [search.element.into()]);
-                    let check = Step::Check(Function::Mentions.on(search.page, [words.into(), tag]));
-                    search.tests.insert(0, check);
-                }
-            }
-            _ => step.exprs_mut().into_iter().for_each(guard_value_tests),
-        });
+        step.walk_mut(&mut |step| step.exprs_mut().into_iter().for_each(guard_value_tests));
     }
-}
-
-/// The words that a test must find in an attribute's value.
-fn required_words(test: &Step) -> Option<&str> {
-    use Function::{FirstAtWordStart, LastAtWordEnd, LastWords, WholeWords};
-    let Step::Expect(_, Expr::Call { function, arguments, .. }) = test else { return None };
-    matches!(function, WholeWords | FirstAtWordStart | LastWords | LastAtWordEnd)
-        .then(|| arguments[0].as_text())?
 }
 
 fn guard_value_tests(expr: &mut Expr) {

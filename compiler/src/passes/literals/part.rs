@@ -7,8 +7,10 @@ use super::reach::{Reach, is_under};
 use super::signs::{self, Among, Rarity};
 use crate::ir::{Arm, Expr, Function, Literal, Plan, Scan, Step, Type, Var};
 
-/// Each sign may take a pass over the page, and this many take as long as its tree.
-const MOST_SIGNS: usize = 12;
+/// Each sign may take a pass over the page. More than this many cost more than they save.
+const MOST_SIGNS: usize = 8;
+/// The same, if some list wants every element, as the last of those is mostly late in the page.
+const MOST_SIGNS_WITH_LISTS: usize = 4;
 
 pub(super) fn run(plan: &mut Plan) {
     let opened = plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
@@ -51,7 +53,9 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
     };
     let all_signs = |among: Among| {
         let signs: Vec<Vec<Sign>> = arms.iter().map(|arm| signs_of(arm, among)).collect::<Option<_>>()?;
-        (signs.iter().map(Vec::len).sum::<usize>() <= MOST_SIGNS).then_some(signs)
+        let has_lists = among == Among::Holders && !arms.iter().copied().all(wants_first);
+        let most = if has_lists { MOST_SIGNS_WITH_LISTS } else { MOST_SIGNS };
+        (signs.iter().map(Vec::len).sum::<usize>() <= most).then_some(signs)
     };
     let (function, arguments, check) = match (all_signs(Among::Holders), scans.as_slice()) {
         (Some(signs), &[(scan_index, scan)]) if !reach.looks_ahead => {

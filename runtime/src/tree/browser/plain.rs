@@ -23,11 +23,11 @@ impl Builder<'_> {
             return;
         }
         self.writer.keep_text(self.writer.at, TextKind::DataWithoutNuls);
-        let (input, instructions) = (self.source.as_bytes(), self.instructions);
+        let input = self.source.as_bytes();
         let (stack, mut depth, mut at) =
             (self.stack.elements.as_mut_slice(), self.stack.depth, self.writer.at);
         let mut entries = std::mem::take(&mut self.writer.tape.entries);
-        self.tokenizer.take_plain_tags(input, |tag| {
+        self.tokenizer.take_plain_tags(|tag| {
             let Some([parent, child]) = stack.get_mut(depth..).and_then(|rest| rest.first_chunk_mut()) else {
                 return false;
             };
@@ -38,7 +38,7 @@ impl Builder<'_> {
                 return false;
             }
             // Text is out of place in a table or the head, unless it is white space.
-            if !parent.has(FLOW_MODES) && literal_spaces_end(instructions, input, at..tag.start) < tag.start {
+            if !parent.has(FLOW_MODES) && literal_spaces_end(input, at..tag.start) < tag.start {
                 return false;
             }
             let (index, step) =

@@ -6,22 +6,17 @@ use super::context::Mode;
 use super::traits::FOSTERS;
 use super::{Builder, Postponed};
 use crate::decode::decode_first;
-use crate::simd::{Block, Lanes, first_where, with_lanes};
+use crate::simd::near::{self, Bytes};
 use crate::tokenizer::{Token, TokenKind};
-use crate::{Instructions, Name, TextKind};
+use crate::{Name, TextKind};
 
 /// Where the spaces, tabs and line ends at the start of `range` end.
 #[inline(always)]
-pub(super) fn literal_spaces_end(instructions: Instructions, input: &[u8], range: Range<u32>) -> u32 {
-    #[inline(never)]
-    fn search(instructions: Instructions, input: &[u8], range: Range<usize>) -> Option<usize> {
-        with_lanes!(instructions, lanes => first_where!(lanes, input, range, not_spaces))
-    }
-    #[inline(always)]
-    fn not_spaces(block: impl Block) -> u64 {
-        !(block.equal(b' ') | block.equal(b'\n') | block.equal(b'\t') | block.equal(b'\r'))
-    }
-    search(instructions, input, range.start as usize..range.end as usize).map_or(range.end, |end| end as u32)
+pub(super) fn literal_spaces_end(input: &[u8], range: Range<u32>) -> u32 {
+    let others =
+        |bytes: Bytes| !(bytes.equal(b' ') | bytes.equal(b'\n') | bytes.equal(b'\t') | bytes.equal(b'\r'));
+    let first = near::places::<16>(input, range.start as usize..range.end as usize, others).next();
+    first.map_or(range.end, |first| first as u32)
 }
 
 impl Builder<'_> {
@@ -181,7 +176,7 @@ impl Builder<'_> {
     /// Where the white space at the start of `text` ends, references to it included.
     fn spaces_end(&self, mut text: Range<u32>) -> u32 {
         loop {
-            text.start = literal_spaces_end(self.instructions, self.source.as_bytes(), text.clone());
+            text.start = literal_spaces_end(self.source.as_bytes(), text.clone());
             match self.char_at(text.clone()) {
                 Some((c, next)) if c.is_ascii_whitespace() => text.start = next,
                 _ => return text.start,
