@@ -12,6 +12,9 @@ const MOST_SIGNS: usize = 8;
 /// The same, if some list wants every element, as the last of those is mostly late in the page.
 const MOST_SIGNS_WITH_LISTS: usize = 4;
 
+/// Each takes a walk of the plan. Only the first is the input, and the others are small.
+const MOST_PAGES: usize = 4;
+
 pub(super) fn run(plan: &mut Plan) {
     let opened = plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
         Step::Try(page, Expr::Call { function: Function::Open, .. }) => Some((index, *page)),
@@ -19,7 +22,7 @@ pub(super) fn run(plan: &mut Plan) {
     });
     if plan.reading.tree == TreeRule::Browser {
         // Steps are added only after the one that opens a page.
-        for (index, page) in Vec::from_iter(opened).into_iter().rev() {
+        for (index, page) in Vec::from_iter(opened.take(MOST_PAGES)).into_iter().rev() {
             narrow(index, page, plan);
         }
     }
@@ -39,6 +42,9 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         _ => None,
     }));
     let arms = Vec::from_iter(scans.iter().flat_map(|(_, scan)| &scan.arms));
+    if arms.len() > MOST_SIGNS {
+        return None;
+    }
     let mut every = Vec::new();
     plan.walk_exprs(&mut |expr| {
         if matches!(expr, Expr::Call { function: Function::BaseUrl, .. }) {
