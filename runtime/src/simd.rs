@@ -105,6 +105,10 @@ pub(crate) trait Block: Copy {
     fn at_most(self, byte: u8) -> u64;
     /// Sets `bits` in every byte, so that one comparison finds bytes that differ only in them.
     fn with_bits(self, bits: u8) -> Self;
+    /// The bits in which each byte differs from `byte`.
+    fn differences(self, byte: u8) -> Self;
+    /// The bits of either block.
+    fn union(self, other: Self) -> Self;
     fn between(self, lowest: u8, highest: u8) -> u64;
     fn among(self, set: &ByteSet) -> u64;
 }
@@ -327,6 +331,16 @@ impl<S: Simd> Block for u8x64<S> {
     #[inline(always)]
     fn with_bits(self, bits: u8) -> Self {
         self | bits
+    }
+
+    #[inline(always)]
+    fn differences(self, byte: u8) -> Self {
+        self ^ byte
+    }
+
+    #[inline(always)]
+    fn union(self, other: Self) -> Self {
+        self | other
     }
 
     #[inline(always)]

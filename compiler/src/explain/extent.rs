@@ -2,7 +2,7 @@
 
 use scrapec_runtime::stream::Role;
 
-use crate::ir::{Expr, Function, Literal, Plan};
+use crate::ir::{Expr, Function, Literal, Plan, Step};
 use crate::passes::extent::why_read_to_the_end;
 
 pub(super) fn describe(plan: &Plan) -> Vec<String> {
@@ -11,6 +11,7 @@ pub(super) fn describe(plan: &Plan) -> Vec<String> {
         Some(reason) => format!("The whole document is read, because {reason}."),
         None => "The whole document is read, because later input can change the result.".into(),
     }];
+    lines.extend(plan.steps.iter().find_map(skipping).map(String::from));
     let parts = || plan.extent.parts.iter().zip(&plan.obstacles);
     if !parts().any(|(part, _)| part.is_list) {
         lines.push("It does not stream, because the result has no list of records.".into());
@@ -54,4 +55,17 @@ pub(super) fn describe(plan: &Plan) -> Vec<String> {
         lines.push("An element whose content decides what matches is held until it ends.".into());
     }
     lines
+}
+
+/// What a step that opens a whole document leaves out of its tree.
+fn skipping(step: &Step) -> Option<&'static str> {
+    match step {
+        Step::Try(_, Expr::Call { function: Function::OpenIfAny, .. }) => {
+            Some("A document whose text has none of the wanted tags gets no tree.")
+        }
+        Step::Try(_, Expr::Call { function: Function::OpenPart, .. }) => {
+            Some("The tree ends after the last wanted tag that a search of the text finds.")
+        }
+        _ => None,
+    }
 }

@@ -10,6 +10,8 @@ use crate::simd::{BLOCK, Block, Lanes, padded, window, with_lanes};
 const LOWER: u8 = 0x20;
 /// The bytes that are compared lie within this distance of a place.
 pub(super) const SPAN: usize = 32;
+/// How many bytes are searched at a time. With one block, some builds ran at half the speed of memory.
+const RUN: usize = 4 * BLOCK;
 /// Bytes in markup, commonest first. Those that are not here are rarer still.
 const COMMON: &[u8] = b"eatisrnolcdpm-hgu0f1b2wvy";
 
@@ -76,58 +78,66 @@ impl Sieve {
         let is_wanted = |at: usize, hit: Hit| range.contains(&at) && confirm(at, hit);
         // Blocks that start on a cache line are loaded sooner.
         let misalignment = (source.as_ptr().addr() + range.start) % BLOCK;
-        let start =
-            if range.len() > 4 * BLOCK { range.start.saturating_sub(misalignment) } else { range.start };
-        let blocks = range.end.saturating_sub(start).div_ceil(BLOCK);
+        let start = if range.len() > RUN { range.start.saturating_sub(misalignment) } else { range.start };
+        let runs = range.end.saturating_sub(start).div_ceil(RUN);
         let (first, direction) = match end {
             End::First => (start, 1),
-            End::Last => (start + blocks.saturating_sub(1) * BLOCK, -1),
+            End::Last => (start + runs.saturating_sub(1) * RUN, -1),
         };
         with_lanes!(instructions, lanes => {
             // Copies stay in registers, where what the closure borrows is read again after each call.
-            let (sieve, source, direction, mut at) = (self, source, direction, first);
-            for _ in 0..blocks {
-                lanes.prefetch_towards(source, at, direction);
-                let [literal, disguised] = match window(source, at) {
-                    Some(window) => sieve.hits::<DISGUISES>(lanes, window),
-                    None => sieve.hits::<DISGUISES>(lanes, &padded(source, at)),
-                };
-                if literal | disguised != 0
-                    && let Some(found) = first_confirmed(at, [literal, disguised], end, &is_wanted)
-                {
+            let (sieve, source, direction, mut at, mut tail) = (self, source, direction, first, None);
+            for _ in 0..runs {
+                let run: &[u8; RUN + SPAN] = window(source, at).unwrap_or_else(|| tail.insert(padded(source, at)));
+                let (mut hits, mut any) = ([[0; 2]; RUN / BLOCK], 0);
+                for (index, hits) in hits.iter_mut().enumerate() {
+                    lanes.prefetch_towards(source, at + index * BLOCK, direction);
+                    *hits = sieve.hits::<DISGUISES>(lanes, run, index * BLOCK);
+                    any |= hits[0] | hits[1];
+                }
+                if any != 0 && let Some(found) = first_confirmed(at, hits, end, &is_wanted) {
                     return Some(found);
                 }
-                at = at.wrapping_add_signed(direction * BLOCK as isize);
+                at = at.wrapping_add_signed(direction * RUN as isize);
             }
             None
         })
     }
 
+    /// The literal and the disguised ones, in the block at `at`.
     #[inline(always)]
-    fn hits<const DISGUISES: bool>(self, lanes: impl Lanes, window: &[u8; BLOCK + SPAN]) -> [u64; 2] {
-        let mut literal = u64::MAX;
-        for (distance, byte) in self.distances.into_iter().zip(self.bytes) {
-            literal &= lanes.load(window, usize::from(distance) % SPAN).with_bits(LOWER).equal(byte);
-        }
-        [literal, if DISGUISES { disguise::possible_starts(lanes.load(window, 0)) } else { 0 }]
+    fn hits<const DISGUISES: bool>(self, lanes: impl Lanes, run: &[u8], at: usize) -> [u64; 2] {
+        // Under AVX2, LLVM would intersect three masks one bit at a time.
+        let differences = self.differences(0, lanes, run, at).union(self.differences(1, lanes, run, at));
+        let literal = differences.union(self.differences(2, lanes, run, at)).with_bits(LOWER).equal(LOWER);
+        [literal, if DISGUISES { disguise::possible_starts(lanes.load(run, at)) } else { 0 }]
+    }
+
+    #[inline(always)]
+    fn differences<L: Lanes>(self, index: usize, lanes: L, run: &[u8], at: usize) -> L::Block {
+        lanes.load(run, at + usize::from(self.distances[index]) % SPAN).differences(self.bytes[index])
     }
 }
 
 #[inline(never)]
 fn first_confirmed(
-    base: usize,
-    [literal, disguised]: [u64; 2],
+    start: usize,
+    hits: [[u64; 2]; RUN / BLOCK],
     end: End,
     is_wanted: &dyn Fn(usize, Hit) -> bool,
 ) -> Option<usize> {
-    let mut bits = literal | disguised;
-    while bits != 0 {
-        let index = if end == End::First { bits.trailing_zeros() } else { bits.ilog2() };
-        let hit = if literal >> index & 1 != 0 { Hit::Literal } else { Hit::Disguise };
-        if is_wanted(base + index as usize, hit) {
-            return Some(base + index as usize);
+    for step in 0..hits.len() {
+        let block = if end == End::First { step } else { hits.len() - 1 - step };
+        let [literal, disguised] = hits[block];
+        let mut bits = literal | disguised;
+        while bits != 0 {
+            let index = if end == End::First { bits.trailing_zeros() } else { bits.ilog2() };
+            let at = start + block * BLOCK + index as usize;
+            if is_wanted(at, if literal >> index & 1 != 0 { Hit::Literal } else { Hit::Disguise }) {
+                return Some(at);
+            }
+            bits ^= 1 << index;
         }
-        bits ^= 1 << index;
     }
     None
 }

@@ -26,6 +26,14 @@ impl Block for [u8; BLOCK] {
         self.map(|byte| byte | bits)
     }
 
+    fn differences(self, byte: u8) -> Self {
+        self.map(|other| other ^ byte)
+    }
+
+    fn union(self, other: Self) -> Self {
+        std::array::from_fn(|index| self[index] | other[index])
+    }
+
     fn between(self, lowest: u8, highest: u8) -> u64 {
         mask_of(&self, |byte| (lowest..=highest).contains(&byte))
     }

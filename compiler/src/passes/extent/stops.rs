@@ -56,9 +56,12 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
     for step in &plan.steps {
         step.walk(&mut |step| {
             match step {
-                Step::Try(_, Expr::Call { function: Function::Open | Function::OpenIfAny, .. })
-                    if plan.reading.tree == TreeRule::Browser =>
-                {
+                Step::Try(
+                    _,
+                    Expr::Call {
+                        function: Function::Open | Function::OpenIfAny | Function::OpenPart, ..
+                    },
+                ) if plan.reading.tree == TreeRule::Browser => {
                     reason = reason.or(Some("later markup can change a browser's tree"));
                 }
                 Step::Try(page, _) if plan[*page].ty == Type::Page && plan.outline.is_some() => {

@@ -72,7 +72,7 @@ pub(super) fn is_quirky(doctype: &Doctype) -> bool {
     doctype.force_quirks
         || doctype.name.as_deref() != Some("html")
         || PUBLIC_IDS.iter().any(|id| id.eq_ignore_ascii_case(public_id))
-        || PREFIXES.iter().any(starts_id)
+        || !public_id.is_empty() && PREFIXES.iter().any(starts_id)
         || match &doctype.system_id {
             Some(system_id) => system_id.eq_ignore_ascii_case(SYSTEM_ID),
             None => PREFIXES_WITHOUT_SYSTEM_ID.iter().any(starts_id),
