@@ -5,6 +5,7 @@ mod axes;
 mod checks;
 mod hostile;
 mod html5lib;
+mod parts;
 mod reference;
 mod values;
 
