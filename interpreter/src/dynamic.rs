@@ -11,7 +11,8 @@ use scrapec_compiler::with_stack_for;
 use scrapec_runtime::json::Json;
 use scrapec_runtime::{Context, Node, Page, Regex, Text, steps};
 
-use crate::value::{FromValue, Value};
+use crate::slots::FromValue;
+use crate::value::Value;
 use crate::{Machine, SharedPage};
 
 /// The same argument tends to come again for each item of a list, and on each page of a site.
@@ -57,7 +58,7 @@ fn evaluate<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Va
     (machine.values[argument.input.0], machine.values[argument.page.0]) = (input, page);
     let outcome = machine.block(&argument.plan.steps);
     debug_assert!(outcome.is_ok(), "an argument's plan has no step that can fail");
-    machine.expr(&argument.plan.result)
+    machine.get(&argument.plan.result)
 }
 
 /// What `keep` makes of each item that a plan finds from `nodes`.
@@ -112,7 +113,7 @@ pub fn xpath_texts<'a>(
 /// The value at a JSON path.
 pub fn json_path<'a>(path: &str, value: &Json<'a>) -> Json<'a> {
     let Some(argument) = planned(&JSON_PATHS, path, argument::json_path) else { return Json::MISSING };
-    Json::from_value(run(&argument, value.clone().into(), Value::Unset)).detached()
+    Json::from_value(run(&argument, Value::Json(value.clone()), Value::Unset)).detached()
 }
 
 /// A regex in Go's syntax.

@@ -7,8 +7,9 @@ use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{Context, Error, Input, Text};
 
 use crate::Machine;
+use crate::slots::FromValue;
 use crate::steps::Stop;
-use crate::value::{FromValue, Value, mistyped};
+use crate::value::{Value, mistyped};
 
 /// A job, as the pipeline takes it.
 pub struct Interpreted<'p>(pub &'p JobPlan);
@@ -51,7 +52,7 @@ impl Code for Interpreted<'_> {
         let mut machine = Machine::new(&stage.plan, &mut context);
         table.retain(|row| {
             for &(element, var) in &stage.cells {
-                machine.values[var.0] = row[element].text.take().into();
+                machine.put(var, row[element].text.take());
             }
             match machine.block(&stage.plan.steps) {
                 Ok(()) => {}
@@ -59,7 +60,7 @@ impl Code for Interpreted<'_> {
                 Err(_) => return Ok(false),
             }
             for &(element, var) in &stage.cells {
-                row[element].text = FromValue::from_value(std::mem::take(&mut machine.values[var.0]));
+                row[element].text = FromValue::taken(&mut machine.values[var.0]);
             }
             Ok(true)
         })

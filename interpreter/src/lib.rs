@@ -9,7 +9,8 @@ pub mod job;
 pub mod pattern;
 #[doc(hidden)]
 pub mod probe;
-mod sift;
+mod scan;
+mod slots;
 mod steps;
 pub mod stream;
 mod value;
@@ -23,7 +24,7 @@ use scrapec_runtime::steps::metered;
 use scrapec_runtime::{Context, Error, Input, Page, PageRequest};
 use steps::Stop;
 pub use value::Extracted;
-use value::{FromValue, Value, mistyped};
+use value::{Value, mistyped};
 
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
@@ -35,7 +36,7 @@ pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> R
 fn run<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     let mut machine = Machine::new(plan, context);
     machine.values[Plan::INPUT.0] =
-        plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?.into();
+        Value::Text(plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?);
     for step in &plan.steps {
         match machine.block(std::slice::from_ref(step)) {
             Ok(()) => {}
@@ -43,13 +44,13 @@ fn run<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Ex
             Err(Stop::Error(error)) => return Err(*error),
         }
     }
-    Ok(Extracted(machine.expr(&plan.result)))
+    Ok(Extracted(machine.get(&plan.result)))
 }
 
 /// The request that gets a plan's page, if it describes one.
 pub fn page_request(plan: &Plan, context: &mut Context) -> Option<Result<PageRequest, Error>> {
     let built = extract(plan.request.as_ref()?, Input::Text(""), context);
-    Some(built.map(|request| *Box::<PageRequest>::from_value(request.0)))
+    Some(built.map(|request| if let Value::Request(request) = request.0 { *request } else { mistyped() }))
 }
 
 /// The state of one extraction.
@@ -57,6 +58,8 @@ struct Machine<'a, 'c> {
     plan: &'a Plan,
     /// By variable.
     values: Vec<Value<'a>>,
+    /// One more than the plan has, for a value on its way to its reader.
+    spare: Var,
     context: &'c mut Context,
 }
 
@@ -82,7 +85,8 @@ impl<'a> Deref for SharedPage<'a> {
 
 impl<'a, 'c> Machine<'a, 'c> {
     fn new(plan: &'a Plan, context: &'c mut Context) -> Self {
-        Machine { plan, values: vec![Value::Unset; plan.variables.len()], context }
+        let spare = Var(plan.variables.len());
+        Machine { plan, values: (0..=spare.0).map(|_| Value::Unset).collect(), spare, context }
     }
 
     #[inline]

@@ -57,7 +57,7 @@ impl<'a, 'c> Probe<'a, 'c> {
 
     /// The value of an expression that is no sequence.
     pub fn value(&mut self, expr: &'a Expr) -> Held<'a> {
-        Held(self.0.expr(expr))
+        Held(self.0.get(expr))
     }
 
     /// The items of any expression.
@@ -67,7 +67,7 @@ impl<'a, 'c> Probe<'a, 'c> {
 
     /// The plan's result, once its steps are done.
     pub fn result(&mut self) -> Extracted<'a> {
-        Extracted(self.0.expr(&self.0.plan.result))
+        Extracted(self.0.get(&self.0.plan.result))
     }
 
     /// What a variable holds.
@@ -154,18 +154,18 @@ impl<'a> Held<'a> {
 
 impl From<Node> for Held<'_> {
     fn from(node: Node) -> Self {
-        Held(node.into())
+        Held(Value::Node(node))
     }
 }
 
 impl<'a> From<Json<'a>> for Held<'a> {
     fn from(json: Json<'a>) -> Self {
-        Held(json.into())
+        Held(Value::Json(json))
     }
 }
 
 impl From<Area> for Held<'_> {
     fn from(area: Area) -> Self {
-        Held(area.into())
+        Held(Value::Area(area))
     }
 }

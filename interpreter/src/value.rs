@@ -5,7 +5,7 @@ use std::rc::Rc;
 use scrapec_compiler::ir::{Plan, Record, RecordKind, Type};
 use scrapec_runtime::json::Json;
 use scrapec_runtime::select::Memo;
-use scrapec_runtime::{Area, Datum, Draft, Error, Node, Page, PageRequest, Regex, Rows, Text};
+use scrapec_runtime::{Area, Datum, Draft, Error, Node, PageRequest, Regex, Rows, Text};
 use serde::{Serialize, Serializer};
 
 use crate::SharedPage;
@@ -16,6 +16,8 @@ pub struct Extracted<'a>(pub(crate) Value<'a>);
 
 /// A value of any of the IR's types. An option that holds something is just that value.
 #[derive(Clone, Default)]
+// A tag of its own is quicker to test than one that is packed into a variant, and a wide one keeps copies aligned.
+#[repr(u64)]
 pub(crate) enum Value<'a> {
     /// An option that nothing was stored in.
     #[default]
@@ -25,12 +27,12 @@ pub(crate) enum Value<'a> {
     Bool(bool),
     Int(i64),
     Float(f64),
+    Area(Area),
+    Node(Node),
     Text(Text<'a>),
     List(Vec<Value<'a>>),
     Record(&'a Record, Box<[Value<'a>]>),
     Rows(Box<Rows<Value<'a>>>),
-    Area(Area),
-    Node(Node),
     Json(Json<'a>),
     Regex(Regex),
     Memo(Rc<Memo>),
@@ -73,6 +75,35 @@ impl<'a> Value<'a> {
         !matches!(self, Value::Unset | Value::List(_) | Value::Rows(_))
     }
 
+    #[inline(always)]
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Value::Unset | Value::Null)
+    }
+
+    /// Whether its variant never has anything to drop.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        use Value::*;
+        matches!(self, Unset | Null | Bool(_) | Int(_) | Float(_) | Area(_) | Node(_))
+    }
+
+    /// Makes it an empty list, which keeps the room of one that it was.
+    #[inline]
+    pub fn start_list(&mut self) -> &mut Vec<Value<'a>> {
+        if !matches!(self, Value::List(_)) {
+            *self = Value::List(Vec::new());
+        }
+        let list = self.list();
+        list.clear();
+        list
+    }
+
+    #[inline(always)]
+    pub fn list(&mut self) -> &mut Vec<Value<'a>> {
+        let Value::List(items) = self else { mistyped() };
+        items
+    }
+
     pub fn field(&mut self, index: usize) -> &mut Value<'a> {
         let Value::Record(_, values) = self else { mistyped() };
         &mut values[index]
@@ -81,94 +112,6 @@ impl<'a> Value<'a> {
     pub fn rows(&mut self) -> &mut Rows<Value<'a>> {
         let Value::Rows(rows) = self else { mistyped() };
         rows
-    }
-}
-
-/// A Rust type that a [`Value`] may hold.
-pub(crate) trait FromValue<'a> {
-    fn from_value(value: Value<'a>) -> Self;
-}
-
-macro_rules! conversions {
-    ($($variant:ident($ty:ty)),*) => {$(
-        impl<'a> From<$ty> for Value<'a> {
-            #[inline]
-            fn from(value: $ty) -> Self {
-                Value::$variant(value)
-            }
-        }
-
-        impl<'a> FromValue<'a> for $ty {
-            #[inline]
-            fn from_value(value: Value<'a>) -> Self {
-                let Value::$variant(value) = value else { mistyped() };
-                value
-            }
-        }
-    )*};
-}
-conversions!(
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Text(Text<'a>),
-    Area(Area),
-    Node(Node),
-    Json(Json<'a>),
-    Regex(Regex),
-    Memo(Rc<Memo>),
-    Datum(Datum<'a>),
-    Request(Box<PageRequest>)
-);
-
-impl<'a> FromValue<'a> for Value<'a> {
-    #[inline]
-    fn from_value(value: Value<'a>) -> Self {
-        value
-    }
-}
-
-impl From<PageRequest> for Value<'_> {
-    fn from(request: PageRequest) -> Self {
-        Value::Request(Box::new(request))
-    }
-}
-
-impl From<String> for Value<'_> {
-    fn from(text: String) -> Self {
-        Value::Text(text.into())
-    }
-}
-
-impl<'a> From<Page<'a>> for Value<'a> {
-    fn from(page: Page<'a>) -> Self {
-        Value::Page(SharedPage::Own(Rc::new(page)))
-    }
-}
-
-impl<'a, T: Into<Value<'a>>> From<Vec<T>> for Value<'a> {
-    fn from(list: Vec<T>) -> Self {
-        Value::List(list.into_iter().map(T::into).collect())
-    }
-}
-
-impl<'a, T: Into<Value<'a>>> From<Result<T, Error>> for Value<'a> {
-    fn from(result: Result<T, Error>) -> Self {
-        result.map_or_else(|error| Value::Error(Box::new(error)), T::into)
-    }
-}
-
-impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
-    #[inline]
-    fn from(option: Option<T>) -> Self {
-        option.map_or(Value::Null, T::into)
-    }
-}
-
-impl<'a, T: FromValue<'a>> FromValue<'a> for Option<T> {
-    #[inline]
-    fn from_value(value: Value<'a>) -> Self {
-        (!matches!(value, Value::Null | Value::Unset)).then(|| T::from_value(value))
     }
 }
 

@@ -31,7 +31,13 @@ impl Writer<'_, '_> {
     }
 
     /// The value of a link_def for `row`, whose expressions may be read any number of times.
-    pub(super) fn link_def(&mut self, def: &Item<'_>, row: &[Typed]) -> Result<Typed, Mistake> {
+    /// A field's own empty values are left out when the record is made, so they need not become null.
+    pub(super) fn link_def(
+        &mut self,
+        def: &Item<'_>,
+        row: &[Typed],
+        is_field: bool,
+    ) -> Result<Typed, Mistake> {
         if def.is_null() {
             return Ok(Datum::Null.into());
         }
@@ -58,6 +64,9 @@ impl Writer<'_, '_> {
         if !can_be_empty {
             return Ok(value);
         }
+        if is_field && default.is_null() && self.null_is_empty() {
+            return Ok(Typed { kinds: value.kinds.with_default(replaced, default_kinds), ..value });
+        }
         let others = [empty_values.into(), default.into()];
         Ok(self.apply(Function::DefaultIfEmpty, value, others, |kinds| {
             kinds.with_default(replaced, default_kinds)
@@ -72,10 +81,19 @@ impl Writer<'_, '_> {
                     .mistake("and no row has such a value")
                     .help(format!("the key value is 0, and the last value_def is {most}"))
             })?;
-        Ok(row
-            .get(position)
-            .cloned()
-            .map_or(Datum::Null.into(), |value| self.edit(Function::TrimDatum, value, [])))
+        let value = row.get(position).cloned().unwrap_or(Datum::Null.into());
+        // What a path finds is trimmed already.
+        let mut defaults = self
+            .definition
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.values)
+            .filter_map(|path| path.last()?.get("default")?.as_str());
+        Ok(if defaults.any(|text| text.trim() != text) {
+            self.edit(Function::TrimDatum, value, [])
+        } else {
+            value
+        })
     }
 
     /// Applies `change` to a value that is not empty.
@@ -167,7 +185,7 @@ impl Writer<'_, '_> {
         let mut values = Vec::new();
         for item in data {
             let is_link_def = PRIMARY_KEYWORDS.iter().any(|keyword| item.has(keyword));
-            values.push(if is_link_def { self.link_def(item, row)? } else { item.datum().into() });
+            values.push(if is_link_def { self.link_def(item, row, false)? } else { item.datum().into() });
         }
         let or = |index: usize, default: Datum<'static>| values.get(index).cloned().unwrap_or(default.into());
         let [d0, d1, d2, d3, d4] = [0, 1, 2, 3, 4].map(|index| or(index, Datum::Null));

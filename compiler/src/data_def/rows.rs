@@ -248,7 +248,7 @@ impl<'i, 't> Writer<'i, 't> {
             let row: Vec<Typed> = values.into_iter().map(shared).collect();
             let field = |(_, def): &(&str, &Item<'t>)| {
                 let since = self.plan.now();
-                self.link_def(def, &row).inspect(|_| self.plan.place(since, def.span.clone()))
+                self.link_def(def, &row, true).inspect(|_| self.plan.place(since, def.span.clone()))
             };
             values = shapes.link_defs.iter().map(field).collect::<Result<_, _>>()?;
             omitted = Some(self.empty_values());

@@ -104,6 +104,7 @@ impl Emitter<'_> {
                 let item = self.ty(item);
                 quote!(::core::option::Option::<#item>::None)
             }
+            Type::List(item) if **item == Type::Datum => quote!(rt::datum::Results::default()),
             Type::List(item) => {
                 let item = self.ty(item);
                 quote!(::std::vec::Vec::<#item>::new())

@@ -98,7 +98,7 @@ impl<'a> Datum<'a> {
     }
 
     /// Changes text, and leaves any other value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn map_text(self, change: impl FnOnce(Text<'a>) -> Text<'a>) -> Self {
         if let Datum::Text(text) = self { Datum::Text(change(text)) } else { self }
     }

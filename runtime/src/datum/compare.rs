@@ -8,11 +8,13 @@ use crate::{Context, Text};
 
 /// Whether the two are equal and of one type. Integers and floats count as one, and the order of an
 /// object's members does not count.
-#[inline]
+#[inline(always)]
 pub fn same(a: &Datum<'_>, b: &Datum<'_>) -> bool {
     match (a, b) {
         (Datum::Text(a), Datum::Text(b)) => a == b,
         (Datum::Int(a), Datum::Int(b)) => a == b,
+        (Datum::Null, Datum::Null) => true,
+        (Datum::Null | Datum::Text(_), _) | (_, Datum::Null | Datum::Text(_)) => false,
         _ => order(a, b).is_eq(),
     }
 }

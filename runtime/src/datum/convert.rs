@@ -60,15 +60,15 @@ pub fn text_of(value: Datum<'_>) -> Text<'_> {
 }
 
 /// The value as an integer, or 0.
-#[inline]
+#[inline(always)]
 pub fn to_int<'a>(value: &Datum<'_>, place: &str, context: &mut Context) -> Datum<'a> {
-    super::or_default(super::field::to_int(value, place, context), &Datum::Int(0))
+    Datum::Int(or_warn(value.to_integer(), value, "an integer", place, context).unwrap_or(0))
 }
 
 /// The value as a float, or 0.
-#[inline]
+#[inline(always)]
 pub fn to_float<'a>(value: &Datum<'_>, place: &str, context: &mut Context) -> Datum<'a> {
-    super::or_default(super::field::to_float(value, place, context), &Datum::Float(0.0))
+    Datum::Float(or_warn(value.to_float(), value, "a number", place, context).unwrap_or(0.0))
 }
 
 /// Whether it is true, a number other than 0, or text other than `0` that is not empty.
@@ -105,6 +105,21 @@ pub(super) fn or_unchanged<'a>(
         warn(&value, wanted, place, context);
         value
     })
+}
+
+/// What `value` was `converted` to, with a warning if that is nothing.
+#[inline(always)]
+pub(super) fn or_warn<T>(
+    converted: Option<T>,
+    value: &Datum<'_>,
+    wanted: &'static str,
+    place: &str,
+    context: &mut Context,
+) -> Option<T> {
+    if converted.is_none() {
+        warn(value, wanted, place, context);
+    }
+    converted
 }
 
 /// Warns that `value` is not what is `wanted`. Gives null.

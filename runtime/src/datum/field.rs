@@ -1,6 +1,6 @@
 //! The steps that make a row's value a named field. Here a conversion that fails gives null.
 
-use super::convert::warn;
+use super::convert::{or_warn, warn};
 use super::number::floor_divide;
 use super::{Datum, is_among};
 use crate::filter::part_of;
@@ -36,13 +36,13 @@ pub fn to_string<'a>(value: Datum<'a>, place: &str, context: &mut Context) -> Da
 /// The value as an integer.
 #[inline]
 pub fn to_int<'a>(value: &Datum<'_>, place: &str, context: &mut Context) -> Datum<'a> {
-    value.to_integer().map_or_else(|| warn(value, "an integer", place, context), Datum::Int)
+    or_warn(value.to_integer(), value, "an integer", place, context).into()
 }
 
 /// The value as a float.
 #[inline]
 pub fn to_float<'a>(value: &Datum<'_>, place: &str, context: &mut Context) -> Datum<'a> {
-    value.to_float().map_or_else(|| warn(value, "a number", place, context), Datum::Float)
+    or_warn(value.to_float(), value, "a number", place, context).into()
 }
 
 /// False for null, false, zero, and text, lists and objects that are empty.

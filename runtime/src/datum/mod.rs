@@ -35,6 +35,8 @@ use crate::Text;
 
 /// A value of any type that a pattern can give.
 #[derive(Clone, Debug, Default, PartialEq)]
+// With a narrow tag, a move copies from odd offsets, which stalls the processor.
+#[repr(u64)]
 pub enum Datum<'a> {
     /// Nothing.
     #[default]

@@ -50,15 +50,15 @@ pub trait Narrow<'a>: Sized {
 }
 
 /// `datum` as a `T`, which the compiler has found to hold every kind that it can be.
-#[inline]
+#[inline(always)]
 pub fn narrow<'a, T: Narrow<'a>>(datum: Datum<'a>) -> T {
     T::try_narrow(datum).unwrap_or_else(|datum| unreachable!("the compiler's type does not hold {datum:?}"))
 }
 
 /// As [`narrow`], or nothing for a value in the list `omitted`.
-#[inline]
+#[inline(always)]
 pub fn narrow_unless<'a, T: Narrow<'a>>(datum: Datum<'a>, omitted: &Datum<'_>) -> Option<T> {
-    (!is_among(&datum, omitted)).then(|| narrow(datum))
+    if is_among(&datum, omitted) { None } else { Some(narrow(datum)) }
 }
 
 macro_rules! single_kinds {
@@ -90,7 +90,7 @@ impl<'a> Narrow<'a> for Datum<'a> {
 }
 
 impl<'a, T: Narrow<'a>> Narrow<'a> for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn try_narrow(datum: Datum<'a>) -> Result<Self, Datum<'a>> {
         if datum.is_null() { Ok(None) } else { T::try_narrow(datum).map(Some) }
     }
@@ -104,14 +104,17 @@ impl<'a, T: Narrow<'a>> Narrow<'a> for Vec<T> {
 }
 
 impl<'a, T: Narrow<'a>> Narrow<'a> for OneOrMany<T> {
+    #[inline(always)]
     fn try_narrow(datum: Datum<'a>) -> Result<Self, Datum<'a>> {
-        Vec::try_narrow(datum)
-            .map(OneOrMany::Many)
-            .or_else(|single| T::try_narrow(single).map(OneOrMany::One))
+        match datum {
+            Datum::List(_) => Vec::try_narrow(datum).map(OneOrMany::Many),
+            single => T::try_narrow(single).map(OneOrMany::One),
+        }
     }
 }
 
 impl<'a, T: Narrow<'a>> Narrow<'a> for Converted<'a, T> {
+    #[inline(always)]
     fn try_narrow(datum: Datum<'a>) -> Result<Self, Datum<'a>> {
         Ok(T::try_narrow(datum).map_or_else(Converted::Unconverted, Converted::Value))
     }

@@ -1,7 +1,7 @@
 //! Reading values as numbers, and integer arithmetic on them.
 
-use super::Datum;
 use super::convert::or_unchanged;
+use super::{Datum, trimmed};
 use crate::Context;
 use crate::filter::int_of_float;
 
@@ -11,7 +11,7 @@ impl Datum<'_> {
     pub(super) fn to_integer(&self) -> Option<i64> {
         match self {
             Datum::Int(int) => Some(*int),
-            Datum::Text(text) => text.trim().parse().ok(),
+            Datum::Text(text) => trimmed(text).parse().ok(),
             Datum::Float(float) => int_of_float(Some(*float)),
             _ => self.as_bool().map(i64::from),
         }
@@ -21,7 +21,7 @@ impl Datum<'_> {
     #[inline]
     pub(super) fn to_float(&self) -> Option<f64> {
         match self {
-            Datum::Text(text) => text.trim().parse().ok().filter(|float: &f64| float.is_finite()),
+            Datum::Text(text) => trimmed(text).parse().ok().filter(|float: &f64| float.is_finite()),
             Datum::Bool(value) => Some(f64::from(*value)),
             _ => self.as_f64(),
         }

@@ -2,14 +2,70 @@
 
 use super::{Datum, text_of};
 
+/// A list that holds its first item in place, since most paths find only one.
+#[derive(Clone, Default)]
+pub struct Results<'a> {
+    first: Option<Datum<'a>>,
+    others: Vec<Datum<'a>>,
+}
+
+impl<'a> Results<'a> {
+    /// Appends one.
+    #[inline(always)]
+    pub fn push(&mut self, result: Datum<'a>) {
+        match &mut self.first {
+            first @ None => *first = Some(result),
+            Some(_) => self.others.push(result),
+        }
+    }
+}
+
+impl<'a> Extend<Datum<'a>> for Results<'a> {
+    #[inline(always)]
+    fn extend<I: IntoIterator<Item = Datum<'a>>>(&mut self, results: I) {
+        results.into_iter().for_each(|result| self.push(result));
+    }
+}
+
+impl<'a> IntoIterator for Results<'a> {
+    type Item = Datum<'a>;
+    type IntoIter = ResultsIter<'a>;
+
+    #[inline(always)]
+    fn into_iter(self) -> ResultsIter<'a> {
+        ResultsIter { first: self.first, others: (!self.others.is_empty()).then(|| self.others.into_iter()) }
+    }
+}
+
+/// The items of [`Results`].
+pub struct ResultsIter<'a> {
+    first: Option<Datum<'a>>,
+    others: Option<std::vec::IntoIter<Datum<'a>>>,
+}
+
+impl<'a> Iterator for ResultsIter<'a> {
+    type Item = Datum<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Datum<'a>> {
+        if self.first.is_some() { self.first.take() } else { self.others.as_mut()?.next() }
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count =
+            usize::from(self.first.is_some()) + self.others.as_ref().map_or(0, ExactSizeIterator::len);
+        (count, Some(count))
+    }
+}
+
 /// `default` if there are no results, the only one, or a list of them.
-#[inline]
+#[inline(always)]
 pub fn one_or_list<'a>(results: impl IntoIterator<Item = Datum<'a>>, default: &Datum<'a>) -> Datum<'a> {
     let mut results = results.into_iter();
-    match (results.next(), results.next()) {
-        (Some(first), Some(second)) => Datum::List([first, second].into_iter().chain(results).collect()),
-        (only, _) => only.unwrap_or_else(|| default.clone()),
-    }
+    let Some(first) = results.next() else { return default.clone() };
+    let Some(second) = results.next() else { return first };
+    Datum::List([first, second].into_iter().chain(results).collect())
 }
 
 /// Whether there is exactly one result.

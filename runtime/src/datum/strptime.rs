@@ -15,13 +15,19 @@ const MONTHS: &str = "january february march april may june july august septembe
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 /// The value that each directive has read, by its letter.
-struct Fields([Option<i32>; 64]);
+struct Fields {
+    values: [i32; 64],
+    /// A bit for each that has been read.
+    read: u64,
+}
 
 /// The local time that all of `text` gives, and its offset if the format has one.
 pub(super) fn parse(text: &str, format: &str) -> Option<(DateTime, Option<Offset>)> {
-    let mut fields = Fields([None; 64]);
+    let mut fields = Fields { values: [0; 64], read: 0 };
     fields.read(text, format)?;
-    let get = |letter: char| Fields::index(letter).and_then(|index| fields.0[index]);
+    let get = |letter: char| {
+        Fields::index(letter).filter(|&index| fields.has(index)).map(|index| fields.values[index])
+    };
     let short_year = get('y').map(|year| year + if year < 69 { 2000 } else { 1900 });
     let year = get('Y').or(short_year).unwrap_or(1900).into();
     let date = match get('j') {
@@ -42,6 +48,10 @@ impl Fields {
         letter.is_ascii_alphabetic().then_some(letter as usize % 64)
     }
 
+    fn has(&self, index: usize) -> bool {
+        self.read >> index & 1 != 0
+    }
+
     fn read(&mut self, mut text: &str, mut format: &str) -> Option<()> {
         while let Some(c) = format.chars().next() {
             let (literal, rest) = format.split_at(c.len_utf8());
@@ -51,7 +61,7 @@ impl Fields {
                 _ if c.is_whitespace() => {
                     (text.strip_prefix(char::is_whitespace)?.trim_start(), rest.trim_start())
                 }
-                _ => (without_prefix(text, literal)?, rest),
+                _ => (text.strip_prefix(c).or_else(|| without_prefix(text, literal))?, rest),
             };
         }
         text.is_empty().then_some(())
@@ -61,13 +71,11 @@ impl Fields {
     fn read_directive(&mut self, text: &str, format: &str) -> Option<()> {
         let letter = format.chars().next()?;
         // A directive may stand only once, which bounds the recursion and the backtracking.
-        let index = Self::index(letter).filter(|&index| self.0[index].is_none())?;
+        let index = Self::index(letter).filter(|&index| !self.has(index))?;
+        let before = self.read;
         let mut go_on = |(value, rest): (i32, &str)| {
-            self.0[index] = Some(value);
-            self.read(rest, &format[1..]).or_else(|| {
-                self.0[index] = None;
-                None
-            })
+            (self.values[index], self.read) = (value, before | 1 << index);
+            self.read(rest, &format[1..])
         };
         let (widths, values) = match letter {
             'Y' => (4..=4, 0..=9999),
@@ -86,14 +94,21 @@ impl Fields {
         };
         // A day may be padded with a space.
         let text = text.strip_prefix(' ').filter(|_| letter == 'd').unwrap_or(text);
-        widths.rev().filter_map(|width| number(text, width, &values)).find_map(go_on)
+        for width in (*widths.start()..*widths.end() + 1).rev() {
+            if number(text, width, &values).is_some_and(|found| go_on(found).is_some()) {
+                return Some(());
+            }
+        }
+        None
     }
 }
 
 #[inline]
 fn number<'t>(text: &'t str, width: usize, values: &RangeInclusive<i32>) -> Option<(i32, &'t str)> {
     let (digits, rest) = text.split_at_checked(width)?;
-    let value = digits.chars().try_fold(0, |value, digit| Some(value * 10 + digit.to_digit(10)? as i32))?;
+    let value = digits
+        .bytes()
+        .try_fold(0, |value, digit| Some(value * 10 + char::from(digit).to_digit(10)? as i32))?;
     values.contains(&value).then_some((value, rest))
 }
 

@@ -11,30 +11,25 @@ use crate::{Text, steps};
 const BYTES_PER_ENTRY: usize = 2;
 
 /// The first member of an object whose decoded key is `key`.
+#[inline]
 pub fn member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
-    let mut found = [Json::MISSING];
-    members_named(json, &[key], &mut found);
-    let [found] = found;
-    found
+    let start = walk_of(json, b'{').and_then(|_| member_start(json, key));
+    start.map_or(Json::MISSING, |start| json.at(start))
 }
 
-/// Sets each of `found` to the [`member`] with the key at the same place in `keys`, in one pass
-/// that stops when it has them all.
-pub fn members_named<'a>(json: &Json<'a>, keys: &[&str], found: &mut [Json<'a>]) {
-    found.fill(Json::MISSING);
-    let Some(mut walk) = walk_of(json, Kind::Object) else { return };
-    let (text, mut lacking) = (json.text(), keys.len());
-    with_lanes!(json.instructions, lanes => {
-        while lacking > 0 && let Some((key, start)) = walk.next_member(lanes, text.as_bytes()) {
-            for (wanted, slot) in keys.iter().zip(&mut *found) {
-                if key.is(text, wanted) && slot.kind() == Kind::Missing {
-                    *slot = json.at(start);
-                    lacking -= 1;
-                }
+fn member_start(object: &Json<'_>, key: &str) -> Option<usize> {
+    let (text, bracket) = (object.text(), object.start);
+    let (found, reached) = with_lanes!(object.instructions, lanes => {
+        let mut walk = Walk::inside(bracket);
+        loop {
+            match walk.next_member(lanes, text.as_bytes()) {
+                Some((other, _)) if !other.is(text, key) => {}
+                found => break (found.is_some(), walk.offset()),
             }
         }
     });
-    steps::take_search((walk.offset() - json.start) / BYTES_PER_ENTRY);
+    steps::take_search((reached - bracket) / BYTES_PER_ENTRY);
+    found.then_some(reached)
 }
 
 /// The element of an array at `index`.
@@ -55,7 +50,7 @@ pub fn item<'a>(json: &Json<'a>, index: i64) -> Json<'a> {
 
 /// The elements of an array. Any other value has none.
 pub fn elements<'a>(json: &Json<'a>) -> Items<'a> {
-    Items { parent: json.clone(), rest: walk_of(json, Kind::Array).map_or(Rest::Nothing, Rest::Elements) }
+    Items { parent: json.clone(), rest: walk_of(json, b'[').map_or(Rest::Nothing, Rest::Elements) }
 }
 
 /// The elements of an array, the values of an object, or a scalar once. Null has none.
@@ -71,7 +66,7 @@ pub fn items<'a>(json: &Json<'a>) -> Items<'a> {
 
 /// The decoded keys and the values of an object, repeats included. Any other value has none.
 pub fn members<'a>(json: &Json<'a>) -> Members<'a> {
-    Members { parent: json.clone(), walk: walk_of(json, Kind::Object) }
+    Members { parent: json.clone(), walk: walk_of(json, b'{') }
 }
 
 /// The values of the members whose key fits `pattern`, in which `*` is any text, `?` is any one
@@ -83,8 +78,9 @@ pub fn members_matching<'a, 'p>(
     members(json).filter(|(key, _)| wildcard::matches(pattern, key)).map(|(_, value)| value)
 }
 
-fn walk_of(json: &Json<'_>, kind: Kind) -> Option<Walk> {
-    (json.kind() == kind).then(|| Walk::inside(json.start))
+#[inline]
+fn walk_of(json: &Json<'_>, bracket: u8) -> Option<Walk> {
+    (json.first_byte() == Some(bracket)).then(|| Walk::inside(json.start))
 }
 
 /// Steps a walk of the array `parent` by one.

@@ -52,8 +52,7 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
 
 /// Integers are compared as such, because an `f64` cannot tell neighbouring 64-bit ids apart.
 fn number_order(left: &str, right: &str) -> Option<Ordering> {
-    match (left.parse::<i128>(), right.parse::<i128>()) {
-        (Ok(left), Ok(right)) => Some(left.cmp(&right)),
-        _ => left.parse::<f64>().ok()?.partial_cmp(&right.parse().ok()?),
-    }
+    let (left_float, right_float) = (left.parse::<f64>().ok()?, right.parse().ok()?);
+    let as_integers = || Some(left.parse::<i128>().ok()?.cmp(&right.parse().ok()?));
+    left_float.partial_cmp(&right_float).map(|order| order.then_with(|| as_integers().unwrap_or(order)))
 }

@@ -5,7 +5,7 @@ use crate::Text;
 
 impl Quoted {
     /// The string's value, where `text` is what it was found in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn decode(self, text: &str) -> Text<'_> {
         let content = &text[self.start..self.end];
         if self.has_escapes { Text::Owned(unescape(content)) } else { Text::Borrowed(content) }
@@ -17,8 +17,12 @@ impl Quoted {
         if self.has_escapes {
             self.decode(text) == wanted
         } else {
+            // Keys are too short to repay a call.
             self.end - self.start == wanted.len()
-                && text.as_bytes()[self.start..self.end] == *wanted.as_bytes()
+                && text.as_bytes()[self.start..]
+                    .iter()
+                    .zip(wanted.bytes())
+                    .all(|(&byte, wanted)| byte == wanted)
         }
     }
 }

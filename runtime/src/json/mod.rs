@@ -29,7 +29,7 @@ mod wildcard;
 
 pub use build::{array, flatten, keys, length, object, reverse, values};
 pub use children::{
-    Items, Members, child, element, elements, item, items, member, members, members_matching, members_named,
+    Items, Members, child, element, elements, item, items, member, members, members_matching,
 };
 pub use compare::{Operator, compare};
 pub use linked_data::typed_object;

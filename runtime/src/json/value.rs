@@ -70,7 +70,7 @@ impl<'a> Json<'a> {
     }
 
     /// What `take` makes of the source, copied only if it could not outlive this cursor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lend(&self, take: impl FnOnce(&str) -> Text<'_>) -> Text<'a> {
         match &self.source {
             Source::Borrowed(text) => take(text),
@@ -79,8 +79,13 @@ impl<'a> Json<'a> {
     }
 
     #[inline]
+    pub(super) fn first_byte(&self) -> Option<u8> {
+        self.text().as_bytes().get(self.start).copied()
+    }
+
+    #[inline]
     pub(super) fn kind(&self) -> Kind {
-        match self.text().as_bytes().get(self.start) {
+        match self.first_byte() {
             None => Kind::Missing,
             Some(b'{') => Kind::Object,
             Some(b'[') => Kind::Array,
@@ -110,8 +115,10 @@ impl<'a> Json<'a> {
         self.decoded_in(self.text())
     }
 
+    #[inline(always)]
     fn decoded_in<'t>(&self, text: &'t str) -> Text<'t> {
-        with_lanes!(self.instructions, lanes => quoted(lanes, text.as_bytes(), self.start)).decode(text)
+        let start = self.start;
+        with_lanes!(self.instructions, lanes => quoted(lanes, text.as_bytes(), start)).decode(text)
     }
 
     fn spelling_in<'t>(&self, text: &'t str) -> &'t str {
@@ -144,23 +151,24 @@ pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
 /// Whether there is a value. `null` is one.
 #[inline]
 pub fn exists(json: &Json<'_>) -> bool {
-    json.kind() != Kind::Missing
+    json.first_byte().is_some()
 }
 
 /// Whether the value is an array.
 #[inline]
 pub fn is_array(json: &Json<'_>) -> bool {
-    json.kind() == Kind::Array
+    json.first_byte() == Some(b'[')
 }
 
 /// Whether the value is a string.
 #[inline]
 pub fn is_string(json: &Json<'_>) -> bool {
-    json.kind() == Kind::String
+    json.first_byte() == Some(b'"')
 }
 
 /// The value as text: a string decoded, an array or object as it is spelled, nothing for null or
 /// missing. An integer keeps its spelling; any other number is the shortest decimal of its `f64`.
+#[inline]
 pub fn string<'a>(json: &Json<'a>) -> Text<'a> {
     match json.kind() {
         Kind::Missing | Kind::Null => Text::Borrowed(""),

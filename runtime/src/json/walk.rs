@@ -4,12 +4,18 @@
 
 use super::masks::brackets;
 use super::skip::{Quoted, quoted, value_end};
-use crate::simd::{Block, Lanes};
+use crate::simd::{Block, Lanes, first_where};
 
 /// `N` and `I` are here so that `NaN` and `Infinity` do not take the next key for their value.
 #[inline(always)]
 pub(super) fn starts_value(byte: u8) -> bool {
     matches!(byte, b'"' | b'{' | b'[' | b'-' | b'0'..=b'9' | b't' | b'f' | b'n' | b'N' | b'I')
+}
+
+#[inline(always)]
+fn quotes_and_brackets(block: impl Block) -> u64 {
+    let (opening, closing) = brackets(block);
+    block.equal(b'"') | opening | closing
 }
 
 /// A place among the children of a container. Once it has given `None` it must not be stepped again.
@@ -86,16 +92,14 @@ impl Walk {
     #[inline(always)]
     fn next_key(&mut self, lanes: impl Lanes, bytes: &[u8]) -> Option<Quoted> {
         loop {
-            let found = lanes.find(
-                bytes,
-                self.at..bytes.len(),
-                #[inline(always)]
-                |block| {
-                    let (opening, closing) = brackets(block);
-                    block.equal(b'"') | opening | closing
-                },
-            );
-            self.at = found.unwrap_or(bytes.len());
+            // The usual gaps are guessed, so that the key's end need not wait for a search.
+            self.at = match bytes.get(self.at..)? {
+                [b'"', ..] => self.at,
+                [b',', b'"', ..] => self.at + 1,
+                [b',', b' ', b'"', ..] => self.at + 2,
+                _ => first_where!(lanes, bytes, self.at..bytes.len(), quotes_and_brackets)
+                    .unwrap_or(bytes.len()),
+            };
             match bytes.get(self.at)? {
                 b'"' => {
                     let key = quoted(lanes, bytes, self.at);
@@ -112,6 +116,7 @@ impl Walk {
     fn next_value(&mut self, lanes: impl Lanes, bytes: &[u8]) -> Option<usize> {
         loop {
             match *bytes.get(self.at)? {
+                b':' | b',' | b' ' => self.at += 1,
                 byte if starts_value(byte) => {
                     self.on_child = true;
                     return Some(self.at);

@@ -53,11 +53,17 @@ pub fn local_name<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
 
 /// A JSON value as a string. One that is a string loses its markup, as if it were a page's text,
 /// unless it has no `>` and no `;` and so can hardly be markup.
+#[inline]
 pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
-    let mut text = json::string(value);
-    if !json::is_string(value) {
-        return Ok(text);
-    }
+    let text = json::string(value);
+    let is_plain = || {
+        !text.starts_with(' ')
+            && crate::datum::all_bytes(&text, |byte| (byte >= b' ') & (byte != b'<') & (byte != b'&'))
+    };
+    if json::is_string(value) && !is_plain() { without_markup(text, context) } else { Ok(text) }
+}
+
+fn without_markup<'a>(mut text: Text<'a>, context: &Context) -> Result<Text<'a>, Error> {
     let has_markup = text.contains(['<', '&']) && text.contains(['>', ';']);
     if !has_markup {
         if !text.contains(['\r', '\0']) {

@@ -34,12 +34,14 @@ pub fn has_key(node: Node, key: &Datum<'_>, page: &Page<'_>) -> bool {
     match &page.json {
         _ if node == root(page) => is(root_key(page)),
         Some(tokens) if tokens.is_member(node) => {
-            as_str(key).is_some_and(|key| tokens.has_key(node, key, page))
+            as_str(key).is_some_and(|key| tokens.has_key(node.entry, key, page.source.as_bytes(), page))
         }
         Some(_) => matches!(key, &Datum::Int(key) if key == index(node, page)),
         None if dom::name(node, page).is_known() => is(dom::name(node, page).spelling()),
-        None => as_str(key)
-            .is_some_and(|key| page.source[written_tag(node, page)].chars().map(fold).eq(key.chars())),
+        None => as_str(key).is_some_and(|key| {
+            let tag = &page.source[written_tag(node, page)];
+            tag.chars().map(fold).eq(key.chars()) && tag.is_ascii() == key.is_ascii()
+        }),
     }
 }
 

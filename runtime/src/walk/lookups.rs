@@ -1,13 +1,11 @@
 //! Indexes of the children of wide parents, built once a question keeps coming back.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::relatives::{Children, is_wide, last_entry};
+use super::relatives::{Children, last_entry};
 use super::{as_str, fingerprint, key, property, root};
-use crate::{Node, Page, Text};
+use crate::{Node, Page};
 
 /// Up to this many children, a loop is about as fast as an index.
 pub(super) const NARROW: usize = 64;
@@ -15,119 +13,163 @@ pub(super) const NARROW: usize = 64;
 const LOOPS_BEFORE_INDEX: u32 = 8;
 
 /// What children are looked up by.
-#[derive(PartialEq)]
-pub(super) enum By<'n> {
-    Position,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum By<Name> {
     Key,
-    Property(Text<'n>),
+    Property(Name),
 }
 
-/// What a page remembers of the questions asked of it.
-#[derive(Default)]
+/// What a page remembers of its wide parents. Nothing in it is replaced, so walks can borrow from it.
 pub(crate) struct Lookups {
-    /// By the parent's entry.
-    questions: RefCell<BTreeMap<u32, Vec<Question>>>,
-    /// By entry: one more than the node's index, or 0 until that is worked out.
-    positions: RefCell<Vec<u32>>,
+    /// Those that start among each [`NARROW`] entries.
+    parents: Box<[Chain<Parent>]>,
+}
+
+/// A list that grows behind a shared reference.
+struct Chain<T>(OnceCell<Box<(T, Chain<T>)>>);
+
+impl<T> Chain<T> {
+    #[inline]
+    fn find_or_add(&self, is_wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> Option<T>) -> Option<&T> {
+        let mut chain = self;
+        while let Some((item, rest)) = chain.0.get().map(Box::as_ref) {
+            if is_wanted(item) {
+                return Some(item);
+            }
+            chain = rest;
+        }
+        let item = make()?;
+        Some(&chain.0.get_or_init(|| Box::new((item, Chain(OnceCell::new())))).0)
+    }
+}
+
+struct Parent {
+    entry: u32,
+    children: OnceCell<Box<[Node]>>,
+    /// The position that was last asked for. The next is mostly the one after it.
+    last_position: Cell<usize>,
+    questions: Chain<Question>,
 }
 
 struct Question {
-    by: By<'static>,
-    times_asked: u32,
-    index: Option<Index>,
+    by: By<Box<str>>,
+    times_asked: Cell<u32>,
+    index: OnceCell<Index>,
 }
 
-/// Sorted. It is shared so that a walk can hold it while other indexes are built.
-pub(super) type Index = Arc<[Listed]>;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Listed {
-    fingerprint: u64,
-    position: u32,
-    pub child: Node,
+/// Children, sorted by a fingerprint and then by position.
+struct Index {
+    children: Box<[Node]>,
+    keys: Box<[(u64, u32)]>,
+    /// Where each equal share of all fingerprints starts, which leaves little to search.
+    starts: Box<[u32]>,
 }
 
-/// An index, and its part that has the children at `positions` with this fingerprint.
-/// `None` while a loop is the cheaper way.
+/// False if a node has too few entries inside it to be wide.
+#[inline(always)]
+pub(super) fn may_be_wide(parent: Node, page: &Page<'_>) -> bool {
+    (last_entry(parent, page) - parent.entry) as usize > NARROW
+}
+
+/// What is remembered of a node, if it has more than [`NARROW`] children.
 #[inline]
-pub(super) fn find(
-    parent: Node,
-    by: &By<'_>,
-    fingerprint: impl FnOnce() -> Option<u64>,
-    positions: Range<usize>,
-    page: &Page<'_>,
-) -> Option<(Index, Range<usize>)> {
-    // Only wide parents are on record, which saves counting their children again.
-    let is_on_record =
-        page.lookups.get().is_some_and(|lookups| lookups.questions.borrow().contains_key(&parent.entry));
-    let index = (is_on_record || is_wide(parent, page)).then(|| index_if_due(parent, by, page))??;
-    let fingerprint = fingerprint()?;
-    let place = |position: usize| match by {
-        By::Position => position.min(index.len()),
-        _ => index.partition_point(|listed| {
-            (listed.fingerprint, listed.position as usize) < (fingerprint, position)
-        }),
+fn wide<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p Parent> {
+    let is_wide = || Children::of(parent, page).nth(NARROW).is_some();
+    let lookups = page.lookups.get().or_else(|| {
+        let count = last_entry(root(page), page) as usize / NARROW + 1;
+        let new = || Box::new(Lookups { parents: (0..count).map(|_| Chain(OnceCell::new())).collect() });
+        is_wide().then(|| page.lookups.get_or_init(new))
+    })?;
+    let new = || Parent {
+        entry: parent.entry,
+        children: OnceCell::new(),
+        last_position: Cell::new(0),
+        questions: Chain(OnceCell::new()),
     };
-    let part = place(positions.start)..place(positions.end);
-    Some((index, part))
+    let near = &lookups.parents[parent.entry as usize / NARROW];
+    near.find_or_add(|known| known.entry == parent.entry, || is_wide().then(new))
 }
 
-fn index_if_due(parent: Node, by: &By<'_>, page: &Page<'_>) -> Option<Index> {
-    let questions = &page.lookups.get_or_init(Box::default).questions;
-    let place = {
-        let mut questions = questions.borrow_mut();
-        let asked = questions.entry(parent.entry).or_default();
-        let place = asked.iter().position(|question| question.by == *by).unwrap_or_else(|| {
-            let by = match by {
-                By::Position => By::Position,
-                By::Key => By::Key,
-                By::Property(name) => By::Property(name.to_string().into()),
-            };
-            asked.push(Question { by, times_asked: 0, index: None });
-            asked.len() - 1
-        });
-        let question = &mut asked[place];
-        if question.times_asked < LOOPS_BEFORE_INDEX || question.index.is_some() {
-            question.times_asked = question.times_asked.saturating_add(1);
-            return question.index.clone();
-        }
-        place
-    };
-    // Building asks questions of the children, so nothing may be borrowed meanwhile.
-    let index = build(parent, by, page);
-    questions.borrow_mut().get_mut(&parent.entry)?[place].index = Some(index.clone());
-    Some(index)
-}
-
-fn build(parent: Node, by: &By<'_>, page: &Page<'_>) -> Index {
-    let listed = Children::of(parent, page).zip(0..).filter_map(|(child, position)| {
-        let fingerprint = match by {
-            By::Position => 0,
-            By::Key => fingerprint::of_text(as_str(&key(child, page))?),
-            By::Property(name) => fingerprint::of_value(&property(child, name, page)?, page.json.is_none())?,
-        };
-        Some(Listed { fingerprint, position, child })
-    });
-    let mut listed: Vec<_> = listed.collect();
-    listed.sort_unstable();
-    listed.into()
-}
-
-/// The index of a child of `parent`. `None` if it is so near the start that counting is cheaper.
-pub(super) fn position(child: Node, parent: Node, page: &Page<'_>) -> Option<usize> {
-    let known = |lookups: &Lookups| lookups.positions.borrow().get(child.entry as usize)?.checked_sub(1);
-    if let Some(position) = page.lookups.get().and_then(|lookups| known(lookups)) {
-        return Some(position as usize);
+impl Parent {
+    #[inline]
+    fn children(&self, itself: Node, page: &Page<'_>) -> &[Node] {
+        self.children.get_or_init(|| Children::of(itself, page).collect())
     }
-    if (child.entry - parent.entry) as usize <= NARROW || !is_wide(parent, page) {
+}
+
+/// All children of a wide parent.
+pub(super) fn children<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p [Node]> {
+    Some(wide(parent, page)?.children(parent, page))
+}
+
+/// The index of a child of a wide parent.
+pub(super) fn position(child: Node, parent: Node, page: &Page<'_>) -> Option<usize> {
+    let known = wide(parent, page)?;
+    let (children, last) = (known.children(parent, page), known.last_position.get());
+    let near = [last + 1, last].into_iter().find(|&position| children.get(position) == Some(&child));
+    near.or_else(|| children.binary_search(&child).ok())
+        .inspect(|&position| known.last_position.set(position))
+}
+
+/// The children at `positions` that have this fingerprint. `None` while a loop is the cheaper way.
+#[inline(never)]
+pub(super) fn find<'p>(
+    parent: Node,
+    by: By<&str>,
+    fingerprint: &dyn Fn() -> Option<u64>,
+    positions: Range<usize>,
+    page: &'p Page<'_>,
+) -> Option<&'p [Node]> {
+    let is_same = |question: &Question| match (&question.by, by) {
+        (By::Property(asked), By::Property(name)) => **asked == *name,
+        (asked, by) => *asked == By::Key && by == By::Key,
+    };
+    let question = wide(parent, page)?.questions.find_or_add(is_same, || {
+        let by = if let By::Property(name) = by { By::Property(name.into()) } else { By::Key };
+        Some(Question { by, times_asked: Cell::new(0), index: OnceCell::new() })
+    })?;
+    if question.times_asked.get() < LOOPS_BEFORE_INDEX {
+        question.times_asked.update(|times| times + 1);
         return None;
     }
-    let mut positions = page.lookups.get_or_init(Box::default).positions.borrow_mut();
-    if positions.is_empty() {
-        *positions = vec![0; last_entry(root(page), page) as usize + 1];
+    Some(question.index.get_or_init(|| Index::build(parent, by, page)).part(fingerprint()?, positions))
+}
+
+/// Which of `count` equal shares a fingerprint is in.
+#[inline]
+fn share(fingerprint: u64, count: usize) -> usize {
+    ((u128::from(fingerprint) * count as u128) >> u64::BITS) as usize
+}
+
+impl Index {
+    #[cold]
+    fn build(parent: Node, by: By<&str>, page: &Page<'_>) -> Index {
+        let listed = Children::of(parent, page).zip(0..).filter_map(|(child, position)| {
+            let fingerprint = match by {
+                By::Key => fingerprint::of_text(as_str(&key(child, page))?),
+                By::Property(name) => {
+                    fingerprint::of_value(&property(child, name, page)?, page.json.is_none())?
+                }
+            };
+            Some(((fingerprint, position), child))
+        });
+        let mut listed: Vec<_> = listed.collect();
+        listed.sort_unstable_by_key(|&(key, _)| key);
+        let (keys, children): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+        let (count, mut starts) = (keys.len() + 1, Vec::new());
+        for (place, &(fingerprint, _)) in (0..).zip(&keys) {
+            starts.resize(share(fingerprint, count) + 1, place);
+        }
+        starts.resize(count + 1, keys.len() as u32);
+        Index { children: children.into(), keys: keys.into(), starts: starts.into() }
     }
-    for (sibling, number) in Children::of(parent, page).zip(1..) {
-        positions[sibling.entry as usize] = number;
+
+    #[inline]
+    fn part(&self, fingerprint: u64, positions: Range<usize>) -> &[Node] {
+        let share = share(fingerprint, self.starts.len() - 1);
+        let near = self.starts[share] as usize..self.starts[share + 1] as usize;
+        let place =
+            |position| self.keys[near.clone()].partition_point(|&key| key < (fingerprint, position as u32));
+        &self.children[near.clone()][place(positions.start)..place(positions.end)]
     }
-    Some(positions[child.entry as usize].checked_sub(1)? as usize)
 }

@@ -22,14 +22,14 @@ mod relatives;
 mod sort;
 mod values;
 
-pub use candidates::{child, children, children_having, children_keyed, member};
+pub use candidates::{child, children, children_having, children_keyed, children_named, member};
 pub use keys::{has_key, key};
 pub(crate) use lookups::Lookups;
 pub use open::{looks_like_json, open_json, open_markup};
 pub use outline::outline;
 pub use relatives::{index, parent, parent_or_self, root};
 pub use sort::sort;
-pub use values::{inclusive_text, property, tail, value};
+pub use values::{finished_property, finished_value, has_property, inclusive_text, property, tail, value};
 
 use crate::Datum;
 

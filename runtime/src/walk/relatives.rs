@@ -10,7 +10,7 @@ pub fn root(_page: &Page<'_>) -> Node {
 }
 
 /// The node that holds this one. The root has none.
-#[inline]
+#[inline(always)]
 pub fn parent(node: Node, page: &Page<'_>) -> Option<Node> {
     match &page.json {
         Some(tokens) => tokens.parent(node),
@@ -21,7 +21,10 @@ pub fn parent(node: Node, page: &Page<'_>) -> Option<Node> {
 /// A node's place among its parent's children, from 0. The root's is 0.
 pub fn index(node: Node, page: &Page<'_>) -> i64 {
     let Some(parent) = parent(node, page) else { return 0 };
-    lookups::position(node, parent, page)
+    let is_far = (node.entry - parent.entry) as usize > NARROW;
+    is_far
+        .then(|| lookups::position(node, parent, page))
+        .flatten()
         .unwrap_or_else(|| Children::of(parent, page).take_while(|&child| child != node).count()) as i64
 }
 
@@ -29,7 +32,7 @@ pub fn index(node: Node, page: &Page<'_>) -> i64 {
 #[derive(Clone)]
 pub(super) struct Children<'p, 'a> {
     next: Option<Node>,
-    page: &'p Page<'a>,
+    pub page: &'p Page<'a>,
 }
 
 impl<'p, 'a> Children<'p, 'a> {
@@ -40,6 +43,11 @@ impl<'p, 'a> Children<'p, 'a> {
             None => dom::child_elements(parent, page).next(),
         };
         Children { next, page }
+    }
+
+    #[inline(always)]
+    pub fn none(page: &'p Page<'a>) -> Self {
+        Children { next: None, page }
     }
 }
 
@@ -57,15 +65,8 @@ impl Iterator for Children<'_, '_> {
     }
 }
 
-/// Whether a node has more than [`NARROW`] children.
-#[inline]
-pub(super) fn is_wide(parent: Node, page: &Page<'_>) -> bool {
-    (last_entry(parent, page) - parent.entry) as usize > NARROW
-        && Children::of(parent, page).nth(NARROW).is_some()
-}
-
 /// The last token or tape entry of a node.
-#[inline]
+#[inline(always)]
 pub(super) fn last_entry(node: Node, page: &Page<'_>) -> u32 {
     match &page.json {
         Some(tokens) => tokens.last(node.entry),
@@ -74,7 +75,7 @@ pub(super) fn last_entry(node: Node, page: &Page<'_>) -> u32 {
 }
 
 /// A node's parent, or the root itself.
-#[inline]
+#[inline(always)]
 pub fn parent_or_self(node: Node, page: &Page<'_>) -> Node {
     parent(node, page).unwrap_or(node)
 }

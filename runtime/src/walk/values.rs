@@ -1,21 +1,50 @@
 //! What a node holds.
 
+use std::ops::Range;
+
 use super::candidates::member_named;
 use super::relatives::Children;
 use super::{has_key, items, root};
-use crate::datum::tidy;
-use crate::filter::trim;
+use crate::datum::{finish, finish_text, is_plain, same, tidy, trim_text, trimmed};
 use crate::tape::EntryKind;
 use crate::{Datum, Node, Page, Text, dom};
 
 /// A JSON scalar, null for a container, or an element's tidied text before its first child.
 /// An integer that does not fit an `i64` is a float.
-#[inline]
+#[inline(always)]
 pub fn value<'a>(node: Node, page: &Page<'a>) -> Datum<'a> {
     match &page.json {
         Some(tokens) => tokens.value(node, page),
         None => Datum::Text(own_text(node, page)),
     }
+}
+
+/// The [finished](finish) [`value`]. Most text needs no change, which takes only one look to tell.
+#[inline(always)]
+pub fn finished_value<'a>(node: Node, page: &Page<'a>) -> Datum<'a> {
+    let written = match &page.json {
+        Some(tokens) if !tokens.is_string(node) => return tokens.scalar(node, page),
+        Some(tokens) => tokens.verbatim(node, page),
+        None => verbatim_text(node, page),
+    };
+    if written.is_empty() { changed_value(node, page) } else { Datum::Text(page.slice(written)) }
+}
+
+#[inline(never)]
+fn changed_value<'a>(node: Node, page: &Page<'a>) -> Datum<'a> {
+    finish(value(node, page))
+}
+
+/// Where an element's finished text stands in the source. Empty if it does not.
+fn verbatim_text(node: Node, page: &Page<'_>) -> Range<usize> {
+    let Some([open, next]) = page.tape.entries[node.entry as usize..].first_chunk() else { return 0..0 };
+    if open.close == node.entry || !matches!(next.kind, EntryKind::Open | EntryKind::Close) {
+        return 0..0;
+    }
+    let text = page.source[open.end as usize..next.start as usize].trim_ascii();
+    let kept = if is_plain(text) { trimmed(text) } else { "" };
+    let start = kept.as_ptr().addr().wrapping_sub(page.source.as_ptr().addr());
+    start..start.wrapping_add(kept.len())
 }
 
 /// The tidied text between an element's end and the next start or end of one. Null in JSON.
@@ -64,11 +93,35 @@ pub fn inclusive_text<'a>(
 }
 
 /// An element's attribute, decoded and trimmed, or the [`value`] of an object's member.
-#[inline]
+#[inline(always)]
 pub fn property<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Datum<'a>> {
     match &page.json {
         Some(tokens) => member_named(node, name, tokens, page).map(|member| tokens.value(member, page)),
-        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trim(value))),
+        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trim_text(value))),
+    }
+}
+
+/// The [finished](finish) [`property`], or null.
+#[inline(always)]
+pub fn finished_property<'a>(node: Node, name: &str, page: &Page<'a>) -> Datum<'a> {
+    match &page.json {
+        Some(tokens) => {
+            member_named(node, name, tokens, page).map_or(Datum::Null, |member| finished_value(member, page))
+        }
+        None => dom::attribute_value(node, name, page)
+            .map_or(Datum::Null, |value| Datum::Text(finish_text(value))),
+    }
+}
+
+/// Whether there is such a [`property`], which is the [`same`] as `wanted` and not null.
+#[inline]
+pub fn has_property(node: Node, name: &str, wanted: &Datum<'_>, page: &Page<'_>) -> bool {
+    match (&page.json, wanted) {
+        (None, Datum::Text(wanted)) => {
+            dom::attribute_value(node, name, page).is_some_and(|value| trimmed(&value) == wanted)
+        }
+        (None, _) | (_, Datum::Null) => false,
+        _ => property(node, name, page).is_some_and(|value| same(&value, wanted)),
     }
 }
 

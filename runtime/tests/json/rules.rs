@@ -40,8 +40,7 @@ fn keys_are_decoded_and_the_first_repeat_counts() {
     let object = read(r#"{"in":{"ab":0},"s":"ab","a\u0062":1,"ab":2,"7":3}"#);
     assert_eq!(string(&member(&object, "ab")), "1");
     assert!(!json::exists(&member(&object, "AB")));
-    let mut found = [read("1"), read("1"), read("1"), read("1")];
-    json::members_named(&object, &["7", "ab", "none", "7"], &mut found);
+    let found = ["7", "ab", "none", "7"].map(|key| member(&object, key));
     assert_eq!(strings(found.into_iter()), ["3", "1", "", "3"]);
 }
 

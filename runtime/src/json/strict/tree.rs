@@ -1,9 +1,12 @@
 //! Reads valid tokens as a tree. A node's `entry` is its first token and its `part` is its parent's.
 
+use std::ops::Range;
+
 use super::{Tokens, words};
+use crate::datum::trimmed;
 use crate::json::masks::CURLY_BIT;
 use crate::json::skip::quoted;
-use crate::simd::with_lanes;
+use crate::simd::{Block, Lanes, first_where, with_lanes};
 use crate::{Datum, Node, Page, Text};
 
 /// A key and its colon.
@@ -28,6 +31,11 @@ impl Tokens {
     #[inline(always)]
     pub fn is_object(&self, node: Node) -> bool {
         self.kind(node.entry) == b'{'
+    }
+
+    #[inline(always)]
+    pub fn is_string(&self, node: Node) -> bool {
+        self.kind(node.entry) == b'"'
     }
 
     /// The last token of the value that starts at `token`.
@@ -78,11 +86,23 @@ impl Tokens {
         self.string(member.entry - KEY_TOKENS, page)
     }
 
+    /// The first token of each member's value. What is no object has none.
+    #[inline(always)]
+    pub fn members(&self, object: Node) -> impl Iterator<Item = u32> {
+        let has_members = self.is_object(object) && self.kind(object.entry + 1) == b'"';
+        let mut separator = has_members.then_some(object.entry);
+        std::iter::from_fn(move || {
+            let value = separator? + 1 + KEY_TOKENS;
+            separator = Some(self.last(value) + 1).filter(|&after| self.kind(after) == b',');
+            Some(value)
+        })
+    }
+
     /// Most keys differ in their first byte, so their end is not looked for.
     #[inline(always)]
-    pub fn has_key(&self, member: Node, wanted: &str, page: &Page<'_>) -> bool {
-        let quote = self.slot(member.entry - KEY_TOKENS) as usize;
-        let written = &page.source.as_bytes()[quote + 1..];
+    pub fn has_key(&self, member: u32, wanted: &str, source: &[u8], page: &Page<'_>) -> bool {
+        let quote = self.slot(member - KEY_TOKENS) as usize;
+        let written = &source[quote + 1..];
         if written[0] != b'\\' && wanted.as_bytes().first().is_some_and(|&first| first != written[0]) {
             return false;
         }
@@ -95,15 +115,34 @@ impl Tokens {
     }
 
     /// Null for a container.
-    #[inline]
+    #[inline(always)]
     pub fn value<'a>(&self, node: Node, page: &Page<'a>) -> Datum<'a> {
+        if self.is_string(node) {
+            Datum::Text(self.string(node.entry, page))
+        } else {
+            self.scalar(node, page)
+        }
+    }
+
+    /// The value of what is no string.
+    #[inline(always)]
+    pub fn scalar<'a>(&self, node: Node, page: &Page<'_>) -> Datum<'a> {
         match self.kind(node.entry) {
-            b'"' => Datum::Text(self.string(node.entry, page)),
             b'-' | b'0'..=b'9' => words::number(&page.source, self.slot(node.entry) as usize),
             b't' => Datum::Bool(true),
             b'f' => Datum::Bool(false),
             _ => Datum::Null,
         }
+    }
+
+    /// The content of a string. It is empty if there is an escape or `&` in it, or white space at an end.
+    pub fn verbatim(&self, string: Node, page: &Page<'_>) -> Range<usize> {
+        let (source, start) = (&*page.source, self.slot(string.entry) as usize + 1);
+        let found = with_lanes!(page.instructions, lanes => {
+            first_where!(lanes, source.as_bytes(), start..source.len(), ends_verbatim)
+        });
+        let end = found.filter(|&end| source.as_bytes()[end] == b'"').unwrap_or(start);
+        if trimmed(&source[start..end]).len() == end - start { start..end } else { 0..0 }
     }
 
     fn string<'a>(&self, token: u32, page: &Page<'a>) -> Text<'a> {
@@ -133,6 +172,11 @@ impl Tokens {
         self.kinds[first..first + count].copy_from_slice(&kinds[..count]);
         self.slots[first..first + count].copy_from_slice(&slots[..count]);
     }
+}
+
+#[inline(always)]
+fn ends_verbatim(block: impl Block) -> u64 {
+    block.equal(b'"') | block.equal(b'\\') | block.equal(b'&')
 }
 
 /// Whether the string with escapes at `quote` stands for `wanted`.

@@ -46,8 +46,28 @@ fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// The valid number at `start`.
-#[inline]
+#[inline(always)]
 pub(super) fn number(text: &str, start: usize) -> Datum<'static> {
-    let spelling = &text[start..word_end(text.as_bytes(), start)];
-    spelling.parse().map_or_else(|_| spelling.parse().map_or(Datum::Null, Datum::Float), Datum::Int)
+    match integer(text, start) {
+        Some(integer) => Datum::Int(integer),
+        None => float(text, start).map_or(Datum::Null, Datum::Float),
+    }
+}
+
+fn integer(text: &str, start: usize) -> Option<i64> {
+    let written = &text.as_bytes()[start..];
+    let (sign, digits) = written.strip_prefix(b"-").map_or((1, written), |digits| (-1, digits));
+    let mut value = 0_i64;
+    for &byte in digits {
+        match byte {
+            b'0'..=b'9' => value = value.checked_mul(10)?.checked_add(sign * i64::from(byte - b'0'))?,
+            b'.' | b'e' | b'E' => return None,
+            _ => break,
+        }
+    }
+    Some(value)
+}
+
+fn float(text: &str, start: usize) -> Option<f64> {
+    text[start..word_end(text.as_bytes(), start)].parse().ok()
 }
