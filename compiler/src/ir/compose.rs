@@ -173,6 +173,28 @@ impl Expr {
         }
     }
 
+    /// The names that `element` can have if it passes this test, if the test tells.
+    pub(crate) fn possible_names(&self, element: Var) -> Option<Vec<String>> {
+        let of_part = |test: &Expr| test.possible_names(element);
+        match self {
+            Expr::Call { function: Function::HasName, arguments, .. } => match arguments.as_slice() {
+                [Expr::Var(node), Expr::Literal(Literal::TagName(_, spelling))] if *node == element => {
+                    Some(vec![spelling.clone()])
+                }
+                _ => None,
+            },
+            Expr::All(tests) => tests.iter().find_map(of_part),
+            Expr::Any(tests) => Some(tests.iter().map(of_part).collect::<Option<Vec<_>>>()?.concat()),
+            _ => None,
+        }
+    }
+
+    /// Whether this test fails for `html` and `body`, to which later tags can give attributes.
+    pub(crate) fn rules_out_wrappers(&self, element: Var) -> bool {
+        let is_wrapper = |name: &String| [Name::HTML, Name::BODY].contains(&Name::of(name.as_bytes()));
+        self.possible_names(element).is_some_and(|names| !names.iter().any(is_wrapper))
+    }
+
     /// What is the same for two expressions only if they are the same.
     pub(crate) fn fingerprint(&self) -> String {
         format!("{self:?}")

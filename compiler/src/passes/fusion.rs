@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use scrapec_runtime::{Name, NameSet};
 
-use crate::ir::{Arm, Expr, Function, Literal, Plan, Purpose, Scan, Step, Type, Var};
+use crate::ir::{Arm, Expr, Function, Plan, Purpose, Scan, Step, Type, Var};
 
 pub(super) fn run(plan: &mut Plan) {
     let mut steps = std::mem::take(&mut plan.steps);
@@ -94,24 +94,7 @@ impl Block<'_> {
         let Step::Scan(scan) = &mut self.steps[index] else { return None };
         let test = test.renamed(each.item, scan.element);
         let list = list.unwrap_or_else(|| self.plan.variable("found", Type::Node.list()));
-        scan.arms.push(Arm { list, names: possible_names(&test, scan.element), test, limit: None });
+        scan.arms.push(Arm { list, names: test.possible_names(scan.element), test, limit: None });
         Some(list)
-    }
-}
-
-/// The names that `element` can have if it passes `test`, if the test tells.
-pub(super) fn possible_names(test: &Expr, element: Var) -> Option<Vec<String>> {
-    match test {
-        Expr::Call { function: Function::HasName, arguments, .. } => match arguments.as_slice() {
-            [Expr::Var(node), Expr::Literal(Literal::TagName(_, spelling))] if *node == element => {
-                Some(vec![spelling.clone()])
-            }
-            _ => None,
-        },
-        Expr::All(tests) => tests.iter().find_map(|test| possible_names(test, element)),
-        Expr::Any(tests) => {
-            Some(tests.iter().map(|test| possible_names(test, element)).collect::<Option<Vec<_>>>()?.concat())
-        }
-        _ => None,
     }
 }

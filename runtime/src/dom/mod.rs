@@ -1,6 +1,6 @@
 //! Reads a complete tape as a tree, for selectors and paths.
 //!
-//! The page must have been opened with [`TreeRule::Browser`](crate::TreeRule::Browser), and a node
+//! The tape must be complete, as it always is under [`TreeRule::Browser`](crate::TreeRule::Browser), and a node
 //! must come from the page that it is used with. A template's content counts as its children.
 
 mod attributes;
@@ -56,7 +56,7 @@ pub enum Kind {
 /// The root of a page.
 #[inline]
 pub fn document(page: &Page<'_>) -> Node {
-    debug_assert!(page.tape.is_complete(), "the page was not opened with the browser rule");
+    debug_assert!(page.tape.is_complete(), "the tape is not complete");
     Node::at(0)
 }
 

@@ -85,19 +85,24 @@ impl<'a> Page<'a> {
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
     pub(crate) fn blank(text: &'a str, instructions: Instructions) -> Self {
+        Page::new(Source::Borrowed(text), Tape::default(), false, Base::new(None), instructions)
+    }
+
+    #[inline]
+    fn new(source: Source<'a>, tape: Tape, is_xml: bool, base: Base, instructions: Instructions) -> Self {
         Page {
-            source: Source::Borrowed(text),
-            tape: Tape::default(),
+            source,
+            tape,
             instructions,
             scratch: String::new(),
-            is_xml: false,
+            is_xml,
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
             loan: None,
             watch: None,
             rule: None,
-            base: Base::new(None),
+            base,
             guess: None,
         }
     }
@@ -133,21 +138,8 @@ impl<'a> Page<'a> {
         } else {
             rule = Some(SourceRule::new(instructions, reading, is_xml));
         }
-        let mut page = Page {
-            tape,
-            rule,
-            is_xml,
-            parents: OnceCell::new(),
-            json: None,
-            lookups: OnceCell::new(),
-            loan: None,
-            watch: None,
-            base: Base::new(url),
-            guess: None,
-            scratch: String::new(),
-            instructions,
-            source: source.into(),
-        };
+        let mut page = Page::new(source.into(), tape, is_xml, Base::new(url), instructions);
+        page.rule = rule;
         if reading.tree == TreeRule::Browser {
             page.reach(u32::MAX);
         }

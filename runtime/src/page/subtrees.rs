@@ -1,7 +1,5 @@
 //! Makes a new document from nodes of another.
 
-use std::cell::OnceCell;
-
 use super::{Base, Node, Page};
 use crate::dom::{self, Kind, Namespace};
 use crate::tape::{Entry, EntryKind, Tape};
@@ -38,21 +36,7 @@ impl<'a> Page<'a> {
             copy_into_outline(nodes, &mut tape, page);
         }
         push_implied(EntryKind::End, Name::NONE, &mut tape);
-        Ok(Page {
-            source: page.source.clone(),
-            tape,
-            instructions: page.instructions,
-            scratch: String::new(),
-            is_xml: page.is_xml,
-            parents: OnceCell::new(),
-            json: None,
-            lookups: OnceCell::new(),
-            loan: None,
-            watch: None,
-            rule: None,
-            guess: None,
-            base: Base::inherited_from(page),
-        })
+        Ok(Page::new(page.source.clone(), tape, page.is_xml, Base::inherited_from(page), page.instructions))
     }
 }
 

@@ -17,9 +17,8 @@ impl<'a> Page<'a> {
         context: &Context,
     ) -> Result<Self, Error> {
         let (watch, instructions) = (lent.watch.get_mut(), context.instructions);
-        let mut page = Page::blank("", instructions);
-        (page.source, page.tape, page.is_xml) = (text.into(), Tape::new(0), watch.is_xml);
-        page.base = Base::new(context.base_url.clone());
+        let base = Base::new(context.base_url.clone());
+        let mut page = Page::new(text.into(), Tape::new(0), watch.is_xml, base, instructions);
         let is_repairable = reading.tree == TreeRule::Browser && !page.is_xml;
         if let Some(void) = void {
             let unfinished_from = if watch.is_last { u32::MAX } else { watch.length };

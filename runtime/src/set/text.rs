@@ -32,6 +32,7 @@ pub(super) fn telling_part(words: &str) -> Option<&str> {
 
 /// Where a search of the source could miss a run of letters and digits: at one that is not written
 /// as itself, or is cut off from the next by a comment or the like.
+#[allow(clippy::redundant_closure, reason = "only a closure is sure to be inlined, and get the instructions")]
 fn disguises(page: &Page<'_>) -> Vec<u32> {
     let (source, bytes) = (&*page.source, page.source.as_bytes());
     let mut places = with_lanes!(page.instructions, lanes => few(

@@ -3,14 +3,13 @@
 //! A window always has the start tags of the open elements, so testing those and moving down are free.
 //! Anything else needs a node whole, and the matcher has to report that node.
 
-use scrapec_runtime::Name;
 use scrapec_runtime::stream::Role;
 
 use super::Obstacle;
 use super::hooks::{Address, ExprHook, address};
 use super::slice::{READS_ALL_TEXT, is_input, takes_all_children};
 use super::tree::Examiner;
-use crate::ir::{Along, Expr, For, Function, Literal, Purpose, Type, Var};
+use crate::ir::{Along, Expr, For, Function, Literal, Purpose, Type};
 
 const READS_AROUND: Obstacle = "it reads the content of an element around the one that it is at";
 const READS_SIBLINGS: Obstacle =
@@ -181,7 +180,7 @@ impl Examiner<'_> {
 
     fn each(&mut self, For { purpose, item, over, body }: &For) -> Result<Place, Obstacle> {
         let mut outer = self.place(over)?;
-        let is_named = names(body, *item);
+        let is_named = body.rules_out_wrappers(*item);
         let inner = match (*purpose, outer) {
             (Purpose::With, Place::Set(_)) => outer,
             (Purpose::Filter | Purpose::FlatMap, Place::Set(set)) => {
@@ -379,19 +378,6 @@ fn lists_children(items: &Expr) -> bool {
         Expr::For(each) => matches!(each.purpose, Purpose::Filter) && lists_children(&each.over),
         Expr::Call { function: Function::ChildElements, arguments, .. } => {
             matches!(arguments[0], Expr::Var(_))
-        }
-        _ => false,
-    }
-}
-
-/// Whether `test` holds only if `node` has a name other than `html` and `body`.
-fn names(test: &Expr, node: Var) -> bool {
-    match test {
-        Expr::All(tests) => tests.iter().any(|test| names(test, node)),
-        Expr::Any(tests) => tests.iter().all(|test| names(test, node)),
-        Expr::Call { function: Function::HasName, arguments, .. } => {
-            matches!(arguments[..], [Expr::Var(var), Expr::Literal(Literal::TagName(name, _))]
-                if var == node && ![Name::HTML, Name::BODY].contains(&name))
         }
         _ => false,
     }

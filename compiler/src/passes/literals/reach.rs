@@ -1,7 +1,6 @@
 //! Works out how far from the elements that a scan of a whole page finds a plan goes on to read.
 
 use crate::ir::{Along, Expr, Function, Parameter, Plan, Purpose, Scan, Step, Var};
-use crate::passes::fusion::possible_names;
 
 pub(super) struct Reach {
     page: Var,
@@ -44,9 +43,7 @@ impl Reach {
 
     /// For a test of an element that may be any.
     fn test(&mut self, test: &Expr, element: Var) {
-        let is_wrapper =
-            |name: &String| ["html", "body"].iter().any(|wrapper| name.eq_ignore_ascii_case(wrapper));
-        if possible_names(test, element).is_none_or(|names| names.iter().any(is_wrapper)) {
+        if !test.rules_out_wrappers(element) {
             test.walk(&mut |part| {
                 self.reads_wrappers |= matches!(part, Expr::Call { function, arguments, .. }
                     if reads_attribute(*function) && !is_bound_inside(&arguments[0], test));
@@ -92,16 +89,11 @@ impl Reach {
         expr.parts().into_iter().for_each(|part| self.expr(part, nodes));
     }
 
-    /// Whether `items` are the ancestors or the previous sibling of some node, which is then looked into.
+    /// Whether `items` are a [`step_back`] on this page. The node that it starts from is looked into.
     fn steps_back(&mut self, items: &Expr, nodes: Nodes) -> bool {
-        use Function::{Ancestors, Parent, ParentElement, PreviousElement};
-        let Expr::Call { function: Parent | ParentElement | Ancestors | PreviousElement, arguments, page } =
-            items
-        else {
-            return false;
-        };
-        self.expr(&arguments[0], nodes);
-        *page == Some(self.page)
+        let Some((from, page)) = step_back(items) else { return false };
+        self.expr(from, nodes);
+        page == self.page
     }
 }
 
@@ -109,14 +101,26 @@ pub(super) fn is_under(scan: &Scan, root: Var) -> bool {
     matches!(scan.roots, Expr::Var(roots) if roots == root)
 }
 
+/// The node and its page, if `items` are its ancestors or its previous sibling.
+fn step_back(items: &Expr) -> Option<(&Expr, Var)> {
+    use Function::{Ancestors, Parent, ParentElement, PreviousElement};
+    match items {
+        Expr::Call { function: Parent | ParentElement | Ancestors | PreviousElement, arguments, page } => {
+            Some((&arguments[0], (*page)?))
+        }
+        _ => None,
+    }
+}
+
 /// Whether `node` is the item of a step back inside `test`, which has a test of its own.
 fn is_bound_inside(node: &Expr, test: &Expr) -> bool {
-    use Function::{Ancestors, Parent, ParentElement, PreviousElement};
     let mut is_bound = false;
     test.walk(&mut |part| {
-        is_bound |= matches!((part, node), (Expr::For(each), Expr::Var(node)) if each.item == *node
-            && (matches!(each.purpose, Purpose::AnyAlong { .. })
-                || matches!(each.over, Expr::Call { function: Parent | ParentElement | Ancestors | PreviousElement, .. })));
+        if let (Expr::For(each), Expr::Var(node)) = (part, node) {
+            let steps_back =
+                matches!(each.purpose, Purpose::AnyAlong { .. }) || step_back(&each.over).is_some();
+            is_bound |= steps_back && each.item == *node;
+        }
     });
     is_bound
 }

@@ -1,71 +1,21 @@
 //! Compares 64 bytes at a time. Each scan is written once, over [`Lanes`], and runs on vector
 //! instructions or on their portable twin.
 
+mod instructions;
 pub(crate) mod near;
 mod portable;
+mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, u8x64};
+pub use instructions::Instructions;
 pub(crate) use portable::Portable;
+pub(crate) use vector::Vector;
 
 /// How many bytes a [`Block`] holds: one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
-
-/// The processor instructions that scan a document. All of them give the same results.
-#[derive(Clone, Copy, Debug)]
-pub struct Instructions(pub(crate) Option<Level>);
-
-impl Instructions {
-    /// Plain byte loops.
-    pub const PORTABLE: Self = Instructions(None);
-
-    /// The fastest that this processor has.
-    pub fn best() -> Self {
-        Instructions(Some(Level::new()))
-    }
-
-    /// All that this processor can run, fastest first.
-    pub fn available() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            best.as_avx512().map(Level::Avx512),
-            best.as_avx2().map(Level::Avx2),
-            best.as_sse4_2().map(Level::Sse4_2),
-            best.as_sse2().map(Level::Sse2),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [Some(best)];
-        levels.into_iter().flatten().map(|level| Instructions(Some(level))).chain([Self::PORTABLE]).collect()
-    }
-
-    /// A name for people, such as `AVX2`.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(Level::Avx512(_)) => "AVX-512",
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(Level::Avx2(_)) => "AVX2",
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(Level::Sse4_2(_)) => "SSE4.2",
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Some(Level::Sse2(_)) => "SSE2",
-            #[cfg(target_arch = "aarch64")]
-            Some(Level::Neon(_)) => "NEON",
-            _ => "portable",
-        }
-    }
-}
-
-impl Default for Instructions {
-    fn default() -> Self {
-        Self::best()
-    }
-}
 
 /// Runs the body with the [`Lanes`] of some [`Instructions`]. Whatever it calls with them must be
 /// `#[inline(always)]`, closures too, or that code is compiled without the instructions.
@@ -259,99 +209,6 @@ pub(crate) fn padded<const LENGTH: usize>(bytes: &[u8], at: usize) -> [u8; LENGT
     let (mut block, tail) = ([0; LENGTH], bytes.get(at..).unwrap_or_default());
     block[..tail.len()].copy_from_slice(tail);
     block
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Vector<S>(pub(crate) S);
-
-impl<S: Simd> Lanes for Vector<S> {
-    type Block = u8x64<S>;
-
-    #[inline(always)]
-    fn block(self, bytes: &[u8; BLOCK]) -> u8x64<S> {
-        u8x64::from_slice(self.0, bytes)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn prefetch_towards(self, bytes: &[u8], at: usize, direction: isize) {
-        if let Some(sse2) = self.0.level().as_sse2() {
-            x86::prefetch(sse2, bytes, at, direction);
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn prefix_xor(self, mask: u64) -> u64 {
-        match self.0.level().as_avx512() {
-            Some(avx512) => x86::prefix_xor(avx512, mask),
-            None => prefix_xor_by_shifts(mask),
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn write_offsets(self, bits: u64, base: u32, offsets: &mut [u32]) {
-        match self.0.level().as_avx512() {
-            Some(avx512) if bits.count_ones() <= 16 => {
-                x86::write_sixteen_offsets(avx512, bits, base, offsets)
-            }
-            _ => write_offsets_by_eights(bits, base, offsets),
-        }
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn write_offsets_and_bytes(
-        self,
-        block: &[u8; BLOCK],
-        bits: u64,
-        base: u32,
-        offsets: &mut [u32; BLOCK],
-        picked: &mut [u8; BLOCK],
-    ) {
-        match self.0.level().as_avx512() {
-            Some(avx512) => x86::write_offsets_and_bytes(avx512, block, bits, base, offsets, picked),
-            None => write_offsets_and_bytes_by_fours(block, bits, base, offsets, picked),
-        }
-    }
-}
-
-impl<S: Simd> Block for u8x64<S> {
-    #[inline(always)]
-    fn equal(self, byte: u8) -> u64 {
-        self.simd_eq(byte).to_bitmask()
-    }
-
-    #[inline(always)]
-    fn at_most(self, byte: u8) -> u64 {
-        self.simd_le(byte).to_bitmask()
-    }
-
-    #[inline(always)]
-    fn with_bits(self, bits: u8) -> Self {
-        self | bits
-    }
-
-    #[inline(always)]
-    fn differences(self, byte: u8) -> Self {
-        self ^ byte
-    }
-
-    #[inline(always)]
-    fn union(self, other: Self) -> Self {
-        self | other
-    }
-
-    #[inline(always)]
-    fn between(self, lowest: u8, highest: u8) -> u64 {
-        (self - lowest).at_most(highest - lowest)
-    }
-
-    #[inline(always)]
-    fn among(self, set: &ByteSet) -> u64 {
-        u8x64::from_slice(self.simd, &set.0).swizzle_dyn_within_blocks(self & 15).simd_eq(self).to_bitmask()
-    }
 }
 
 #[cfg(test)]
