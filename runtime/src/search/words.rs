@@ -227,12 +227,10 @@ fn starts_plainly_with(source: &[u8], words: &str) -> Option<bool> {
     for (index, wanted) in words.bytes().enumerate() {
         match *source.get(index)? {
             // More spaces may follow one that is wanted.
-            b' ' if index == 0 || words.as_bytes()[index - 1] != b' ' => {
-                if !matches!(wanted, b' ' | 0) {
-                    return Some(false);
-                }
-            }
-            b'&' | ..=b' ' | 0x7F.. => return None,
+            b' ' if words.as_bytes()[..index].ends_with(b" ") => return None,
+            b' ' if matches!(wanted, b' ' | 0) => {}
+            b' ' => return Some(false),
+            b'&' | ..b' ' | 0x7F.. => return None,
             found if found.to_ascii_lowercase() != wanted => return Some(false),
             _ => {}
         }
