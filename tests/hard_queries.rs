@@ -53,6 +53,8 @@ fn selectors_and_paths_on_nested_elements() {
         ("//div/ancestor::main", "top"),
         ("//div/descendant-or-self::b", "b"),
         ("//div[1]/..//b", "b"),
+        ("//div/following::* | //div/preceding::*[1]/../body/main", "top"),
+        ("//div[not(following::b)]", "last"),
         ("//div[contains(., 'x')][. = 'x'][normalize-space() = 'x']", "last"),
         ("//div[count(ancestor::div) = 300000][count(.//*) = 1]", "last"),
         ("//div/ancestor::*[last()]/body/*", "top"),

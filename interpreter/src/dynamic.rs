@@ -48,7 +48,9 @@ fn planned(cache: &'static Plans, text: &str, plan: fn(&str) -> Option<Argument>
 fn run<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Value<'r> {
     let plan = &argument.plan;
     with_stack_for(plan.stack_levels, || {
-        steps::weighted(STEPS_PER_WEIGHT * (plan.weight - 1) + 1, || evaluate(argument, input, page))
+        steps::weighted(STEPS_PER_WEIGHT * plan.weight.saturating_sub(2) + 1, || {
+            evaluate(argument, input, page)
+        })
     })
 }
 

@@ -15,11 +15,10 @@ use smallvec::SmallVec;
 use crate::{Error, Text, steps};
 
 /// The engine does not tell how often it has backtracked, and its limit is fixed when a regex is built.
-/// So a search that goes past this many backtracks pays for them, and starts again with a regex that is
+/// So a search that goes past this many backtracks pays a step for each, and starts again with a regex that is
 /// allowed four times as many.
 const FIRST_BACKTRACKS: usize = 1 << 14;
 const RETRIES: usize = 16;
-const STEPS_PER_BACKTRACK: usize = 2;
 
 /// Ranges of a text, such as a match and its groups.
 pub(crate) type Spans = SmallVec<[Range<usize>; 8]>;
@@ -113,7 +112,7 @@ impl Backtracking {
         start: usize,
     ) -> Result<Option<Spans>, Error> {
         for (retry, regex) in (1..).zip(patient) {
-            let spent = backtracks(retry - 1).saturating_mul(STEPS_PER_BACKTRACK);
+            let spent = backtracks(retry - 1);
             // A job's filters run outside any extraction, so one search has a bound of its own too.
             let can_pay = steps::take(spent)
                 && spent.saturating_mul(4) <= steps::left().min(steps::allowance(text.len()));

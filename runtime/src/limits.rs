@@ -36,7 +36,7 @@ impl Limit {
             Limit::DocumentBytes => ("document-bytes", 1 << 30, Error::MAX_DOCUMENT_BYTES),
             Limit::TokenBytes => ("token-bytes", 16 << 20, Error::MAX_DOCUMENT_BYTES),
             Limit::NodesPerByte => ("nodes-per-byte", 4, usize::MAX),
-            Limit::StepsPerByte => ("steps-per-byte", 64, usize::MAX),
+            Limit::StepsPerByte => ("steps-per-byte", 32, usize::MAX),
             Limit::PatternBytes => ("pattern-bytes", 1 << 20, 1 << 30),
             Limit::PatternDepth => ("pattern-depth", 100, 1000),
         }

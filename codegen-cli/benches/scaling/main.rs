@@ -58,7 +58,12 @@ fn main() -> io::Result<()> {
 
 fn measure(pattern: &Pattern, document: &str, mode: &str, folder: &Path) -> io::Result<Measure> {
     let is_job = pattern.file.ends_with(".job");
-    fs::write(folder.join("input"), document)?;
+    // A fragment that ends inside an element is cut off, which a stream reports.
+    let is_html = document.starts_with(['<', 'x']) && !document.starts_with("<?xml");
+    fs::write(
+        folder.join("input"),
+        if is_html { format!("<html><body>{document}</body></html>") } else { document.to_owned() },
+    )?;
     fs::write(folder.join(pattern.file), if is_job { job(pattern.text) } else { pattern.text.to_owned() })?;
     let program = env::var("SCRAPEC_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_scrapec").to_owned());
     let arguments: &[&str] = match mode {

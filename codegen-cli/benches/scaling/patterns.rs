@@ -58,12 +58,12 @@ pub const LINEAR: &[Pattern] = &[
     list(
         "markup.json",
         r#"{"data-format": "html", "data": {
-            "key-path": [{"tag": null}, {"tag": "li", "attrs": {"class": "hit"}}, {"tag": "a", "attr": "href"}],
+            "key-path": [{"tag": "html"}, {"tag": "body"}, {"tag": null}, {"tag": "li", "attrs": {"class": "hit"}}, {"tag": "a", "attr": "href"}],
             "values": [[{"select": "inclusive text", "depth": 1000000}], [{"select": "tail"}]]}}"#,
         MARKUP,
     ),
     whole("tree.job", "*/li(class:hit)/*/a", MARKUP),
-    whole("markup.job", "@html@*/a", MARKUP),
+    whole("markup.job", "@html@*/li(class:hit)", MARKUP),
     whole("each.job", "*/div", NESTED),
     list("json.gq", r#"a `json("items")` [{ id `json("id")` name `json("name")` }]"#, JSON),
     whole(
@@ -118,7 +118,8 @@ pub const SUPERLINEAR: &[Pattern] = &[
     ),
     whole(
         "backtracking.json",
-        r#"{"data-format": "html", "data": {"key-path": [{"tag": "p", "sub": ["^(a|aa)+\\1(?=b)", ""]}]}}"#,
+        r#"{"data-format": "html", "data": {"key-path": [{"tag": "html"}, {"tag": "body"},
+            {"tag": "p", "sub": ["^(a|aa)+\\1(?=b)", ""]}]}}"#,
         &[inputs::LETTERS],
     ),
 ];

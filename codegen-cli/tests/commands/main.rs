@@ -4,6 +4,7 @@ mod data_def;
 mod diagnosis;
 mod job_pages;
 mod jobs;
+mod limits;
 #[allow(dead_code)]
 #[path = "../../../pipeline/tests/support/server.rs"]
 mod server;

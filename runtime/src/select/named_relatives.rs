@@ -1,11 +1,11 @@
 //! How many elements of some name lie on an axis, and the nearest and the farthest of them, without
 //! walking the axis again from each of many nodes.
 
-use super::shortcuts::{self, Question, Table};
+use super::shortcuts::{self, LONG, Question, Table};
 use super::{elements_inside, is_element, later_siblings};
 use crate::search::TagName;
 use crate::tape::EntryKind;
-use crate::{Node, Page, dom};
+use crate::{Node, Page, dom, steps};
 
 /// An axis whose walks from different nodes overlap. A plan gives it by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,9 +72,15 @@ impl Found {
 
 /// A walk ends once it has found `enough`.
 fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) -> Found {
-    /// A walk asks for a table whenever it has come this much further.
-    const STRIDE: usize = 16;
     let name = (spelling != "*").then(|| TagName::new(spelling));
+    let ask = |cost: usize| {
+        shortcuts::table(Question::Relatives(axis, spelling.into()), cost, page, &|| build(axis, name, page))
+    };
+    if let Some(table) = is_element(node, page).then(|| ask(0)).flatten() {
+        let [count, nearest, farthest] = table.as_chunks().0[node.entry as usize];
+        return Found { count, nearest, farthest };
+    }
+    let steps_before = steps::left();
     let walk: &mut dyn Iterator<Item = Node> = match axis {
         Axis::Ancestors => &mut dom::ancestors(node, page),
         Axis::Descendants => &mut elements_inside([node], page),
@@ -84,18 +90,15 @@ fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) 
         Axis::Following => &mut dom::following(node, page),
     };
     let mut found = Found::default();
-    for (walked, other) in (1usize..).zip(walk) {
+    for other in walk {
         found = found.then(Found::of(other, name, page));
         if found.count == enough {
             break;
         }
-        if walked.is_multiple_of(STRIDE) && is_element(node, page) {
-            let question = Question::Relatives(axis, spelling.into());
-            if let Some(table) = shortcuts::table(question, 4 * STRIDE, page, &|| build(axis, name, page)) {
-                let [count, nearest, farthest] = table.as_chunks().0[node.entry as usize];
-                return Found { count, nearest, farthest };
-            }
-        }
+    }
+    // Unlike the nodes that it gave, the steps count what it passed over too.
+    if let cost @ LONG.. = steps_before - steps::left() {
+        ask(cost);
     }
     found
 }

@@ -20,7 +20,6 @@ walks_that_merge! {
     all_ancestors_or_self = ancestors_or_self;
     all_following_siblings = following_siblings;
     all_preceding_siblings = preceding_siblings;
-    all_following = following;
 }
 
 /// Two walks along `axis` must go on together once they have met.
@@ -37,6 +36,13 @@ fn until_seen<Walk: Iterator<Item = Node>>(
             }
         }
     })
+}
+
+/// What follows any of `nodes`, which is what follows the first to end.
+pub fn all_following(nodes: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
+    let first_to_end =
+        nodes.into_iter().min_by_key(|&node| (dom::last_entry(node, page), node.part == Node::TEXT));
+    first_to_end.into_iter().flat_map(|node| dom::following(node, page))
 }
 
 /// What precedes any of `nodes`, which is what precedes the last.

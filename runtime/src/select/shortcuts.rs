@@ -13,7 +13,7 @@ use crate::{NameSet, Page, Text};
 /// Fewer entries than this are always read directly.
 pub(crate) const LONG: usize = 128;
 /// Building a table costs about as much as this many passes.
-const PASSES_BEFORE_TABLE: usize = 16;
+const PASSES_BEFORE_TABLE: usize = 8;
 /// Bounds the memory for a pattern with many questions. Further ones are answered directly.
 const MOST_QUESTIONS: usize = 32;
 
