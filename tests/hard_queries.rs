@@ -108,6 +108,12 @@ fn selectors_and_paths_on_siblings() {
 }
 
 #[test]
+fn many_attributes_above_many_children() {
+    let page = format!("<div {}class=x>{}<p id=last>", "a ".repeat(MANY), "<p>".repeat(MANY / 10));
+    assert_last_ids(&page, "css", &[(".x > p", "last"), ("[z] > p", "")]);
+}
+
+#[test]
 fn each_of_many_nested_elements_is_read() {
     let page = nested("<div>", "<a href=y>x</a>", "</div>", MANY / 3);
     let rows = run(r#"a `css("div")` [{ text `text()` link `css("a");attr("href")` }]"#, &page);

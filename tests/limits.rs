@@ -25,10 +25,6 @@ fn items(count: usize) -> String {
     format!(r#"{{"items":[{}]}}"#, items.join(","))
 }
 
-fn children_of_a_long_tag(count: usize) -> String {
-    format!("<div {}>{}", "a ".repeat(count), paragraphs(count))
-}
-
 /// Each pattern runs out of steps on a large page, and gives the same result in both ways on a small one.
 macro_rules! superlinear {
     ($($test:ident: $keyword:ident $text:literal on $page:ident;)*) => {$(
@@ -36,7 +32,7 @@ macro_rules! superlinear {
         fn $test() {
             scrape! { struct Compiled = $keyword $text; }
             let pattern = Pattern::parse($text, Language::named(stringify!($keyword)).unwrap()).unwrap();
-            let (small, large) = ($page(20), $page(20_000));
+            let (small, large) = ($page(20), $page(4000));
             assert_eq!(Compiled::extract_with(&large, &mut strict()).err(), Some(Error::TooManySteps));
             assert_eq!(pattern.extract_with(&large, &mut strict()).err(), Some(Error::TooManySteps));
             let compiled = serde_json::to_value(Compiled::extract_with(&small, &mut strict()).unwrap());
@@ -54,7 +50,6 @@ superlinear! {
     nested_paths: graphquery r#"a `xpath("//p[following::p[following::p[@id = 'z']]]")`"# on paragraphs;
     a_join_of_nodes: graphquery r#"a `xpath("//p[@id = //p/@class]")`"# on paragraphs;
     a_value_copied_to_each_item: graphquery r#"{ all `css("body")` a `css("p")` [ b `link("all")` ] }"# on paragraphs;
-    a_long_tag_read_for_each_child: graphquery r#"a `css("[z] > p")`"# on children_of_a_long_tag;
     a_join_in_json: graphquery r#"a `json("items")` [{ id `json("id")` b `link("__ROOT__");json("items.#(id=={$id})")` }]"# on items;
     a_repeat_that_ends_in_a_capture: scrapemark "{* <p/>{{ [] }} *}" on paragraphs;
     a_repeat_that_ends_in_a_repeat: scrapemark "{* <p/>{* <q>{{ [] }}</q> *} *}" on paragraphs;
@@ -81,7 +76,7 @@ fn more_steps_give_the_result_and_each_extraction_has_its_own() {
 fn a_wide_selector_from_the_page_pays_for_its_width() {
     let query = r#"{ __from__ `css("title")` a `css("{$__from__}")` }"#;
     let pattern = Pattern::parse(query, Language::GraphQuery).unwrap();
-    let page = |width: usize| format!("<title>{}b</title>{}<b>x", "q *,".repeat(width), paragraphs(20_000));
+    let page = |width: usize| format!("<title>{}b</title>{}<b>x", "q *,".repeat(width), paragraphs(4000));
     assert_eq!(pattern.extract_with(&page(2), &mut strict()).unwrap()["a"], "x");
     assert_eq!(pattern.extract_with(&page(2000), &mut strict()), Err(Error::TooManySteps));
 }
@@ -140,7 +135,7 @@ fn the_deepest_patterns_do_not_overflow_the_stack() {
         |open: &str, inside: &str, close: &str, depth| open.repeat(depth) + inside + &close.repeat(depth);
     let path = |function: &str, argument: String| format!(r#"a `{function}("{argument}")`"#);
     let (tags, arrays) = (around("<i>", "in", "</i>", 1000), around("[", r#""in""#, "]", 990));
-    let steps = format!(r#"{{"data": {{"key-path": [{}{{"tag": "i"}}]}}}}"#, r#"{"tag": "i"},"#.repeat(400));
+    let steps = format!(r#"{{"data": {{"key-path": [{}{{"tag": "i"}}]}}}}"#, r#"{"tag": "i"},"#.repeat(999));
     let cases = [
         (Language::ScrapeMark, around("<i>", "{{ }}", "</i>", 150), &tags),
         (Language::ScrapeMark, around("{* <i>", "{{ }}", "</i> *}", 499), &tags),

@@ -54,6 +54,7 @@ pub const LINEAR: &[Pattern] = &[
         DEEP_OR_WIDE,
     ),
     list("each.gq", r#"a `css("div")` [{ text `text()` link `css("a");attr("href")` }]"#, NESTED),
+    whole("parent.gq", r#"a `css(".y > p")`"#, &[inputs::LONG_TAG_ABOVE]),
     whole("matches.gq", r#"a `css("div:matches(^absent)")`"#, NESTED),
     list(
         "markup.json",
@@ -101,7 +102,6 @@ pub const SUPERLINEAR: &[Pattern] = &[
     whole("nested.gq", r#"a `xpath("//p[following::p[following::p[@id = preceding::q/@id]]]")`"#, SIBLINGS),
     whole("join.gq", r#"a `xpath("//p[@id = //p/@class]")`"#, SIBLINGS),
     whole("repeated.gq", r#"{ all `css("body")` a `css("p")` [ copy `link("all")` ] }"#, SIBLINGS),
-    whole("parent.gq", r#"a `css(".y > p")`"#, &[inputs::LONG_TAG_ABOVE]),
     whole("rest.smark", "{* <p/>{{ [] }} *}", SIBLINGS),
     whole("repeats.smark", "{* <p/>{* <q>{{ [] }}</q> *} *}", SIBLINGS),
     whole("texts.job", "*/div", NESTED_TEXT),

@@ -13,6 +13,8 @@ use crate::{Node, Page, Text, TextKind, decode, steps};
 
 /// Up to this many names are compared one by one to find repeats.
 const FEW: usize = 16;
+/// A longer tag is searched only once for each name.
+const HUGE_TAG_BYTES: usize = 4096;
 
 /// An element's attributes in source order. Of a repeated name, only the first.
 pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
@@ -74,8 +76,7 @@ pub fn may_mention(node: Node, word: &str, page: &Page<'_>) -> bool {
 
 fn may_hold(tag: Range<usize>, word: &[u8], page: &Page<'_>) -> bool {
     let (&[first, .., last], source) = (word, page.source.as_bytes()) else { return true };
-    // Parsing a tag this long pays for what it reads.
-    if tag.len() > 32 * LONG {
+    if tag.len() > HUGE_TAG_BYTES {
         return true;
     }
     with_lanes!(page.instructions, lanes => {
@@ -106,12 +107,25 @@ fn attribute_node(element: Node, name: &Range<usize>) -> Node {
 /// The value is left empty unless `WITH_VALUE`.
 #[inline(always)]
 fn find<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
+    let Entry { start, end, .. } = page.tape[node.entry];
+    if start.abs_diff(end) as usize > HUGE_TAG_BYTES {
+        return find_in_huge_tag(node, name, page);
+    }
+    read::<WITH_VALUE>(node, name, page)
+}
+
+/// Each of the element's many children or copies may ask again, so the answer is kept.
+#[cold]
+fn find_in_huge_tag(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
+    let tag = tags(node, page).0.filter(|_| !steps::have_run_out())?;
+    let mut known = page.tape.shortcuts.attributes.borrow_mut();
+    known.entry((tag, name.to_owned())).or_insert_with(|| read::<true>(node, name, page)).clone()
+}
+
+#[inline(always)]
+fn read<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     let source = page.source.as_bytes();
     let (own, mut amendments) = tags(node, page);
-    let Entry { start, end, .. } = page.tape[node.entry];
-    if start.abs_diff(end) as usize > LONG && steps::have_run_out() {
-        return None;
-    }
     let mut tag = own.or_else(|| amendments.next())?;
     loop {
         let mut attributes = Attributes::of_tag(source, tag);

@@ -5,9 +5,11 @@
 //! page pays for none.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Axis;
+use crate::tokenizer::Attribute;
 use crate::{NameSet, Page, Text};
 
 /// Fewer entries than this are always read directly.
@@ -47,6 +49,8 @@ pub(crate) type Table = Arc<[u32]>;
 pub(crate) struct Shortcuts {
     entries_read: Cell<usize>,
     asked: RefCell<Vec<Asked>>,
+    /// What was found in huge tags, by the tag's offset and the name.
+    pub attributes: RefCell<BTreeMap<(usize, String), Option<Attribute>>>,
 }
 
 struct Asked {
@@ -64,7 +68,7 @@ pub(crate) fn table(
     page: &Page<'_>,
     build: &dyn Fn() -> Table,
 ) -> Option<Table> {
-    let Shortcuts { entries_read, asked } = &page.tape.shortcuts;
+    let Shortcuts { entries_read, asked, .. } = &page.tape.shortcuts;
     let due_at = page.tape.entries.len() * PASSES_BEFORE_TABLE;
     entries_read.set(entries_read.get().saturating_add(entries));
     if entries_read.get() < due_at {
