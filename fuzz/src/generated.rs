@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use scrapec_backend_tests::{Pattern, streams};
+use scrapec_backend_tests::Pattern;
 
+use crate::streams::Subject;
 use crate::{DIVIDER, generate, seeds};
 
 static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| Pattern::all().collect());
@@ -15,7 +16,8 @@ pub fn check(input: &[u8]) {
     let mut rng = crate::rng_for(input);
     _ = pattern.extract(document.into(), &context);
     if rng.u8(..8) == 0 {
-        pattern.streams().check(document, &streams::cuts(document.len(), 1, &mut rng)[2..], &context);
+        let subject = Subject { text: &pattern.text, plan: &pattern.plan, compiled: Some(pattern.compiled) };
+        crate::pattern::check_stream(&subject, document, &mut rng);
     }
 }
 

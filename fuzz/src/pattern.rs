@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use fastrand::Rng;
 use scrapec_compiler::emit::{self, Target};
 use scrapec_compiler::{Error, Language, explain, schema};
 use scrapec_runtime::{Context, FetchError, Fetcher, Response};
@@ -48,10 +49,14 @@ pub fn check(input: &[u8], language: Language) {
     match rng.u8(..6) {
         0 => _ = emit::pretty(emit::items(plan, &Target::public(emit::type_name("pattern")))),
         1 => _ = (explain(plan), schema::of(plan)),
-        2 => {
-            let ways = streams::cuts(document.len(), 1, &mut rng);
-            Subject { text: &text, plan, compiled: None }.check(document, &ways[2..], &context);
-        }
+        2 => check_stream(&Subject { text: &text, plan, compiled: None }, document, &mut rng),
         _ => {}
+    }
+}
+
+pub fn check_stream(subject: &Subject<'_>, document: &[u8], rng: &mut Rng) {
+    // Early exit assumes that a document which starts as UTF-8 goes on so.
+    if str::from_utf8(document).is_ok() {
+        subject.check(document, &streams::cuts(document.len(), 1, rng)[2..], &context());
     }
 }

@@ -33,7 +33,7 @@ const SEAMS: [&str; 9] =
     ["\0", "<!---->", "</u>", "</>", "<u>", "<![CDATA[]]>", "<body>", "<table>", "<!DOCTYPE html>"];
 
 /// `@` stands for the element, and `%` for its attribute alone.
-const SETTINGS: [&str; 34] = [
+const SETTINGS: [&str; 36] = [
     "<div>@</div>",
     "<div><i>0</i>@<i>1</i></div>",
     "<div>@@",
@@ -42,6 +42,8 @@ const SETTINGS: [&str; 34] = [
     "<body id=first><i>0</i></body></html><html%><body%>",
     "@<frameset%>",
     "</head>@",
+    "<head%></head><!--c--><title>0</title>@",
+    "<form%><div></form><!--c-->0<a href=after>1</a>",
     "</body>@",
     // Foster parenting.
     "<table>@<tr><td>0</table>",
@@ -75,14 +77,18 @@ const SETTINGS: [&str; 34] = [
 ];
 
 const FILLERS: &str = "<i>2</i>|<i>|</i>|<div>|</div>|</div>|<a href=next>3</a>|</a>|<b>|</b>|<p>|</p>|</br>|<li>|\
-                       <table>|</table>|<td>|<col>|<image>|<base href=/z/>|text|&amp;|&#38;|\0|\r|<|<!--|-->";
+                       <table>|</table>|<td>|<col>|<image>|<base href=/z/>|text|&amp;|&#38;|\0|\r|<|<!--|-->|\
+                       </head>|<meta>|</form>|</body>|<body id=late>|<frameset>";
 
 impl Needle {
     /// A page, in one of several charsets.
     pub fn page(&self, rng: &mut Rng) -> Vec<u8> {
         let start = pick(rng, &["", "", "", "", "<!DOCTYPE html>", "<?xml version='1.0'?><root>"]);
         let places = several(rng, 0..3, |rng| self.place(rng) + &filler(rng));
-        let text = [start, &filler(rng), &places].concat();
+        // A tree can end early only if there is more after the needle.
+        let tail =
+            several(rng, 0..4, |rng| pick(rng, &["<!--c-->", "<!--c-->5", "</u>"]).to_owned() + &filler(rng));
+        let text = [start, &filler(rng), &places, &tail].concat();
         match rng.u8(..24) {
             0 => format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             1 => text.chars().map(|c| u8::try_from(c).unwrap_or(0x80)).collect(),
