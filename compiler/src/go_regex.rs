@@ -5,7 +5,9 @@ use std::fmt::Write;
 use scrapec_runtime::Regex;
 
 use crate::Mistake;
+use crate::regex_cursor::{Cursor, invalid};
 
+const SYNTAX: &str = "Go (RE2)";
 const MOST_REPEATS: u32 = 1000;
 /// The runtime compiles groups by recursion, perhaps deep inside a query that is running.
 const MAX_GROUP_DEPTH: usize = 64;
@@ -15,21 +17,14 @@ const POSIX_CLASSES: &str =
 
 pub(crate) fn compile(source: &str) -> Result<Regex, Mistake> {
     let mut translator =
-        Translator { source, rest: source, start: 0, output: String::new(), groups: Vec::new() };
+        Translator { source, cursor: Cursor::new(SYNTAX, source), output: String::new(), groups: Vec::new() };
     translator.translate()?;
-    Regex::new(&translator.output).map_err(|reason| invalid(0..source.len(), &reason))
-}
-
-fn invalid(span: std::ops::Range<usize>, reason: &str) -> Mistake {
-    Mistake::new(span, format!("invalid regex: {reason}"))
-        .help("regexes have Go's syntax (RE2); `\\` makes punctuation literal")
+    Regex::new(&translator.output).map_err(|reason| invalid(SYNTAX, 0..source.len(), &reason))
 }
 
 struct Translator<'t> {
     source: &'t str,
-    rest: &'t str,
-    /// Where the construct being read starts.
-    start: usize,
+    cursor: Cursor<'t>,
     output: String,
     /// Where each open group starts.
     groups: Vec<usize>,
@@ -51,24 +46,6 @@ enum Last {
 }
 
 impl Translator<'_> {
-    fn offset(&self) -> usize {
-        self.source.len() - self.rest.len()
-    }
-
-    fn mistake(&self, reason: &str) -> Mistake {
-        invalid(self.start..self.offset(), reason)
-    }
-
-    fn next(&mut self) -> Option<char> {
-        let c = self.rest.chars().next()?;
-        self.rest = &self.rest[c.len_utf8()..];
-        Some(c)
-    }
-
-    fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).inspect(|rest| self.rest = rest).is_some()
-    }
-
     fn push(&mut self, atom: Atom) {
         match atom {
             Atom::Class(class) => self.output.push_str(&class),
@@ -80,22 +57,26 @@ impl Translator<'_> {
 
     fn translate(&mut self) -> Result<(), Mistake> {
         let mut last = Last::Nothing;
-        while !self.rest.is_empty() {
-            self.start = self.offset();
+        while !self.cursor.rest.is_empty() {
+            self.cursor.start = self.cursor.offset();
             last = match self.repeat()? {
-                true if last == Last::Nothing => return Err(self.mistake("there is nothing to repeat")),
-                true if last == Last::Repeat => return Err(self.mistake("a repeat cannot be repeated")),
+                true if last == Last::Nothing => {
+                    return Err(self.cursor.mistake("there is nothing to repeat"));
+                }
+                true if last == Last::Repeat => {
+                    return Err(self.cursor.mistake("a repeat cannot be repeated"));
+                }
                 true => Last::Repeat,
                 false => self.operand()?,
             };
         }
-        self.groups.pop().map_or(Ok(()), |start| Err(invalid(start..start + 1, "unclosed `(`")))
+        self.groups.pop().map_or(Ok(()), |start| Err(invalid(SYNTAX, start..start + 1, "unclosed `(`")))
     }
 
     /// Copies a repeat, if one comes next. A `{` that opens none is an ordinary character.
     fn repeat(&mut self) -> Result<bool, Mistake> {
-        if !["*", "+", "?"].iter().any(|mark| self.eat(mark)) {
-            let Some(inside) = self.rest.strip_prefix('{') else { return Ok(false) };
+        if !["*", "+", "?"].iter().any(|mark| self.cursor.eat(mark)) {
+            let Some(inside) = self.cursor.rest.strip_prefix('{') else { return Ok(false) };
             let (counts, after) =
                 inside.split_at(inside.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or(0));
             let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
@@ -105,38 +86,38 @@ impl Translator<'_> {
             else {
                 return Ok(false);
             };
-            self.rest = after;
+            self.cursor.rest = after;
             if [least, most].iter().any(|count| {
                 !count.is_empty() && !count.parse().is_ok_and(|count: u32| count <= MOST_REPEATS)
             }) {
-                return Err(self.mistake("a repeat count is over 1000"));
+                return Err(self.cursor.mistake("a repeat count is over 1000"));
             }
         }
-        self.eat("?");
-        self.output.push_str(&self.source[self.start..self.offset()]);
+        self.cursor.eat("?");
+        self.output.push_str(&self.source[self.cursor.start..self.cursor.offset()]);
         Ok(true)
     }
 
     fn operand(&mut self) -> Result<Last, Mistake> {
-        if self.eat("\\Q") {
-            let (quoted, rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
-            self.rest = rest;
+        if self.cursor.eat("\\Q") {
+            let (quoted, rest) = self.cursor.rest.split_once("\\E").unwrap_or((self.cursor.rest, ""));
+            self.cursor.rest = rest;
             quoted.chars().for_each(|c| self.push(Atom::Char(c)));
             return Ok(Last::Something);
         }
         let anchors = [("\\b", "(?-u:\\b)"), ("\\B", "(?-u:\\B)"), ("\\A", "\\A"), ("\\z", "\\z")];
-        if let Some((_, anchor)) = anchors.iter().find(|(escape, _)| self.eat(escape)) {
+        if let Some((_, anchor)) = anchors.iter().find(|(escape, _)| self.cursor.eat(escape)) {
             self.output.push_str(anchor);
             return Ok(Last::Something);
         }
-        match self.rest.chars().next() {
+        match self.cursor.rest.chars().next() {
             Some('(') => return self.group().map(|()| Last::Nothing),
             Some('[') => self.class()?,
             Some(c @ (')' | '|' | '.' | '^' | '$')) => {
-                self.output.extend(self.rest.chars().next());
-                self.next();
+                self.output.extend(self.cursor.rest.chars().next());
+                self.cursor.next();
                 if c == ')' && self.groups.pop().is_none() {
-                    return Err(self.mistake("`)` has nothing to close"));
+                    return Err(self.cursor.mistake("`)` has nothing to close"));
                 }
                 return Ok(if c == '|' { Last::Nothing } else { Last::Something });
             }
@@ -146,44 +127,46 @@ impl Translator<'_> {
     }
 
     fn group(&mut self) -> Result<(), Mistake> {
-        if ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| self.eat(opening)) {
-            return Err(self.mistake("look-around is not supported"));
+        if ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opening| self.cursor.eat(opening)) {
+            return Err(self.cursor.mistake("look-around is not supported"));
         }
-        if self.eat("(?P<") || self.eat("(?<") {
+        if self.cursor.eat("(?P<") || self.cursor.eat("(?<") {
             // Groups are only ever used by number, and Go allows names that the runtime does not.
-            let after = self.rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-            let is_named = after.len() < self.rest.len();
-            self.rest =
-                after.strip_prefix('>').filter(|_| is_named).ok_or_else(|| self.mistake("bad group name"))?;
+            let after = self.cursor.rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            let is_named = after.len() < self.cursor.rest.len();
+            self.cursor.rest = after
+                .strip_prefix('>')
+                .filter(|_| is_named)
+                .ok_or_else(|| self.cursor.mistake("bad group name"))?;
             self.output.push('(');
-        } else if self.eat("(?") {
+        } else if self.cursor.eat("(?") {
             let end = self.flags()?;
             if end == ')' {
                 return Ok(());
             }
         } else {
-            self.next();
+            self.cursor.next();
             self.output.push('(');
         }
         if self.groups.len() == MAX_GROUP_DEPTH {
-            return Err(Mistake::too_deep(self.start..self.offset(), MAX_GROUP_DEPTH));
+            return Err(Mistake::too_deep(self.cursor.start..self.cursor.offset(), MAX_GROUP_DEPTH));
         }
-        self.groups.push(self.start);
+        self.groups.push(self.cursor.start);
         Ok(())
     }
 
     /// Copies the flags after `(?`, each once as the runtime wants them, and gives the mark that ends them.
     fn flags(&mut self) -> Result<char, Mistake> {
         let mut letters = || {
-            let written = self.rest;
-            self.rest = written.trim_start_matches(FLAGS);
-            (&written[..written.len() - self.rest.len()], self.eat("-"))
+            let written = self.cursor.rest;
+            self.cursor.rest = written.trim_start_matches(FLAGS);
+            (&written[..written.len() - self.cursor.rest.len()], self.cursor.eat("-"))
         };
         let (set, has_minus) = letters();
         let (cleared, has_second_minus) = if has_minus { letters() } else { ("", false) };
         let is_valid = !has_second_minus && has_minus != cleared.is_empty();
-        let end = self.next().filter(|end| is_valid && matches!(end, ':' | ')'));
-        let end = end.ok_or_else(|| self.mistake("the flags are `i`, `m`, `s` and `U`"))?;
+        let end = self.cursor.next().filter(|end| is_valid && matches!(end, ':' | ')'));
+        let end = end.ok_or_else(|| self.cursor.mistake("the flags are `i`, `m`, `s` and `U`"))?;
         let on: String =
             FLAGS.iter().filter(|&&flag| set.contains(flag) && !cleared.contains(flag)).collect();
         let off: String = FLAGS.iter().filter(|&&flag| cleared.contains(flag)).collect();
@@ -194,24 +177,24 @@ impl Translator<'_> {
     }
 
     fn class(&mut self) -> Result<(), Mistake> {
-        let opening = self.start;
-        self.next();
-        let negation = if self.eat("^") { "[^" } else { "[" };
+        let opening = self.cursor.start;
+        self.cursor.next();
+        let negation = if self.cursor.eat("^") { "[^" } else { "[" };
         self.output.push_str(negation);
         // A `]` that comes first is an ordinary character.
-        let first = self.offset();
-        while self.offset() == first || !self.eat("]") {
-            if self.rest.is_empty() {
-                return Err(invalid(opening..opening + 1, "unclosed `[`"));
+        let first = self.cursor.offset();
+        while self.cursor.offset() == first || !self.cursor.eat("]") {
+            if self.cursor.rest.is_empty() {
+                return Err(invalid(SYNTAX, opening..opening + 1, "unclosed `[`"));
             }
-            self.start = self.offset();
+            self.cursor.start = self.cursor.offset();
             let low = self.posix_class().unwrap_or_else(|| self.atom())?;
-            let is_range = matches!(self.rest.as_bytes(), [b'-', next, ..] if *next != b']');
+            let is_range = matches!(self.cursor.rest.as_bytes(), [b'-', next, ..] if *next != b']');
             if let (&Atom::Char(low), true) = (&low, is_range) {
-                self.next();
+                self.cursor.next();
                 let high = self.atom()?;
                 if !matches!(high, Atom::Char(high) if low <= high) {
-                    return Err(self.mistake("bad range in a class"));
+                    return Err(self.cursor.mistake("bad range in a class"));
                 }
                 [Atom::Char(low), Atom::Class("-".into()), high].into_iter().for_each(|atom| self.push(atom));
             } else {
@@ -223,30 +206,30 @@ impl Translator<'_> {
     }
 
     fn posix_class(&mut self) -> Option<Result<Atom, Mistake>> {
-        let inside = self.rest.strip_prefix("[:")?;
+        let inside = self.cursor.rest.strip_prefix("[:")?;
         let (name, rest) = inside.split_at(inside.find(|c: char| !c.is_ascii_alphabetic() && c != '^')?);
-        self.rest = rest.strip_prefix(":]")?;
+        self.cursor.rest = rest.strip_prefix(":]")?;
         let is_known = POSIX_CLASSES.split(' ').any(|known| known == name.strip_prefix('^').unwrap_or(name));
         Some(if is_known {
             Ok(Atom::Class(format!("[:{name}:]")))
         } else {
-            Err(self.mistake("unknown class"))
+            Err(self.cursor.mistake("unknown class"))
         })
     }
 
     fn atom(&mut self) -> Result<Atom, Mistake> {
-        match self.next() {
+        match self.cursor.next() {
             Some('\\') => self.escape(),
-            other => other.map(Atom::Char).ok_or_else(|| self.mistake("it ends too soon")),
+            other => other.map(Atom::Char).ok_or_else(|| self.cursor.mistake("it ends too soon")),
         }
     }
 
     fn escape(&mut self) -> Result<Atom, Mistake> {
-        let octal = self.rest.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
-        if octal > 1 || self.rest.starts_with('0') {
+        let octal = self.cursor.rest.bytes().take(3).take_while(|byte| matches!(byte, b'0'..=b'7')).count();
+        if octal > 1 || self.cursor.rest.starts_with('0') {
             return self.code(octal, 8);
         }
-        let c = self.next().ok_or_else(|| self.mistake("it ends in `\\`"))?;
+        let c = self.cursor.next().ok_or_else(|| self.cursor.mistake("it ends in `\\`"))?;
         let shorthand =
             |members: &str| Atom::Class(format!("[{}{members}]", if c.is_uppercase() { "^" } else { "" }));
         Ok(match c {
@@ -254,9 +237,9 @@ impl Translator<'_> {
             'w' | 'W' => shorthand("0-9A-Za-z_"),
             's' | 'S' => shorthand("\\t\\n\\f\\r "),
             'p' | 'P' => self.unicode_class(c == 'P')?,
-            'x' if self.eat("{") => {
-                let code = self.code(self.rest.find('}').unwrap_or(0), 16)?;
-                self.next();
+            'x' if self.cursor.eat("{") => {
+                let code = self.code(self.cursor.rest.find('}').unwrap_or(0), 16)?;
+                self.cursor.next();
                 code
             }
             'x' => self.code(2, 16)?,
@@ -266,33 +249,31 @@ impl Translator<'_> {
             'n' => Atom::Char('\n'),
             'r' => Atom::Char('\r'),
             'v' => Atom::Char('\x0B'),
-            '1'..='9' => return Err(self.mistake("back-references are not supported")),
+            '1'..='9' => return Err(self.cursor.mistake("back-references are not supported")),
             _ if c.is_ascii() && !c.is_ascii_alphanumeric() => Atom::Char(c),
-            _ => return Err(self.mistake(&format!("unknown escape `\\{c}`"))),
+            _ => return Err(self.cursor.mistake(&format!("unknown escape `\\{c}`"))),
         })
     }
 
     /// The character whose code is the next `length` digits.
     fn code(&mut self, length: usize, radix: u32) -> Result<Atom, Mistake> {
-        let digits = self.rest.get(..length).filter(|digits| digits.chars().all(|c| c.is_digit(radix)));
+        let digits =
+            self.cursor.rest.get(..length).filter(|digits| digits.chars().all(|c| c.is_digit(radix)));
         let c = digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, radix).ok()?));
-        let c = c.ok_or_else(|| self.mistake("bad character code"))?;
-        self.rest = &self.rest[length..];
+        let c = c.ok_or_else(|| self.cursor.mistake("bad character code"))?;
+        self.cursor.rest = &self.cursor.rest[length..];
         Ok(Atom::Char(c))
     }
 
     fn unicode_class(&mut self, is_negated: bool) -> Result<Atom, Mistake> {
-        let name = match self.rest.strip_prefix('{').and_then(|inside| inside.split_once('}')) {
-            Some((name, rest)) => {
-                self.rest = rest;
-                name.to_owned()
-            }
-            None => self.next().into_iter().collect(),
+        let name: String = match self.cursor.next() {
+            Some('{') => self.cursor.until('}').unwrap_or_default().into(),
+            letter => letter.into_iter().collect(),
         };
         let (name, is_negated) =
             name.strip_prefix('^').map_or((&*name, is_negated), |name| (name, !is_negated));
         if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphabetic() || c == '_') {
-            return Err(self.mistake("bad Unicode class"));
+            return Err(self.cursor.mistake("bad Unicode class"));
         }
         Ok(Atom::Class(format!("\\{}{{{name}}}", if is_negated { 'P' } else { 'p' })))
     }

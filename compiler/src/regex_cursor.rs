@@ -50,13 +50,17 @@ impl<'t> Cursor<'t> {
         Cursor { syntax, length: source.len(), rest: source, start: 0 }
     }
 
+    pub fn offset(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
     pub fn mistake(&self, reason: &str) -> Mistake {
-        invalid(self.syntax, self.start..self.length - self.rest.len(), reason)
+        invalid(self.syntax, self.start..self.offset(), reason)
     }
 
     /// Takes the first character of a construct.
     pub fn begin(&mut self) -> Option<char> {
-        self.start = self.length - self.rest.len();
+        self.start = self.offset();
         self.next()
     }
 
