@@ -8,7 +8,7 @@ mod checks;
 pub mod faults;
 #[path = "../../tests/backends/src/generate/mod.rs"]
 mod generate;
-#[cfg(feature = "generated")]
+#[cfg(test)]
 mod generated;
 mod job;
 mod json;
@@ -57,8 +57,6 @@ pub const TARGETS: &[Target] = &[
         seeds: || seeds::patterns("data_def"),
     },
     Target { name: "job", check: job::check, seeds: seeds::jobs },
-    #[cfg(feature = "generated")]
-    Target { name: "generated", check: generated::check, seeds: generated::seeds },
 ];
 
 /// Stands between a pattern and its document. UTF-8 never has it.

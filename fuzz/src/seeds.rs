@@ -9,7 +9,7 @@ use crate::cases::{self, Case};
 use crate::checks::soup::Soup;
 use crate::{DIVIDER, generate};
 
-const LONGEST: usize = 2048;
+pub const LONGEST: usize = 2048;
 
 fn cases(folder: &str) -> Vec<Case> {
     cases::in_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(folder))
