@@ -100,18 +100,15 @@ impl<'a> Machine<'a, '_> {
                 self.put(to, field);
             }
             Expr::Literal(literal) => self.literal(literal, to),
-            Expr::Narrow(value, omitted) => {
-                self.evaluate(value, to);
-                if omitted.as_ref().is_some_and(|omitted| is_among(Datum::held(&self.values[to.0]), omitted))
-                {
-                    self.put(to, Value::Null);
-                }
+            Expr::Narrow(..) => {
+                let value = self.part(expr);
+                self.put(to, value);
             }
             Expr::Empty(Type::List(_)) => _ = self.values[to.0].start_list(),
             Expr::Empty(Type::Option(_)) => overwrite(&mut self.values[to.0], || Value::Unset),
             Expr::Empty(ty) => self.put(to, Value::empty(ty, self.plan)),
             Expr::Record(record, values) => {
-                let fields = values.iter().map(|value| self.get(value)).collect();
+                let fields = self.fields(values);
                 overwrite(&mut self.values[to.0], || Value::Record(&self.plan[*record], fields));
             }
             Expr::Alternative(_, _, value) => self.evaluate(value, to),
@@ -133,6 +130,30 @@ impl<'a> Machine<'a, '_> {
             Expr::Nth(parts) => self.nth(&parts[0], &parts[1], to),
             Expr::For(each) => self.single(each, to),
             Expr::Call { .. } | Expr::Concat(_) => mistyped(),
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn fields(&mut self, values: &'a [Expr]) -> Box<[Value<'a>]> {
+        values.iter().map(|value| self.part(value)).collect()
+    }
+
+    /// The value of a field. All kinds of datum are held alike, so narrowing one only leaves some out.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn part(&mut self, value: &'a Expr) -> Value<'a> {
+        let Expr::Narrow(datum, omitted) = value else { return self.get(value) };
+        let var = match **datum {
+            Expr::Take(var) => var,
+            _ => {
+                self.evaluate(datum, self.spare);
+                self.spare
+            }
+        };
+        let slot = &mut self.values[var.0];
+        if omitted.as_ref().is_some_and(|omitted| is_among(Datum::held(slot), omitted)) {
+            Value::Null
+        } else {
+            Value::taken(slot)
         }
     }
 

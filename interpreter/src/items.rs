@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
-use scrapec_compiler::ir::{Expr, For, Purpose, Var};
+use scrapec_compiler::ir::{Expr, For, Function, Purpose, Var};
 use scrapec_runtime::{Node, Nodes, sequence};
 
 use crate::Machine;
@@ -111,6 +111,12 @@ impl<'a> Machine<'a, '_> {
                     self.put(to, node);
                     sink(self)
                 })
+            }
+            // The steps that a loop pays do not depend on its item, which can go straight to its place.
+            Purpose::Filter
+                if matches!(body, Expr::Call { function: Function::Spend, .. }) && to != self.spare =>
+            {
+                self.for_each(over, to, &mut |this| if this.holds(body) { sink(this) } else { Continue(()) })
             }
             Purpose::Filter => self.for_each(over, *item, &mut |this| {
                 if !this.holds(body) {

@@ -147,6 +147,10 @@ impl<'a> Machine<'a, '_> {
 
     #[inline(never)]
     fn push(&mut self, list: Var, value: &'a Expr) {
+        if let Expr::Record(record, values) = value {
+            let (record, fields) = (&self.plan[*record], self.fields(values));
+            return self.values[list.0].list().push(Value::Record(record, fields));
+        }
         let value = self.get(value);
         self.values[list.0].list().push(value);
     }

@@ -146,7 +146,7 @@ impl Writer<'_, '_> {
             return entry.int().map(|index| [index.into(), index.saturating_add(1).into()]);
         }
         // A link that is no index gives an empty range.
-        let index = self.linked(entry, Some(Function::ToIndex))?;
+        let index = self.linked(entry, entry.given("calc").map(|_| Function::ToIndex))?;
         let bound = |plus: i64, otherwise: i64| {
             Function::IndexBound.of([index.clone(), plus.into(), otherwise.into()])
         };

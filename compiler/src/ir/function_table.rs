@@ -161,6 +161,9 @@ macro_rules! with_functions {
                 Tail = walk::tail(Node) Page -> Datum;
                 InclusiveText = walk::inclusive_text(Node, Int, DatumRef, Bool) Page -> Datum;
                 Property = walk::property(Node, Str) Page -> Option<Datum>;
+                HasProperty = walk::has_property(Node, Str, DatumRef) Page -> Bool;
+                FinishedValue = walk::finished_value(Node) Page -> Datum;
+                FinishedProperty = walk::finished_property(Node, Str) Page -> Datum;
                 ReplaceAll = Backtracking::replace(Backtracking, Text, Str) Nothing -> Result<Text>;
                 EscapeGroups = datum::escape_groups(Text, Backtracking) Nothing -> Result<Text>;
 
@@ -294,6 +297,7 @@ macro_rules! with_functions {
                 MembersMatching = json::members_matching(Json, Str) Nothing -> Json;
 
                 ChildrenBetween = walk::children(Node, Int, Int, Bool) Page -> Node;
+                ChildrenNamed = walk::children_named(Node, TagName, Int, Int, Bool) Page -> Node;
                 ChildrenKeyed = walk::children_keyed(Node, DatumRef, Int, Int, Bool) Page -> Node;
                 ChildrenHaving = walk::children_having(Node, Str, DatumRef, Int, Int, Bool) Page -> Node;
 

@@ -6,6 +6,7 @@ mod literals;
 mod metering;
 mod needs;
 mod shortcuts;
+mod walks;
 
 use crate::Plan;
 
@@ -19,5 +20,6 @@ pub(crate) fn run(plan: &mut Plan) {
     literals::run(plan);
     shortcuts::run(plan);
     needs::move_last_uses(plan);
+    walks::run(plan);
     metering::run(plan);
 }

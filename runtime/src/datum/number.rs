@@ -1,9 +1,9 @@
 //! Reading values as numbers, and integer arithmetic on them.
 
+use super::Datum;
 use super::convert::or_unchanged;
-use super::{Datum, trimmed};
 use crate::Context;
-use crate::filter::int_of_float;
+use crate::filter::{int_of_float, trimmed};
 
 impl Datum<'_> {
     /// Text must be a whole number, a float is cut towards zero, and a boolean is 1 or 0.

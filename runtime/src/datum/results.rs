@@ -80,10 +80,13 @@ pub fn under_name<'a>(name: Datum<'a>, results: impl IntoIterator<Item = Datum<'
     if name.is_null() { results } else { vec![Datum::Object(vec![(text_of(name), Datum::List(results))])] }
 }
 
-/// An integer plus `amount`, or `otherwise` for any other value.
+/// The [index](super::to_index) that a value is plus `amount`, or `otherwise` if it is none.
 #[inline]
 pub fn index_bound(index: &Datum<'_>, amount: i64, otherwise: i64) -> i64 {
-    index.as_i64().map_or(otherwise, |index| index.saturating_add(amount))
+    index
+        .as_i64()
+        .or_else(|| super::to_index(index).as_i64())
+        .map_or(otherwise, |index| index.saturating_add(amount))
 }
 
 /// Whether `index` is in `from..to`.

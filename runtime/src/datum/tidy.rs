@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memchr2};
 
 use super::Datum;
 use crate::decode::decode_first;
-use crate::filter::trim;
+use crate::filter::{all_bytes, trim, trimmed};
 use crate::{Backtracking, Error, Text, TextKind};
 
 /// [`finish_text`] for text. Any other value stays, and so does the text in a list.
@@ -27,32 +27,6 @@ pub fn finish_text(text: Text<'_>) -> Text<'_> {
 /// False for text with a control character, a `&`, or a character from U+0080 to U+00BF.
 pub(crate) fn is_plain(text: &str) -> bool {
     all_bytes(text, |byte| (byte >= b' ') & (byte != b'&') & (byte != 0xC2))
-}
-
-/// A test without branches becomes one vector test for a few bytes, where memchr's setup would be most of the time.
-#[inline(always)]
-pub(crate) fn all_bytes(text: &str, test: impl Fn(u8) -> bool + Copy) -> bool {
-    #[inline(always)]
-    fn in_chunks<const N: usize>(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<bool> {
-        let passes = |chunk: &[u8; N]| chunk.iter().fold(true, |all, &byte| all & test(byte));
-        Some(passes(bytes.last_chunk()?) && bytes.as_chunks().0.iter().all(passes))
-    }
-    let bytes = text.as_bytes();
-    in_chunks::<16>(bytes, test)
-        .or_else(|| in_chunks::<8>(bytes, test))
-        .unwrap_or_else(|| text.bytes().all(test))
-}
-
-/// [`str::trim`], without a call for text that has visible ASCII at both ends.
-#[inline(always)]
-pub(crate) fn trimmed(text: &str) -> &str {
-    let is_visible = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
-    if is_visible(text.as_bytes().first()) && is_visible(text.as_bytes().last()) { text } else { text.trim() }
-}
-
-#[inline(always)]
-pub(crate) fn trim_text(text: Text<'_>) -> Text<'_> {
-    if let Cow::Borrowed(text) = text { Cow::Borrowed(trimmed(text)) } else { trim(text) }
 }
 
 /// Unlike [`crate::decode`], this leaves NULs alone, as they may come from JSON.

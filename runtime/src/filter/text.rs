@@ -22,9 +22,34 @@ pub(crate) fn part_of<'a>(text: Text<'a>, part: impl FnOnce(&str) -> &str) -> Te
 }
 
 /// Without Unicode white space at either end.
-#[inline]
+#[inline(always)]
 pub fn trim(text: Text<'_>) -> Text<'_> {
-    part_of(text, str::trim)
+    match text {
+        Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
+        owned => part_of(owned, trimmed),
+    }
+}
+
+/// Whether each byte passes. A `test` without branches becomes a vector test, which on short text is done
+/// before memchr has started.
+#[inline(always)]
+pub(crate) fn all_bytes(text: &str, test: impl Fn(u8) -> bool + Copy) -> bool {
+    #[inline(always)]
+    fn in_chunks<const N: usize>(bytes: &[u8], test: impl Fn(u8) -> bool) -> Option<bool> {
+        let passes = |chunk: &[u8; N]| chunk.iter().fold(true, |all, &byte| all & test(byte));
+        Some(passes(bytes.last_chunk()?) && bytes.as_chunks().0.iter().all(passes))
+    }
+    let bytes = text.as_bytes();
+    in_chunks::<16>(bytes, test)
+        .or_else(|| in_chunks::<8>(bytes, test))
+        .unwrap_or_else(|| text.bytes().all(test))
+}
+
+/// [`str::trim`], without a call for text that has visible ASCII at both ends.
+#[inline(always)]
+pub(crate) fn trimmed(text: &str) -> &str {
+    let is_visible = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    if is_visible(text.as_bytes().first()) && is_visible(text.as_bytes().last()) { text } else { text.trim() }
 }
 
 /// Without spaces, tabs and line breaks at either end, and with each run of them made one space.
@@ -70,7 +95,10 @@ pub fn join<'a>(parts: impl IntoIterator<Item = Text<'a>>, separator: &str) -> T
         if text.is_empty() && separator.is_empty() {
             text = part;
         } else if (!part.is_empty() || !separator.is_empty()) && steps::take_text(separator.len()) {
-            text.to_mut().extend([separator, &part]);
+            match &mut text {
+                Cow::Borrowed(first) => text = Cow::Owned([*first, separator, &part].concat()),
+                Cow::Owned(joined) => joined.extend([separator, &part]),
+            }
         }
     }
     text

@@ -58,7 +58,7 @@ pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Er
     let text = json::string(value);
     let is_plain = || {
         !text.starts_with(' ')
-            && crate::datum::all_bytes(&text, |byte| (byte >= b' ') & (byte != b'<') & (byte != b'&'))
+            && crate::filter::all_bytes(&text, |byte| (byte >= b' ') & (byte != b'<') & (byte != b'&'))
     };
     if json::is_string(value) && !is_plain() { without_markup(text, context) } else { Ok(text) }
 }

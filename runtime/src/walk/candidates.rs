@@ -77,12 +77,6 @@ pub fn children_having<'p, 'a>(
     Candidates::by(parent, By::Property(name), &fingerprint, positions(from, to), backwards, page)
 }
 
-/// The child at `index`. A negative index has none.
-#[inline]
-pub fn child(parent: Node, index: i64, page: &Page<'_>) -> Option<Node> {
-    children(parent, index, index.saturating_add(1), false, page).next()
-}
-
 /// The last child with this key.
 #[inline(always)]
 pub fn member(parent: Node, key: &Datum<'_>, page: &Page<'_>) -> Option<Node> {
@@ -163,11 +157,9 @@ impl<'p, 'a> Candidates<'p, 'a> {
             return Candidates::listed(wanted.unwrap_or_default(), backwards, page);
         }
         let (mut siblings, mut count) = (Children::of(parent, page), positions.len());
-        if let Some(previous) = positions.start.checked_sub(1) {
-            siblings.nth(previous);
-        }
+        siblings.pass(positions.start);
         if backwards {
-            count = siblings.clone().take(count).count();
+            count = { siblings }.pass(count);
         }
         Candidates { siblings, count, listed: &[], backwards }
     }
@@ -201,8 +193,13 @@ impl Iterator for Candidates<'_, '_> {
                 .copied();
         };
         self.count = count;
-        // Backwards, there are at most `NARROW` to count past.
-        if self.backwards { self.siblings.clone().nth(count) } else { self.siblings.next() }
+        if !self.backwards {
+            return self.siblings.next();
+        }
+        // There are at most `NARROW` to count past.
+        let mut siblings = self.siblings;
+        siblings.pass(count);
+        siblings.next()
     }
 }
 
@@ -214,8 +211,10 @@ impl Iterator for Named<'_, '_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Node> {
         loop {
-            let child = self.0.next()?;
-            if dom::has_name(child, self.1, self.0.siblings.page) {
+            let (child, wanted, page) = (self.0.next()?, self.1, self.0.siblings.page);
+            if page.tape[child.entry].name == wanted.name
+                && (wanted.name.is_known() || dom::has_name(child, wanted, page))
+            {
                 return Some(child);
             }
         }

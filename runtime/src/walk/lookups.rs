@@ -74,7 +74,7 @@ pub(super) fn may_be_wide(parent: Node, page: &Page<'_>) -> bool {
 /// What is remembered of a node, if it has more than [`NARROW`] children.
 #[inline]
 fn wide<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p Parent> {
-    let is_wide = || Children::of(parent, page).nth(NARROW).is_some();
+    let is_wide = || Children::of(parent, page).pass(NARROW + 1) > NARROW;
     let lookups = page.lookups.get().or_else(|| {
         let count = last_entry(root(page), page) as usize / NARROW + 1;
         let new = || Box::new(Lookups { parents: (0..count).map(|_| Chain(OnceCell::new())).collect() });

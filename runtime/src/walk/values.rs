@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::candidates::member_named;
 use super::relatives::Children;
 use super::{has_key, items, root};
-use crate::datum::{finish, finish_text, is_plain, same, tidy, trim_text, trimmed};
+use crate::datum::{finish, finish_text, is_plain, same, tidy};
+use crate::filter::{trim, trimmed};
 use crate::tape::EntryKind;
 use crate::{Datum, Node, Page, Text, dom};
 
@@ -97,7 +98,7 @@ pub fn inclusive_text<'a>(
 pub fn property<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Datum<'a>> {
     match &page.json {
         Some(tokens) => member_named(node, name, tokens, page).map(|member| tokens.value(member, page)),
-        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trim_text(value))),
+        None => dom::attribute_value(node, name, page).map(|value| Datum::Text(trim(value))),
     }
 }
 
@@ -108,8 +109,10 @@ pub fn finished_property<'a>(node: Node, name: &str, page: &Page<'a>) -> Datum<'
         Some(tokens) => {
             member_named(node, name, tokens, page).map_or(Datum::Null, |member| finished_value(member, page))
         }
-        None => dom::attribute_value(node, name, page)
-            .map_or(Datum::Null, |value| Datum::Text(finish_text(value))),
+        None => match dom::attribute_value(node, name, page) {
+            Some(value) => Datum::Text(finish_text(value)),
+            None => Datum::Null,
+        },
     }
 }
 

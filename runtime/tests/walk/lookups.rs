@@ -37,7 +37,7 @@ fn assert_lookups_agree(page: &Page<'_>, keys: &[Datum<'_>], values: &[(Datum<'_
         let having = walk::children_having(parent, "v", value, from, to, backwards, page);
         assert!(having.filter(is_having).eq(expected().filter(is_having)));
         assert_eq!(walk::member(parent, key, page), all.iter().copied().rfind(is_keyed));
-        let child = walk::child(parent, from, page);
+        let child = crate::child(parent, from, page);
         assert_eq!(child, usize::try_from(from).ok().and_then(|index| all.get(index).copied()));
         assert!(child.is_none_or(|child| walk::index(child, page) == from));
     }

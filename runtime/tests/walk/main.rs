@@ -22,6 +22,10 @@ fn texts<'a>(items: &[&'a str]) -> Datum<'a> {
     Datum::List(items.iter().copied().map(text).collect())
 }
 
+fn child(parent: Node, index: i64, page: &Page<'_>) -> Option<Node> {
+    walk::children(parent, index, index.saturating_add(1), false, page).next()
+}
+
 fn at(indexes: &[i64], page: &Page<'_>) -> Node {
-    indexes.iter().fold(walk::root(page), |node, &index| walk::child(node, index, page).unwrap())
+    indexes.iter().fold(walk::root(page), |node, &index| child(node, index, page).unwrap())
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Tokens, words};
-use crate::datum::trimmed;
+use crate::filter::trimmed;
 use crate::json::masks::CURLY_BIT;
 use crate::json::skip::quoted;
 use crate::simd::{Block, Lanes, first_where, with_lanes};
