@@ -59,6 +59,7 @@ patterns! {
     SkusQuery = "../patterns/skus.gq",
     StepsQuery = "../patterns/steps.gq",
     StripesQuery = "../patterns/stripes.gq",
+    TitleQuery = "../patterns/title.gq",
     TrackersQuery = "../patterns/trackers.gq",
     WeightsQuery = "../patterns/weights.gq",
     YearsQuery = "../patterns/years.gq",

@@ -106,9 +106,9 @@ impl<'a> IntoValue<'a> for Datum<'a> {
     fn store(self, slot: &mut Value<'a>) {
         overwrite(slot, || Value::Datum(Datum::Null));
         let place = held!(slot, Datum);
-        let old = match &self {
-            &Datum::Int(number) => mem::replace(place, Datum::Int(number)),
-            &Datum::Text(Text::Borrowed(text)) => mem::replace(place, Datum::Text(Text::Borrowed(text))),
+        let old = match self {
+            Datum::Int(number) => mem::replace(place, Datum::Int(number)),
+            Datum::Text(Text::Borrowed(text)) => mem::replace(place, Datum::Text(Text::Borrowed(text))),
             _ => return mem::forget(mem::replace(place, self)),
         };
         // Neither owns anything.

@@ -85,6 +85,7 @@ fn graphquery(stem: &str) -> Option<(Vec<Input>, Query)> {
     let refined = |inputs, list: List, refine| (inputs, Query::new([list.refined(refine)]));
     Some(match stem {
         "links" => on([vec![Input::Corpus], TABLE.sized(ALL_SIZES)].concat(), "a[href]", &[HREF, TEXT]),
+        "title" => (vec![Input::Corpus], Query::new([List::first("title", TRIMMED)])),
         "article" => (vec![Input::Corpus], article()),
         "headings" => real("h2[id], h3[id]", &[Field::attribute("id"), TRIMMED]),
         "rare" => real("blockquote.instagram-media a", &[HREF]),
