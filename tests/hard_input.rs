@@ -56,6 +56,14 @@ fn what_is_never_closed_hides_the_rest() {
 }
 
 #[test]
+fn a_page_that_ends_in_open_tables_streams_to_its_end() {
+    scrape! { struct Cells = graphquery r#"a `css("td > b")` [ b `text()` ]"#; }
+    let page =
+        format!("<html><body>{}<b>x</b><td><b>y</b></body></HTML>\n", "<table><tr><td>".repeat(MANY / 10));
+    assert_eq!(Vec::from_iter(Cells::records().read(page.as_bytes())), [Ok("x".into()), Ok("y".into())]);
+}
+
+#[test]
 fn a_pattern_past_the_limits_is_refused() {
     let mixed = format!("{}{}", "{* <a><b><i>".repeat(60), "*}".repeat(60));
     let long_name = format!("{{{{ {}z }}}}", "a.".repeat(50_000));

@@ -10,7 +10,7 @@ use crate::ir::{Expr, Function, Literal, Parameter, Plan, Purpose, Step, Type, V
 /// A plan of up to this many expressions has a weight of 1.
 const EXPRS_PER_WEIGHT: usize = 32;
 /// The steps for an item that is only looked at.
-const VISIT: i64 = 2;
+const VISIT: i64 = 4;
 /// The steps for an item that is kept, and for each of its fields. They stand for its memory.
 const ITEM: i64 = 24;
 const FIELD: i64 = 16;

@@ -20,6 +20,7 @@ const PASSES_BEFORE_TABLE: usize = 8;
 const MOST_QUESTIONS: usize = 32;
 
 #[derive(PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a page keeps few, and a box could not borrow")]
 pub(crate) enum Question<'q> {
     NextText,
     NextReadable,

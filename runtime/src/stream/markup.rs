@@ -202,7 +202,11 @@ impl Cutter for MarkupCutter<'_> {
     }
 
     fn cut_off(&self, text: &str) -> Option<StreamError> {
-        if self.watch.tangles.has_ended {
+        // A table that is left open ignores these tags, but they still show that the page is complete.
+        let last = text.trim_ascii_end().as_bytes().last_chunk::<7>().filter(|_| !self.watch.is_xml);
+        let has_end_tag = last
+            .is_some_and(|last| [b"</html>", b"</body>"].iter().any(|tag| last.eq_ignore_ascii_case(*tag)));
+        if self.watch.tangles.has_ended || has_end_tag {
             return None;
         }
         // A fragment of HTML may leave any element open, unless records were handed over in hope of more.
