@@ -162,7 +162,10 @@ impl Builder<'_> {
     fn amend(&mut self, depth: usize, tag: Token) {
         if !self.stack.current().has(IN_TEMPLATE) && tag.attributes(self.source.as_bytes()).next().is_some() {
             self.writer.amend(self.stack[depth].entry, tag);
-            self.stop = Stop::NEVER;
+            // It makes an element wanted that ends only with the page.
+            if self.has_sign(tag.start..tag.end) {
+                self.stop = Stop::NEVER;
+            }
             if let Some(tangles) = &mut self.tangles {
                 tangles.is_amended = true;
             }

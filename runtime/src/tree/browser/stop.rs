@@ -1,5 +1,7 @@
 //! Ends a tree early, once the elements that a pattern can want are complete and nothing can move them.
 
+use std::ops::Range;
+
 use super::Builder;
 use super::context::Mode;
 use super::traits::{FORMATTING, MARKER, Traits};
@@ -70,11 +72,12 @@ impl Builder<'_> {
     /// Whether an open element may be wanted, or lets later markup move, copy or precede what is in it.
     fn is_unsettled(&self, depth: usize) -> bool {
         let (open, entry) = (&self.stack[depth], &self.writer.tape[self.stack[depth].entry]);
-        let has = |signs: &[Sign]| {
-            sign::any_in(signs, self.source, entry.start as usize..entry.end as usize, self.instructions)
-        };
         Traits::of(open.name).is(FORMATTING | MARKER)
             || matches!(open.name, Name::TABLE | Name::SELECT)
-            || self.stop.signs.into_iter().any(has)
+            || self.has_sign(entry.start as usize..entry.end as usize)
+    }
+
+    pub(super) fn has_sign(&self, tag: Range<usize>) -> bool {
+        self.stop.signs.iter().any(|signs| sign::any_in(signs, self.source, tag.clone(), self.instructions))
     }
 }
