@@ -1,9 +1,10 @@
 //! Finds how much of some unfinished JSON is ready for a matcher, and what must be remembered of it.
 
 use super::skip::{Quoted, value_end};
+use super::strict::ends_word;
 use super::walk::Walk;
 use crate::Instructions;
-use crate::simd::with_lanes;
+use crate::simd::{Lanes, with_lanes};
 use crate::stream::{JsonRead, JsonStep};
 
 /// An unfinished value that nothing reads is dropped piece by piece down to this depth.
@@ -38,6 +39,7 @@ impl Survey {
         start: usize,
         known: usize,
         reads: &[Read<'_>],
+        is_strict: bool,
         instructions: Instructions,
     ) {
         let (mut closers, mut skeleton) =
@@ -45,7 +47,7 @@ impl Survey {
         closers.clear();
         skeleton.clear();
         *self = Survey { closers, skeleton, is_settled: true, ..Survey::default() };
-        let end = Surveyor { text, known, instructions, survey: self }.container(start, reads, 0);
+        let end = Surveyor { text, known, is_strict, instructions, survey: self }.container(start, reads, 0);
         self.cut = end.unwrap_or(self.cut);
     }
 }
@@ -53,6 +55,7 @@ impl Survey {
 struct Surveyor<'s> {
     text: &'s str,
     known: usize,
+    is_strict: bool,
     instructions: Instructions,
     survey: &'s mut Survey,
 }
@@ -102,7 +105,7 @@ impl Surveyor<'_> {
         let (mut walk, mut cut, mut passed) = (level.walk, level.cut, 0);
         let unfinished = with_lanes!(self.instructions, lanes => loop {
             let Some(start) = walk.next_element(lanes, bytes) else { break None };
-            let Some(end) = value_end(lanes, bytes, start).filter(|&end| is_final(bytes, start, end)) else {
+            let Some(end) = final_end(lanes, bytes, start, self.is_strict) else {
                 break Some(start);
             };
             walk.resume_at(end);
@@ -212,13 +215,16 @@ impl Surveyor<'_> {
 
     fn end_of(&self, start: usize) -> Option<usize> {
         let bytes = self.text.as_bytes();
-        with_lanes!(self.instructions, lanes => value_end(lanes, bytes, start))
-            .filter(|&end| is_final(bytes, start, end))
+        with_lanes!(self.instructions, lanes => final_end(lanes, bytes, start, self.is_strict))
     }
 }
 
-/// A word that ends with the text may go on.
+/// The end of a value, unless more of it may come. To the strict reader `12%` is one word, and not a number.
 #[inline(always)]
-fn is_final(bytes: &[u8], start: usize, end: usize) -> bool {
-    end < bytes.len() || matches!(bytes[start], b'"' | b'{' | b'[')
+fn final_end(lanes: impl Lanes, bytes: &[u8], start: usize, is_strict: bool) -> Option<usize> {
+    let end = value_end(lanes, bytes, start)?;
+    if matches!(bytes[start], b'"' | b'{' | b'[') {
+        return Some(end);
+    }
+    bytes[end..].iter().position(|&byte| !is_strict || ends_word(byte)).map(|more| end + more)
 }

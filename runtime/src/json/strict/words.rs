@@ -6,7 +6,7 @@ use crate::json::skip::word_end;
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
 
 #[inline(always)]
-fn ends_word(byte: u8) -> bool {
+pub(in crate::json) fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b':' | b'[' | b']' | b'{' | b'}' | b'"')
 }
 
