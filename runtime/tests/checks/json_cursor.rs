@@ -63,10 +63,8 @@ fn container(text: &str) -> &str {
 
 fn everything(text: &str, context: &Context) -> Vec<String> {
     let root = json::read(text.into(), context);
-    let typed = json::typed_object(text.into(), "a", context);
     let made = [json::reverse, json::flatten, json::keys, json::values, json::length].map(|make| make(&root));
-    let values =
-        json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1), typed]);
+    let values = json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1)]);
     let keys = json::members(&root).map(|(key, _)| key);
     values.map(|value| string(&value)).chain(keys).map(String::from).collect()
 }
@@ -75,11 +73,15 @@ fn everything(text: &str, context: &Context) -> Vec<String> {
 pub fn check_any(text: &str) {
     let is_container = text.starts_with(['[', '{']);
     let value = if is_container { container(text) } else { text };
-    let expected = everything(value, &Context::new().instructions(Instructions::PORTABLE));
+    let portable = Context::new().instructions(Instructions::PORTABLE);
+    let expected = everything(value, &portable);
+    // This one does read on, as a script may hold one object after another.
+    let typed = |context: &Context| string(&json::typed_object(text.into(), "a", context));
     for context in contexts() {
         let root = json::read(text.into(), &context);
         assert!(!is_container || string(&root) == value, "{text:?}");
         assert_eq!(everything(text, &context), expected, "{text:?}");
+        assert_eq!(typed(&context), typed(&portable), "{text:?}");
         assert_eq!(json::items(&json::reverse(&root)).count(), json::items(&root).count(), "{text:?}");
     }
 }

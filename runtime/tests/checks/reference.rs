@@ -88,6 +88,10 @@ pub const DEPARTURES: &[[&str; 3]] = &[
     [r"<template.*<thead.*<(col|caption|tbody|thead|/table)", "<body><template><thead><col>", "<col/>"],
     // It takes `</>` for a token, and so keeps the line end after it.
     [r"<(pre|listing)[^>]*></>", "<pre></>\nx", "<pre>x</pre>"],
+    // It does not count `search` as special.
+    [r"<search\b", "<span><search>x</span>y", "<search>xy</search>"],
+    // It still counts `isindex` as special.
+    [r"<isindex\b", "<span><isindex>x</span>y", "<isindex>x</isindex>"],
     // It does not end table text at a doctype.
     [r"<(table|template).*<!DOCTYPE", "<table>x<!DOCTYPE html> ", "<table> </table>"],
 ];
