@@ -97,6 +97,7 @@ fn selectors_and_paths_on_siblings() {
         ("//i[count(preceding-sibling::i) = 300000][count(following::*) = 1]", "last"),
         ("//i/following-sibling::i[last()]", "last"),
         ("//i/preceding::h1[1]", "first"),
+        ("//i[count(../i) = 300001][../i[last()]/@id = 'last']", "last"),
     ];
     assert_last_ids(&page, "xpath", &paths);
     let names: String = (0..MANY / 3).map(|index| format!("<n{index} id={index}></n{index}>")).collect();
@@ -136,8 +137,16 @@ fn tables_give_the_answers_of_walks() {
         );
     }
     let for_each = |path: &str| run(&format!(r#"a `xpath("//*")` [ b `xpath("{path}")` ]"#), &page);
-    for axis in ["ancestor", "descendant", "preceding", "following", "preceding-sibling", "following-sibling"]
-    {
+    for axis in [
+        "ancestor",
+        "child",
+        "parent::*/child",
+        "descendant",
+        "preceding",
+        "following",
+        "preceding-sibling",
+        "following-sibling",
+    ] {
         for form in
             ["count(_)", "string(_[1]/@id)", "string(_[last()]/@id)", "string((_)[1]/@id)", "boolean(_)"]
         {

@@ -82,6 +82,20 @@ fn a_wide_selector_from_the_page_pays_for_its_width() {
 }
 
 #[test]
+fn a_template_that_multiplies_its_text_takes_steps() {
+    let query = format!(r#"a `css("p");text(){}`"#, r#";template("{$}{$}{$}{$}")"#.repeat(15));
+    let pattern = Pattern::parse(&query, Language::GraphQuery).unwrap();
+    assert_eq!(pattern.extract_with("<p>aaaaaaaa", &mut strict()), Err(Error::TooManySteps));
+}
+
+#[test]
+fn compiling_a_regex_from_the_page_takes_steps() {
+    let pattern = Pattern::parse(r#"a `css("p")` [{ r `text()` b `regex("{$r}")` }]"#, Language::GraphQuery);
+    let page = String::from_iter((0..2000).map(|number| format!(r"<p>\p{{Ogham}}{{100}}{number}")));
+    assert_eq!(pattern.unwrap().extract_with(&page, &mut strict()), Err(Error::TooManySteps));
+}
+
+#[test]
 fn backtracking_takes_steps() {
     let pattern = r#"{"data": {"key-path": [{"tag": "p", "sub": ["^(a|aa)+\\1(?=b)", ""]}]}}"#;
     let pattern = Pattern::parse(pattern, Language::DataDef).unwrap();

@@ -120,5 +120,18 @@ pub fn json_path<'a>(path: &str, value: &Json<'a>) -> Json<'a> {
 
 /// A regex in Go's syntax.
 pub fn regex(source: &str) -> Regex {
-    if steps::have_run_out() { Regex::default() } else { cached(&REGEXES, source, argument::regex) }
+    if steps::have_run_out() {
+        return Regex::default();
+    }
+    cached(&REGEXES, source, |source| {
+        steps::spend(steps_to_compile(source));
+        argument::regex(source)
+    })
+}
+
+/// The engine copies what a count repeats, and a Unicode class is large.
+fn steps_to_compile(source: &str) -> i64 {
+    let counts = source.split(['{', ',', '}']).filter_map(|count| count.parse::<u16>().ok());
+    let has_class = source.contains(r"\p") || source.contains(r"\P");
+    counts.map(i64::from).sum::<i64>() * if has_class { 10_000 } else { 10 }
 }

@@ -62,6 +62,14 @@ impl Subject {
     }
 
     fn examine(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
+        /// A plan that no pass has touched reads a page more often.
+        const WEIGHT: usize = 8;
+        scrapec::runtime::steps::metered(text.into(), WEIGHT, context, |context| {
+            self.trace(text, depth, context)
+        })
+    }
+
+    fn trace(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
         let plan = &self.written.plan;
         let mut tracer = Tracer {
             subject: self,

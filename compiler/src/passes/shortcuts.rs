@@ -100,6 +100,16 @@ fn about_relatives(expr: &Expr, plan: &Plan) -> Option<Expr> {
         Expr::Call { function: Function::InDocumentOrder, arguments, .. } => (&arguments[0], true),
         _ => (items, false),
     };
+    if let (Function::CountNamed, Expr::For(each)) = (function, items)
+        && matches!(
+            (each.purpose, &each.over),
+            (Purpose::FlatMap, Expr::Call { function: Function::Parent, .. })
+        )
+    {
+        let count = about_relatives(&Function::Count.of([each.body.clone()]), plan)?;
+        let counts = each.over.clone().each(Purpose::Map, each.item, count);
+        return Some(Expr::choose(each.over.clone().exists(), counts.nth(0).or_default(), 0.0.into()));
+    }
     let (walk, name) = match items {
         Expr::For(each) if matches!(each.purpose, Purpose::Filter) => {
             (&each.over, Some(name_tested(&each.body, each.item)?))
@@ -110,6 +120,10 @@ fn about_relatives(expr: &Expr, plan: &Plan) -> Option<Expr> {
     let (axis, name, is_reversed) = match walk {
         Function::ElementsInside => (Axis::Descendants, name.unwrap_or("*"), false),
         Function::LaterElements => (Axis::LaterSiblings, name.unwrap_or("*"), false),
+        // The first child of a name is seldom far.
+        Function::ChildElements if function != Function::NearestNamed => {
+            (Axis::Children, name.unwrap_or("*"), false)
+        }
         Function::Following => (Axis::Following, name?, false),
         Function::Ancestors => (Axis::Ancestors, name?, true),
         Function::PrecedingSiblings => (Axis::EarlierSiblings, name?, true),

@@ -94,7 +94,9 @@ pub fn join<'a>(parts: impl IntoIterator<Item = Text<'a>>, separator: &str) -> T
     for part in parts {
         if text.is_empty() && separator.is_empty() {
             text = part;
-        } else if (!part.is_empty() || !separator.is_empty()) && steps::take_text(separator.len()) {
+        } else if (!part.is_empty() || !separator.is_empty())
+            && steps::take_text(separator.len() + part.len())
+        {
             match &mut text {
                 Cow::Borrowed(first) => text = Cow::Owned([*first, separator, &part].concat()),
                 Cow::Owned(joined) => joined.extend([separator, &part]),

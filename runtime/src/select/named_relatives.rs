@@ -2,7 +2,7 @@
 //! walking the axis again from each of many nodes.
 
 use super::shortcuts::{self, LONG, Question, Table};
-use super::{elements_inside, is_element, later_siblings};
+use super::{child_elements, elements_inside, is_element, later_siblings};
 use crate::search::TagName;
 use crate::tape::EntryKind;
 use crate::{Node, Page, dom, steps};
@@ -22,12 +22,15 @@ pub enum Axis {
     Preceding,
     /// All that starts after.
     Following,
+    /// The elements directly inside.
+    Children,
 }
 
 impl Axis {
     fn numbered(number: i64) -> Axis {
         use Axis::*;
-        [Ancestors, Descendants, EarlierSiblings, LaterSiblings, Preceding, Following][number as usize]
+        [Ancestors, Descendants, EarlierSiblings, LaterSiblings, Preceding, Following, Children]
+            [number as usize]
     }
 }
 
@@ -88,6 +91,7 @@ fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) 
         Axis::LaterSiblings => &mut later_siblings(node, page),
         Axis::Preceding => &mut dom::preceding(node, page),
         Axis::Following => &mut dom::following(node, page),
+        Axis::Children => &mut child_elements(node, page),
     };
     let mut found = Found::default();
     for other in walk {
@@ -127,9 +131,11 @@ fn build(axis: Axis, name: Option<TagName<'_>>, page: &Page<'_>) -> Table {
             elements
                 .for_each(|node| found[node.entry as usize] = found[dom::content_end(node, page) as usize]);
         }
-        Axis::Descendants => {
+        Axis::Descendants | Axis::Children => {
             for (node, parent) in elements.rev().filter_map(|node| Some((node, dom::parent(node, page)?))) {
-                let inside = own(node).then(found[node.entry as usize]);
+                let below =
+                    if axis == Axis::Children { Found::default() } else { found[node.entry as usize] };
+                let inside = own(node).then(below);
                 found[parent.entry as usize] = inside.then(found[parent.entry as usize]);
             }
         }
