@@ -36,10 +36,13 @@ impl Plans {
     pub fn interpret(&self, input: Input<'_>, context: &Context) -> Outcome {
         let found = interpret(&self.plan, input, context);
         let mut expected = interpret(&self.plain, input, context);
-        // A value that is not part of the result need not be converted.
-        expected
-            .1
-            .retain(|warning| !matches!(warning, Warning::NotConverted { .. }) || found.1.contains(warning));
+        // A value is converted less often, or never, if the result does not need it.
+        let is_of_value = |warning: &Warning| matches!(warning, Warning::NotConverted { .. });
+        let others =
+            |outcome: &Outcome| Vec::from_iter(outcome.1.iter().filter(|one| !is_of_value(one)).cloned());
+        if others(&found) == others(&expected) && found.1.iter().all(|one| expected.1.contains(one)) {
+            expected.1.clone_from(&found.1);
+        }
         let about = || format!("with and without the passes: {}\non {:?}", self.text, input.decode());
         // Work that is skipped cannot run into a limit.
         if !matches!(expected.0, Err(Error::TooTangled | Error::Backtracking(_))) {
