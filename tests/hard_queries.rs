@@ -109,6 +109,13 @@ fn selectors_and_paths_on_siblings() {
 }
 
 #[test]
+fn each_row_of_a_long_table_reads_the_headings_around_it() {
+    let page = format!("<h1>Stock</h1><table><tr><th>Tree<th>Price{}", "<tr><td>a<td>b".repeat(20_000));
+    let query = r#"rows `xpath("//tr")` [{ title `xpath("ancestor::body//h1")` head `xpath("ancestor::table//th[1]")` }]"#;
+    assert_eq!(run(query, &page)[20_000], serde_json::json!({"title": "Stock", "head": "Tree"}));
+}
+
+#[test]
 fn many_attributes_above_many_children() {
     let page = format!("<div {}class=x>{}<p id=last>", "a ".repeat(MANY), "<p>".repeat(MANY / 10));
     assert_last_ids(&page, "css", &[(".x > p", "last"), ("[z] > p", "")]);

@@ -117,10 +117,8 @@ fn examples(arguments: &[&str]) -> String {
 }
 
 fn main() -> ExitCode {
-    let CommandLine { command, limits } = CommandLine::parse();
-    limits
-        .limits()
-        .apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || obey(command)))
+    let (CommandLine { command, .. }, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);
+    limits.apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || obey(command)))
 }
 
 fn obey(command: Command) -> ExitCode {

@@ -64,7 +64,7 @@ impl fmt::Display for Error {
             Error::Fetch(error) => error.fmt(f),
             Error::TooLarge => write!(
                 f,
-                "the document is over the limit on its size, which is 1 GiB by default and under 2 GiB at most; {}",
+                "the document is over the limit on its size, which is always under 2 GiB; {}",
                 Limit::DocumentBytes.advice()
             ),
             Error::TooTangled => write!(

@@ -61,7 +61,9 @@ impl Limit {
             }
             _ => "or `Context::limits`".to_owned(),
         };
-        format!("raise the limit with `--limit {}=N`, {others}", self.name())
+        let (name, default, _) = self.row();
+        let default = if default < 1 << 20 { default.to_string() } else { size_in_words(default) };
+        format!("the default is {default}: raise it with `--limit {name}=N`, {others}")
     }
 }
 
@@ -182,5 +184,9 @@ pub fn parse_size(text: &str) -> Option<usize> {
 
 /// A number of bytes, for a message.
 pub fn size_in_words(bytes: usize) -> String {
-    if bytes.is_multiple_of(1 << 20) { format!("{} MiB", bytes >> 20) } else { format!("{bytes} bytes") }
+    match bytes.trailing_zeros() {
+        30.. => format!("{} GiB", bytes >> 30),
+        20.. => format!("{} MiB", bytes >> 20),
+        _ => format!("{bytes} bytes"),
+    }
 }

@@ -31,5 +31,9 @@ fn a_pattern_past_a_limit_is_a_mistake_until_the_limit_is_raised() {
         run(SCRAPEC, &folder, "check deep.smark --limit pattern-depth=200 --limit pattern-bytes=9").0,
         2
     );
+    assert_eq!(
+        run(SCRAPEC, &folder, "--limit pattern-depth=200 check deep.smark --limit token-bytes=1M").0,
+        0
+    );
     assert_eq!(run(SCRAPEC, &folder, "check deep.smark --limit depth=200").0, 2);
 }

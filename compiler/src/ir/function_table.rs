@@ -286,6 +286,7 @@ macro_rules! with_functions {
                 LaterElements = select::later_siblings(Node) Page -> Node;
                 ChildrenWithin = select::children_within(Node, Node) Page -> Node;
                 ElementsInside = select::elements_inside(Nodes) Page -> Node;
+                NamesakesInside = select::namesakes_inside(Nodes, TagName) Page -> Node;
                 NodesInside = select::nodes_inside(Nodes) Page -> Node;
                 Outermost = select::outermost(Nodes) Page -> Node;
                 InDocumentOrder = select::in_document_order(Nodes) Nothing -> Node;

@@ -1,5 +1,6 @@
 //! Inside loops, replaces questions that read a whole axis or subtree by calls that stay linear in the page.
 
+use scrapec_runtime::Name;
 use scrapec_runtime::select::Axis;
 
 use crate::ir::{Expr, Function, Literal, Plan, Purpose, Step, Type, Var};
@@ -24,6 +25,7 @@ fn in_expr(expr: &mut Expr, is_in_loop: bool, plan: &Plan) {
         if let Some(shorter) = about_relatives(expr, plan) {
             *expr = shorter;
         }
+        search_by_name(expr);
     }
     match expr {
         Expr::For(each) => {
@@ -31,6 +33,18 @@ fn in_expr(expr: &mut Expr, is_in_loop: bool, plan: &Plan) {
             in_expr(&mut each.body, true, plan);
         }
         _ => expr.parts_mut().into_iter().for_each(|part| in_expr(part, is_in_loop, plan)),
+    }
+}
+
+/// A search for one name gets a table once it has been made often enough.
+fn search_by_name(expr: &mut Expr) {
+    if let Expr::For(each) = expr
+        && let (Purpose::Filter, Some([spelling])) =
+            (each.purpose, each.body.possible_names(each.item).as_deref())
+        && let Expr::Call { function: function @ Function::ElementsInside, arguments, .. } = &mut each.over
+    {
+        *function = Function::NamesakesInside;
+        arguments.push(Expr::Literal(Literal::TagName(Name::of(spelling.as_bytes()), spelling.clone())));
     }
 }
 

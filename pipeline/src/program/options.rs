@@ -140,9 +140,16 @@ pub struct LimitOptions {
 }
 
 impl LimitOptions {
-    /// The defaults, with those changed that the option names.
-    pub fn limits(&self) -> Limits {
-        self.limit.join(",").parse().expect("each was checked")
+    /// Reads a command line that has this option, and the limits that it sets before and after the
+    /// subcommand. As a global option, the later ones would replace the earlier.
+    pub fn parse<Line: clap::Parser>(before: impl FnOnce(&Line) -> &LimitOptions) -> (Line, Limits) {
+        let command = Line::command().mut_arg("limit", |option| option.global(false));
+        let option = command.get_arguments().find(|option| option.get_id() == "limit").cloned();
+        let matches = command.mut_subcommands(|subcommand| subcommand.args(option.clone())).get_matches();
+        let line = Line::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let after = matches.subcommand().and_then(|(_, matches)| matches.get_many::<String>("limit"));
+        let settings = Vec::from_iter(before(&line).limit.iter().chain(after.into_iter().flatten()).cloned());
+        (line, settings.join(",").parse().expect("each was checked"))
     }
 }
 

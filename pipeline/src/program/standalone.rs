@@ -38,8 +38,8 @@ struct Contents<'a> {
 
 /// The whole `main` of a built program: `BIN run|crawl|url [--pattern STEM] ...`.
 pub fn main(patterns: &[(&str, &dyn Extractor)]) -> ExitCode {
-    let line = CommandLine::parse();
-    line.limits.limits().apply(|| Contents { patterns, jobs: Vec::new() }.obey(line))
+    let (line, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);
+    limits.apply(|| Contents { patterns, jobs: Vec::new() }.obey(line))
 }
 
 /// As [`main`], for a program that has jobs too.
@@ -49,9 +49,9 @@ pub fn main_with_jobs(
     jobs: &[(&str, &dyn scrapec_runtime::job::Code)],
 ) -> ExitCode {
     let contents = Contents { patterns, jobs: jobs.iter().map(|&(stem, _)| stem).collect() };
-    let line = CommandLine::parse();
+    let (line, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);
     let chosen = contents.stem(line.pattern.as_deref()).ok();
-    line.limits.limits().apply(|| match (jobs.iter().find(|(stem, _)| Some(*stem) == chosen), line) {
+    limits.apply(|| match (jobs.iter().find(|(stem, _)| Some(*stem) == chosen), line) {
         (Some((_, job)), CommandLine { command: Command::Run(options), .. }) => {
             super::run_job(*job, *options)
         }

@@ -14,8 +14,8 @@ pub use relatives::{
     position, position_from_end, type_position, type_position_from_end,
 };
 pub use sets::{
-    child_elements, children_within, count, elements_inside, elements_named, in_document_order, nodes_inside,
-    outermost, reversed, with_ids,
+    child_elements, children_within, count, elements_inside, elements_named, in_document_order,
+    namesakes_inside, nodes_inside, outermost, reversed, with_ids,
 };
 pub use shared_axes::{
     all_ancestors, all_ancestors_or_self, all_descendants_or_self, all_following, all_following_siblings,

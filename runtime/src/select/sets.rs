@@ -1,10 +1,11 @@
 //! Whole sets of nodes.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::collections::HashSet;
 
 use super::is_element;
 use super::shortcuts::{self, LONG, Question, Table};
+use crate::search::TagName;
 use crate::steps::{self, paid};
 use crate::tape::EntryKind;
 use crate::{Name, NameSet, Node, Nodes, Page, Text, dom};
@@ -23,23 +24,23 @@ pub fn outermost(nodes: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl
 /// The elements inside `root` whose names pass `names`, in document order. The loop's one branch is
 /// rarely taken, whatever the page's tags are.
 #[inline]
-pub fn elements_named<'p>(
+pub fn elements_named(
     root: Node,
-    names: &'p NameSet,
-    page: &'p Page<'_>,
+    names: impl Borrow<NameSet>,
+    page: &Page<'_>,
 ) -> impl Iterator<Item = (Node, Name)> {
     const _: () = assert!(EntryKind::Open as u8 == 0);
     let end = dom::content_end(root, page).max(root.entry + 1);
     let entries = &page.tape.entries[..end as usize];
     let mut rest = if steps::have_run_out() { [].iter() } else { entries[root.entry as usize + 1..].iter() };
-    let next = if rest.len() > LONG { next_named(names, rest.len(), page) } else { None };
+    let next = if rest.len() > LONG { next_named(names.borrow(), rest.len(), page) } else { None };
     std::iter::from_fn(move || {
         if let Some(next) = &next {
             rest = entries.get(next[entries.len() - rest.len()] as usize..)?.iter();
         }
         let before = rest.len();
         // One comparison tests both the name and the kind.
-        let entry = rest.find(|entry| u8::from(names.contains(entry.name)) > entry.kind as u8);
+        let entry = rest.find(|entry| u8::from(names.borrow().contains(entry.name)) > entry.kind as u8);
         let is_paid = steps::take_search(before - rest.len());
         entry.filter(|_| is_paid).map(|entry| (Node::at(end - 1 - rest.len() as u32), entry.name))
     })
@@ -65,6 +66,18 @@ pub fn child_elements(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node>
 pub fn elements_inside(roots: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
     outermost(roots, page)
         .flat_map(|root| elements_named(root, &NameSet::ALL, page).map(|(element, _)| element))
+}
+
+/// As [`elements_inside`], but it may leave out those that are not called `wanted`.
+#[inline]
+pub fn namesakes_inside(
+    roots: impl IntoIterator<Item = Node>,
+    wanted: TagName<'_>,
+    page: &Page<'_>,
+) -> impl Iterator<Item = Node> {
+    let name = wanted.name;
+    outermost(roots, page)
+        .flat_map(move |root| elements_named(root, NameSet::of(&[name]), page).map(|(element, _)| element))
 }
 
 /// As [`elements_inside`], for nodes of every kind.
