@@ -146,3 +146,13 @@ fn one_record_or_token_over_the_limit_is_refused_at_once() {
         assert!(outcome.records.len() == 1 && outcome.fed <= 12_000, "{start}");
     }
 }
+
+#[test]
+fn a_control_character_before_a_bracket_does_not_start_json() {
+    let pattern = r#"{"data": {"key-path": [{"path": "all"}]}}"#;
+    for document in [&b"\0[1, 2]"[..], b"\x01[1, x]"] {
+        let outcome = stream(pattern, document, 3);
+        assert_eq!(extracted(pattern, document), Vec::<serde_json::Value>::new());
+        assert_eq!((outcome.records, outcome.error), (Vec::new(), None));
+    }
+}

@@ -83,7 +83,9 @@ impl Cutter for JsonCutter<'_> {
 
     fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
         self.owes_comma = self.owes_comma && !self.join(text)?;
-        let Some(start) = text.find(|c| c > ' ').filter(|_| !self.owes_comma) else {
+        let is_space =
+            |c: char| if self.is_strict { matches!(c, ' ' | '\t' | '\n' | '\r') } else { c <= ' ' };
+        let Some(start) = text.find(|c| !is_space(c)).filter(|_| !self.owes_comma) else {
             return Ok(Progress::Waiting { unfinished: text.len() - self.known });
         };
         if !text[start..].starts_with(['{', '[']) {
