@@ -45,7 +45,7 @@ impl Plans {
         }
         let about = || format!("with and without the passes: {}\non {:?}", self.text, input.decode());
         // Work that is skipped cannot run into a limit.
-        if !matches!(expected.0, Err(Error::TooTangled | Error::Backtracking(_))) {
+        if !matches!(expected.0, Err(Error::TooTangled | Error::TooManySteps | Error::Backtracking(_))) {
             assert_eq!(found, expected, "{}", about());
         }
         found
