@@ -37,6 +37,7 @@ mod tape;
 pub mod tokenizer;
 pub mod tree;
 pub mod walk;
+mod warning;
 mod xml;
 
 pub use backtracking::{Backtracking, StaticBacktracking};
@@ -45,7 +46,7 @@ pub use context::Context;
 pub use datum::request::PageRequest;
 pub use datum::{Converted, Datum, OneOrMany, Seconds};
 pub use decode::{TextKind, decode};
-pub use error::{Error, Warning};
+pub use error::Error;
 pub use fetch::{FetchError, Fetcher, Response};
 pub use filter::regex::{Regex, StaticRegex};
 pub use input::Input;
@@ -58,6 +59,7 @@ pub use serde;
 pub use settings::time_zone;
 pub use simd::Instructions;
 pub use tree::{Reading, TreeRule};
+pub use warning::Warning;
 pub use xml::is_xml;
 
 /// A list of nodes. Most hold one or two.
