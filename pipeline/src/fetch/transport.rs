@@ -90,7 +90,7 @@ pub(super) struct Transport {
     pub(super) rule: Arc<HostRule>,
     pub(super) cookies: Arc<CookieJar>,
     runtime: OnceLock<std::io::Result<Runtime>>,
-    clients: Clients,
+    pub(super) clients: Clients,
 }
 
 impl Transport {
