@@ -7,22 +7,23 @@ use cookie_store::{Cookie, CookieDomain, CookieExpiration, RawCookie};
 use time::{Duration, OffsetDateTime};
 use url::Url;
 
-use super::cookies::CookieJar;
+use super::cookies::{CookieJar, octets};
 use super::urls::parse_host;
 use crate::{Access, AtomicFile};
 
+const BOM: &[u8] = b"\xEF\xBB\xBF";
 const HEADING: &str = "# Netscape HTTP Cookie File\n";
 const HTTP_ONLY: &str = "#HttpOnly_";
 
 /// A missing file is an empty jar. An error gives the line's number and never its text.
 pub(super) fn load(path: &Path) -> Result<CookieJar, String> {
-    let text = match fs::read_to_string(path) {
-        Ok(text) => text,
+    let text = match fs::read(path) {
+        Ok(bytes) => octets::to_text(bytes.strip_prefix(BOM).unwrap_or(&bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
         Err(error) => return Err(format!("cannot read the cookie jar {}: {error}", path.display())),
     };
     let jar = CookieJar::default();
-    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+    for (number, line) in (1..).zip(text.lines()) {
         let (line, http_only) = line.strip_prefix(HTTP_ONLY).map_or((line, false), |rest| (rest, true));
         if line.trim().is_empty() || line.trim_start().starts_with('#') {
             continue;
@@ -38,7 +39,7 @@ pub(super) fn load(path: &Path) -> Result<CookieJar, String> {
 pub(super) fn save(jar: &CookieJar, path: &Path) -> io::Result<()> {
     let mut lines: Vec<_> = jar.unexpired().iter().map(format_line).collect();
     lines.sort();
-    AtomicFile::replace(path, (HEADING.to_owned() + &lines.concat()).as_bytes(), Access::Private)
+    AtomicFile::replace(path, &octets::to_bytes(&(HEADING.to_owned() + &lines.concat())), Access::Private)
 }
 
 /// Gives the cookie, and a URL that could have set it.
@@ -52,7 +53,8 @@ fn parse_line(line: &str, http_only: bool) -> Result<(Cookie<'static>, Url), &'s
         return Err("expected seven fields separated by tabs");
     };
     let bad_domain = "the first field is not a domain";
-    let host = parse_host(domain.strip_prefix('.').unwrap_or(domain)).ok_or(bad_domain)?;
+    let domain = String::from_utf8(octets::to_bytes(domain)).map_err(|_| bad_domain)?;
+    let host = parse_host(domain.strip_prefix('.').unwrap_or(&domain)).ok_or(bad_domain)?;
     let url = Url::parse(&format!("https://{host}/")).map_err(|_| bad_domain)?;
 
     let mut raw = RawCookie::new(name.to_owned(), value.to_owned());

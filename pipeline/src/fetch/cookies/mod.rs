@@ -1,12 +1,15 @@
 //! Which cookies a server may set, and which go with a request.
 
+mod date;
+pub(super) mod octets;
+
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use cookie_store::{Cookie, CookieDomain, CookieStore};
+use cookie_store::{Cookie, CookieDomain, CookieStore, RawCookie};
 use reqwest::header::{COOKIE, HeaderMap, HeaderValue, SET_COOKIE};
 use url::{Host, Url};
 
@@ -54,9 +57,10 @@ impl CookieJar {
     /// Takes the `Set-Cookie` headers of a response from `url`, and ignores those that break a rule.
     pub(super) fn receive(&self, url: &Url, headers: &HeaderMap) {
         for header in headers.get_all(SET_COOKIE) {
-            if let Ok(text) = str::from_utf8(header.as_bytes())
-                && let Ok(cookie) = Cookie::parse(text, url)
-            {
+            let text = octets::to_text(header.as_bytes());
+            let Ok(mut raw) = RawCookie::parse(&*text) else { continue };
+            raw.set_expires(date::expiry(&text));
+            if let Ok(cookie) = Cookie::try_from_raw_cookie(&raw, url) {
                 self.insert(cookie.into_owned(), url);
                 self.is_unsaved.store(true, Ordering::SeqCst);
             }
@@ -71,7 +75,7 @@ impl CookieJar {
     fn insert(&self, mut cookie: Cookie<'static>, url: &Url) {
         // A tab or a line break would also damage the jar file.
         let has_control = [cookie.name(), cookie.value(), &cookie.path].iter().any(|text| has_control(text));
-        if has_control || cookie.name().len() + cookie.value().len() > MAX_COOKIE_BYTES {
+        if has_control || cookie.name().chars().chain(cookie.value().chars()).count() > MAX_COOKIE_BYTES {
             return;
         }
         if let CookieDomain::Suffix(domain) = &cookie.domain {
@@ -101,8 +105,8 @@ impl CookieJar {
         cookies.sort_by_key(|cookie| (Reverse(cookie.path.len()), cookie.name()));
         let own = headers.get_all(COOKIE).iter().map(|header| header.as_bytes().to_vec());
         let stored = cookies.iter().map(|cookie| match cookie.name_value() {
-            ("", value) => value.into(),
-            (name, value) => format!("{name}={value}").into_bytes(),
+            ("", value) => octets::to_bytes(value),
+            (name, value) => octets::to_bytes(&format!("{name}={value}")),
         });
         let joined = own.chain(stored).collect::<Vec<_>>().join(&b"; "[..]);
         if !joined.is_empty()

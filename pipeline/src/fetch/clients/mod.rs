@@ -15,6 +15,11 @@ use super::host_rule::{CheckedResolver, HostRule};
 const MAX_KEPT_ORIGINS: usize = 64;
 const IDLE_TIME: Duration = Duration::from_secs(15);
 
+/// Real sites send hundreds. The client reserves room for this many before it reads each answer.
+const MAX_HEADERS: usize = 2000;
+/// Chromium's limit.
+const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
+
 pub(super) struct Clients {
     user_agent: HeaderValue,
     rule: Arc<HostRule>,
@@ -41,6 +46,11 @@ impl Clients {
             .no_gzip()
             .default_headers(HeaderMap::from_iter([codings]))
             .user_agent(self.user_agent.clone())
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_ignore_invalid_headers_in_responses(true)
+            .http1_max_headers(MAX_HEADERS)
+            .http2_max_header_list_size(MAX_HTTP2_HEADER_BYTES)
             .redirect(reqwest::redirect::Policy::none())
             .dns_resolver(CheckedResolver { rule: self.rule.clone(), proxy_host })
             .pool_idle_timeout(IDLE_TIME)
