@@ -3,7 +3,8 @@
 use std::io::Read;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
-use scrapec_runtime::job::{Column, Separator, Splitter, Table};
+use memchr::memchr_iter;
+use scrapec_runtime::job::{Column, Separator, Splitter, Survey, Table};
 
 use super::documents::Document;
 use super::reader::{Select, Take};
@@ -17,8 +18,7 @@ pub(super) struct Csv {
     decoder: Decoder,
     splitter: Splitter,
     width: usize,
-    /// What the first line should have.
-    expected: Option<Separator>,
+    mappings: usize,
     bytes: Vec<u8>,
     /// Decoded text that no row has come from yet, and the line that it starts on.
     text: String,
@@ -38,7 +38,7 @@ impl Csv {
             decoder: encoding.new_decoder(),
             splitter: Splitter::new(separator, columns),
             width,
-            expected: columns.iter().any(|column| column.position > 0).then(|| separator.clone()),
+            mappings: columns.len(),
             bytes: Vec::new(),
             text: String::new(),
             line: 1,
@@ -65,6 +65,47 @@ impl Csv {
         }
     }
 
+    /// Reads until the separator can be judged, and says whether that took the last chunk.
+    fn read_start(&mut self, report: &mut Report) -> Result<bool, Error> {
+        loop {
+            let is_last = self.read_chunk()?;
+            // No row may be longer than the limit, so more text is not waited for.
+            let survey = self.splitter.survey(&self.text, is_last || self.text.len() > MAX_ROW_BYTES);
+            if let Some(survey) = survey.map_err(|error| self.failure(0, &error.to_string()))? {
+                return self.judge(survey, report).map(|()| is_last);
+            }
+        }
+    }
+
+    fn judge(&mut self, survey: Survey, report: &mut Report) -> Result<(), Error> {
+        const LACKING: &str = "the job's `separator` is in none of the first rows";
+        let name = &self.document.name;
+        if let Some(declared) = survey.contradiction {
+            let problem =
+                format!("the `sep=` line says {}, which is not the job's `separator`", spelt(&[declared]));
+            return Err(self.failure(0, &problem));
+        } else if self.mappings > 1 && !survey.in_all_rows.is_empty() {
+            return Err(Error::new(format!(
+                "{name}: {LACKING}, and all have {}",
+                spelt(&survey.in_all_rows)
+            )));
+        } else if self.mappings > 1 && !survey.in_some_rows.is_empty() {
+            report.warn(format!("{name}: {LACKING}, and some have {}", spelt(&survey.in_some_rows)));
+        }
+        if self.text.bytes().take(256).any(|byte| byte == 0) {
+            report.warn(format!(
+                "{name}: it has NUL characters, as UTF-16 without a BOM does; set `encoding = utf-16le`"
+            ));
+        }
+        self.discard(survey.start);
+        Ok(())
+    }
+
+    fn discard(&mut self, length: usize) {
+        self.line += count_lines(&self.text[..length]);
+        self.text.drain(..length);
+    }
+
     fn failure(&self, offset: usize, problem: &str) -> Error {
         Error::new(format!(
             "{}:{}: {problem}",
@@ -77,10 +118,7 @@ impl Csv {
 impl Select for Csv {
     fn advance(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<bool, Error> {
         let is_start = self.bytes.capacity() == 0;
-        let is_last = self.read_chunk()?;
-        if is_start && let Some(oddity) = oddity(&self.text, self.expected.take()) {
-            report.warn(format!("{}: {oddity}", self.document.name));
-        }
+        let is_last = if is_start { self.read_start(report) } else { self.read_chunk() }?;
         let mut used = 0;
         loop {
             let mut table = Table::new(self.width);
@@ -96,30 +134,20 @@ impl Select for Csv {
         } else if self.text.len() - used > MAX_ROW_BYTES {
             return Err(self.failure(used, "this row is over the limit of 64 MiB; is a quote never closed?"));
         }
-        self.line += count_lines(&self.text[..used]);
-        self.text.drain(..used);
+        self.discard(used);
         Ok(!is_last)
     }
 }
 
+/// The number of LFs, CRLFs and lone CRs.
 fn count_lines(text: &str) -> usize {
-    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+    let bytes = text.as_bytes();
+    let lone_returns = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+    memchr_iter(b'\n', bytes).count() + lone_returns.count()
 }
 
-/// Why the start of a file suggests that it was saved in a way that the job does not expect.
-fn oddity(start: &str, expected: Option<Separator>) -> Option<String> {
-    let line = start.lines().find(|line| !line.is_empty())?;
-    if line.contains('\0') {
-        return Some(
-            "it has NUL characters, as UTF-16 without a BOM does; set `encoding = utf-16le`".to_owned(),
-        );
-    } else if !start.contains('\n') && line.contains('\r') {
-        return Some("its lines end in CR alone, which ends no row; save it with LF or CRLF".to_owned());
-    } else if line.starts_with("sep=") {
-        return Some("its first line is a spreadsheet's `sep=` note, and is read as a row".to_owned());
-    }
-    let Some(Separator::Text { text }) = expected else { return None };
-    let other =
-        [';', '\t', ',', '|'].into_iter().find(|&other| line.contains(other) && !line.contains(&text))?;
-    Some(format!("its first line has {other:?}, but not the job's `separator`, {text:?}"))
+/// Separators as a job file spells them.
+fn spelt(separators: &[char]) -> String {
+    let each = separators.iter().map(|separator| format!("`{separator}`").replace('\t', r"\t"));
+    Vec::from_iter(each).join(" and ")
 }

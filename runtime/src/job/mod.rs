@@ -9,7 +9,7 @@ mod sql_names;
 mod table;
 mod template;
 
-pub use cells::{Separator, Splitter};
+pub use cells::{Separator, Splitter, Survey};
 pub use description::{
     Column, Element, Export, Filter, Import, Job, Login, Mapping, Origin, Secret, Selector, Style,
 };

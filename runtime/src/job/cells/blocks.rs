@@ -1,6 +1,6 @@
 //! Splits lines at a separator of one byte, a block at a time.
 
-use super::row::{Row, before_return, undoubled};
+use super::row::{Row, undoubled};
 use crate::Instructions;
 use crate::job::{Column, Table};
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
@@ -43,7 +43,8 @@ impl<L: Lanes> Marks<'_, L> {
     fn next(&mut self) -> Option<(usize, u8)> {
         while self.bits == 0 && self.block_end < self.bytes.len() {
             let block = self.lanes.load(self.bytes, self.block_end);
-            self.bits = block.equal(self.separator) | block.equal(b'\n') | block.equal(b'"');
+            self.bits =
+                block.equal(self.separator) | block.equal(b'\n') | block.equal(b'\r') | block.equal(b'"');
             self.block_end += BLOCK;
         }
         // With no mark left, this is past the end.
@@ -64,13 +65,16 @@ impl<L: Lanes> Marks<'_, L> {
             while mark == b'"' {
                 (at, mark) = self.next()?;
             }
-            let end = if mark == b'\n' { before_return(self.bytes, cell_start..at) } else { at };
             match quoted {
-                None => row.push_unquoted(&text[cell_start..end]),
-                Some(content) if end == cell_start => row.push(content),
+                None => row.push_unquoted(&text[cell_start..at]),
+                Some(content) if at == cell_start => row.push(content),
                 Some(_) => return None,
             }
-            if mark == b'\n' {
+            if mark != self.separator {
+                // A CR at the very end may be half of a CRLF, so its row is not whole yet.
+                if mark == b'\r' && *self.bytes.get(at + 1)? == b'\n' {
+                    (at, _) = self.next()?;
+                }
                 return Some(at + 1);
             }
             cell_start = at + 1;

@@ -5,10 +5,12 @@
 mod blocks;
 mod row;
 mod search;
+mod survey;
 
 use memchr::memmem::Finder;
 use row::Row;
 use search::Search;
+pub use survey::Survey;
 
 use super::{Column, Table};
 use crate::{Backtracking, Error};
@@ -41,12 +43,18 @@ impl Splitter {
     pub fn new(separator: &Separator, columns: &[Column]) -> Splitter {
         let (search, byte) = match separator {
             Separator::Text { text } => {
-                let byte = Some(text.as_bytes()[0]).filter(|&byte| text.len() == 1 && byte != b'"');
+                let byte =
+                    Some(text.as_bytes()[0]).filter(|byte| text.len() == 1 && !b"\"\r\n".contains(byte));
                 (Search::Text(Box::new(Finder::new(text).into_owned())), byte)
             }
             Separator::Matches { regex } => (Search::Matches(regex.clone()), None),
         };
         Splitter { search, byte, columns: columns.to_vec() }
+    }
+
+    /// Looks at the start of a document. `None` if that takes more than `text`, which cannot be if it `is_last`.
+    pub fn survey(&self, text: &str, is_last: bool) -> Result<Option<Survey>, Error> {
+        survey::survey(&self.search, text, is_last)
     }
 
     /// Adds rows to `table` until it is full or `text` has no further whole one, and gives the number

@@ -1,7 +1,6 @@
 //! What both ways of splitting do with a cell that they have found.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::Text;
 use crate::job::{Cell, Column};
@@ -41,12 +40,6 @@ impl<'r, 'a> Row<'r, 'a> {
             self.cells[column.element].text = Some(Cow::Borrowed(""));
         }
     }
-}
-
-/// The end of a line's last cell, which is before the CR of a CRLF.
-#[inline(always)]
-pub(super) fn before_return(bytes: &[u8], cell: Range<usize>) -> usize {
-    cell.end - usize::from(!cell.is_empty() && bytes[cell.end - 1] == b'\r')
 }
 
 #[inline(always)]

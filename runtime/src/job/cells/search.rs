@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::memchr;
 use memchr::memmem::Finder;
+use memchr::{memchr, memchr2};
 
-use super::row::{Row, before_return, undoubled};
+use super::row::{Row, undoubled};
 use crate::{Backtracking, Error, Text};
 
 pub(super) enum Search {
@@ -24,10 +24,7 @@ impl Search {
         row: &mut Row<'_, 'a>,
     ) -> Result<Option<usize>, Error> {
         let bytes = text.as_bytes();
-        let line_from = |at: usize| match memchr(b'\n', &bytes[at..]) {
-            Some(length) => Some((before_return(bytes, at..at + length), at + length + 1)),
-            None => is_last.then_some((bytes.len(), bytes.len())),
-        };
+        let line_from = |at: usize| end_of_line(text, at, is_last);
         let Some((mut line_end, mut next_row)) = line_from(start) else { return Ok(None) };
         let mut at = start;
         loop {
@@ -53,7 +50,7 @@ impl Search {
     }
 
     #[inline]
-    fn find(&self, line: &str, mut from: usize) -> Result<Option<Range<usize>>, Error> {
+    pub fn find(&self, line: &str, mut from: usize) -> Result<Option<Range<usize>>, Error> {
         let regex = match self {
             Search::Text(finder) => {
                 let start = finder.find(&line.as_bytes()[from..]).map(|found| from + found);
@@ -72,8 +69,19 @@ impl Search {
     }
 }
 
+/// Where the line that holds `at` ends, and where the next starts. `None` if that depends on text yet to come.
+pub fn end_of_line(text: &str, at: usize, is_last: bool) -> Option<(usize, usize)> {
+    let bytes = text.as_bytes();
+    let end = memchr2(b'\n', b'\r', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+    match bytes[end..] {
+        [] | [b'\r'] => is_last.then_some((end, bytes.len())),
+        [b'\r', b'\n', ..] => Some((end, end + 2)),
+        _ => Some((end, end + 1)),
+    }
+}
+
 /// The content of a quoted cell that starts at `start`, and the place after its closing quote.
-fn unquote(text: &str, start: usize) -> Option<(Text<'_>, usize)> {
+pub fn unquote(text: &str, start: usize) -> Option<(Text<'_>, usize)> {
     let mut end = start + memchr(b'"', &text.as_bytes()[start..])?;
     let first_quote = end;
     while text.as_bytes().get(end + 1) == Some(&b'"') {
