@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use super::survey::{Survey, share};
 use crate::failure::Failure;
 
+/// A file without a version has the form of the first.
+const VERSION: u64 = 1;
+
 pub struct Baseline {
     matches: Share,
     /// Each field's name, how often it was filled, and how often it was not converted.
@@ -54,7 +57,7 @@ pub fn text_of(survey: &Survey) -> String {
     });
     format!(
         "{:#}\n",
-        json!({"pages": survey.pages, "matches": survey.matches, "fields": Vec::from_iter(fields)})
+        json!({"version": VERSION, "pages": survey.pages, "matches": survey.matches, "fields": Vec::from_iter(fields)})
     )
 }
 
@@ -69,8 +72,19 @@ pub fn read(path: &Path, pattern: &Path) -> Result<Baseline, Failure> {
         ErrorKind::NotFound => mistake(format!("the baseline {name} does not exist")),
         _ => Failure::cannot("read", path)(error),
     })?;
-    let saved = Input::from(&bytes).decode_as("utf-8").ok().and_then(|text| serde_json::from_str(&text).ok());
-    saved.as_ref().and_then(parse).ok_or_else(|| mistake(format!("{name} is not a baseline")))
+    let text = Input::from(&bytes).decode_as("utf-8").unwrap_or_default();
+    let saved: Value = serde_json::from_str(&text).unwrap_or_default();
+    let baseline = match saved.get("version").map_or(Some(1), Value::as_u64) {
+        Some(VERSION) => parse(&saved),
+        Some(version) if version > VERSION => {
+            return Err(mistake(format!(
+                "the baseline {name} has format version {version}, which needs a newer scrapec, as this one reads \
+                 version {VERSION}"
+            )));
+        }
+        _ => None,
+    };
+    baseline.ok_or_else(|| mistake(format!("{name} is not a baseline")))
 }
 
 fn parse(saved: &Value) -> Option<Baseline> {
