@@ -48,7 +48,14 @@ fn has_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> bool {
 }
 
 #[inline]
-pub(crate) fn is_formula(cell: &str) -> bool {
+fn is_formula(cell: &str) -> bool {
+    // Most cells start with a letter or a digit, and are settled by that.
+    cell.as_bytes().first().is_some_and(|first| !first.is_ascii_alphanumeric()) && starts_formula(cell)
+}
+
+/// A spreadsheet may trim a cell before it looks for a formula.
+fn starts_formula(cell: &str) -> bool {
+    let cell = cell.trim_start();
     match cell.as_bytes().first() {
         Some(b'=' | b'@') => true,
         Some(b'+' | b'-') => !is_unsigned_number(&cell[1..]),

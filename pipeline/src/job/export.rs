@@ -1,6 +1,6 @@
 //! Sends rows to a job's target, which is not opened before the first row.
 
-use scrapec_runtime::job::{Element, Export, Table};
+use scrapec_runtime::job::{Element, Export, Style, Table};
 
 use super::files::{FilePerRow, OneFile};
 use super::style::Writer;
@@ -16,6 +16,14 @@ pub(super) enum Exporter<'j> {
 /// Finds what is wrong with a database's address, and touches nothing.
 pub(super) fn check(export: &Export) -> Result<(), Error> {
     if let Export::Table { database, .. } = export { login::database(database).map(drop) } else { Ok(()) }
+}
+
+pub(super) fn drop_formula_guard(export: &mut Export) {
+    if let Export::File { style, .. } | Export::FilePerRow { style, .. } = export
+        && let Style::Csv { escapes, .. } = style
+    {
+        *escapes = false;
+    }
 }
 
 impl<'j> Exporter<'j> {

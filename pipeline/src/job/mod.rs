@@ -43,6 +43,8 @@ pub struct Options {
     pub max_download: u64,
     /// Reads each document whole before matching, however large it is.
     pub buffered: bool,
+    /// Leaves out the CSV style's guard against formulas, as `escape = no` does.
+    pub csv_raw: bool,
     /// The clock, functions and other settings of the job's pattern.
     pub context: Context,
 }
@@ -55,6 +57,7 @@ impl Default for Options {
             session: Session::builder(),
             max_download: 4 << 30,
             buffered: false,
+            csv_raw: false,
             context: Context::new(),
         }
     }
@@ -62,7 +65,10 @@ impl Default for Options {
 
 /// Runs a job. After an error no target has changed, unless the error says so.
 pub fn run(code: &dyn Code, options: Options) -> Result<Report, Error> {
-    let job = code.job();
+    let mut job = code.job();
+    if options.csv_raw {
+        export::drop_formula_guard(&mut job.export);
+    }
     // A password that is not set is found out before any work is done.
     export::check(&job.export)?;
     let mut reader = Reader::open(code, &job, options)?;

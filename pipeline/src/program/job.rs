@@ -56,6 +56,7 @@ fn job_options(code: &dyn Code, options: &RunOptions) -> Result<job::Options, St
     Ok(job::Options {
         refresh: options.refresh,
         buffered: options.buffered,
+        csv_raw: common.sink.csv_raw,
         session: sending.builder.trust(base),
         max_download: common.fetch.max_body.map_or(defaults.max_download, |bytes| bytes as u64),
         context: base_url.iter().fold(common.settings.context()?, Context::base_url),

@@ -8,28 +8,34 @@ use scrapec_runtime::schema::{Columns, Form, text_of};
 use super::file::File;
 use super::lines::Rows;
 use super::{Error, Layout};
-use crate::csv_cell::{is_formula, write_cell};
+use crate::csv_cell::write_cell;
 
 pub(super) struct Csv {
     file: File,
     columns: Columns,
-    separator: &'static str,
+    style: Style,
     line: Vec<u8>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub(super) separator: &'static str,
+    pub(super) guards_formulas: bool,
+}
+
 impl Csv {
-    pub(super) fn start(mut file: File, layout: &Layout, separator: &'static str) -> io::Result<Csv> {
+    pub(super) fn start(mut file: File, layout: &Layout, style: Style) -> io::Result<Csv> {
         let (columns, mut line) = (layout.columns(Form::Untyped), Vec::new());
-        fill_line(&mut line, columns.list.iter().map(|column| &column.name), separator);
+        fill_line(&mut line, columns.list.iter().map(|column| &column.name), style);
         file.write_all(&line)?;
-        Ok(Csv { file, columns, separator, line })
+        Ok(Csv { file, columns, style, line })
     }
 }
 
 impl Rows for Csv {
     fn push(&mut self, line: &Json<'_>, _: usize) -> Result<(), Error> {
         let cells = self.columns.cells(line);
-        fill_line(&mut self.line, cells.iter().map(|cell| text_of(cell).unwrap_or_default()), self.separator);
+        fill_line(&mut self.line, cells.iter().map(|cell| text_of(cell).unwrap_or_default()), self.style);
         Ok(self.file.write_all(&self.line)?)
     }
 
@@ -38,21 +44,13 @@ impl Rows for Csv {
     }
 }
 
-fn fill_line(line: &mut Vec<u8>, cells: impl Iterator<Item: AsRef<str>>, separator: &str) {
+fn fill_line(line: &mut Vec<u8>, cells: impl Iterator<Item: AsRef<str>>, style: Style) {
     line.clear();
     for (index, cell) in cells.enumerate() {
         if index > 0 {
-            line.extend_from_slice(separator.as_bytes());
+            line.extend_from_slice(style.separator.as_bytes());
         }
-        let cell = cell.as_ref();
-        // A spreadsheet may trim a cell before it looks for a formula.
-        if is_formula(
-            cell.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}'),
-        ) {
-            write_cell(line, &format!("'{cell}"), separator, false);
-        } else {
-            write_cell(line, cell, separator, false);
-        }
+        write_cell(line, cell.as_ref(), style.separator, style.guards_formulas);
     }
     // Readers skip a blank line.
     if line.is_empty() {

@@ -1,6 +1,7 @@
 //! Where results go, chosen by the name given to `-o`. Every kind of output is fed the same JSON lines.
 
 mod csv;
+mod ending;
 mod error;
 mod file;
 mod lines;
@@ -76,9 +77,11 @@ impl Sink {
                 let create = || File::create(path, compression);
                 let writer = match format {
                     Format::JsonLines => create().map(Box::new).map(Writer::Verbatim),
-                    Format::Separated(separator) => create()
-                        .and_then(|file| csv::Csv::start(file, layout, separator))
-                        .map(|csv| Writer::Rows(Lines::new(csv))),
+                    Format::Separated(separator) => {
+                        let style = csv::Style { separator, guards_formulas: !options.csv_raw };
+                        let csv = create().and_then(|file| csv::Csv::start(file, layout, style));
+                        csv.map(|csv| Writer::Rows(Lines::new(csv)))
+                    }
                     #[cfg(feature = "parquet")]
                     Format::Parquet => create()
                         .and_then(|file| parquet::Parquet::start(file, layout))

@@ -3,15 +3,17 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Error;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+
+use super::{Error, ending};
 use crate::sql::Address;
 use crate::warc::Compression;
 
 /// Where results go.
 #[derive(clap::Args, Clone, Default)]
 pub struct SinkOptions {
-    /// A file (.jsonl or .csv, with or without .gz or .zst; .parquet; .db) or a postgres:// or mysql:// URL
-    #[arg(short, long, value_name = "OUT")]
+    /// A file (.jsonl, .csv or .tsv, with or without .gz or .zst; .parquet; .db) or a postgres:// or mysql:// URL
+    #[arg(short, long, value_name = "OUT", value_parser = OsStringValueParser::new().try_map(checked))]
     pub output: Option<OsString>,
     /// The table in a database [default: the pattern's name]
     #[arg(long, value_name = "NAME")]
@@ -19,6 +21,9 @@ pub struct SinkOptions {
     /// Updates the table's row that has the same FIELD; repeat it for a key of several columns
     #[arg(long, value_name = "FIELD")]
     pub key: Vec<String>,
+    /// Leaves out the apostrophe that keeps a spreadsheet from running a CSV cell as a formula
+    #[arg(long)]
+    pub csv_raw: bool,
 }
 
 pub(super) enum Target<'a> {
@@ -69,21 +74,12 @@ impl SinkOptions {
             return Ok(Target::Database(address.path().map(Address::of_file).unwrap_or(address)));
         }
         let Some(path) = self.path() else { return Ok(Target::Stdout) };
-        let compression = Compression::of_file(path);
-        let name = if compression.is_some() { path.file_stem() } else { path.file_name() };
-        let name = name.unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let format = match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
-            extension @ ("parquet" | "db" | "sqlite" | "sqlite3") if compression.is_some() => {
-                let problem =
-                    format!("{}: a .{extension} file cannot be compressed as a whole", path.display());
-                return Err(Error::mistake(problem));
-            }
-            "db" | "sqlite" | "sqlite3" => return Ok(Target::Database(Address::of_file(path))),
-            "parquet" => Format::Parquet,
-            "csv" => Format::Separated(","),
-            "tsv" => Format::Separated("\t"),
-            _ => Format::JsonLines,
-        };
-        Ok(Target::File(path, format, compression))
+        ending::target_of(path).map_err(|problem| Error::mistake(format!("{}: {problem}", path.display())))
     }
+}
+
+/// Refuses a wrong ending while the command line is read, before a state folder is made for it.
+fn checked(output: OsString) -> Result<OsString, String> {
+    let options = SinkOptions { output: Some(output.clone()), ..SinkOptions::default() };
+    options.path().map(ending::target_of).transpose().map(|_| output)
 }

@@ -20,7 +20,11 @@ tests_on!([mysql, postgres]: a_replay_settles_an_unknown_commit, shards_can_fill
 tests_on!([mysql]: a_second_unique_index_is_refused);
 
 fn options(url: &str, key: &[&str]) -> SinkOptions {
-    SinkOptions { output: Some(url.into()), table: None, key: key.iter().map(|&key| key.into()).collect() }
+    SinkOptions {
+        output: Some(url.into()),
+        key: key.iter().map(|&key| key.into()).collect(),
+        ..Default::default()
+    }
 }
 
 fn parts() -> Layout {

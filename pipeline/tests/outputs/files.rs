@@ -65,8 +65,8 @@ fn a_bad_output_is_refused_when_it_is_opened() {
     for (output, key, is_mistake, mention) in cases {
         let options = SinkOptions {
             output: Some(output.into()),
-            table: None,
             key: Vec::from_iter(key.map(String::from)),
+            ..SinkOptions::default()
         };
         let error = Sink::open(&options, &layout(), "results", None).err().unwrap();
         assert!(error.is_mistake() == is_mistake && error.to_string().contains(mention), "{error}");
