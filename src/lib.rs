@@ -26,8 +26,8 @@ pub use scrapec_pipeline::{Download, Request, Resolver, Session, SessionBuilder,
 #[cfg(feature = "program")]
 pub use scrapec_pipeline::{crawl, program};
 pub use scrapec_runtime::{
-    Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Input, Instructions, Limit, Limits,
-    Matcher, OneOrMany, PageRequest, Response, Seconds, Warning, jiff, stream, time_zone,
+    Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Format, Input, Instructions, Limit,
+    Limits, Matcher, OneOrMany, PageRequest, Response, Seconds, Warning, jiff, stream, time_zone,
 };
 
 /// What generated code calls.

@@ -20,8 +20,7 @@ use std::rc::Rc;
 
 use scrapec_compiler::ir::Var;
 use scrapec_compiler::{Plan, with_stack_for};
-use scrapec_runtime::steps::metered;
-use scrapec_runtime::{Context, Error, Input, Page, PageRequest};
+use scrapec_runtime::{Context, Error, Input, Page, PageRequest, Text, extraction};
 use steps::Stop;
 pub use value::Extracted;
 use value::{Value, mistyped};
@@ -29,14 +28,13 @@ use value::{Value, mistyped};
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     with_stack_for(plan.stack_levels, || {
-        metered(input, plan.weight, context, |context| run(plan, input, context))
+        extraction::run(input, plan.charset, plan.weight, context, |text, context| run(plan, text, context))
     })
 }
 
-fn run<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
+fn run<'a>(plan: &'a Plan, text: Text<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     let mut machine = Machine::new(plan, context);
-    machine.values[Plan::INPUT.0] =
-        Value::Text(plan.charset.map_or_else(|| input.decode(), |charset| input.decode_as(charset))?);
+    machine.values[Plan::INPUT.0] = Value::Text(text);
     for step in &plan.steps {
         match machine.block(std::slice::from_ref(step)) {
             Ok(()) => {}

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::extraction::KnownInput;
 use crate::settings::Settings;
-use crate::{Fetcher, Instructions, Warning};
+use crate::{Fetcher, Format, Instructions, Warning};
 
 /// The settings of an extraction, and the warnings that it leaves.
 #[derive(Clone, Default)]
@@ -11,6 +12,9 @@ pub struct Context {
     pub(crate) base_url: Option<String>,
     pub(crate) fetcher: Option<Arc<dyn Fetcher>>,
     pub(crate) instructions: Instructions,
+    pub(crate) format: Option<Format>,
+    /// While a matcher runs: what it runs on.
+    pub(crate) input: Option<KnownInput>,
     /// Boxed, because most patterns need none of it and a context may be made for each page.
     pub(crate) settings: Option<Box<Settings>>,
     /// Where the patterns of a set keep what they share.
@@ -30,6 +34,14 @@ impl Context {
     #[must_use]
     pub fn base_url(mut self, url: impl Into<String>) -> Self {
         self.base_url = Some(url.into());
+        self
+    }
+
+    /// Says what the input is, in place of telling that from its text and its `Content-Type`.
+    /// Followed pages, and documents that are parsed from strings, are still told by their own.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
         self
     }
 

@@ -38,7 +38,7 @@ pub enum Error {
     VariableOutOfRange(String),
     /// This regex, as the pattern writes it, was stopped because it backtracked too much: see [`Limit::StepsPerByte`].
     Backtracking(String),
-    /// A stream broke off, or turned out not to be what its earlier records had assumed.
+    /// The input is cut off, or a stream broke off or turned out not to be what its earlier records had assumed.
     Stream(StreamError),
 }
 

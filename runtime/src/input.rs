@@ -1,5 +1,7 @@
 //! A document as the caller has it.
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{Error, Limit, Text, charset};
 
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
@@ -11,46 +13,68 @@ pub enum Input<'a> {
     Bytes {
         /// The document.
         bytes: &'a [u8],
-        /// The `Content-Type` header that came with it.
+        /// The `Content-Type` header that came with it, which may give its charset and say that it is XML or HTML.
         content_type: Option<&'a str>,
     },
 }
 
+/// The text of an [`Input`], and what it was decoded from.
+#[derive(Clone, Debug)]
+pub struct DecodedInput<'a> {
+    /// The text, without a leading U+FEFF.
+    pub text: Text<'a>,
+    /// The charset of the bytes. It is UTF-8 for an input that was text.
+    pub charset: &'static Encoding,
+}
+
 impl<'a> Input<'a> {
-    /// As [`Input::decode`], for bytes that are in `charset` unless they have a BOM.
-    pub fn decode_as(self, charset: &str) -> Result<Text<'a>, Error> {
+    /// The `Content-Type` header that came with it.
+    #[inline]
+    pub fn content_type(self) -> Option<&'a str> {
         match self {
-            Input::Text(_) => self.decode(),
-            Input::Bytes { bytes, .. } => {
-                Input::text_of(bytes, Some(&format!("charset={charset}"))).and_then(checked)
-            }
+            Input::Text(_) => None,
+            Input::Bytes { content_type, .. } => content_type,
         }
     }
 
-    fn text_of(bytes: &'a [u8], content_type: Option<&str>) -> Result<Text<'a>, Error> {
-        if bytes.len() > Limit::DocumentBytes.current() {
-            Err(Error::TooLarge)
-        } else {
-            Ok(charset::decode(bytes, content_type))
-        }
+    /// Decodes the document. Bytes are taken to be in `charset`, if that is given, unless they have a BOM.
+    #[inline]
+    pub fn read(self, charset: Option<&str>) -> Result<DecodedInput<'a>, Error> {
+        let limit = Limit::DocumentBytes.current();
+        let decoded = match self {
+            Input::Bytes { bytes, .. } if bytes.len() > limit => return Err(Error::TooLarge),
+            _ => self.read_any_size(charset),
+        };
+        if decoded.text.len() > limit { Err(Error::TooLarge) } else { Ok(decoded) }
+    }
+
+    #[inline]
+    pub(crate) fn read_any_size(self, charset: Option<&str>) -> DecodedInput<'a> {
+        let (text, charset) = match self {
+            Input::Text(text) => (Text::Borrowed(text), UTF_8),
+            Input::Bytes { bytes, content_type } => {
+                charset::read(bytes, charset::Hints::new(content_type, charset))
+            }
+        };
+        DecodedInput { text: crate::filter::part_of(text, without_bom), charset }
     }
 
     /// The document's text, without a leading U+FEFF.
     #[inline]
     pub fn decode(self) -> Result<Text<'a>, Error> {
-        match self {
-            Input::Text(text) => checked(Text::Borrowed(text)),
-            Input::Bytes { bytes, content_type } => Input::text_of(bytes, content_type).and_then(checked),
-        }
+        self.read(None).map(|decoded| decoded.text)
+    }
+
+    /// As [`Input::decode`], for bytes that are in `charset` unless they have a BOM.
+    pub fn decode_as(self, charset: &str) -> Result<Text<'a>, Error> {
+        self.read(Some(charset)).map(|decoded| decoded.text)
     }
 }
 
+/// A file that has passed through several programs may have a BOM from each.
 #[inline]
-fn checked(text: Text<'_>) -> Result<Text<'_>, Error> {
-    if text.len() > Limit::DocumentBytes.current() {
-        return Err(Error::TooLarge);
-    }
-    Ok(crate::filter::part_of(text, |text| text.strip_prefix('\u{FEFF}').unwrap_or(text)))
+pub(crate) fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}')
 }
 
 impl<'a> From<&'a str> for Input<'a> {

@@ -13,8 +13,10 @@ pub mod datum;
 mod decode;
 pub mod dom;
 mod error;
+pub mod extraction;
 mod fetch;
 pub mod filter;
+mod format;
 mod input;
 pub mod job;
 pub mod json;
@@ -46,10 +48,12 @@ pub use context::Context;
 pub use datum::request::PageRequest;
 pub use datum::{Converted, Datum, OneOrMany, Seconds};
 pub use decode::{TextKind, decode};
+pub use encoding_rs::Encoding;
 pub use error::Error;
 pub use fetch::{FetchError, Fetcher, Response};
 pub use filter::regex::{Regex, StaticRegex};
-pub use input::Input;
+pub use format::Format;
+pub use input::{DecodedInput, Input};
 pub use jiff;
 pub use limits::{Limit, Limits};
 pub use name::{Name, NameSet};
@@ -60,7 +64,11 @@ pub use settings::time_zone;
 pub use simd::Instructions;
 pub use tree::{Reading, TreeRule};
 pub use warning::Warning;
-pub use xml::is_xml;
+
+/// Whether a document that came with no `Content-Type` is XML.
+pub fn is_xml(input: &[u8]) -> bool {
+    xml::is_xml(input, None)
+}
 
 /// A list of nodes. Most hold one or two.
 pub type Nodes = smallvec::SmallVec<[Node; 4]>;

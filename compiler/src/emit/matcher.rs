@@ -63,14 +63,13 @@ impl Emitter<'_> {
         }));
         let weight = proc_macro2::Literal::usize_unsuffixed(self.plan.weight);
         let input = self.pattern(Plan::INPUT, &self.usage);
-        let text =
-            self.plan.charset.map_or(quote!(input.decode()), |charset| quote!(input.decode_as(#charset)));
+        let charset = self.plan.charset.map_or(quote!(None), |charset| quote!(Some(#charset)));
         quote! {
             #[allow(unused_imports)]
             use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
 
-            rt::steps::metered(input, #weight, context, |context| {
-                let #input = #text?;
+            rt::extraction::run(input, ::core::option::Option::#charset, #weight, context, |text, context| {
+                let #input = text;
                 #steps
                 ::core::result::Result::Ok(#result)
             })

@@ -4,18 +4,17 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFI
 use memchr::{memchr, memmem};
 
 use crate::tokenizer::{Attributes, State, Syntax, TokenKind, Tokenizer};
-use crate::xml::is_xml;
-use crate::{Instructions, Name};
+use crate::{Format, Instructions, Name, xml};
 
-/// The standard's prescan of a byte stream.
-pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
+/// The standard's prescan of a byte stream. As in browsers, a `<meta>` in a script or other raw text is no tag.
+pub(super) fn in_document(bytes: &[u8], named: Option<Format>) -> Option<&'static Encoding> {
     if bytes.starts_with(b"<\0?\0x\0") {
         return Some(UTF_16LE);
     }
     if bytes.starts_with(b"\0<\0?\0x") {
         return Some(UTF_16BE);
     }
-    let meta = if may_have_meta(bytes) { in_any_meta(bytes) } else { None };
+    let meta = if may_have_meta(bytes, named) { in_any_meta(bytes) } else { None };
     // What could be read as ASCII is not UTF-16, whatever it says.
     Some(match meta.or_else(|| in_xml_declaration(bytes))? {
         encoding if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,
@@ -24,18 +23,19 @@ pub(super) fn in_document(bytes: &[u8]) -> Option<&'static Encoding> {
     })
 }
 
-/// A `<meta>` in a feed or in JSON belongs to some quoted page.
-fn may_have_meta(bytes: &[u8]) -> bool {
-    !is_xml(bytes) && !matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..])
+/// A `<meta>` in a feed or in JSON belongs to some quoted page. One in XHTML is its own, whatever the header says.
+fn may_have_meta(bytes: &[u8], named: Option<Format>) -> bool {
+    !matches!(bytes.trim_ascii_start(), [b'{' | b'[', ..])
+        && !xml::is_xml(bytes, named.filter(|&named| named == Format::Html))
 }
 
 /// Whether a document that starts so would have declared its charset by now, if it is well-formed.
-pub(super) fn is_past_head(start: &[u8]) -> bool {
+pub(super) fn is_past_head(start: &[u8], named: Option<Format>) -> bool {
     const IN_HEAD: [Name; 9] = {
         use Name as N;
         [N::HTML, N::HEAD, N::TITLE, N::META, N::LINK, N::BASE, N::STYLE, N::SCRIPT, N::NOSCRIPT]
     };
-    if !may_have_meta(start) {
+    if !may_have_meta(start, named) {
         return true;
     }
     let mut tokenizer = Tokenizer::new(Instructions::PORTABLE, Syntax::default());
@@ -58,7 +58,7 @@ pub(super) fn in_content_type(value: &[u8]) -> Option<&'static Encoding> {
 }
 
 fn in_xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
-    let rest = bytes.trim_ascii_start().strip_prefix(b"<?xml")?;
+    let rest = bytes[xml::start(bytes)..].trim_ascii_start().strip_prefix(b"<?xml")?;
     Encoding::for_label(parameter(&rest[..memchr(b'>', rest)?], b"encoding")?)
 }
 
@@ -93,7 +93,11 @@ fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
             }
             [b'/', first, ..] | [first, ..] if first.is_ascii_alphabetic() => {
                 let name_end = rest.iter().position(|&byte| byte == b'>' || byte.is_ascii_whitespace())?;
-                Attributes::new(rest, name_end).finish()?.end
+                let tag = Attributes::new(rest, name_end).finish()?;
+                // `<script/>` is empty in XHTML, and to the source rule.
+                let state =
+                    if tag.self_closing { State::Data } else { State::inside(Name::of(&rest[1..name_end])) };
+                state.text_end(Instructions::default(), rest, tag.end)?
             }
             [b'!' | b'/' | b'?', ..] => memchr(b'>', rest)? + 1,
             _ => 1,

@@ -2,49 +2,69 @@
 
 mod declaration;
 mod decoder;
+mod undeclared;
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub(crate) use decoder::Decoder;
 use encoding_rs::{CoderResult, Encoding, UTF_8};
+use undeclared::{Tally, guess};
+
+use crate::Format;
 
 /// The standard stops at 1,024 bytes, but real pages declare late.
 const PRESCAN_BYTES: usize = 64 * 1024;
-/// Guessing is slow, and has long since settled after this much text that is not UTF-8.
-const GUESS_BYTES: usize = 1024 * 1024;
+
+/// What is said about a document from outside.
+#[derive(Clone, Copy)]
+pub(crate) struct Hints {
+    charset: Option<&'static Encoding>,
+    format: Option<Format>,
+}
+
+impl Hints {
+    /// The `charset` that a pattern gives takes the place of the header's.
+    pub fn new(content_type: Option<&str>, charset: Option<&str>) -> Hints {
+        let charset = match charset {
+            Some(label) => Encoding::for_label(label.as_bytes()),
+            None => content_type.and_then(|value| declaration::in_content_type(value.as_bytes())),
+        };
+        Hints { charset, format: Format::named_by(content_type) }
+    }
+
+    fn declared(self, bytes: &[u8]) -> Option<&'static Encoding> {
+        let in_document = || declaration::in_document(&bytes[..bytes.len().min(PRESCAN_BYTES)], self.format);
+        Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(self.charset).or_else(in_document)
+    }
+}
 
 /// The charset that a document's BOM, `Content-Type` header, `<meta>` or XML declaration names,
 /// in that order.
 pub fn declared(bytes: &[u8], content_type: Option<&str>) -> Option<&'static Encoding> {
-    Encoding::for_bom(bytes)
-        .map(|(encoding, _)| encoding)
-        .or_else(|| declaration::in_content_type(content_type?.as_bytes()))
-        .or_else(|| declaration::in_document(&bytes[..bytes.len().min(PRESCAN_BYTES)]))
+    Hints::new(content_type, None).declared(bytes)
 }
 
-/// Decodes a document. An undeclared one is UTF-8 if it is valid as such; else the charset is guessed.
+/// Decodes a document. An undeclared one is UTF-8 if it has no more malformed sequences than well-formed
+/// ones of several bytes; else the charset is guessed.
 pub fn decode<'a>(bytes: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
-    let encoding = match declared(bytes, content_type) {
+    read(bytes, Hints::new(content_type, None)).0
+}
+
+/// As [`decode`], with the charset.
+pub(crate) fn read(bytes: &[u8], hints: Hints) -> (Cow<'_, str>, &'static Encoding) {
+    let encoding = match hints.declared(bytes) {
         Some(encoding) if encoding != UTF_8 => encoding,
         declared => match simdutf8::compat::from_utf8(bytes) {
-            Ok(text) => return Cow::Borrowed(text),
-            Err(error) => declared.unwrap_or_else(|| guess(bytes, error.valid_up_to())),
+            Ok(text) => return (Cow::Borrowed(text), UTF_8),
+            Err(_) => {
+                declared.unwrap_or_else(|| if Tally::of(bytes).is_utf8() { UTF_8 } else { guess(bytes) })
+            }
         },
     };
     if encoding.is_ascii_compatible() && bytes.is_ascii() {
-        return encoding.decode_without_bom_handling(bytes).0;
+        return (encoding.decode_without_bom_handling(bytes).0, encoding);
     }
-    Cow::Owned(transcode(bytes, encoding))
-}
-
-fn guess(bytes: &[u8], first_invalid: usize) -> &'static Encoding {
-    let sample = &bytes[..bytes.len().min(first_invalid + GUESS_BYTES)];
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Not marked as the end: a download cut off inside a character keeps its charset.
-    detector.feed(sample, false);
-    let cut_off_utf8 = bytes.len() - first_invalid < 4 && !bytes[..first_invalid].is_ascii();
-    detector.guess(None, if cut_off_utf8 { Utf8Detection::Allow } else { Utf8Detection::Deny })
+    (Cow::Owned(transcode(bytes, encoding)), encoding)
 }
 
 /// Grows the text as needed, where `Encoding::decode` would set aside three times the page.

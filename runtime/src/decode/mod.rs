@@ -23,8 +23,10 @@ pub enum TextKind {
     Rcdata,
     /// In `script`, `style` and their like, a comment or a name: it has no references.
     Raw,
-    /// Raw text in which references count if they end in `;`.
+    /// Raw text, or the value of an attribute in XML, in which references count if they end in `;`.
     RawWithReferences,
+    /// Between the tags of XML, where references count if they end in `;`.
+    Xml,
     /// In a CDATA section.
     Cdata,
     /// An attribute's value.
@@ -32,6 +34,11 @@ pub enum TextKind {
 }
 
 impl TextKind {
+    #[inline(always)]
+    fn needs_semicolons(self) -> bool {
+        matches!(self, TextKind::RawWithReferences | TextKind::Xml)
+    }
+
     #[inline]
     pub(crate) fn drops_nuls(self) -> bool {
         matches!(self, TextKind::DataWithoutNuls | TextKind::CdataWithoutNuls)
@@ -73,7 +80,9 @@ pub(crate) fn decode_first(source: &str, kind: TextKind) -> Decoded {
         [b'&', ..] => reference(source.as_bytes(), kind).unwrap_or(Decoded::one('&', 1)),
         [b'\r', b'\n', ..] => Decoded::one('\n', 2),
         [b'\r', ..] => Decoded::one('\n', 1),
-        [0, ..] if !matches!(kind, TextKind::Data | TextKind::Cdata) => Decoded::one('\u{FFFD}', 1),
+        [0, ..] if !matches!(kind, TextKind::Data | TextKind::Xml | TextKind::Cdata) => {
+            Decoded::one('\u{FFFD}', 1)
+        }
         _ => {
             let c = source.chars().next().unwrap_or_default();
             Decoded::one(c, c.len_utf8())

@@ -25,7 +25,7 @@ pub(super) fn reference(source: &[u8], kind: TextKind) -> Option<Decoded> {
             None => named(source, kind)?,
         },
     };
-    (kind != TextKind::RawWithReferences || source[decoded.length - 1] == b';').then_some(decoded)
+    (!kind.needs_semicolons() || source[decoded.length - 1] == b';').then_some(decoded)
 }
 
 #[inline(always)]
@@ -107,7 +107,7 @@ fn named(source: &[u8], kind: TextKind) -> Option<Decoded> {
         // `?a=1&copy=2` in a URL keeps its meaning.
         TextKind::Attribute if next == Some(&b'=') => None,
         TextKind::Attribute => look_up(end),
-        TextKind::RawWithReferences => None,
+        _ if kind.needs_semicolons() => None,
         _ => (ENTITY_MIN_LENGTH..=end.min(BARE_ENTITY_MAX_LENGTH)).rev().find_map(look_up),
     }
 }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::Page;
+use super::{Page, Provenance, Standing};
+use crate::extraction::Origin;
 use crate::filter::url::is_http;
 use crate::tree::browser::Stop;
-use crate::{Context, Error, FetchError, Reading, Warning, charset, steps};
+use crate::{Context, Error, FetchError, Input, Reading, Warning, steps};
 
 impl Page<'_> {
     /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
@@ -27,11 +28,13 @@ impl Page<'_> {
             return Ok(None);
         }
         let response = response.error_for_status()?;
-        let text = charset::decode(&response.body, response.content_type.as_deref()).into_owned();
-        steps::allow_for(text.len());
-        Page::of_text(Cow::Owned(text), Some(response.url), reading, context.instructions, &mut |_| {
-            Stop::NEVER
-        })
-        .map(Some)
+        let decoded = Input::from(&response).read(None)?;
+        let Origin { charset, is_xml, .. } =
+            Origin::of(&decoded.text, decoded.charset, response.content_type.as_deref());
+        steps::allow_for(decoded.text.len());
+        let text = Cow::Owned(decoded.text.into_owned());
+        let standing = Standing::Followed(url.into());
+        let provenance = Provenance { url: Some(response.url), charset, is_xml, standing };
+        Page::of_text(text, provenance, reading, context.instructions, &mut |_| Stop::NEVER).map(Some)
     }
 }

@@ -2,6 +2,7 @@
 
 mod area;
 mod base;
+mod cut_off;
 mod follow;
 mod node;
 mod part;
@@ -17,17 +18,20 @@ use std::ops::Range;
 pub use area::Area;
 pub(crate) use area::Position;
 use base::Base;
+pub(crate) use cut_off::Standing;
+use encoding_rs::{Encoding, UTF_8};
 pub use node::Node;
 use part::Guess;
 use source::Source;
 
+use crate::input::without_bom;
 use crate::json::strict::Tokens;
 use crate::stream::LentWatch;
 use crate::tape::{Entry, Tape};
 use crate::tree::SourceRule;
 use crate::tree::browser::{self, Stop};
 use crate::walk::Lookups;
-use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule, is_xml};
+use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule, xml};
 
 /// A document being matched.
 pub struct Page<'a> {
@@ -37,6 +41,8 @@ pub struct Page<'a> {
     /// Where text is joined, so that each value is allocated once, at its final size.
     pub(crate) scratch: String,
     pub(crate) is_xml: bool,
+    charset: &'static Encoding,
+    pub(crate) standing: Standing,
     /// For each entry, the element or document that is open just before it.
     pub(crate) parents: OnceCell<Vec<u32>>,
     /// The tree of a JSON document, which has no use for the tape.
@@ -50,6 +56,30 @@ pub struct Page<'a> {
     rule: Option<SourceRule>,
     base: Base,
     guess: Option<Guess>,
+}
+
+/// Where a page's text comes from.
+pub(crate) struct Provenance {
+    url: Option<String>,
+    charset: &'static Encoding,
+    is_xml: bool,
+    standing: Standing,
+}
+
+impl Provenance {
+    /// For the extraction's input, even if the pattern has rewritten it.
+    #[inline]
+    pub fn of_input(text: &str, context: &Context) -> Provenance {
+        let Some(origin) = context.origin() else { return Provenance::of_string(text, context) };
+        let (url, standing) = (context.base_url.clone(), Standing::of_input(origin));
+        Provenance { url, charset: origin.charset, is_xml: origin.is_xml, standing }
+    }
+
+    /// For text that was found in the input, whose links are that document's.
+    fn of_string(text: &str, context: &Context) -> Provenance {
+        let (url, is_xml) = (context.base_url.clone(), xml::is_xml(text.as_bytes(), None));
+        Provenance { url, charset: context.charset(), is_xml, standing: Standing::Part }
+    }
 }
 
 /// The text between two entries, or the part of it that lies in an area.
@@ -80,7 +110,12 @@ impl<'a> Page<'a> {
         if let Some(watch) = LentWatch::of(&text, context) {
             return Page::of_window(text, reading, None, watch, context);
         }
-        Page::of_text(text, context.base_url.clone(), reading, context.instructions, stop)
+        let provenance = if context.is_input(&text) {
+            Provenance::of_input(&text, context)
+        } else {
+            Provenance::of_string(&text, context)
+        };
+        Page::of_text(text, provenance, reading, context.instructions, stop)
     }
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
@@ -96,6 +131,8 @@ impl<'a> Page<'a> {
             instructions,
             scratch: String::new(),
             is_xml,
+            charset: UTF_8,
+            standing: Standing::Part,
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
@@ -116,12 +153,12 @@ impl<'a> Page<'a> {
         if !self.tape.is_complete() && !other.tape.is_complete() {
             swap!(rule);
         }
-        swap!(tape, scratch, is_xml, parents, json, lookups, base);
+        swap!(tape, scratch, is_xml, charset, parents, json, lookups, base);
     }
 
-    fn of_text<'s>(
+    pub(crate) fn of_text<'s>(
         source: Cow<'a, str>,
-        url: Option<String>,
+        Provenance { url, charset, is_xml, standing }: Provenance,
         reading: Reading,
         instructions: Instructions,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,
@@ -129,21 +166,42 @@ impl<'a> Page<'a> {
         if source.len() > Limit::DocumentBytes.current() {
             return Err(Error::TooLarge);
         }
-        let text = source.strip_prefix('\u{FEFF}').unwrap_or(&source);
-        let is_xml = !reading.always_html && is_xml(text.as_bytes());
-        let mut tape = Tape::new((source.len() - text.len()) as u32);
+        let is_xml = is_xml && !reading.always_html;
+        let junk = if is_xml { xml::start(source.as_bytes()) } else { 0 };
+        let mut tape = Tape::new(junk.max(source.len() - without_bom(&source).len()) as u32);
         let mut rule = None;
         if reading.tree == TreeRule::Browser && !is_xml {
             tape = browser::build(&source, tape, reading, instructions, stop(&source))?;
         } else {
-            rule = Some(SourceRule::new(instructions, reading, is_xml));
+            rule = Some(SourceRule::new(instructions, reading, is_xml, &mut tape));
         }
         let mut page = Page::new(source.into(), tape, is_xml, Base::new(url), instructions);
-        page.rule = rule;
+        (page.rule, page.charset, page.standing) = (rule, charset, standing);
         if reading.tree == TreeRule::Browser {
-            page.reach(u32::MAX);
+            page.complete()?;
         }
         Ok(page)
+    }
+
+    /// Fills all of the tape. XML that is cut off is an error, which is left to the caller.
+    pub(crate) fn complete(&mut self) -> Result<(), Error> {
+        while let Some(rule) = self.rule.as_mut().filter(|_| !self.tape.is_complete()) {
+            rule.extend(&self.source, &mut self.tape);
+        }
+        self.check_own_end()
+    }
+
+    /// The charset that the document was decoded from. For a string that was parsed as a document, it is
+    /// that of the input.
+    #[inline]
+    pub fn charset(&self) -> &'static Encoding {
+        self.charset
+    }
+
+    /// How the values of its attributes are decoded.
+    #[inline(always)]
+    pub(crate) fn attribute_kind(&self) -> TextKind {
+        if self.is_xml { TextKind::RawWithReferences } else { TextKind::Attribute }
     }
 
     /// The whole document.
@@ -164,7 +222,12 @@ impl<'a> Page<'a> {
     fn fill_to(&mut self, index: u32) -> bool {
         while index >= self.tape.len() {
             match &mut self.rule {
-                Some(rule) if !self.tape.is_complete() => rule.extend(&self.source, &mut self.tape),
+                Some(rule) if !self.tape.is_complete() => {
+                    rule.extend(&self.source, &mut self.tape);
+                    if rule.unended.is_some() {
+                        self.note_end();
+                    }
+                }
                 _ => return false,
             }
         }
@@ -193,7 +256,7 @@ impl<'a> Page<'a> {
         if area.is_in_attribute() {
             return Piece {
                 range: area.start.offset as usize..area.end.offset as usize,
-                kind: TextKind::Attribute,
+                kind: self.attribute_kind(),
             };
         }
         let previous = &self.tape[index - 1];

@@ -1,6 +1,6 @@
 //! Opens a window of a stream. Its tape is completed at once, and shown to the stream's watch.
 
-use super::{Base, Node, Page};
+use super::{Base, Node, Page, Standing};
 use crate::stream::{LentWatch, StreamError};
 use crate::tape::{EntryKind, Tape};
 use crate::tree::{SourceRule, browser, literal};
@@ -19,6 +19,8 @@ impl<'a> Page<'a> {
         let (watch, instructions) = (lent.watch.get_mut(), context.instructions);
         let base = Base::new(context.base_url.clone());
         let mut page = Page::new(text.into(), Tape::new(0), watch.is_xml, base, instructions);
+        page.charset = context.charset();
+        page.standing = context.origin().map_or(Standing::Part, Standing::of_input);
         let is_repairable = reading.tree == TreeRule::Browser && !page.is_xml;
         if let Some(void) = void {
             let unfinished_from = if watch.is_last { u32::MAX } else { watch.length };
@@ -32,12 +34,15 @@ impl<'a> Page<'a> {
                 instructions,
             );
             // HTML may leave end tags out, so there only the whole document tells what has content.
-            page.tape = tape.filter(|_| page.is_xml).ok_or(StreamError::Changed("a missing end tag"))?;
+            let (tape, unended) =
+                tape.filter(|_| page.is_xml).ok_or(StreamError::Changed("a missing end tag"))?;
+            page.check_end(unended)?;
+            page.tape = tape;
         } else if is_repairable {
             (page.tape, watch.tangles) = browser::build_window(&page.source, reading, instructions)?;
         } else {
-            page.rule = Some(SourceRule::new(instructions, reading, page.is_xml));
-            page.reach(u32::MAX);
+            page.rule = Some(SourceRule::new(instructions, reading, page.is_xml, &mut page.tape));
+            page.complete()?;
         }
         watch.start(&page.tape.entries, is_repairable, || page.first_base());
         if let Some(error) = watch.error.clone() {

@@ -7,7 +7,7 @@ use super::index::Index;
 use super::literal;
 use super::values::Values;
 use crate::tape::Tape;
-use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, walk};
+use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, TreeRule, walk};
 
 /// Fewer patterns are done sooner without an index.
 const FEWEST_INDEXED: usize = 4;
@@ -54,8 +54,7 @@ pub(crate) struct Loan {
 
 impl Shelf {
     pub fn new<'t>(texts: impl Iterator<Item = &'t str>, patterns: usize) -> Shelf {
-        let opened = |text: &str| addresses(text.strip_prefix('\u{FEFF}').unwrap_or(text));
-        let texts: Vec<_> = texts.map(opened).collect();
+        let texts: Vec<_> = texts.map(addresses).collect();
         let stock = Stock { slots: Vec::new(), values: texts.iter().map(|_| Values::default()).collect() };
         Shelf { texts, is_indexed: patterns >= FEWEST_INDEXED, stock: Mutex::new(stock) }
     }
@@ -76,7 +75,9 @@ impl Shelf {
             Ok(loan) => loan,
             Err(error) => {
                 self.stock().slots[slot].tree = Some(Err(error.clone()));
-                return Some(Err(error));
+                // Whether a pattern that reads lazily fails on cut-off XML depends on how far it gets.
+                let is_lazy = matches!(form, Form::Read(Reading { tree: TreeRule::Source, .. }));
+                return (!is_lazy).then_some(Err(error));
             }
         };
         loan.lender = Some((self.clone(), slot));
@@ -92,9 +93,15 @@ impl Shelf {
     #[inline(never)]
     fn build(self: &Arc<Self>, source: &str, form: &Form<'_>, context: &Context) -> Tree {
         let mut alone = Context::new().instructions(context.instructions);
-        alone.base_url.clone_from(&context.base_url);
+        (alone.base_url, alone.format, alone.input) =
+            (context.base_url.clone(), context.format, context.input);
         let mut page = match *form {
-            Form::Read(reading) => Page::open(source.into(), reading, &alone),
+            Form::Read(reading) => Page::open(source.into(), reading, &alone).and_then(|mut page| {
+                if page.is_xml {
+                    page.complete()?;
+                }
+                Ok(page)
+            }),
             Form::Literal(autoclose) => match self.literal_tape(source, autoclose, context) {
                 Some(tape) => Page::open(source.into(), Reading::default(), &alone).map(|mut page| {
                     page.tape = tape;

@@ -11,7 +11,7 @@ use crate::{Error, Limit};
 pub enum StreamError {
     /// The source of the bytes failed, with this message.
     Read(String),
-    /// The input ends inside this part of the document, such as `<item>` or `an array`.
+    /// XML or JSON ends inside this part of it, such as `<item>` or `an array`. A whole document gives this too.
     CutOff(String),
     /// One record or token is longer than this many bytes.
     TooLong(usize),

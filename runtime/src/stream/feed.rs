@@ -5,8 +5,9 @@ use super::markup::MarkupCutter;
 use super::pace::Pace;
 use super::window::{Cutter, Matcher, Progress};
 use super::{Cutting, Extent, StreamError};
-use crate::charset::Decoder;
-use crate::{Context, Error, Input, Limit};
+use crate::charset::{Decoder, Hints};
+use crate::input::without_bom;
+use crate::{Context, Error, Format, Input, Limit};
 
 /// Longer chunks are taken in pieces, which bounds a window.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -109,7 +110,7 @@ impl<'e> Feed<'e> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.windows = self.windows();
         }
-        let mut matcher = Matcher { extent: self.extent, context, run };
+        let mut matcher = Matcher::new(self.extent, context, run);
         for piece in bytes.chunks(PIECE_BYTES) {
             if !self.is_over {
                 self.take(piece, false, &mut matcher).inspect_err(|_| self.is_over = true)?;
@@ -120,7 +121,7 @@ impl<'e> Feed<'e> {
 
     /// Says that the document has ended. After [`Flow::Done`] or an error this does nothing.
     pub fn finish(&mut self, context: &mut Context, run: &mut Run<'_>) -> Result<(), Error> {
-        let mut matcher = Matcher { extent: self.extent, context, run };
+        let mut matcher = Matcher::new(self.extent, context, run);
         if self.want == Want::Result {
             self.windows = None;
         }
@@ -128,15 +129,15 @@ impl<'e> Feed<'e> {
         if std::mem::replace(&mut self.is_over, true) || outcome.is_err() {
             return outcome;
         }
-        if let Some(error) = self.windows.as_ref().and_then(|windows| windows.cutter.cut_off(&windows.text)) {
-            return Err(error.into());
-        }
         match (self.bytes.take(), self.windows.take()) {
             (Some(bytes), _) => {
                 let input = Input::Bytes { bytes: &bytes, content_type: self.content_type.as_deref() };
                 (matcher.run)(input, matcher.context, true)
             }
-            (None, Some(mut windows)) => windows.cutter.finish(&mut windows.text, &mut matcher),
+            (None, Some(mut windows)) => {
+                matcher.origin.is_partial = false;
+                windows.cutter.finish(&mut windows.text, &mut matcher)
+            }
             (None, None) => Ok(()),
         }
     }
@@ -147,7 +148,7 @@ impl<'e> Feed<'e> {
         if let Some(mut windows) = self.windows.take().filter(|_| is_live) {
             // The source's failure is the error to report.
             let limit = self.limit_in(context);
-            let _ = windows.push(&[], true, limit, &mut Matcher { extent: self.extent, context, run });
+            let _ = windows.push(&[], true, limit, &mut Matcher::new(self.extent, context, run));
         }
     }
 
@@ -175,14 +176,13 @@ impl<'e> Feed<'e> {
         }
         let cutter: Box<dyn Cutter + 'e> =
             match (self.extent.cutting, parts.iter().filter(|part| part.2).count()) {
-                (cutting @ Cutting::Tree, _) | (cutting @ Cutting::Sequence, ..=1) => {
-                    Box::new(MarkupCutter::new(cutting, &parts))
-                }
+                (cutting @ Cutting::Tree, _) | (cutting @ Cutting::Sequence, ..=1) => Box::new(
+                    MarkupCutter::new(cutting, &parts, Format::named_by(self.content_type.as_deref())),
+                ),
                 (Cutting::Json { is_strict }, ..=1) => Box::new(JsonCutter::new(is_strict, &parts)),
                 _ => return None,
             };
-        let content_type = self.extent.charset.map(|charset| format!("charset={charset}"));
-        let decoder = Decoder::new(content_type.or_else(|| self.content_type.clone()));
+        let decoder = Decoder::new(Hints::new(self.content_type.as_deref(), self.extent.charset));
         Some(Windows { decoder, text: String::new(), cutter, pace: Pace::new(), unfinished: 0 })
     }
 
@@ -232,8 +232,9 @@ impl Windows<'_> {
     ) -> Result<Progress, Error> {
         let mut known = self.text.len();
         let decoded = self.decoder.push(bytes, is_last, &mut self.text);
+        (matcher.origin.charset, matcher.origin.is_xml) = (self.decoder.charset(), self.cutter.is_xml());
         if known == 0 {
-            self.text.drain(..self.text.len() - self.text.trim_start_matches('\u{FEFF}').len());
+            self.text.drain(..self.text.len() - without_bom(&self.text).len());
         }
         known = known.min(self.text.len());
         let fresh = &self.text.as_bytes()[known..];

@@ -129,14 +129,17 @@ impl Cutter for JsonCutter<'_> {
         Ok(Progress::Waiting { unfinished })
     }
 
-    fn cut_off(&self, _: &str) -> Option<StreamError> {
-        let part = if self.survey.closers.chars().next()? == ']' { "an array" } else { "an object" };
-        // A strict matcher says so itself, and may find an earlier fault.
-        (!self.is_strict || self.owes_comma).then(|| StreamError::CutOff(part.into()))
+    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+        // Otherwise the matcher finds out for itself, if it reads that far.
+        if self.owes_comma {
+            let part = if self.survey.closers.starts_with(']') { "an array" } else { "an object" };
+            return Err(StreamError::CutOff(part.into()).into());
+        }
+        matcher.run(text, true).map_err(|error| self.located(error))
     }
 
-    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
-        matcher.run(text, true).map_err(|error| self.located(error))
+    fn is_xml(&self) -> bool {
+        false
     }
 
     fn is_committed(&self) -> bool {

@@ -6,56 +6,25 @@ use super::watch::{Desk, Track, Watch};
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Cutting, Reach, StreamError};
 use crate::tape::EntryKind;
-use crate::tokenizer::name_range;
-use crate::{Error, Name, xml};
-
-/// The elements whose end tags HTML may leave out.
-const OPTIONAL_ENDS: [Name; 19] = {
-    use Name as N;
-    [
-        N::HTML,
-        N::HEAD,
-        N::BODY,
-        N::P,
-        N::LI,
-        N::DT,
-        N::DD,
-        N::RT,
-        N::RP,
-        N::OPTION,
-        N::OPTGROUP,
-        N::CAPTION,
-        N::COLGROUP,
-        N::THEAD,
-        N::TBODY,
-        N::TFOOT,
-        N::TR,
-        N::TD,
-        N::TH,
-    ]
-};
+use crate::{Error, Format, xml};
 
 pub(super) struct MarkupCutter<'e> {
     watch: Box<Watch>,
     desk: Arc<Desk>,
     is_sequence: bool,
+    /// What the document's `Content-Type` says that it is.
+    named: Option<Format>,
     knows_kind: bool,
     can_settle: bool,
     has_small_records: bool,
     stand_in: &'e str,
     has_dropped: bool,
-    /// The document is a table's rows alone, so no `</table>` is to come.
-    is_in_implied_table: bool,
-    /// It has an `<html>` or `<body>` tag, and so is no fragment.
-    is_page: bool,
-    /// The innermost open element that needs an end tag.
-    unended: String,
     skeleton: String,
 }
 
 impl<'e> MarkupCutter<'e> {
     /// `parts` has each wanted part's index, its reach, and whether its records are taken.
-    pub fn new(cutting: Cutting, parts: &[(usize, &'e Reach, bool)]) -> Self {
+    pub fn new(cutting: Cutting, parts: &[(usize, &'e Reach, bool)], named: Option<Format>) -> Self {
         let any = |flag: fn(&Reach) -> bool| parts.iter().any(|part| flag(part.1));
         let track = |&(index, reach, takes_records): &(usize, &Reach, bool)| Track {
             part: 1 << index,
@@ -73,14 +42,12 @@ impl<'e> MarkupCutter<'e> {
             watch,
             desk: Arc::default(),
             is_sequence: cutting == Cutting::Sequence,
+            named,
             knows_kind: false,
             can_settle: !any(|reach| !reach.can_settle),
             has_small_records: lists().all(|reach| reach.has_small_records),
             stand_in: lists().next().map_or("", |reach| &reach.stand_in),
             has_dropped: false,
-            is_in_implied_table: false,
-            is_page: false,
-            unended: String::new(),
             skeleton: String::new(),
         }
     }
@@ -141,21 +108,9 @@ impl<'e> MarkupCutter<'e> {
         }
     }
 
-    /// Notes how the window ends, and gives where the record or token starts that may not be complete.
-    fn look_at_end(&mut self, text: &str) -> usize {
-        let Watch { entries, open, length, is_xml, .. } = &*self.watch;
-        let open = open.iter().map(|&index| &entries[index as usize]);
-        self.is_in_implied_table |=
-            open.clone().any(|entry| entry.name == Name::TABLE && entry.start == entry.end);
-        self.is_page = open
-            .clone()
-            .any(|entry| matches!(entry.name, Name::HTML | Name::BODY) && entry.start < entry.end);
-        let may_stay_open =
-            |name: Name| name.is_among(&OPTIONAL_ENDS) || (name == Name::TABLE && self.is_in_implied_table);
-        let unended = { open }.rfind(|entry| *is_xml || !may_stay_open(entry.name));
-        self.unended.clear();
-        self.unended.extend(unended.map(|entry| &text[name_range(text.as_bytes(), entry.start as usize)]));
-
+    /// Where the record or token starts that may not be complete.
+    fn unfinished_start(&self) -> usize {
+        let Watch { entries, length, .. } = &*self.watch;
         let last = entries.iter().rfind(|entry| entry.start < entry.end && entry.start < *length);
         // Only a start tag is sure to be complete: an end tag's entry may have taken in what followed it.
         let token = last.map_or(0, |last| {
@@ -172,19 +127,21 @@ impl Cutter for MarkupCutter<'_> {
     }
 
     fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
+        if !self.knows_kind {
+            let Some(is_xml) = xml::is_xml_so_far(text.as_bytes(), self.named) else {
+                return Ok(Progress::Waiting { unfinished: text.len() });
+            };
+            let is_xml = matcher.context.format.map_or(is_xml, |format| format == Format::Xml);
+            (self.knows_kind, self.watch.is_xml, matcher.origin.is_xml) = (true, is_xml, is_xml);
+            text.drain(..if is_xml { xml::start(text.as_bytes()) } else { 0 });
+        }
         // A window that ends in `>` cuts no character reference and no name short.
         let end = memchr::memrchr(b'>', text.as_bytes()).map_or(0, |at| at + 1);
-        if !self.knows_kind {
-            if !xml::has_element(&text.as_bytes()[..end]) {
-                return Ok(Progress::Waiting { unfinished: text.len() });
-            }
-            (self.knows_kind, self.watch.is_xml) = (true, xml::is_xml(text.as_bytes()));
-        }
         let has_matched = match self.run(text, end, false, matcher) {
             Err(Error::NoMatch { .. }) => false,
             outcome => outcome.map(|()| true)?,
         };
-        let unfinished = text.len() - self.look_at_end(text);
+        let unfinished = text.len() - self.unfinished_start();
         let is_settled = |track: &Track| track.unmade_choices == 0 && !track.is_unsettled;
         if has_matched && self.can_settle && self.watch.tracks.iter().all(is_settled) {
             if !self.is_sequence {
@@ -201,27 +158,16 @@ impl Cutter for MarkupCutter<'_> {
         Ok(Progress::Waiting { unfinished })
     }
 
-    fn cut_off(&self, text: &str) -> Option<StreamError> {
-        // A table that is left open ignores these tags, but they still show that the page is complete.
-        let last = text.trim_ascii_end().as_bytes().last_chunk::<7>().filter(|_| !self.watch.is_xml);
-        let has_end_tag = last
-            .is_some_and(|last| [b"</html>", b"</body>"].iter().any(|tag| last.eq_ignore_ascii_case(*tag)));
-        if self.watch.tangles.has_ended || has_end_tag {
-            return None;
-        }
-        // A fragment of HTML may leave any element open, unless records were handed over in hope of more.
-        let needs_end_tags = self.watch.is_xml || self.is_page || self.watch.has_given;
-        let last_tag = text.rfind(['<', '>']).map_or(&[][..], |at| &text.as_bytes()[at..]);
-        match last_tag {
-            _ if needs_end_tags && !self.unended.is_empty() => {
-                Some(StreamError::CutOff(format!("<{}>", self.unended)))
-            }
-            [b'<', b'/' | b'a'..=b'z' | b'A'..=b'Z', ..] => Some(StreamError::CutOff("a tag".into())),
-            _ => None,
-        }
+    fn is_xml(&self) -> bool {
+        self.watch.is_xml
     }
 
     fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+        // So much has come without an element that the bytes are no longer kept.
+        if !self.knows_kind {
+            matcher.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
+            return matcher.run(text, true);
+        }
         if !self.is_committed() && !self.watch.tracks.iter().any(|track| track.takes_records) {
             return matcher.run(text, true);
         }

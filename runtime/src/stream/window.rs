@@ -1,6 +1,8 @@
 //! What the ways of cutting documents have in common.
 
-use super::{Extent, Run, StreamError};
+use super::{Extent, Run};
+use crate::extraction::{Knowing, KnownInput, Origin};
+use crate::input::without_bom;
 use crate::{Context, Error, Input, Warning};
 
 /// Until a record is found, this much input is kept as it is, so that the document can still be read whole.
@@ -14,11 +16,11 @@ pub(super) trait Cutter: Send {
     /// Hands over the records that `text` completes, and drops from it what is no longer needed.
     fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error>;
 
-    /// What the document ends inside, if it is cut off, as the last advance left it.
-    fn cut_off(&self, text: &str) -> Option<StreamError>;
-
     /// Runs the matcher on the last window.
     fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error>;
+
+    /// Whether the document has turned out to be XML.
+    fn is_xml(&self) -> bool;
 
     /// Whether it has handed over a record or dropped input.
     fn is_committed(&self) -> bool;
@@ -38,13 +40,22 @@ pub(super) struct Matcher<'m, 'r> {
     pub extent: &'m Extent,
     pub context: &'m mut Context,
     pub run: &'m mut Run<'r>,
+    /// What is known of the document that the windows are cut from.
+    pub origin: Origin,
 }
 
-impl Matcher<'_, '_> {
+impl<'m, 'r> Matcher<'m, 'r> {
+    pub fn new(extent: &'m Extent, context: &'m mut Context, run: &'m mut Run<'r>) -> Self {
+        let origin = Origin { charset: encoding_rs::UTF_8, is_xml: false, is_partial: true };
+        Matcher { extent, context, run, origin }
+    }
+
     /// Runs it on a window. Warnings about the page as a whole are left to the last.
     pub fn run(&mut self, window: &str, is_last: bool) -> Result<(), Error> {
         let mut earlier = self.context.warnings.len();
-        let outcome = (self.run)(Input::Text(window), self.context, is_last);
+        let known = KnownInput::new(without_bom(window), self.origin);
+        let outcome =
+            (self.run)(Input::Text(window), Knowing::new(Some(known), self.context).context, is_last);
         if !is_last && self.context.warnings.len() > earlier {
             let is_of_page = |warning: &Warning| {
                 matches!(warning, Warning::NoStartNode { .. })

@@ -56,6 +56,21 @@ impl State {
         }
     }
 
+    /// Where the text ends that starts at `from` and is read in this state, if it ends in `input`.
+    #[inline(always)]
+    pub(crate) fn text_end(self, instructions: Instructions, input: &[u8], from: usize) -> Option<usize> {
+        match self {
+            State::Data => Some(from),
+            State::Rcdata(name) | State::RawText(name) => raw_text::end(instructions, input, from, name),
+            State::ScriptData(name) => raw_text::script_end(instructions, input, from, name),
+            State::Plaintext => None,
+            State::Cdata => {
+                let rest = &input[from..];
+                Some(from + memchr::memchr_iter(b'>', rest).find(|&at| rest[..at].ends_with(b"]]"))? - 2)
+            }
+        }
+    }
+
     /// How text read in this state is decoded.
     pub const fn text_kind(self) -> TextKind {
         match self {
@@ -108,6 +123,13 @@ impl Tokenizer {
         token
     }
 
+    /// Whether the next token is already known to be a tag.
+    #[inline(always)]
+    pub(crate) fn has_tag_ahead(&self) -> bool {
+        let is_tag = |tag: &PlainTag| tag.name != Name::NONE;
+        matches!(self.state, State::Data) && self.marks.ahead().first().is_some_and(is_tag)
+    }
+
     /// Hands over the plain tags that come next, for as long as `accept` takes them. This is the
     /// same as calling [`Tokenizer::next`] for each, in a loop that stays in registers.
     #[inline(always)]
@@ -125,22 +147,12 @@ impl Tokenizer {
 
     #[inline(always)]
     fn read(&mut self, input: &[u8], complete: bool) -> Option<Token> {
-        let text_end = match self.state {
-            State::Data => self.at,
-            State::Rcdata(name) | State::RawText(name) => {
-                raw_text::end(self.instructions, input, self.at, name)?
-            }
-            State::ScriptData(name) => raw_text::script_end(self.instructions, input, self.at, name)?,
-            State::Plaintext => return None,
-            State::Cdata => {
-                let rest = &input[self.at..];
-                let start =
-                    self.at + memchr::memchr_iter(b'>', rest).find(|&at| rest[..at].ends_with(b"]]"))? - 2;
-                self.state = State::Data;
-                self.move_to(start + 3);
-                return Some(Token::nameless(TokenKind::CdataEnd, start, self.at));
-            }
-        };
+        let text_end = self.state.text_end(self.instructions, input, self.at)?;
+        if matches!(self.state, State::Cdata) {
+            self.state = State::Data;
+            self.move_to(text_end + 3);
+            return Some(Token::nameless(TokenKind::CdataEnd, text_end, self.at));
+        }
         if !matches!(self.state, State::Data) {
             self.state = State::Data;
             self.move_to(text_end);
@@ -186,7 +198,7 @@ impl Tokenizer {
     }
 
     #[inline]
-    fn move_to(&mut self, offset: usize) {
+    pub(crate) fn move_to(&mut self, offset: usize) {
         self.at = offset;
         self.marks.skip_to(offset);
     }

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{SourceRule, nesting};
+use super::{SourceRule, Unended, nesting};
 use crate::case::folded;
 use crate::tape::{Entry, EntryKind, Tape};
 use crate::tokenizer::name_range;
@@ -13,31 +13,38 @@ use crate::{Instructions, Name, Reading, TextKind};
 /// These keep their content on a page that is cut off.
 const WRAPPERS: [&str; 3] = ["html", "body", "xml"];
 
-/// The complete tape of the document that starts at `start`. `void` names close at once.
+/// The complete tape of the document that starts at `start`, and what its end leaves open. `void` names close at once.
 pub(crate) fn build(
     source: &str,
     start: u32,
     xml: bool,
     mut void: Vec<&str>,
     instructions: Instructions,
-) -> Tape {
+) -> (Tape, Option<Unended>) {
     loop {
-        let mut tape = nest(source, start, xml, &void, instructions);
+        let (mut tape, unended) = nest(source, start, xml, &void, instructions);
         match empty_unended_elements(source, &mut tape) {
-            // What it took for text is markup. Each of the few such names can cause this once.
-            Some(raw_text_element) => void.push(raw_text_element.spelling()),
-            None => return tape,
+            // Each of the few such names can cause this once.
+            Some(name) => void.push(name.spelling()),
+            None => return (tape, unended),
         }
     }
 }
 
-fn nest(source: &str, start: u32, xml: bool, void: &[&str], instructions: Instructions) -> Tape {
+fn nest(
+    source: &str,
+    start: u32,
+    xml: bool,
+    void: &[&str],
+    instructions: Instructions,
+) -> (Tape, Option<Unended>) {
     let nestings = nesting::without_omitted_ends(xml, void);
-    let (mut rule, mut tape) = (SourceRule::new(instructions, Reading::default(), xml), Tape::new(start));
+    let mut tape = Tape::new(start);
+    let mut rule = SourceRule::new(instructions, Reading::default(), xml, &mut tape);
     while !tape.is_complete() {
         rule.extend_by(&nestings, void, source, &mut tape);
     }
-    tape
+    (tape, rule.unended)
 }
 
 /// For each name's index, whether a stream has had an end tag of that name, and an element emptied for
@@ -54,8 +61,11 @@ pub(crate) fn build_window(
     fresh: Range<u32>,
     EndTags(seen): &mut EndTags,
     instructions: Instructions,
-) -> Option<Tape> {
-    let mut tape = nest(source, 0, true, void, instructions);
+) -> Option<(Tape, Option<Unended>)> {
+    let (mut tape, unended) = nest(source, 0, true, void, instructions);
+    if unended.is_some() && fresh.end == u32::MAX {
+        return Some((tape, unended));
+    }
     seen.resize(Name::KNOWN, (false, false));
     let is_left_open = |close: &Entry| is_implied_close(close) & (close.start < fresh.end);
     let mut has_unended = false;
@@ -74,16 +84,18 @@ pub(crate) fn build_window(
             empty(index, &mut tape);
         }
     }
-    (!seen.contains(&(true, true))).then_some(tape)
+    (!seen.contains(&(true, true))).then_some((tape, unended))
 }
 
 fn empty(element: u32, tape: &mut Tape) {
     let close = std::mem::replace(&mut tape.entries[element as usize].close, element);
-    tape.entries[close as usize] = Entry::seam(tape[close].start, tape[close].start);
+    let Entry { start, text, .. } = tape[close];
+    tape.entries[close as usize] = Entry { text, ..Entry::seam(start, start) };
 }
 
 /// No end tag can match these elements, so emptying them afterwards leaves the others as they are.
-/// Stops at one that holds raw text, and gives its name.
+/// Stops at one that has changed how its content was read, and gives its name: one that holds raw text,
+/// or an HTML table, which makes end tags stray.
 pub(crate) fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Name> {
     // Plain stores, because a branch on each entry would be unpredictable.
     let mut seen = [[false; 4]; Name::KNOWN];
@@ -115,7 +127,7 @@ pub(crate) fn empty_unended_elements(source: &str, tape: &mut Tape) -> Option<Na
         if keeps_content {
             continue;
         }
-        if open.text != TextKind::Data {
+        if open.text != TextKind::Xml && (open.text != TextKind::Data || open.name == Name::TABLE) {
             return Some(open.name);
         }
         empty(index, tape);

@@ -7,7 +7,7 @@ mod open_names;
 mod plain_tag;
 mod source;
 
-pub(crate) use source::SourceRule;
+pub(crate) use source::{SourceRule, Unended};
 
 /// How the tags of an HTML document nest. XML always nests as it is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Reading {
     /// Under the browser rule, a document that begins with a row, a cell or another part of a table
     /// is read as if `<table>` came first.
     pub table_parts_imply_table: bool,
-    /// Even a document that [looks like XML](crate::is_xml) is read as HTML.
+    /// Even a document that [looks like XML](crate::Format::of) is read as HTML.
     pub always_html: bool,
     /// `< name >` is a start tag.
     pub spaced_tags: bool,

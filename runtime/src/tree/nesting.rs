@@ -20,6 +20,12 @@ const VOID: [Name; 14] = [
     Name::WBR,
 ];
 
+/// The end tags that may close an element around an open table.
+pub(super) const TABLE_PARTS: [Name; 10] = {
+    use Name as N;
+    [N::TABLE, N::CAPTION, N::COLGROUP, N::COL, N::THEAD, N::TBODY, N::TFOOT, N::TR, N::TD, N::TH]
+};
+
 /// Any of `start_tags` closes the outermost of `closes` inside the nearest of `boundaries`.
 struct OmittedEnd {
     start_tags: &'static [Name],

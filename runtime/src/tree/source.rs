@@ -28,7 +28,32 @@ impl OpenElement {
     }
 }
 
+/// What the end of a document leaves open.
+#[derive(Clone, Copy)]
+pub(crate) enum Unended {
+    /// The innermost element, whose start tag is at this offset.
+    Element(u32),
+    Tag,
+}
+
+impl Unended {
+    pub fn describe(self, source: &str) -> String {
+        match self {
+            Unended::Element(start) => {
+                let name = &source[name_range(source.as_bytes(), start as usize)];
+                format!("<{}>", name.escape_debug())
+            }
+            Unended::Tag => "a tag".to_owned(),
+        }
+    }
+}
+
 pub(crate) struct SourceRule {
+    /// Set once the tape is complete.
+    pub unended: Option<Unended>,
+    is_xml: bool,
+    /// How the text between tags is decoded.
+    text: TextKind,
     tokenizer: Tokenizer,
     nestings: &'static Nestings,
     raw_text: TextKind,
@@ -39,12 +64,18 @@ pub(crate) struct SourceRule {
 }
 
 impl SourceRule {
-    pub fn new(instructions: Instructions, reading: Reading, xml: bool) -> Self {
+    /// The rule that fills `tape`, which has no entry but the document's yet.
+    pub fn new(instructions: Instructions, reading: Reading, xml: bool, tape: &mut Tape) -> Self {
+        let mut tokenizer =
+            Tokenizer::new(instructions, Syntax { xml, cdata: xml, spaced_tags: reading.spaced_tags });
+        tokenizer.move_to(tape[0].end as usize);
+        let text = if xml { TextKind::Xml } else { TextKind::Data };
+        tape.entries[0].text = text;
         SourceRule {
-            tokenizer: Tokenizer::new(
-                instructions,
-                Syntax { xml, cdata: xml, spaced_tags: reading.spaced_tags },
-            ),
+            unended: None,
+            is_xml: xml,
+            text,
+            tokenizer,
             nestings: if xml { &nesting::XML } else { &nesting::HTML },
             raw_text: if reading.references_in_raw_text {
                 TextKind::RawWithReferences
@@ -71,7 +102,12 @@ impl SourceRule {
         source: &str,
         tape: &mut Tape,
     ) {
+        let filled = tape.len();
         self.nest_plain_tags(nestings, tape);
+        // To reach the end of XML can be an error, so it is reached only when what follows the last tag is asked for.
+        if self.is_xml && tape.len() > filled && !self.tokenizer.has_tag_ahead() {
+            return;
+        }
         loop {
             let token = self.tokenizer.next(source.as_bytes());
             let (kind, text) = match token.kind {
@@ -80,16 +116,17 @@ impl SourceRule {
                 }
                 TokenKind::EndTag => return self.end_tag(source, token, tape),
                 TokenKind::End => {
+                    self.unended = self.unended_at_end(source, tape);
                     self.close_down_to(0, token.start, source.len(), tape);
-                    (EntryKind::End, TextKind::Data)
+                    (EntryKind::End, self.text)
                 }
-                TokenKind::Comment => (EntryKind::Comment, TextKind::Data),
+                TokenKind::Comment => (EntryKind::Comment, self.text),
                 TokenKind::CdataStart => (EntryKind::Other, TextKind::Cdata),
-                TokenKind::Doctype => (EntryKind::Doctype, TextKind::Data),
+                TokenKind::Doctype => (EntryKind::Doctype, self.text),
                 TokenKind::Ignored if is_instruction(&source[token.start..token.end]) => {
-                    (EntryKind::Instruction, TextKind::Data)
+                    (EntryKind::Instruction, self.text)
                 }
-                TokenKind::CdataEnd | TokenKind::Ignored => (EntryKind::Other, TextKind::Data),
+                TokenKind::CdataEnd | TokenKind::Ignored => (EntryKind::Other, self.text),
             };
             tape.push(Entry { text, ..Entry::of_token(kind, token) }, source.len());
             if kind == EntryKind::End {
@@ -98,10 +135,21 @@ impl SourceRule {
         }
     }
 
+    fn unended_at_end(&self, source: &str, tape: &Tape) -> Option<Unended> {
+        if self.depth > 0 {
+            return Some(Unended::Element(tape[self.stack[self.depth].entry].start));
+        }
+        let last = &tape[tape.len() - 1];
+        let written = &source.as_bytes()[last.start as usize..last.end as usize];
+        let is_tag =
+            last.kind == EntryKind::Other && matches!(written, [b'<', next, ..] if !b"!?/".contains(next));
+        is_tag.then_some(Unended::Tag)
+    }
+
     /// Nests tags for as long as each simply opens a child or closes the innermost element.
     #[inline(always)]
     fn nest_plain_tags(&mut self, nestings: &Nestings, tape: &mut Tape) {
-        let (stack, mut depth) = (self.stack.as_mut_slice(), self.depth);
+        let (stack, mut depth, text) = (self.stack.as_mut_slice(), self.depth, self.text);
         let mut entries = std::mem::take(&mut tape.entries);
         self.tokenizer.take_plain_tags(|tag| {
             let Some([parent, child]) = stack.get_mut(depth..).and_then(|rest| rest.first_chunk_mut()) else {
@@ -115,7 +163,7 @@ impl SourceRule {
             if !plain || entries.len() == entries.capacity() {
                 return false;
             }
-            let (index, step) = tag.append_to(&mut entries, parent.entry, nesting.is_void, TextKind::Data);
+            let (index, step) = tag.append_to(&mut entries, parent.entry, nesting.is_void, text);
             *child = parent.child(index, tag.name, nesting);
             depth = depth.wrapping_add_signed(step);
             true
@@ -138,7 +186,7 @@ impl SourceRule {
             self.stack[..=self.depth].iter().rposition(|open| open.closable & nesting.triggers == 0);
         self.close_down_to(unaffected.unwrap_or(0), token.start, input.len(), tape);
 
-        let mut entry = Entry::of_token(EntryKind::Open, token);
+        let mut entry = Entry { text: self.text, ..Entry::of_token(EntryKind::Open, token) };
         let is_named = |name: &&str| same_name(&input[token.name_range(input)], name.as_bytes());
         let is_void = nesting.is_void || (!token.name.is_known() && also_void.iter().any(is_named));
         if is_void || token.is_self_closing(input) {
@@ -168,11 +216,14 @@ impl SourceRule {
                 self.close_down_to(depth, token.start, source.len(), tape);
                 self.close_innermost(token.start, token.end, source.len(), tape);
             }
-            None => _ = tape.push(Entry::of_token(EntryKind::StrayTag, token), source.len()),
+            None => {
+                let stray = Entry { text: self.text, ..Entry::of_token(EntryKind::StrayTag, token) };
+                tape.push(stray, source.len());
+            }
         }
     }
 
-    /// The depth of the innermost open element with an end tag's name.
+    /// The depth of the innermost open element with an end tag's name, unless a table inside it is in the way.
     #[inline(always)]
     fn depth_closed_by(&mut self, source: &str, token: Token, tape: &Tape) -> Option<usize> {
         let spelling_at = |start: usize| &source[name_range(source.as_bytes(), start)];
@@ -183,8 +234,10 @@ impl SourceRule {
                     || same_name(spelling_of(open.entry).as_bytes(), spelling_at(token.start).as_bytes()))
         };
         let (far, near) = self.stack[..=self.depth].split_at(self.depth.saturating_sub(NEAR));
-        if let Some(index) = near.iter().rposition(has_name) {
-            return Some(far.len() + index);
+        let stops_at_tables = || !self.is_xml && !token.name.is_among(&nesting::TABLE_PARTS);
+        let is_in_the_way = |open: &OpenElement| open.name == Name::TABLE && stops_at_tables();
+        if let Some(index) = near.iter().rposition(|open| has_name(open) || is_in_the_way(open)) {
+            return (near[index].name == token.name).then_some(far.len() + index);
         }
         // Names that `same_name` keeps apart must not share a key, or the search would be in vain.
         let key = |spelling: &str| folded(spelling) + if spelling.is_ascii() { "" } else { "/" };
@@ -192,7 +245,8 @@ impl SourceRule {
             let names = self.open_names.get_or_insert_default();
             let entry_at = |depth: usize| self.stack[depth].entry;
             names.catch_up(self.depth, entry_at, |depth| key(spelling_of(entry_at(depth))));
-            names.innermost(&key(spelling_at(token.start))).is_some()
+            let table = names.innermost(Name::TABLE.spelling()).filter(|_| stops_at_tables());
+            names.innermost(&key(spelling_at(token.start))) > table
         };
         is_open.then(|| far.iter().rposition(has_name))?
     }
@@ -207,7 +261,8 @@ impl SourceRule {
     fn close_innermost(&mut self, start: usize, end: usize, input_length: usize, tape: &mut Tape) {
         let open = self.stack[self.depth];
         let close =
-            tape.push(Entry::new(EntryKind::Close, open.name, start as u32, end as u32), input_length);
+            Entry { text: self.text, ..Entry::new(EntryKind::Close, open.name, start as u32, end as u32) };
+        let close = tape.push(close, input_length);
         tape.entries[open.entry as usize].close = close;
         self.depth -= 1;
     }

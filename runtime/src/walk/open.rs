@@ -2,9 +2,11 @@
 
 use super::{as_str, items};
 use crate::json::strict::Tokens;
+use crate::page::Provenance;
 use crate::stream::LentWatch;
+use crate::tree::browser::Stop;
 use crate::tree::literal;
-use crate::{Context, Datum, Error, Page, Reading, Text};
+use crate::{Context, Datum, Error, Format, Page, Reading, Text};
 
 /// Reads JSON as RFC 8259 defines it. A fault anywhere is [`Error::InvalidJson`].
 ///
@@ -20,6 +22,8 @@ pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Erro
 
 /// Reads HTML or XML as it is written: no sibling closes an element. An element closes at once if
 /// its name is in the list `autoclose`, or has no end tag anywhere and is not `html`, `body` or `xml`.
+///
+/// `text` is the input, which the pattern may have rewritten. XML that is cut off is an error.
 pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context) -> Result<Page<'a>, Error> {
     if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Literal(autoclose), context) {
         return lent;
@@ -28,9 +32,21 @@ pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context)
     if let Some(watch) = LentWatch::of(&text, context) {
         return Page::of_window(text, Reading::default(), Some(&void), watch, context);
     }
-    let mut page = Page::open(text, Reading::default(), context)?;
-    page.tape = literal::build(&page.source, page.tape[0].end, page.is_xml, void, page.instructions);
+    let provenance = Provenance::of_input(&text, context);
+    let mut page =
+        Page::of_text(text, provenance, Reading::default(), context.instructions, &mut |_| Stop::NEVER)?;
+    let (tape, unended) =
+        literal::build(&page.source, page.tape[0].end, page.is_xml, void, page.instructions);
+    page.check_end(unended)?;
+    page.tape = tape;
     Ok(page)
+}
+
+impl Page<'_> {
+    /// Whether the input is JSON to a pattern that can read markup too.
+    pub fn is_json_input(text: &str, context: &Context) -> bool {
+        context.format.map_or_else(|| looks_like_json(text), |format| format == Format::Json)
+    }
 }
 
 /// Whether the first character after any BOM and white space is `{` or `[`.
