@@ -26,6 +26,7 @@ use std::ops::Range;
 
 use context::Mode;
 use formatting_list::FormattingList;
+pub(crate) use quirks::is_quirky;
 use stack::Stack;
 use stop::Delays;
 pub(crate) use stop::Stop;

@@ -65,7 +65,7 @@ const PREFIXES: &[&str] = &[
     "-//WebTechs//DTD Mozilla HTML//",
 ];
 
-pub(super) fn is_quirky(doctype: &Doctype) -> bool {
+pub(crate) fn is_quirky(doctype: &Doctype) -> bool {
     let public_id = doctype.public_id.as_deref().unwrap_or_default();
     let starts_id =
         |prefix: &&str| public_id.get(..prefix.len()).is_some_and(|id| id.eq_ignore_ascii_case(prefix));
