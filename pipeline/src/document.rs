@@ -3,9 +3,6 @@
 use scrapec_runtime::{Context, Input, Page, Reading, TreeRule, walk};
 use url::Url;
 
-/// A smaller document is read whole, so that its result rests on no assumption about what follows.
-pub(crate) const MIN_STREAMED_BYTES: u64 = 16 << 20;
-
 /// What the links of the page at `url` are resolved against: its `<base href>`, or else that URL.
 pub(crate) fn base_of(page: Input<'_>, url: &Url) -> Url {
     declared_base(page, url).unwrap_or_else(|| url.clone())

@@ -14,6 +14,8 @@ mod document;
 mod fetch;
 #[cfg(feature = "program")]
 mod identity;
+#[cfg(feature = "fetch")]
+mod intake;
 #[cfg(feature = "jobs")]
 pub mod job;
 #[cfg(feature = "program")]

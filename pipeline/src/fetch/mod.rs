@@ -2,7 +2,6 @@
 
 mod address;
 mod builder;
-mod chunks;
 mod clients;
 mod cookie_file;
 mod cookies;
@@ -10,6 +9,9 @@ mod credentials;
 mod download;
 mod failure;
 mod host_rule;
+mod incoming;
+mod refresh;
+mod reply;
 mod request;
 mod retry;
 mod session;
@@ -27,4 +29,7 @@ pub use host_rule::Resolver;
 pub use request::Request;
 pub use session::Session;
 #[cfg(feature = "program")]
-pub(crate) use transport::{Extent, Hop, Outcome, Reply};
+pub(crate) use {
+    reply::{Extent, Outcome, Reply},
+    transport::Hop,
+};

@@ -7,7 +7,8 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::RETRY_AFTER;
 
 use super::failure::{Failure, Stage};
-use super::transport::{Hop, Outcome, Reply};
+use super::reply::{Outcome, Reply};
+use super::transport::Hop;
 
 /// A server that asks for more is not tried again: coming back early would be rude.
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);

@@ -8,8 +8,9 @@ use scrapec_runtime::{FetchError, Fetcher, Response};
 use url::Url;
 
 use super::credentials::{Credentials, Login};
+use super::reply::{Extent, Reply};
 use super::retry::RetryPolicy;
-use super::transport::{Extent, Hop, Reply, Transport};
+use super::transport::{Hop, Transport};
 use super::urls::{parse_http, require_http, without_userinfo};
 use super::{Download, Request, SessionBuilder, cookie_file};
 
@@ -52,8 +53,8 @@ impl Session {
         self.send_for(request, Extent::Whole).map(|(url, reply)| reply.into_response(url))
     }
 
-    /// As [`send`](Self::send), but returns when the headers have come. The body has no size limit, and
-    /// the time-out is for each wait for more of it. Nothing is retried once this has returned.
+    /// As [`send`](Self::send), but returns when the headers have come, or for HTML its start. The body has
+    /// no size limit, and the time-out is for each wait for more of it. Nothing is retried once this has returned.
     pub fn open(&self, request: Request) -> Result<Download, FetchError> {
         let (url, reply) = self.send_for(request, Extent::Head)?;
         let content_type = reply.content_type();
@@ -164,7 +165,7 @@ impl Session {
 impl Fetcher for Session {
     fn fetch(&self, url: &str) -> Result<Response, FetchError> {
         parse_http(url)
-            .and_then(|url| self.follow_redirects(self.first_hop(url, None), Extent::Whole))
+            .and_then(|url| self.follow_redirects(self.first_hop(url, None), Extent::Page))
             .map(|(url, reply)| reply.into_response(url))
             .map_err(|reason| FetchError::new(without_userinfo(url), reason))
     }

@@ -4,19 +4,17 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
+use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, RANGE};
 use reqwest::{Client, RequestBuilder};
-use scrapec_runtime::Response;
 use tokio::runtime::Runtime;
 use url::Url;
 
-use super::chunks::Chunks;
 use super::clients::Clients;
 use super::cookies::CookieJar;
 use super::credentials::Login;
-use super::download::Body;
 use super::failure::{Failure, Stage};
 use super::host_rule::HostRule;
+use super::reply::{Asked, Extent, Outcome, Reply};
 
 /// One request of a chain of redirects.
 pub(crate) struct Hop {
@@ -38,45 +36,6 @@ impl Hop {
         failure
     }
 }
-
-/// How much of a body an exchange waits for.
-#[derive(Clone, Copy)]
-pub(crate) enum Extent {
-    /// All of it, and it is a failure if that is over the session's limit.
-    Whole,
-    /// No more than this many bytes.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
-    Start(usize),
-    /// None: it is left in [`Reply::unread`].
-    Head,
-}
-
-pub(crate) struct Reply {
-    pub(crate) status: u16,
-    pub(crate) headers: HeaderMap,
-    pub(crate) body: Vec<u8>,
-    pub(super) unread: Option<Body>,
-}
-
-impl Reply {
-    pub(crate) fn header(&self, name: HeaderName) -> Option<String> {
-        self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
-    }
-
-    pub(crate) fn redirect_target(&self) -> Option<String> {
-        self.header(LOCATION).filter(|_| matches!(self.status, 301 | 302 | 303 | 307 | 308))
-    }
-
-    pub(crate) fn content_type(&self) -> Option<String> {
-        self.header(CONTENT_TYPE)
-    }
-
-    pub(crate) fn into_response(self, url: Url) -> Response {
-        Response { url: url.into(), status: self.status, content_type: self.content_type(), body: self.body }
-    }
-}
-
-pub(crate) type Outcome = Result<Reply, Failure>;
 
 pub(super) struct Settings {
     pub(super) user_agent: HeaderValue,
@@ -120,6 +79,7 @@ impl Transport {
         let uri = uri.map_err(|error| Failure::conclusive("bad URL", format!("bad URL: {error}")))?;
         let proxy = self.settings.proxies.intercept(&uri);
         self.cookies.attach(&url, &mut headers);
+        let has_range = headers.contains_key(RANGE);
         let request = prepare(self.clients.get(&url, proxy.as_ref())?, hop).headers(headers);
 
         let (rule, cookies) = (self.rule.clone(), self.cookies.clone());
@@ -130,7 +90,7 @@ impl Transport {
                 .map_err(|error| Failure::caused_by(&*error, Stage::Connecting, "cannot check the host"))?;
             let response = request.send().await?;
             cookies.receive(&url, response.headers());
-            receive(response, extent, max_body, timeout).await
+            Reply::receive(response, Asked { url, extent, has_range, max_body, timeout }).await
         };
         let runtime = self.runtime()?;
         let mut done = Promise(Some(done));
@@ -187,51 +147,4 @@ fn prepare(client: &Client, hop: &Hop) -> RequestBuilder {
         Some(login) => request.basic_auth(&login.user, Some(&login.password)),
         None => request,
     }
-}
-
-async fn receive(
-    mut response: reqwest::Response,
-    extent: Extent,
-    max_body: usize,
-    stall: Duration,
-) -> Outcome {
-    let headers = std::mem::take(response.headers_mut());
-    let mut reply = Reply { status: response.status().as_u16(), headers, body: Vec::new(), unread: None };
-    let mut chunks = Chunks::new(response, &reply.headers);
-    let body = match extent {
-        _ if reply.redirect_target().is_some() => return Ok(reply),
-        Extent::Head => return Ok(Reply { unread: Some(Body::start(chunks, stall)), ..reply }),
-        Extent::Start(length) => read_start(&mut chunks, length).await.map(|(body, _)| body),
-        Extent::Whole => read_whole(chunks, max_body).await,
-    };
-    reply.body = match body {
-        // The status says that the page is gone, whatever is wrong with the explanation.
-        Err(_) if matches!(reply.status, 404 | 410) => Vec::new(),
-        body => body?,
-    };
-    Ok(reply)
-}
-
-async fn read_whole(mut chunks: Chunks, max_body: usize) -> Result<Vec<u8>, Failure> {
-    if chunks.length().is_none_or(|length| length <= max_body as u64)
-        && let (body, false) = read_start(&mut chunks, max_body).await?
-    {
-        return Ok(body);
-    }
-    Err(Failure::conclusive("too large", format!("the body is over the limit of {max_body} bytes")))
-}
-
-/// Also says whether there was more.
-async fn read_start(chunks: &mut Chunks, length: usize) -> Result<(Vec<u8>, bool), Failure> {
-    let mut body = Vec::with_capacity(chunks.length().unwrap_or(0).min(length as u64) as usize);
-    while let Some(chunk) = chunks.next().await? {
-        let room = length - body.len();
-        body.extend_from_slice(&chunk[..chunk.len().min(room)]);
-        if chunk.len() > room {
-            return Ok((body, true));
-        }
-        // A bomb inflates without waiting for the network, and would keep the thread from other requests.
-        tokio::task::consume_budget().await;
-    }
-    Ok((body, false))
 }

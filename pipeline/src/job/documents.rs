@@ -6,13 +6,14 @@ use std::io::{Cursor, Read};
 use std::sync::Arc;
 
 use scrapec_runtime::job::{Origin, Selector};
-use scrapec_runtime::{Fetcher, Input};
+use scrapec_runtime::{Encoding, Fetcher, Input};
 use url::Url;
 
 use super::cache::Cache;
 use super::{Error, Report, login};
-use crate::document::{MIN_STREAMED_BYTES, base_of};
+use crate::document::base_of;
 use crate::fetch::urls::{parse_http, require_http, without_userinfo};
+use crate::intake::{self, MIN_STREAMED_BYTES, Stream, content_type};
 use crate::{Request, Session};
 
 pub(super) struct Document {
@@ -23,7 +24,31 @@ pub(super) struct Document {
     pub content_type: Option<String>,
     /// The size in bytes, or about that, if it is known.
     pub length: Option<u64>,
-    pub body: Box<dyn Read + Send>,
+    pub body: Stream<'static>,
+}
+
+impl Document {
+    /// Passes it through the intake. `encoding` is the importer's setting, which beats a header.
+    fn open(mut self, encoding: Option<&'static Encoding>) -> Result<Document, Error> {
+        self.content_type = match &self.url {
+            Some(url) => content_type::of_download(self.content_type, url),
+            None => content_type::of_name(&self.name).map(str::to_owned),
+        };
+        if let Some(encoding) = encoding {
+            self.content_type =
+                Some(content_type::with_charset(self.content_type.as_deref(), encoding.name()));
+        }
+        let opened = intake::open(self.body, self.content_type.as_deref());
+        let opened = opened.map_err(|refusal| Error::new(format!("{}: {refusal}", self.name)))?;
+        self.body = opened.page;
+        if opened.is_unpacked && self.length.is_some() {
+            let mut start = Vec::new();
+            let outcome = self.body.by_ref().take(MIN_STREAMED_BYTES).read_to_end(&mut start);
+            self.length = Some(outcome.map_err(Error::cannot("read", &self.name))? as u64);
+            self.body = Box::new(Cursor::new(start).chain(self.body));
+        }
+        Ok(self)
+    }
 }
 
 pub(super) struct Documents {
@@ -36,6 +61,7 @@ pub(super) struct Documents {
     last_page: Option<Url>,
     /// All that this run has asked for or been sent to.
     imported: HashSet<String>,
+    encoding: Option<&'static Encoding>,
     is_csv: bool,
     is_finished: bool,
 }
@@ -44,6 +70,7 @@ impl Documents {
     pub fn new(
         origin: &Origin,
         selector: &Selector,
+        encoding: Option<&'static Encoding>,
         session: Arc<Session>,
         cache: Cache,
     ) -> Result<Documents, Error> {
@@ -55,7 +82,17 @@ impl Documents {
         // Also those that come from the cache, as their links may lead to the same host.
         named.iter().for_each(|url| session.trust(url));
         let (imported, is_csv) = (HashSet::new(), matches!(selector, Selector::Csv { .. }));
-        Ok(Documents { session, cache, file, named, last_page: None, imported, is_csv, is_finished: false })
+        Ok(Documents {
+            session,
+            cache,
+            file,
+            named,
+            last_page: None,
+            imported,
+            encoding,
+            is_csv,
+            is_finished: false,
+        })
     }
 
     /// The next document. `link` is what the last one gave as the way to the next page.
@@ -63,13 +100,9 @@ impl Documents {
         if let Some(path) = self.file.take() {
             let file = File::open(&path).map_err(Error::cannot("read", &path))?;
             let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-            return Ok(Some(Document {
-                name: path,
-                url: None,
-                content_type: None,
-                length,
-                body: Box::new(file),
-            }));
+            let document =
+                Document { name: path, url: None, content_type: None, length, body: Box::new(file) };
+            return document.open(self.encoding).map(Some);
         }
         let is_named = !self.named.is_empty();
         let url = match link {
@@ -77,7 +110,13 @@ impl Documents {
             _ => self.named.pop_front(),
         };
         let Some(url) = url else { return Ok(None) };
-        let page = self.cache.get(&url, report, || fetch(&self.session, &url, is_named))?;
+        // What is no page stays out of the cache.
+        let fetch = || {
+            let page = fetch(&self.session, &url, is_named)?;
+            let content_type = page.content_type.clone();
+            Ok(Document { content_type, ..page.open(self.encoding)? })
+        };
+        let page = self.cache.get(&url, report, fetch)?.open(self.encoding)?;
         self.last_page = Some(url);
         let is_new = self.imported.insert(page.url.clone().unwrap_or_default());
         self.imported.insert(page.name.clone());
@@ -89,7 +128,7 @@ impl Documents {
         let Some(last) = self.last_page.as_ref().filter(|_| !link.trim_start().starts_with('#')) else {
             return Ok(None);
         };
-        let Document { name, url, content_type, body, .. } = self.cache.read(last)?;
+        let Document { name, url, content_type, body, .. } = self.cache.read(last)?.open(self.encoding)?;
         let mut start = Vec::new();
         if !self.is_csv {
             body.take(MIN_STREAMED_BYTES).read_to_end(&mut start).map_err(Error::cannot("read", name))?;
@@ -118,7 +157,7 @@ impl Drop for Documents {
 /// A link from a page is held to the host rule and the session's limit.
 fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error> {
     let name = without_userinfo(url.as_str());
-    let (status, url, content_type, body): (_, _, _, Box<dyn Read + Send>) = if is_named {
+    let (status, url, content_type, body): (_, _, _, Stream<'_>) = if is_named {
         let download = session.open(Request::get(url.as_str()))?;
         (download.status, download.url.clone(), download.content_type.clone(), Box::new(download))
     } else {

@@ -10,12 +10,12 @@ use super::cache::Cache;
 use super::csv::Csv;
 use super::documents::{Document, Documents};
 use super::gate::Gate;
-use super::matched::{Assemble, Matched};
+use super::matched::{Matched, Start};
 use super::pattern::Records;
 use super::query::Selected;
 use super::tree::Zipper;
 use super::{Error, Options, Report};
-use crate::document::MIN_STREAMED_BYTES;
+use crate::intake::MIN_STREAMED_BYTES;
 
 /// What is done with each batch of rows.
 pub(super) type Take<'t> = dyn FnMut(Table<'_>) -> Result<(), Error> + 't;
@@ -59,10 +59,11 @@ impl<'j> Reader<'j> {
             Import::Documents { origin, encoding, selector } => {
                 let session = Arc::new(options.session.build().map_err(Error::mistake)?);
                 let cache = Cache::new(options.cache, options.refresh, options.max_download);
+                let encoding = encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes()));
                 later = Some(Later {
-                    documents: Documents::new(origin, selector, session.clone(), cache)?,
+                    documents: Documents::new(origin, selector, encoding, session.clone(), cache)?,
                     selector: selector.clone(),
-                    encoding: encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes())),
+                    encoding,
                     context: options.context.fetcher(session),
                     buffered: options.buffered,
                 });
@@ -102,7 +103,8 @@ impl<'j> Reader<'j> {
             let link = self.link.as_mut().and_then(|(_, link)| link.take());
             let document = later.documents.next(link.as_deref(), &mut self.report)?;
             let next = self.link.as_ref().map(|&(element, _)| element);
-            self.current = document.map(|document| later.select(document, self.code, &self.elements, next));
+            let select = |document| later.select(document, self.code, &self.elements, next);
+            self.current = document.map(select).transpose()?;
         }
         let Reader { code, elements, current, link, filters, imported, filtered, report, .. } = self;
         let failure = |error| filter_failure(error, elements);
@@ -131,30 +133,30 @@ impl<'j> Reader<'j> {
 impl Later {
     fn select<'j>(
         &self,
-        mut document: Document,
+        document: Document,
         code: &'j dyn Code,
         elements: &[Element],
         link: Option<usize>,
-    ) -> Box<dyn Select + 'j> {
-        let rows: Box<dyn Assemble> = match &self.selector {
+    ) -> Result<Box<dyn Select + 'j>, Error> {
+        let (width, elements) = (elements.len(), elements.to_vec());
+        let start: Start<'j> = match self.selector.clone() {
             Selector::Csv { separator, columns } => {
-                return Box::new(Csv::new(
+                return Ok(Box::new(Csv::new(
                     document,
                     self.encoding.unwrap_or(UTF_8),
-                    separator,
-                    columns,
-                    elements.len(),
-                ));
+                    &separator,
+                    &columns,
+                    width,
+                )));
             }
-            Selector::Tree { mappings } => Box::new(Zipper::new(code, mappings, elements)),
-            Selector::Pattern { list } => Box::new(Records::new(code, *list, elements.len(), link)),
+            Selector::Tree { mappings } => {
+                Box::new(move || Box::new(Zipper::new(code, &mappings, &elements)))
+            }
+            Selector::Pattern { list } => Box::new(move || Box::new(Records::new(code, list, width, link))),
         };
-        if let Some(encoding) = self.encoding {
-            document.content_type = Some(format!("charset={}", encoding.name()));
-        }
         let context = document.url.iter().fold(self.context.clone(), Context::base_url);
         let streams = !self.buffered && document.length.is_none_or(|length| length >= MIN_STREAMED_BYTES);
-        Box::new(Matched::new(document, rows, context, streams.then(|| code.extent())))
+        Ok(Box::new(Matched::new(document, start, context, streams.then(|| code.extent()))?))
     }
 }
 

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::mem;
 use std::sync::Arc;
 
-use scrapec_runtime::{FetchError, Fetcher, Input, Response};
+use scrapec_runtime::{FetchError, Fetcher, Response};
 
 use super::delivery::Parcel;
 use super::network::Network;
 use super::running::Run;
 use super::tasks::Assignment;
-use super::{Provenance, Worker};
+use super::{Body, Provenance, Worker};
 use crate::warc::{Batch, Page, Rejection};
 
 pub(super) fn process(
@@ -39,19 +39,13 @@ pub(super) fn process(
                 report.fail(Provenance { source: &url, ..place }.label(), kind, reason)
             }
             Ok(Page { url, date, status, content_type, body, is_truncated }) => {
-                let from = Provenance {
-                    source: &url,
-                    date,
-                    status: Some(status),
-                    truncated: Some(is_truncated),
-                    ..place
-                };
-                let input = Input::Bytes { bytes: &body, content_type: content_type.as_deref() };
+                let from = Provenance { source: &url, date, status, truncated: Some(is_truncated), ..place };
+                let body = Body { bytes: &body, content_type: content_type.as_deref(), url: &url };
                 if links.is_empty() {
-                    worker.extract(input, Some(&url), &from, report);
+                    worker.extract_body(body, &from, report, |_| {});
                 } else {
                     let saved = Arc::new(SavedLinks { links, network: run.network.clone() });
-                    worker.with_fetcher(saved).extract(input, Some(&url), &from, report);
+                    worker.with_fetcher(saved).extract_body(body, &from, report, |_| {});
                 }
             }
         }
@@ -59,12 +53,7 @@ pub(super) fn process(
 }
 
 fn into_response(Page { url, status, content_type, body, .. }: Page<'_>) -> Response {
-    Response {
-        url: url.into_owned(),
-        status,
-        content_type: content_type.map(Into::into),
-        body: body.into_owned(),
-    }
+    Response { url: url.into_owned(), status: status.unwrap_or(200), content_type, body: body.into_owned() }
 }
 
 /// Answers a pattern's follows from the archive, if the crawl that wrote it followed the same link.

@@ -30,6 +30,10 @@ impl Parcel {
         &mut self.reports[index]
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.marks.len()
+    }
+
     pub(super) fn clear(&mut self) {
         self.marks.clear();
         self.end = None;

@@ -1,24 +1,29 @@
-//! From an input that is one document to its report.
+//! From an input that is no archive to its report, or for JSON Lines to a report for each line.
 
-use std::io::{self, Read};
-use std::time::{Duration, Instant};
+use std::io::Read;
+use std::time::Duration;
 use std::{mem, thread};
 
+use scrapec_runtime::Input;
 use scrapec_runtime::stream::Want;
-use scrapec_runtime::{Error, Input, Limit};
 
 use super::delivery::Parcel;
-use super::opened::{Opened, Stream, UNREADABLE, unreadable};
+use super::limited::Limited;
+use super::opened::Opened;
 use super::parallel::HandOver;
 use super::report::PART_OF_SET;
 use super::running::Run;
 use super::streamed::Arriving;
 use super::tasks::Assignment;
 use super::{Failure, Outcome, Provenance, Report, Worker};
-use crate::document::MIN_STREAMED_BYTES;
+use crate::intake::{CUT_OFF, MIN_STREAMED_BYTES, NOT_JSON, Refusal, TOO_LARGE, UNREADABLE};
+use crate::warc::Position;
 
 /// Before asking again for a body that broke off.
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
+
+/// How many lines' reports gather while more lines are at hand.
+const MAX_GATHERED_LINES: usize = 256;
 
 /// One thread's means of reading documents.
 #[derive(Clone)]
@@ -27,6 +32,51 @@ pub(super) struct Reader<'a> {
     pub(super) worker: Worker<'a>,
     bytes: Vec<u8>,
     report: Report,
+}
+
+/// Where an input's reports go.
+struct Outlet<'a> {
+    assignment: &'a Assignment,
+    parcel: &'a mut Parcel,
+    hand_over: HandOver<'a>,
+    /// A state takes a document's records only all together, so that trying it again repeats none.
+    has_state: bool,
+    /// Once a line has its report, asking for the input again would repeat it.
+    has_lines: bool,
+}
+
+impl Outlet<'_> {
+    /// Hands over the lines of an unfinished report, and says whether the run goes on.
+    fn pass_on(&mut self, report: &mut Report) -> bool {
+        if !report.lines.is_empty() && !self.has_state {
+            mem::swap(&mut self.add_unfinished().lines, &mut report.lines);
+        }
+        (self.hand_over)(self.parcel)
+    }
+
+    /// Such a report flushes the output.
+    fn add_unfinished(&mut self) -> &mut Report {
+        let report = self.parcel.add(None);
+        report.reset(Outcome::Unfinished);
+        report
+    }
+
+    /// Takes the report of one line, or of the input as a whole.
+    fn add(&mut self, report: &mut Report, line: Option<Position>, number: Option<u64>) {
+        let Assignment { source, id, remainder } = self.assignment;
+        if !report.label.is_empty() {
+            report.label = source.label() + &number.map_or(String::new(), |number| format!(":{number}"));
+        }
+        if self.has_state && report.failure().is_some_and(|failure| failure.kind != PART_OF_SET) {
+            report.lines.clear();
+        }
+        self.has_lines |= line.is_some();
+        // An earlier run may have done the line.
+        let mark = remainder.mark(id, line);
+        if mark.is_some() || line.is_none() {
+            mem::swap(self.parcel.add(mark), report);
+        }
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -44,124 +94,91 @@ impl<'a> Reader<'a> {
         let (source, run) = (&assignment.source, self.run);
         let is_repeatable = source.url().is_some_and(|url| run.network.is_repeatable(url));
         let mut retries = if is_repeatable { run.options.common.fetch.retries } else { 0 };
-        let name = source.name();
-        let from = Provenance { source: &name, ..Provenance::default() };
-        // A state takes a document's records only all together, so that trying it again repeats none.
-        let mut pass_on = |report: &mut Report| {
-            if !report.lines.is_empty() && run.ledger.is_none() {
-                let part = parcel.add(None);
-                part.reset(Outcome::Unfinished);
-                mem::swap(&mut part.lines, &mut report.lines);
-            }
-            hand_over(parcel)
-        };
-        while let Err(failure) = opened.and_then(|opened| self.read(opened, &from, &mut pass_on)) {
-            if retries == 0 || failure.kind != UNREADABLE {
+        let outlet =
+            &mut Outlet { assignment, parcel, hand_over, has_state: run.ledger.is_some(), has_lines: false };
+        while let Err(failure) = opened.and_then(|opened| self.read_all(opened, outlet)) {
+            if retries == 0 || outlet.has_lines || !matches!(&*failure.kind, UNREADABLE | CUT_OFF) {
                 self.report.fail(source.label(), failure.kind, failure.reason);
-                break;
+                return outlet.add(&mut self.report, None, None);
             }
             retries -= 1;
             thread::sleep(RETRY_PAUSE);
             opened = Opened::new(source, &run.network);
         }
-        if !self.report.label.is_empty() {
-            self.report.label = source.label();
-        }
-        if run.ledger.is_some() && self.report.failure().is_some_and(|failure| failure.kind != PART_OF_SET) {
-            self.report.lines.clear();
-        }
-        mem::swap(parcel.add(assignment.remainder.mark(&assignment.id, None)), &mut self.report);
     }
 
-    fn read(
-        &mut self,
-        opened: Opened,
-        from: &Provenance<'_>,
-        pass_on: &mut dyn FnMut(&mut Report) -> bool,
-    ) -> Result<(), Failure> {
-        let (answer, size, is_compressed) =
-            (opened.answer.clone(), opened.size, opened.format.compression.is_some());
-        let mut body = Limited::new(opened, self.run, self.worker.limits().get(Limit::DocumentBytes))?;
-        let mut want = self.worker.streamed_want().filter(|_| !self.run.options.buffered);
-        self.bytes.clear();
-        if want.is_some() && size.is_some_and(|size| size < MIN_STREAMED_BYTES) {
-            // Only decompressing it shows how large it is.
-            let mut start = body.by_ref().take(if is_compressed { MIN_STREAMED_BYTES } else { 0 });
-            let count = start.read_to_end(&mut self.bytes).map_err(|error| body.explain(error))?;
-            want = want.filter(|_| count as u64 == MIN_STREAMED_BYTES);
+    /// An error is the input's as a whole, and is not reported yet.
+    fn read_all(&mut self, opened: Opened, outlet: &mut Outlet<'_>) -> Result<(), Failure> {
+        let name = outlet.assignment.source.name();
+        let from = Provenance { source: &name, ..Provenance::default() };
+        let mut input = Limited::open(opened, self.run, &self.worker)?;
+        while let Some(body) = &mut input {
+            match self.read(body, &from, outlet) {
+                Err(Failure { kind, reason })
+                    if body.documents.line().is_some() && matches!(&*kind, NOT_JSON | TOO_LARGE) =>
+                {
+                    self.report.fail(&*name, kind, reason)
+                }
+                outcome => outcome?,
+            }
+            if !body.documents.is_only() && !body.documents.is_between_lines() {
+                // The result was final early, and must not wait for the end of its line.
+                outlet.pass_on(&mut self.report);
+                body.documents.skip_rest().map_err(Refusal::from)?;
+            }
+            if !body.documents.is_between_lines() {
+                outlet.add(&mut self.report, None, None);
+                return Ok(());
+            }
+            let number = body.documents.line();
+            outlet.add(&mut self.report, Some(Position::of_line(number.unwrap_or(1))), number);
+            let may_wait = body.size.is_none() && body.documents.may_wait();
+            if may_wait {
+                outlet.add_unfinished();
+            }
+            if (may_wait || outlet.parcel.len() % MAX_GATHERED_LINES == 0)
+                && !(outlet.hand_over)(outlet.parcel)
+            {
+                return Ok(());
+            }
+            if !body.advance()? {
+                break;
+            }
         }
-        if let Some(want) = want {
-            // Records are not held, so there may be any amount of them.
-            let rest: &mut dyn Read = if want == Want::Result { &mut body } else { &mut body.stream };
-            let document =
-                Arriving { bytes: &mut self.bytes.as_slice().chain(rest), answer: answer.as_ref(), from };
-            return self
-                .worker
-                .stream(want, document, &mut self.report, pass_on)
-                .map_err(|error| body.explain(error));
-        }
-
-        if let Some(size) = size {
-            body.check_size(size)?;
-            self.bytes.try_reserve_exact(size as usize).map_err(unreadable)?;
-        }
-        body.read_to_end(&mut self.bytes).map_err(|error| body.explain(error))?;
-        let content_type = answer.as_ref().and_then(|answer| answer.content_type.as_deref());
-        let input = Input::Bytes { bytes: &self.bytes, content_type };
-        self.worker.extract(input, answer.as_ref().map(|answer| answer.url.as_str()), from, &mut self.report);
+        outlet.parcel.end = outlet.assignment.remainder.mark(&outlet.assignment.id, None);
         Ok(())
     }
-}
 
-/// A document's bytes, within the limits for one that is held whole.
-struct Limited {
-    stream: Stream,
-    count: u64,
-    max_document: usize,
-    /// `--max-body`, if the document is downloaded or compressed.
-    max_body: Option<usize>,
-    /// When the download began, and how long it may take.
-    timer: Option<(Instant, Duration)>,
-}
-
-impl Limited {
-    fn new(opened: Opened, run: &Run<'_>, max_document: usize) -> Result<Self, Failure> {
-        let options = &run.options.common.fetch;
-        let max_body =
-            (opened.answer.is_some() || opened.format.compression.is_some()).then_some(options.body_limit());
-        let timer =
-            opened.answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout)));
-        Ok(Limited {
-            stream: opened.into_document().map_err(unreadable)?,
-            count: 0,
-            max_document,
-            max_body,
-            timer,
-        })
-    }
-
-    fn check_size(&self, size: u64) -> Result<(), Failure> {
-        match self.max_body {
-            Some(most) if size > most as u64 => {
-                Err(Failure::new("too large", format!("the body is over the limit of {most} bytes")))
-            }
-            _ if size > self.max_document as u64 => Err(Failure::new("too large", Error::TooLarge)),
-            _ => Ok(()),
+    /// Overwrites the report with that of the current document.
+    fn read(
+        &mut self,
+        body: &mut Limited,
+        from: &Provenance<'_>,
+        outlet: &mut Outlet<'_>,
+    ) -> Result<(), Failure> {
+        body.documents.check_line().map_err(|reason| Failure::new(NOT_JSON, reason))?;
+        let may_stream = !self.run.options.buffered && body.documents.line().is_none();
+        let mut want = may_stream.then(|| self.worker.streamed_want()).flatten();
+        self.bytes.clear();
+        if want.is_some() && body.size.is_some_and(|size| size < MIN_STREAMED_BYTES) {
+            // Only decompressing it shows how large it is.
+            let length = if body.is_unpacked { MIN_STREAMED_BYTES } else { 0 };
+            let count = body.take(length).read_to_end(&mut self.bytes).map_err(Refusal::from)?;
+            want = want.filter(|_| count as u64 == MIN_STREAMED_BYTES);
         }
-    }
-
-    fn explain(&self, error: io::Error) -> Failure {
-        self.check_size(self.count).err().unwrap_or_else(|| unreadable(error))
-    }
-}
-
-impl Read for Limited {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if let Some((_, timeout)) = self.timer.filter(|(start, timeout)| start.elapsed() > *timeout) {
-            return Err(io::Error::other(format!("timed out after {timeout:?}")));
-        }
-        let count = self.stream.read(buffer)?;
-        self.count += count as u64;
-        self.check_size(self.count).map(|()| count).map_err(|failure| io::Error::other(failure.reason))
+        let Some(want) = want else {
+            body.read_whole(&mut self.bytes)?;
+            let input = Input::Bytes { bytes: &self.bytes, content_type: body.documents.content_type() };
+            self.worker.extract(input, body.url.as_deref(), from, &mut self.report);
+            return Ok(());
+        };
+        let (url, content_type) = (body.url.clone(), body.documents.content_type().map(str::to_owned));
+        // Records are not held, so there may be any amount of them.
+        let rest: &mut dyn Read = if want == Want::Result { body } else { &mut body.documents };
+        let bytes = &mut self.bytes.as_slice().chain(rest);
+        let document = Arriving { bytes, content_type: content_type.as_deref(), url: url.as_deref(), from };
+        let streamed =
+            self.worker.stream(want, document, &mut self.report, &mut |report| outlet.pass_on(report));
+        Ok(streamed.map_err(Refusal::from)?)
     }
 }

@@ -4,6 +4,7 @@
 //! [`Worker`] and [`Monitor`] are the pieces that it shares with a crawl.
 
 mod archived;
+mod body;
 mod command;
 mod delivery;
 mod document;
@@ -15,6 +16,7 @@ mod inputs;
 mod job;
 mod json_argument;
 mod json_text;
+mod limited;
 mod lines;
 mod monitor;
 mod network;
@@ -40,6 +42,7 @@ pub(crate) mod warnings;
 mod worker;
 pub(crate) mod written;
 
+pub(crate) use body::Body;
 pub use command::{run, run_with, tree, try_run, url};
 pub use extractor::Extractor;
 pub use fetch_options::{FetchOptions, split_pairs};

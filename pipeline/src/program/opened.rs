@@ -7,13 +7,14 @@ use std::time::Instant;
 use super::inputs::Source;
 use super::network::Network;
 use super::report::Failure;
+use crate::intake::{self, Refusal, UNREADABLE, content_type};
 use crate::state::digest;
 use crate::warc::{Archive, Format, Position};
 
 /// How much of a stream is compared with that of an earlier run.
 const COMPARED_BYTES: usize = 1 << 20;
 
-pub(super) type Stream = Box<dyn Read + Send>;
+pub(super) type Stream = intake::Stream<'static>;
 
 enum Rest {
     File(File),
@@ -24,6 +25,8 @@ pub(super) struct Opened {
     pub(super) format: Format,
     /// In bytes, as it is stored, if it is a regular file.
     pub(super) size: Option<u64>,
+    /// What its header or its name says.
+    pub(super) content_type: Option<String>,
     pub(super) answer: Option<Answer>,
     /// What has been read so far.
     head: Vec<u8>,
@@ -35,19 +38,22 @@ pub(super) struct Opened {
 pub(super) struct Answer {
     /// After redirects.
     pub(super) url: String,
-    pub(super) content_type: Option<String>,
     pub(super) asked_at: Instant,
 }
-
-pub(super) const UNREADABLE: &str = "unreadable";
 
 pub(super) fn unreadable(error: impl ToString) -> Failure {
     Failure::new(UNREADABLE, error)
 }
 
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Failure::new(refusal.kind, refusal.reason)
+    }
+}
+
 impl Opened {
     pub(super) fn new(source: &Source, network: &Network) -> Result<Self, Failure> {
-        let (mut size, mut answer) = (None, None);
+        let (mut size, mut content_type, mut answer) = (None, None, None);
         let mut rest = match source {
             Source::Unreadable(_, reason) => return Err(unreadable(reason)),
             Source::Stdin => Rest::Stream(Box::new(io::stdin())),
@@ -55,12 +61,13 @@ impl Opened {
                 let file = File::open(path).map_err(unreadable)?;
                 size =
                     file.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
+                content_type = content_type::of_name(&source.name()).map(str::to_owned);
                 if size.is_some() { Rest::File(file) } else { Rest::Stream(Box::new(file)) }
             }
             Source::Url(url) | Source::Request(url) => {
                 let download = network.open_input(url)?;
-                let (url, content_type) = (download.url.clone(), download.content_type.clone());
-                answer = Some(Answer { url, content_type, asked_at: Instant::now() });
+                content_type = content_type::of_download(download.content_type.clone(), &download.url);
+                answer = Some(Answer { url: download.url.clone(), asked_at: Instant::now() });
                 Rest::Stream(Box::new(download))
             }
         };
@@ -68,8 +75,8 @@ impl Opened {
             Rest::File(file) => Format::detect(file, &source.name()),
             Rest::Stream(stream) => Format::detect(stream, &source.name()),
         };
-        let (format, head) = detected.map_err(unreadable)?;
-        Ok(Opened { format, size, answer, head, rest })
+        let (format, head) = detected.map_err(Refusal::from)?;
+        Ok(Opened { format, size, content_type, answer, head, rest })
     }
 
     /// A digest of a stream's first bytes, which are still there to be read.
@@ -80,14 +87,9 @@ impl Opened {
         Ok(digest(&[&self.head[..self.head.len().min(COMPARED_BYTES)]]))
     }
 
-    /// The document's bytes, decompressed.
-    pub(super) fn into_document(self) -> io::Result<Stream> {
-        let compression = self.format.compression;
-        let stream = self.read_from(0)?;
-        match compression {
-            Some(compression) => compression.reader(stream),
-            None => Ok(stream),
-        }
+    pub(super) fn into_page(mut self) -> Result<intake::Opened<'static>, Refusal> {
+        let content_type = self.content_type.take();
+        intake::open(self.read_from(0)?, content_type.as_deref())
     }
 
     pub(super) fn into_archive(

@@ -7,7 +7,6 @@ use scrapec_runtime::stream::{Feed, Flow, StreamError, Visitor, Want};
 use scrapec_runtime::{Context, Error, Input};
 use serde::Serialize;
 
-use super::opened::Answer;
 use super::warnings::{self, Topic};
 use super::worker::guarded;
 use super::{Outcome, Provenance, Report, Shape, Worker, write_json};
@@ -44,7 +43,8 @@ impl Visitor for RecordLines<'_> {
 /// A document that is still to be read.
 pub(super) struct Arriving<'a> {
     pub(super) bytes: &'a mut dyn Read,
-    pub(super) answer: Option<&'a Answer>,
+    pub(super) content_type: Option<&'a str>,
+    pub(super) url: Option<&'a str>,
     pub(super) from: &'a Provenance<'a>,
 }
 
@@ -72,8 +72,7 @@ impl Worker<'_> {
     ) -> Result<(), Unread> {
         report.reset(Outcome::Done);
         let part = if let Want::Records { lists, .. } = &want { Some(lists[0]) } else { None };
-        let content_type = document.answer.and_then(|answer| answer.content_type.as_deref());
-        let feed = Feed::new(self.extractor.extent(), want).content_type(content_type);
+        let feed = Feed::new(self.extractor.extent(), want).content_type(document.content_type);
         match part {
             Some(part) => self.stream_records(feed, part, document, report, hand_over),
             None => self.stream_result(feed.limit(Error::MAX_DOCUMENT_BYTES), document, report),
@@ -87,7 +86,7 @@ impl Worker<'_> {
         report: &mut Report,
     ) -> Result<(), Unread> {
         let (extractor, mut result) = (self.extractor, mem::take(&mut self.result));
-        let context = self.context_for(document.answer.map(|answer| answer.url.as_str()));
+        let context = self.context_for(document.url);
         let mut pump = Pump { feed, context, bytes: document.bytes, warnings: Vec::new(), broken: None };
         let run = |result: &mut Vec<u8>, window: Input<'_>, context: &mut Context| {
             result.clear();
@@ -114,7 +113,7 @@ impl Worker<'_> {
         let key = (!name.is_empty()).then(|| serde_json::Value::from(name).to_string().into_bytes());
         let mut lines = RecordLines { part, shape, opening: &opening, key, report, count: 0 };
 
-        let context = self.context_for(document.answer.map(|answer| answer.url.as_str()));
+        let context = self.context_for(document.url);
         let mut pump = Pump { feed, context, bytes: document.bytes, warnings: Vec::new(), broken: None };
         let run = |lines: &mut RecordLines<'_>, window: Input<'_>, context: &mut Context| {
             extractor.extract_records(window, context, lines)

@@ -5,11 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use scrapec_runtime::stream::StreamError;
-use scrapec_runtime::{Context, Error, Fetcher, Input, Limits};
+use scrapec_runtime::{Context, Error, Fetcher, Format, Input, Limits};
 
 use super::json_text::has_data;
 use super::report::{Failure, Outcome, Provenance, Report};
 use super::{Extractor, Shape, warnings};
+use crate::intake::{CUT_OFF, NOT_JSON, TOO_LARGE};
 
 /// One thread's means of extracting, with the buffers that it reuses.
 #[derive(Clone)]
@@ -62,6 +63,11 @@ impl<'a> Worker<'a> {
     /// A worker like this one, which follows links by other means.
     pub(super) fn with_fetcher(&self, fetcher: Arc<dyn Fetcher>) -> Self {
         Worker::new(self.extractor, self.shape, self.context.clone().fetcher(fetcher))
+    }
+
+    /// What the user said that the inputs are.
+    pub(super) fn format(&self) -> Option<Format> {
+        None
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -123,11 +129,10 @@ pub(super) fn guarded(extract: impl FnOnce() -> Result<(), Error>) -> Result<boo
             Err(Failure::new("missing function", format!("{error}; with --skip-functions they give null")))
         }
         Ok(Err(error @ Error::Fetch(_))) => Err(Failure::new("link not fetched", error)),
-        Ok(Err(error @ Error::TooLarge)) => Err(Failure::new("too large", error)),
-        Ok(Err(error @ Error::InvalidJson { .. })) => Err(Failure::new("invalid JSON", error)),
-        Ok(Err(Error::Stream(error @ (StreamError::Read(_) | StreamError::CutOff(_))))) => {
-            Err(Failure::new("broken stream", error))
-        }
+        Ok(Err(error @ Error::TooLarge)) => Err(Failure::new(TOO_LARGE, error)),
+        Ok(Err(error @ Error::InvalidJson { .. })) => Err(Failure::new(NOT_JSON, error)),
+        Ok(Err(Error::Stream(error @ StreamError::Read(_)))) => Err(Failure::new("broken stream", error)),
+        Ok(Err(Error::Stream(error @ StreamError::CutOff(_)))) => Err(Failure::new(CUT_OFF, error)),
         Ok(Err(Error::Stream(error))) => {
             Err(Failure::new("not streamable", format!("{error}; --buffered reads the input whole")))
         }

@@ -7,7 +7,7 @@ use super::cutter::Cutter;
 use super::lookahead::Chore;
 use super::members::{Flow, Members, PIECE_BYTES};
 use super::record::{Batch, Content, Entry, Position};
-use super::window::Window;
+use crate::intake::Window;
 
 /// How many segments each thread has in hand or waiting.
 const LOOKAHEAD_PER_THREAD: usize = 2;

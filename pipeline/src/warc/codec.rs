@@ -7,9 +7,9 @@ use std::sync::Arc;
 use memchr::memmem;
 use zstd::stream::raw::{self, InBuffer, Operation, OutBuffer};
 
-use super::gzip::GzipMember;
 use super::record::MAGIC;
-use super::window::Window;
+use crate::intake::Window;
+use crate::intake::{self, GzipMember};
 
 /// Starts the skippable frame in which a `.warc.zst` keeps its dictionary.
 pub(super) const DICTIONARY_MAGIC: &[u8] = b"\x5d\x2a\x4d\x18";
@@ -39,30 +39,23 @@ impl Compression {
 
     pub(super) fn magic(self) -> &'static [u8] {
         match self {
-            Compression::Gzip => b"\x1f\x8b\x08",
-            Compression::Zstd => b"\x28\xb5\x2f\xfd",
+            Compression::Gzip => intake::GZIP_MAGIC,
+            Compression::Zstd => intake::ZSTD_MAGIC,
         }
-    }
-
-    /// Decompresses all the members of a stream.
-    pub fn reader<'a>(self, source: impl Read + Send + 'a) -> io::Result<Box<dyn Read + Send + 'a>> {
-        Ok(match self {
-            Compression::Gzip => Box::new(flate2::read::MultiGzDecoder::new(source)),
-            Compression::Zstd => Box::new(zstd::Decoder::new(source)?),
-        })
     }
 
     /// Looks in the window, from `from` on, for what is probably the first member of a record.
     /// The error is where to look next, once the window has more.
     pub(super) fn find_member(self, window: &mut Window<impl Read>, mut from: usize) -> Result<usize, usize> {
-        while let Some(found) = window.bytes().get(from..).and_then(|rest| memmem::find(rest, self.magic())) {
+        while let Some(found) = window.buffer().get(from..).and_then(|rest| memmem::find(rest, self.magic()))
+        {
             let at = from + found;
             // A zstd frame gives nothing before a whole block is in, but its magic is longer.
             if self == Compression::Zstd {
                 return Ok(at);
             }
             window.fill_to(at + GZIP_PROBE_BYTES);
-            let candidate = &window.bytes()[at..];
+            let candidate = &window.buffer()[at..];
             let mut start = Vec::with_capacity(MAGIC.len());
             let _ = Decoder::gzip().run(&candidate[..candidate.len().min(GZIP_PROBE_BYTES)], &mut start);
             if start.starts_with(MAGIC) {
@@ -70,7 +63,7 @@ impl Compression {
             }
             from = at + 1;
         }
-        Err(from.max(window.bytes().len().saturating_sub(self.magic().len() - 1)))
+        Err(from.max(window.buffer().len().saturating_sub(self.magic().len() - 1)))
     }
 }
 

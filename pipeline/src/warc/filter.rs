@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use regex::Regex;
 
+use crate::intake::content_type;
+
 /// The choice of responses. By default it is those with a 2xx status and an HTML, XML or JSON body.
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(about = None, long_about = None, next_help_heading = "Archives")]
@@ -35,10 +37,11 @@ impl Filter {
     }
 
     pub(super) fn takes_type(&self, content_type: &str) -> bool {
-        let essence = content_type.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase();
+        let essence = content_type::essence(content_type);
         let (family, subtype) = essence.split_once('/').unwrap_or((&essence, ""));
         if self.mime.is_empty() {
-            return family != "image" && matches!(subtype.rsplit('+').next(), Some("html" | "xml" | "json"));
+            let is_document = matches!(subtype.rsplit('+').next(), Some("html" | "xml" | "json"));
+            return (is_document && family != "image") || content_type::is_json_lines(&essence);
         }
         let is = |wanted: &str, actual: &str| wanted == "*" || wanted.eq_ignore_ascii_case(actual);
         let mut wanted = self.mime.iter().filter_map(|mime| mime.split_once('/'));

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::codec::{Codec, Compression, DICTIONARY_MAGIC, dictionary_end};
 use super::record::MAGIC;
+use crate::intake::sniff::{self, is_control, looks_like_page};
 
 /// A zstd frame gives nothing before its first block is in, and a block has up to 128 KiB.
 const MAX_PROBE_BYTES: usize = 256 << 10;
@@ -55,7 +56,7 @@ impl Format {
         if has_record_header(head) {
             return archive(None);
         }
-        if looks_binary(head) {
+        if looks_binary(head) && sniff::by_signature(head).is_none() {
             source.take(MAX_PROBE_BYTES.saturating_sub(head.len()) as u64).read_to_end(head)?;
             for compression in [Compression::Gzip, Compression::Zstd] {
                 for at in memmem::find_iter(head, compression.magic()).take(MAX_PROBED_MEMBERS) {
@@ -83,12 +84,6 @@ impl Format {
     }
 }
 
-/// Whether the bytes start as markup or JSON does.
-pub(super) fn looks_like_page(bytes: &[u8]) -> bool {
-    let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-    matches!(text.trim_ascii_start(), [b'<' | b'{' | b'[', ..])
-}
-
 /// Whether a line no longer than `WARC/0.18` is followed by a record's fields.
 fn has_record_header(head: &[u8]) -> bool {
     let Some(end) = head.iter().take(12).rposition(|&byte| byte == b'\n') else { return false };
@@ -100,7 +95,6 @@ fn has_record_header(head: &[u8]) -> bool {
 
 /// UTF-16 is text too.
 fn looks_binary(head: &[u8]) -> bool {
-    let is_control = |byte: &u8| *byte < b' ' && !byte.is_ascii_whitespace() && *byte != 0x1b;
     !looks_like_page(head)
         && !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
         && head.iter().any(is_control)

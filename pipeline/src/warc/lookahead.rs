@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::buffers::Buffers;
 use super::codec::Codec;
 use super::members::Member;
-use super::window::Window;
+use crate::intake::Window;
 
 /// Small enough that the result is still in the cache when it is matched.
 const SEGMENT_BYTES: usize = 128 << 10;
@@ -115,14 +115,14 @@ impl Lookahead {
                         } else if window.fill() {
                             continue;
                         }
-                        start.filter(|&start| start < window.bytes().len())?;
-                        window.bytes().len()
+                        start.filter(|&start| start < window.buffer().len())?;
+                        window.buffer().len()
                     }
                 };
             self.open = Some(reader + end as u64);
             self.searched = reader + (end + SEGMENT_BYTES) as u64;
             if let Some(start) = start {
-                let input = window.bytes()[start..end].to_vec();
+                let input = window.buffer()[start..end].to_vec();
                 let chore =
                     Chore(Arc::new(Mutex::new(Segment::Waiting(codec.clone(), buffers.clone(), input))));
                 self.pending.push_back((reader + start as u64, chore.clone()));

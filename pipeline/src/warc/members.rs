@@ -7,7 +7,7 @@ use std::mem;
 use super::buffers::Buffers;
 use super::codec::{Codec, Decoder};
 use super::lookahead::{Chore, Lookahead};
-use super::window::Window;
+use crate::intake::Window;
 
 /// A piece ends with the member that brings it to this size.
 pub(super) const PIECE_BYTES: usize = 256 << 10;
@@ -88,7 +88,7 @@ impl<R: Read> Members<R> {
         loop {
             let (part_start, is_first) = (text.bytes.len(), text.bytes.len() == piece_start);
             if matches!(self.state, State::BetweenMembers) {
-                let is_enough = part_start - piece_start >= PIECE_BYTES || self.window.bytes().is_empty();
+                let is_enough = part_start - piece_start >= PIECE_BYTES || self.window.buffer().is_empty();
                 if !is_first && (is_enough || self.lookahead.has(self.window.offset())) {
                     return Ok(Flow::More);
                 } else if !self.window.fill_to(1) {
@@ -140,7 +140,7 @@ impl<R: Read> Members<R> {
         while out.len() - start < PART_BYTES && used < PART_BYTES {
             out.reserve(if out.capacity() == out.len() { PART_BYTES } else { 0 });
             let filled = out.len();
-            let (count, has_ended) = self.decoder.run(&self.window.bytes()[used..], out)?;
+            let (count, has_ended) = self.decoder.run(&self.window.buffer()[used..], out)?;
             used += count;
             if has_ended {
                 self.state = State::BetweenMembers;
@@ -168,7 +168,7 @@ impl<R: Read> Members<R> {
         };
         let offset = if let State::Within(offset) = self.state { offset } else { self.window.offset() };
         // A member that was cut off has run on into the next, so the search starts within it.
-        self.window.consume(self.window.bytes().len().min(1));
+        self.window.consume(self.window.buffer().len().min(1));
         self.state = State::Lost;
         Ok(Flow::Break(offset, reason))
     }
@@ -182,7 +182,7 @@ impl<R: Read> Members<R> {
             if found.is_ok() {
                 return;
             } else if !self.window.fill() {
-                return self.window.consume(self.window.bytes().len());
+                return self.window.consume(self.window.buffer().len());
             }
         }
     }

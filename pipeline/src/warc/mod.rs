@@ -11,13 +11,11 @@ mod cutter;
 mod filter;
 mod format;
 mod framing;
-mod gzip;
 mod headers;
 mod lookahead;
 mod members;
 mod page;
 mod record;
-mod window;
 
 pub use archive::{Archive, Step};
 pub use codec::Compression;

@@ -1,14 +1,15 @@
-//! The HTTP response in a record.
+//! The page in a record.
 
 use std::borrow::Cow;
 
 use super::body;
 use super::filter::{Filter, StatusRange};
-use super::format::looks_like_page;
 use super::headers::Headers;
 use super::record::{Batch, Content, Entry};
+use crate::intake::{self, NO_PAGE, Refusal, content_type, sniff};
 
-/// What `crawl --save-warc` calls a record: a `page`, whatever its type, or a link that was `followed`.
+/// What `crawl --save-warc` calls a record: a `page`, whatever its type, a link that was `followed`, or a page
+/// whose prompt `refresh` led to the next.
 const ROLE: &str = "Scrapec-Role";
 
 /// A response that the filter takes.
@@ -18,10 +19,10 @@ pub struct Page<'a> {
     pub url: Cow<'a, str>,
     /// When it was fetched, as the record has it.
     pub date: Option<&'a str>,
-    /// The HTTP status.
-    pub status: u16,
-    /// The `Content-Type` header.
-    pub content_type: Option<Cow<'a, str>>,
+    /// The HTTP status. A `resource` record has none.
+    pub status: Option<u16>,
+    /// The `Content-Type` header, or what the URL's ending says if that is vague.
+    pub content_type: Option<String>,
     /// The body, less its chunking and compression.
     pub body: Cow<'a, [u8]>,
     /// Whether the record says that the body was cut short, or the body shows it.
@@ -55,6 +56,7 @@ impl Batch {
         let (warc, _) = self.record(entry)?;
         match warc.get(ROLE) {
             Some(b"followed") => Err(Rejection::Skipped("followed link")),
+            Some(b"refresh") => Err(Rejection::Skipped("refresh")),
             role => self.response(entry, filter, role == Some(b"page") && filter.mime.is_empty(), max_body),
         }
     }
@@ -88,35 +90,48 @@ impl Batch {
     ) -> Result<Page<'a>, Rejection> {
         let (warc, block) = self.record(entry)?;
         let takes_type = |content_type: &str| any_type || filter.takes_type(content_type);
-        require_response(warc.get("WARC-Type").ok_or_else(|| damaged("", "it has no WARC-Type"))?)?;
+        let record_type = type_name(warc.get("WARC-Type").ok_or_else(|| damaged("", "it has no WARC-Type"))?);
+        require(matches!(record_type, "response" | "resource"), record_type)?;
         let url = warc.get("WARC-Target-URI").ok_or_else(|| damaged("", "it has no WARC-Target-URI"))?;
         // WARC 1.0 has angle brackets in its grammar, and wget writes them.
         let url = String::from_utf8_lossy(
             url.strip_prefix(b"<").and_then(|url| url.strip_suffix(b">")).unwrap_or(url),
         );
         require(filter.takes_url(&url), "other URL")?;
-        require(
-            url.get(..4).is_some_and(|scheme| scheme.eq_ignore_ascii_case("http")) && !block.is_empty(),
-            "not HTTP",
-        )?;
-
-        let (http, status, payload) =
-            final_response(block).ok_or_else(|| damaged(&url, "it holds no HTTP response"))?;
-        require(filter.takes_status(status), "other status")?;
-        let content_type =
-            http.all("Content-Type").filter(|value| !value.is_empty()).last().map(String::from_utf8_lossy);
-        let declared = content_type
-            .clone()
-            .or_else(|| warc.get("WARC-Identified-Payload-Type").map(String::from_utf8_lossy));
-        require(declared.as_ref().is_none_or(|declared| takes_type(declared)), "other type")?;
+        let has_scheme =
+            |scheme: &str| url.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+        let (http, status, payload) = if record_type == "resource" {
+            // Recorders keep their logs and notes as resources too.
+            require(!has_scheme("urn:") && !has_scheme("metadata:"), record_type)?;
+            (Headers(b""), None, block)
+        } else {
+            require(has_scheme("http") && !block.is_empty(), "not HTTP")?;
+            let (http, status, payload) =
+                final_response(block).ok_or_else(|| damaged(&url, "it holds no HTTP response"))?;
+            (http, Some(status), payload)
+        };
+        require(filter.takes_status(status.unwrap_or(200)), "other status")?;
+        let header =
+            content_type::from_headers(if status.is_some() { http } else { warc }.all("Content-Type"));
+        let content_type = content_type::of_download(header.clone(), &url);
+        let identified = warc.get("WARC-Identified-Payload-Type").filter(|_| header.is_none());
+        let identified = identified.map(String::from_utf8_lossy);
+        let declared = [header.as_deref(), content_type.as_deref(), identified.as_deref()];
+        let is_declared = declared.iter().any(Option::is_some);
+        require(!is_declared || declared.into_iter().flatten().any(takes_type), "other type")?;
 
         let decoded = match entry.content {
-            Content::Oversized(_) => Err(body::too_large(max_body)),
-            _ => body::decode(http, payload, max_body),
+            Content::Oversized(_) => Err(Refusal::too_large(max_body)),
+            _ => body::decode(http, payload, content_type.as_deref(), max_body),
         };
-        let (body, is_cut) =
-            decoded.map_err(|(kind, reason)| Rejection::Failed { url: url.to_string(), kind, reason })?;
-        require(declared.is_some() || takes_type(guess_type(&body)), "other type")?;
+        let whole_range = || intake::require_whole_range(http.get("Content-Range"));
+        let decoded = decoded
+            .and_then(|body| if status == Some(206) { whole_range().map(|()| body) } else { Ok(body) });
+        let (body, is_cut) = decoded.map_err(|Refusal { kind, reason }| match kind {
+            NO_PAGE => Rejection::Skipped(kind),
+            _ => Rejection::Failed { url: url.to_string(), kind, reason },
+        })?;
+        require(is_declared || takes_type(guess_type(&body)), "other type")?;
         let is_marked = warc.get("WARC-Truncated").or_else(|| warc.get("WARC-Segment-Number")).is_some();
         let date = warc.get("WARC-Date").and_then(|date| str::from_utf8(date).ok());
         Ok(Page { url, date, status, content_type, body, is_truncated: is_cut || is_marked })
@@ -135,11 +150,11 @@ fn require(is_wanted: bool, otherwise: &'static str) -> Result<(), Rejection> {
     if is_wanted { Ok(()) } else { Err(Rejection::Skipped(otherwise)) }
 }
 
-fn require_response(record_type: &[u8]) -> Result<(), Rejection> {
+fn type_name(record_type: &[u8]) -> &'static str {
     let types =
         ["response", "request", "metadata", "warcinfo", "revisit", "resource", "conversion", "continuation"];
     let name = types.into_iter().find(|name| record_type.eq_ignore_ascii_case(name.as_bytes()));
-    require(name == Some("response"), name.unwrap_or("other record"))
+    name.unwrap_or("other record")
 }
 
 /// Passes over interim responses, such as `100 Continue`.
@@ -155,9 +170,9 @@ fn final_response(mut block: &[u8]) -> Option<(Headers<'_>, u16, &[u8])> {
 
 /// For a response that declares none.
 fn guess_type(body: &[u8]) -> &'static str {
-    match body.trim_ascii_start() {
-        [b'{' | b'[', ..] => "application/json",
-        _ if looks_like_page(body) => "text/html",
+    match sniff::first_byte(body) {
+        Some(b'{' | b'[') => "application/json",
+        Some(b'<') => "text/html",
         _ => "application/octet-stream",
     }
 }

@@ -19,6 +19,11 @@ pub struct Position {
 }
 
 impl Position {
+    /// The place of a line of JSON Lines, which is read from its start as an archive without members is.
+    pub(crate) fn of_line(number: u64) -> Position {
+        Position { anchor: Member::default(), index: number }
+    }
+
     /// The offset in the archive at which to start reading, to get this entry again.
     pub fn offset(&self) -> u64 {
         self.anchor.offset

@@ -1,0 +1,200 @@
+//! A server's answer to one request: what its headers mean, and its body.
+
+use std::time::Duration;
+
+use percent_encoding::{AsciiSet, percent_encode};
+use reqwest::header::{
+    CONTENT_ENCODING, CONTENT_RANGE, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION, REFRESH,
+    TRANSFER_ENCODING,
+};
+use scrapec_runtime::Response;
+use url::Url;
+
+use super::download::Body;
+use super::failure::{Failure, Stage};
+use super::incoming::Incoming;
+use super::refresh::{self, Search};
+use crate::intake::{self, CUT_OFF, Codings, Refusal, content_type};
+
+/// How long a body that is wanted as it arrives is held back to look for a refresh, once its text has begun.
+const REFRESH_WAIT: Duration = Duration::from_millis(200);
+/// A zstd frame gives nothing before its first block is in, and a block has up to 128 KiB.
+const MAX_PROBED_BYTES: usize = 256 << 10;
+
+const NOT_ASCII: &AsciiSet = &AsciiSet::EMPTY;
+
+/// How much of a body an exchange waits for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    /// All of it, and it is a failure if that is over the session's limit.
+    Whole,
+    /// The same, as the [intake] gives it. What is no page is a failure, and is not downloaded.
+    Page,
+    /// No more than this many bytes.
+    #[cfg_attr(not(feature = "program"), expect(dead_code))]
+    Start(usize),
+    /// None: it is left in [`Reply::unread`].
+    Head,
+}
+
+/// What a reply is read for.
+pub(super) struct Asked {
+    pub(super) url: Url,
+    pub(super) extent: Extent,
+    /// Whether the user's headers ask for a part of the body.
+    pub(super) has_range: bool,
+    pub(super) max_body: usize,
+    pub(super) timeout: Duration,
+}
+
+pub(crate) struct Reply {
+    pub(crate) status: u16,
+    pub(crate) headers: HeaderMap,
+    pub(crate) body: Vec<u8>,
+    pub(super) unread: Option<Body>,
+    content_type: Option<String>,
+    /// Where a `Location` or a prompt refresh leads.
+    target: Option<String>,
+}
+
+pub(crate) type Outcome = Result<Reply, Failure>;
+
+impl Reply {
+    pub(super) async fn receive(mut response: reqwest::Response, asked: Asked) -> Outcome {
+        let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        let content_type = content_type::from_headers(values(&headers, CONTENT_TYPE));
+        let mut reply = Reply { status, headers, body: Vec::new(), unread: None, content_type, target: None };
+        let is_success = matches!(status, 200..300);
+        // An error page that refreshes to the home page must not turn a dead link into a result.
+        let may_refresh = is_success && !matches!(asked.extent, Extent::Start(_));
+        reply.target = match status {
+            301 | 302 | 303 | 307 | 308 => reply.link_header(LOCATION),
+            _ if may_refresh => {
+                reply.link_header(REFRESH).and_then(|text| refresh::in_header(&text, &asked.url))
+            }
+            _ => None,
+        };
+        if reply.target.is_some() {
+            return Ok(reply);
+        }
+        if status == 206 && !asked.has_range {
+            intake::require_whole_range(values(&reply.headers, CONTENT_RANGE).next())?;
+        }
+
+        let codings = [CONTENT_ENCODING, TRANSFER_ENCODING].map(|name| values(&reply.headers, name));
+        let (codings, mut incoming) =
+            (Codings::parse(codings.into_iter().flatten()), Incoming::new(response));
+        let may_refresh = may_refresh && refresh::may_be_in(reply.content_type.as_deref());
+        let body = match asked.extent {
+            Extent::Head => {
+                if may_refresh {
+                    reply.target =
+                        await_refresh(&mut incoming, &codings, reply.content_type.as_deref(), &asked.url)
+                            .await;
+                }
+                reply.unread = reply.target.is_none().then(|| Body::start(incoming, codings, asked.timeout));
+                return Ok(reply);
+            }
+            Extent::Start(length) => read_start(incoming, &codings, length).await,
+            Extent::Page if is_success => {
+                reply.content_type = content_type::of_download(reply.content_type, asked.url.as_str());
+                read_page(incoming, &codings, reply.content_type.as_deref(), asked.max_body).await
+            }
+            Extent::Page | Extent::Whole => read_whole(incoming, &codings, asked.max_body).await,
+        };
+        reply.body = match body {
+            // The status says that the page is gone, whatever is wrong with the explanation.
+            Err(_) if matches!(status, 404 | 410) => Vec::new(),
+            body => body?,
+        };
+        if may_refresh {
+            reply.target = Search::new(&reply.body, reply.content_type.as_deref()).target(&asked.url);
+        }
+        Ok(reply)
+    }
+
+    pub(crate) fn header(&self, name: HeaderName) -> Option<String> {
+        self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    }
+
+    /// Its bytes are in no known charset, so they go back percent-encoded as they came.
+    fn link_header(&self, name: HeaderName) -> Option<String> {
+        let value = self.headers.get(name)?.as_bytes();
+        Some(percent_encode(value, NOT_ASCII).to_string())
+    }
+
+    pub(crate) fn redirect_target(&self) -> Option<String> {
+        self.target.clone()
+    }
+
+    pub(crate) fn content_type(&self) -> Option<String> {
+        self.content_type.clone()
+    }
+
+    pub(crate) fn into_response(self, url: Url) -> Response {
+        Response { url: url.into(), status: self.status, content_type: self.content_type, body: self.body }
+    }
+}
+
+fn values(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &[u8]> {
+    headers.get_all(name).into_iter().map(HeaderValue::as_bytes)
+}
+
+/// Looks at the start of the body, without holding up a page that arrives slowly.
+async fn await_refresh(
+    incoming: &mut Incoming,
+    codings: &Codings,
+    content_type: Option<&str>,
+    url: &Url,
+) -> Option<String> {
+    loop {
+        let filled = tokio::time::timeout(REFRESH_WAIT, incoming.fill_to(refresh::SEARCHED_BYTES)).await;
+        let start = codings.undo(Box::new(&incoming.bytes[..]));
+        let start = start.and_then(|start| intake::read_start(start, refresh::SEARCHED_BYTES)).ok()?.bytes;
+        let search = Search::new(&start, content_type);
+        let target = search.target(url);
+        if target.is_some() || filled.is_ok() || search.has_text() {
+            return target;
+        }
+    }
+}
+
+async fn read_start(mut incoming: Incoming, codings: &Codings, length: usize) -> Result<Vec<u8>, Failure> {
+    incoming.fill_to(length).await;
+    incoming.check()?;
+    let start = intake::read_start(codings.undo(Box::new(&incoming.bytes[..]))?, length)?;
+    Ok(if incoming.is_complete() { start.complete()? } else { start.bytes }.into_owned())
+}
+
+async fn read_whole(incoming: Incoming, codings: &Codings, max_body: usize) -> Result<Vec<u8>, Failure> {
+    let body = incoming.read_all(max_body).await?;
+    if codings.is_empty() {
+        return Ok(body);
+    }
+    Ok(intake::read_whole(codings.undo(Box::new(&body[..]))?, max_body)?.complete()?.into_owned())
+}
+
+async fn read_page(
+    mut incoming: Incoming,
+    codings: &Codings,
+    content_type: Option<&str>,
+    max_body: usize,
+) -> Result<Vec<u8>, Failure> {
+    // The amount doubles, so that a body which drips is not unpacked again for each byte.
+    let mut wanted = 1;
+    while wanted <= MAX_PROBED_BYTES && incoming.fill_to(wanted).await && !incoming.is_complete() {
+        if intake::probe(&incoming.bytes, codings, content_type)? {
+            break;
+        }
+        wanted = (incoming.bytes.len() + 1).next_power_of_two();
+    }
+    let body = incoming.read_all(max_body).await?;
+    Ok(intake::page(body.into(), codings, content_type, max_body)?.complete()?.into_owned())
+}
+
+impl From<Refusal> for Failure {
+    fn from(Refusal { kind, reason }: Refusal) -> Failure {
+        // Another attempt may get all of the body.
+        Failure { stage: if kind == CUT_OFF { Stage::Exchanging } else { Stage::Final }, kind, reason }
+    }
+}
