@@ -10,6 +10,7 @@ use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
 use url::{Origin, Url};
 
+use super::clients::{certificates, proxies};
 use super::credentials::Credentials;
 use super::host_rule::{HostRule, system_resolver};
 use super::retry::RetryPolicy;
@@ -17,7 +18,7 @@ use super::transport::{Settings, Transport};
 use super::urls::{parse_http, parse_one_host, without_userinfo};
 use super::{Resolver, Session, cookie_file};
 
-/// A setting is wrong, or the cookie jar cannot be read. The message holds no secret.
+/// A setting is wrong, or the cookie jar or a certificate cannot be read. The message holds no secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SetupError(String);
 
@@ -36,6 +37,7 @@ pub struct SessionBuilder {
     trusted: Vec<Url>,
     headers: Vec<Header>,
     cookie_file: Option<PathBuf>,
+    certificate_files: Vec<PathBuf>,
     user_agent: String,
     proxy: ProxyChoice,
     resolver: Arc<dyn Resolver>,
@@ -43,6 +45,7 @@ pub struct SessionBuilder {
     retry: RetryPolicy,
     max_body: usize,
     max_redirects: usize,
+    kept_origins: usize,
 }
 
 struct Header {
@@ -64,6 +67,7 @@ impl Default for SessionBuilder {
             trusted: Vec::new(),
             headers: Vec::new(),
             cookie_file: None,
+            certificate_files: Vec::new(),
             user_agent: Self::DEFAULT_USER_AGENT.to_owned(),
             proxy: ProxyChoice::Environment,
             resolver: Arc::new(system_resolver),
@@ -71,6 +75,7 @@ impl Default for SessionBuilder {
             retry: RetryPolicy { retries: Self::DEFAULT_RETRIES, first_pause: Duration::from_millis(500) },
             max_body: Self::DEFAULT_MAX_BODY,
             max_redirects: 20,
+            kept_origins: Self::DEFAULT_KEPT_ORIGINS,
         }
     }
 }
@@ -80,6 +85,7 @@ impl SessionBuilder {
     pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
     pub(crate) const DEFAULT_RETRIES: usize = 2;
     pub(crate) const DEFAULT_MAX_BODY: usize = 64 << 20;
+    pub(crate) const DEFAULT_KEPT_ORIGINS: usize = 64;
 
     /// Lets pages and redirects lead to this name or address, on any port, even if it is not public.
     pub fn allow_host(mut self, host: impl Into<String>) -> Self {
@@ -103,6 +109,13 @@ impl SessionBuilder {
     /// Loads cookies from a Netscape cookie file, if it exists. [`Session::save_cookies`] writes it.
     pub fn cookie_jar(mut self, path: impl Into<PathBuf>) -> Self {
         self.cookie_file = Some(path.into());
+        self
+    }
+
+    /// Trusts the certificates in a PEM or DER file, beside the system's. Each may be an authority's or a site's own.
+    /// A site's name and dates are still checked.
+    pub fn cacert(mut self, path: impl Into<PathBuf>) -> Self {
+        self.certificate_files.push(path.into());
         self
     }
 
@@ -160,7 +173,14 @@ impl SessionBuilder {
         self
     }
 
-    /// Checks the settings and reads the cookie jar. Threads and TLS wait for the first request.
+    /// Limits the number of origins whose idle connections stay open.
+    #[cfg(feature = "program")]
+    pub(crate) fn kept_origins(mut self, most: usize) -> Self {
+        self.kept_origins = most;
+        self
+    }
+
+    /// Checks the settings and reads the files. Threads and TLS wait for the first request.
     pub fn build(self) -> Result<Session, SetupError> {
         self.assemble().map_err(SetupError)
     }
@@ -174,15 +194,26 @@ impl SessionBuilder {
             })?;
             rule.allow(&host.to_string());
         }
+        let (proxies, unusable_proxies) = match &self.proxy {
+            ProxyChoice::Environment => proxies::from_environment(),
+            ProxyChoice::Direct => (Matcher::builder().build_lossy(), Default::default()),
+            ProxyChoice::Url(url) => (proxies::from_url(url)?, Default::default()),
+        };
         let settings = Settings {
             user_agent: self.user_agent.parse().map_err(|_| "the user agent has a control character")?,
-            proxies: self.proxy.into_matcher()?,
+            proxies,
             timeout: self.timeout,
             max_body: self.max_body,
         };
         let cookies = self.cookie_file.as_deref().map(cookie_file::load).transpose()?.unwrap_or_default();
+        let mut transport = Transport::new(settings, rule, cookies);
+        transport.clients.unusable_proxies = unusable_proxies;
+        transport.clients.max_kept_origins = self.kept_origins;
+        for path in &self.certificate_files {
+            transport.clients.certificates.extend(certificates::read(path)?);
+        }
         let session = Session {
-            transport: Transport::new(settings, rule, cookies),
+            transport,
             credentials: Credentials::new(headers_by_origin(&self.headers)?),
             retry: self.retry,
             max_redirects: self.max_redirects,
@@ -190,18 +221,6 @@ impl SessionBuilder {
         };
         self.trusted.iter().for_each(|url| session.trust(url));
         Ok(session)
-    }
-}
-
-impl ProxyChoice {
-    fn into_matcher(self) -> Result<Matcher, &'static str> {
-        let bad_url = "the proxy must be an http, https, socks4, socks4a, socks5 or socks5h URL";
-        match self {
-            ProxyChoice::Environment => Ok(Matcher::from_env()),
-            ProxyChoice::Direct => Ok(Matcher::builder().build_lossy()),
-            ProxyChoice::Url(url) if url.is_empty() => Err(bad_url),
-            ProxyChoice::Url(url) => Matcher::builder().all(url).build_strict().map_err(|_| bad_url),
-        }
     }
 }
 

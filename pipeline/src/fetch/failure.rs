@@ -1,7 +1,10 @@
 //! Why a request got no answer.
 
 use std::error::Error;
+use std::io;
 use std::time::Duration;
+
+use rustls::CertificateError;
 
 use super::host_rule::Refusal;
 
@@ -44,8 +47,33 @@ impl Failure {
         if cause.is::<Refusal>() {
             return Failure::conclusive("refused", cause.to_string());
         }
+        if let Some(problem) = certificate_problem(cause) {
+            return Failure::conclusive("certificate", format!("{context}: {problem}"));
+        }
         Failure { stage, kind: "connection", reason: format!("{context}: {cause}") }
     }
+}
+
+/// An I/O error does not give the error inside it as its source, so that is unwrapped here.
+fn certificate_problem(cause: &(dyn Error + 'static)) -> Option<String> {
+    if let Some(error) = cause.downcast_ref::<io::Error>() {
+        return certificate_problem(error.get_ref()?);
+    }
+    let rustls::Error::InvalidCertificate(problem) = cause.downcast_ref()? else { return None };
+    let why = match problem {
+        CertificateError::UnknownIssuer | CertificateError::BadSignature => {
+            "its issuer is unknown".to_owned()
+        }
+        CertificateError::Other(other) if other.to_string() == "CaUsedAsEndEntity" => {
+            "it is an authority's own".to_owned()
+        }
+        CertificateError::Other(other) => other.to_string(),
+        _ => return Some(format!("the site's certificate is not valid: {problem}")),
+    };
+    Some(format!(
+        "the site's certificate is not trusted ({why}); to trust a self-signed certificate or a private authority, \
+         name its file with `--cacert FILE` or `SessionBuilder::cacert`"
+    ))
 }
 
 impl From<reqwest::Error> for Failure {

@@ -42,6 +42,10 @@ pub struct FetchOptions {
     #[arg(long, value_name = "FILE")]
     pub cookie_jar: Option<PathBuf>,
 
+    /// Also trust this authority's or self-signed certificate, in PEM or DER; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub cacert: Vec<PathBuf>,
+
     /// The User-Agent header, for all origins [default: the pattern's, or scrapec/VERSION]
     #[arg(long, value_name = "TEXT")]
     pub user_agent: Option<String>,
@@ -73,6 +77,7 @@ impl Default for FetchOptions {
             origin: None,
             query: Vec::new(),
             cookie_jar: None,
+            cacert: Vec::new(),
             user_agent: None,
             proxy: None,
             timeout: SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64(),
@@ -128,6 +133,7 @@ impl FetchOptions {
             .max_body(self.body_limit());
         builder = self.user_agent.iter().fold(builder, SessionBuilder::user_agent);
         builder = self.allow_host.iter().fold(builder, SessionBuilder::allow_host);
+        builder = self.cacert.iter().fold(builder, SessionBuilder::cacert);
         if let Some(path) = &self.cookie_jar {
             builder = builder.cookie_jar(path);
         }

@@ -1,5 +1,8 @@
-use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::{fs, thread};
 
+use memchr::memmem;
 use scrapec_pipeline::Session;
 
 use crate::server::{Server, reply};
@@ -133,4 +136,30 @@ fn a_site_that_sets_a_cookie_for_each_page_keeps_its_login_and_a_bounded_number(
     }
     let sent = server.last().header("cookie").unwrap().to_owned();
     assert!(sent.ends_with("login=ada") && sent.split("; ").count() == 501);
+}
+
+#[test]
+fn a_cookies_bytes_go_back_as_they_came_and_outlast_the_jar() {
+    // Read as Latin-1, the last two would be a control and a space.
+    const COOKIE: &[u8] = b"tr\xE9e=L\xE4rche \xC3\xA4\x85\xA0";
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).split(b'\n').map(Result::unwrap);
+            let head = lines.take_while(|line| line != b"\r").collect::<Vec<_>>().concat();
+            let answer = [b"HTTP/1.0 200 OK\r\nSet-Cookie: ", COOKIE, b"\r\n\r\n", &head];
+            stream.write_all(&answer.concat()).unwrap();
+        }
+    });
+    let (folder, sent) = (tempfile::tempdir().unwrap(), [b"\rcookie: ", COOKIE, b"\r"].concat());
+    let is_sent = |session: &Session| memmem::find(&session.get(&url).unwrap().body, &sent).is_some();
+    let open = || builder().cookie_jar(folder.path().join("jar")).build().unwrap();
+    let first = open();
+    assert!(!is_sent(&first) && is_sent(&first));
+    first.save_cookies().unwrap();
+    assert!(
+        fs::read(folder.path().join("jar")).unwrap().ends_with(b"\ttr\xE9e\tL\xE4rche \xC3\xA4\x85\xA0\n")
+    );
+    assert!(is_sent(&open()));
 }

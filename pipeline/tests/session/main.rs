@@ -1,8 +1,10 @@
 //! The HTTP session, against servers on loopback and a stand-in resolver.
 
+mod certificates;
 mod cookies;
 mod credentials;
 mod downloads;
+mod headers;
 mod host_rule;
 mod proxies;
 mod requests;

@@ -1,18 +1,21 @@
 //! The HTTP clients, each made when a request first needs it.
 
+pub(super) mod certificates;
+pub(super) mod proxies;
+
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use hyper_util::client::proxy::matcher::Intercept;
+use reqwest::Client;
 use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
-use reqwest::{Client, Proxy};
 use url::{Origin, Url};
 
+use super::SessionBuilder;
+use super::failure::Failure;
 use super::host_rule::{CheckedResolver, HostRule};
 
-/// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
-const MAX_KEPT_ORIGINS: usize = 64;
 const IDLE_TIME: Duration = Duration::from_secs(15);
 
 /// Real sites send hundreds. The client reserves room for this many before it reads each answer.
@@ -23,6 +26,10 @@ const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 pub(super) struct Clients {
     user_agent: HeaderValue,
     rule: Arc<HostRule>,
+    pub(super) certificates: Vec<certificates::Certificate>,
+    pub(super) unusable_proxies: proxies::Unusable,
+    /// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
+    pub(super) max_kept_origins: usize,
     /// Indexed by whether the URL is https, goes to that scheme's proxy, and keeps its connection.
     slots: [[[OnceLock<Client>; 2]; 2]; 2],
     /// The origins whose connections are kept, and when each was last used.
@@ -31,10 +38,18 @@ pub(super) struct Clients {
 
 impl Clients {
     pub(super) fn new(user_agent: HeaderValue, rule: Arc<HostRule>) -> Self {
-        Clients { user_agent, rule, slots: Default::default(), kept: Mutex::default() }
+        Clients {
+            user_agent,
+            rule,
+            certificates: Vec::new(),
+            unusable_proxies: proxies::Unusable::default(),
+            max_kept_origins: SessionBuilder::DEFAULT_KEPT_ORIGINS,
+            slots: Default::default(),
+            kept: Mutex::default(),
+        }
     }
 
-    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> reqwest::Result<&Client> {
+    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, Failure> {
         let (https, keeps) = (url.scheme() == "https", self.may_keep(url.origin()));
         let slot = &self.slots[usize::from(https)][usize::from(proxy.is_some())][usize::from(keeps)];
         if let Some(client) = slot.get() {
@@ -57,11 +72,16 @@ impl Clients {
             .pool_max_idle_per_host(if keeps { usize::MAX } else { 0 })
             .no_proxy();
         if let Some(proxy) = proxy {
-            builder = builder.proxy(to_reqwest_proxy(proxy)?);
+            self.unusable_proxies.check(https).map_err(|reason| Failure::conclusive("proxy", reason))?;
+            builder = builder.proxy(proxies::to_reqwest(proxy)?);
         }
         if !https && proxy.is_none_or(|proxy| proxy.uri().scheme_str() != Some("https")) {
             // Loading the system's certificates is slow, and fails on a machine that has none.
             builder = builder.tls_certs_only([]);
+        } else if !self.certificates.is_empty() {
+            let config = certificates::tls_config(&self.certificates)
+                .map_err(|error| Failure::conclusive("certificate", format!("cannot set up TLS: {error}")))?;
+            builder = builder.tls_backend_preconfigured(config);
         }
         let client = builder.build()?;
         Ok(slot.get_or_init(|| client))
@@ -71,20 +91,11 @@ impl Clients {
         let (mut kept, now) = (self.kept.lock().unwrap_or_else(PoisonError::into_inner), Instant::now());
         if !kept.contains_key(&origin) {
             kept.retain(|_, used| now - *used < IDLE_TIME);
-            if kept.len() == MAX_KEPT_ORIGINS {
+            if kept.len() == self.max_kept_origins {
                 return false;
             }
         }
         kept.insert(origin, now);
         true
     }
-}
-
-fn to_reqwest_proxy(intercept: &Intercept) -> reqwest::Result<Proxy> {
-    let proxy = Proxy::all(intercept.uri().to_string())?;
-    Ok(match (intercept.basic_auth(), intercept.raw_auth()) {
-        (Some(header), _) => proxy.custom_http_auth(header.clone()),
-        (None, Some((user, password))) => proxy.basic_auth(user, password),
-        (None, None) => proxy,
-    })
 }
