@@ -124,3 +124,8 @@ impl Sink {
         outcome.map_err(|error| error.writing_to(&self.name))
     }
 }
+
+/// Removes what a SQLite output keeps about a run that will never be replayed. Other outputs stay as they are.
+pub(crate) fn forget_run(options: &SinkOptions, run: &str) -> Result<(), Error> {
+    options.sqlite_file().filter(|file| file.exists()).map_or(Ok(()), |file| table::forget_run(&file, run))
+}

@@ -1,7 +1,7 @@
 //! The command line's part in an output, and what its name means.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
@@ -57,6 +57,12 @@ impl SinkOptions {
 
     pub(crate) fn is_stdout(&self) -> bool {
         self.output.as_ref().is_none_or(|name| name == "-")
+    }
+
+    /// The file, if the output is a SQLite database, by its name or by a URL.
+    pub(crate) fn sqlite_file(&self) -> Option<PathBuf> {
+        let Ok(Target::Database(address)) = self.target() else { return None };
+        address.path().map(Path::to_owned)
     }
 
     /// Whether the output has columns.

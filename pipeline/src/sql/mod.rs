@@ -6,6 +6,8 @@ mod address;
 mod batch;
 mod connection;
 #[cfg(feature = "program")]
+mod constraints;
+#[cfg(feature = "program")]
 mod indexes;
 mod insert;
 mod kind;
@@ -23,7 +25,7 @@ pub use address::Address;
 pub use insert::Insert;
 pub use query::Query;
 #[cfg(feature = "program")]
-pub(crate) use {connection::Connection, statement::Destination, worker::Worker};
+pub(crate) use {connection::Connection, constraints::Constraints, statement::Destination, worker::Worker};
 
 /// A kind of database. MariaDB counts as MySQL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

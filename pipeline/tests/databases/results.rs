@@ -13,10 +13,13 @@ tests_on! {
     awkward_names_and_text_stay_text,
     a_key_updates_in_place,
     a_key_needs_a_unique_index,
+    rows_with_an_empty_key_are_all_kept,
+    a_table_that_would_merge_empty_keys_fails,
+    keys_that_only_the_table_takes_for_the_same_fail,
     a_run_is_stored_exactly_once,
     an_unfinished_run_adds_nothing,
 }
-tests_on!([mysql, postgres]: a_replay_settles_an_unknown_commit, shards_can_fill_one_table_at_once);
+tests_on!([mysql, postgres]: a_replay_settles_an_unknown_commit, shards_can_fill_one_table_at_once, a_padded_key_keeps_its_spaces_or_fails);
 tests_on!([mysql]: a_second_unique_index_is_refused);
 
 fn options(url: &str, key: &[&str]) -> SinkOptions {
@@ -125,6 +128,52 @@ fn a_key_needs_a_unique_index(database: &Database) {
     database.run("DROP TABLE parts; CREATE TABLE parts (n INTEGER PRIMARY KEY, id TEXT, mine TEXT); INSERT INTO parts VALUES (1, 'a', 'kept')");
     store(database, &["n"], None, &[("b", 1)]);
     assert_eq!(database.rows("SELECT * FROM parts"), ["1|b|kept"]);
+}
+
+fn rows_with_an_empty_key_are_all_kept(database: &Database) {
+    store(database, &["id"], None, &[("a", 1), ("", 2), ("", 3), ("a", 4)]);
+    // Earlier versions stored one such row with its empty text.
+    database.run("INSERT INTO parts VALUES ('', 0)");
+    let rows = store(database, &["id"], None, &[("", 5), ("a", 6), ("", 7)]);
+    assert_eq!(rows, ["|0", "NULL|2", "NULL|3", "NULL|5", "a|6", "NULL|7"]);
+
+    database.run("DROP TABLE parts");
+    assert_eq!(store(database, &["n", "id"], None, &[("", 1), ("", 1)]), ["NULL|1", "NULL|1"]);
+}
+
+fn a_table_that_would_merge_empty_keys_fails(database: &Database) {
+    let other = database.choose("INTEGER PRIMARY KEY", "SERIAL", "TEXT UNIQUE NULLS NOT DISTINCT");
+    for id in ["VARCHAR(9) NOT NULL UNIQUE", other] {
+        database.run(&format!("DROP TABLE IF EXISTS parts; CREATE TABLE parts (id {id}, n INTEGER)"));
+        assert_eq!(store(database, &["id"], None, &[("7", 1), ("7", 2)]), ["7|2"]);
+        assert_fails(write(&database.url, &["id"], None, &[("", 3)]), "a row has no id");
+    }
+}
+
+fn keys_that_only_the_table_takes_for_the_same_fail(database: &Database) {
+    let loose = "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false);";
+    database.run(database.choose("SELECT 1", "SELECT 1", loose));
+    let cases = database.choose(
+        &[("TEXT COLLATE NOCASE", "B"), ("TEXT COLLATE RTRIM", "b ")][..],
+        &[("VARCHAR(9)", "B"), ("VARCHAR(9)", "ḃ"), ("VARCHAR(9) CHARSET latin1 COLLATE latin1_bin", "b ")],
+        &[("TEXT COLLATE loose", "B"), ("TEXT COLLATE loose", "ḃ")],
+    );
+    for (id, twin) in cases {
+        database
+            .run(&format!("DROP TABLE IF EXISTS parts; CREATE TABLE parts (n INTEGER, id {id} PRIMARY KEY)"));
+        let attempt = |rows| write(&database.url, &["id"], None, rows).and_then(Sink::finish);
+        let (together, later) = ([("b", 1), (twin, 2)], [("c", 3), (twin, 4)]);
+        assert_fails(attempt(&together), "one row would replace the other");
+        assert_eq!(store(database, &["id"], None, &[("b", 1), ("é", 2), ("é", 3)]), ["b|1", "é|3"]);
+        assert_fails(attempt(&later), &format!("takes the keys \"b\" and \"{twin}\" for the same"));
+        assert_eq!(store(database, &["id"], None, &[("b", 5)]), ["é|3", "b|5"]);
+    }
+}
+
+fn a_padded_key_keeps_its_spaces_or_fails(database: &Database) {
+    database.run("CREATE TABLE parts (id CHAR(2) UNIQUE, n INTEGER)");
+    assert_eq!(store(database, &["id"], None, &[("ab", 1), ("ab", 2)]), ["ab|2"]);
+    assert_fails(write(&database.url, &["id"], None, &[("a ", 3)]), "would lose its last spaces");
 }
 
 fn a_second_unique_index_is_refused(database: &Database) {

@@ -24,6 +24,9 @@ fn the_name_chooses_the_format_and_the_compression() {
         assert_eq!(zstd::decode_all(&file(".zst")[..]).unwrap(), expected.as_bytes());
         assert_eq!(file(""), expected.as_bytes());
     }
+    for name in ["out.json", "out.ndjson", "out.txt", "xml", "shop.example", "out.2027-01"] {
+        assert_eq!(written(name, &layout(), &[LINE]), format!("{LINE}\n").as_bytes());
+    }
     for name in ["out.db", "out.sqlite", "out.sqlite3"] {
         assert!(written(name, &layout(), &[LINE]).starts_with(b"SQLite format 3"));
     }
@@ -58,6 +61,10 @@ fn a_bad_output_is_refused_when_it_is_opened() {
         (at("nowhere/out.db"), None, false, "cannot open"),
         (at("notes.db"), None, false, "not a database"),
         (at("out.parquet.gz"), None, true, "cannot be compressed"),
+        (at("out.XLSX"), None, true, "a .xlsx file cannot be written; the endings that work are .jsonl"),
+        (at("out.csv.bz2"), None, true, "a .bz2 file cannot be written"),
+        (at("out.xml.gz"), None, true, "a .xml file cannot be written"),
+        (at("out.csv.gz.gz"), None, true, "a .gz file cannot be written"),
         (at("out.csv"), Some("a"), true, "need a database"),
         (at("out.db"), Some("b"), true, "no such column"),
         ("mssql://ann:secret@db/shop".into(), None, true, "`mssql` is not supported"),

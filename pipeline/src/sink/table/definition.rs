@@ -4,6 +4,7 @@ use scrapec_runtime::schema::Column;
 
 use super::dialect::Dialect;
 use super::key::Key;
+use super::merging::{KeyColumn, same_key_or_failure};
 use super::runs::{self, Run};
 use crate::sink::Error;
 use crate::sql::{self, Connection, Destination, Engine};
@@ -16,6 +17,14 @@ pub(super) struct Definition {
     name: String,
     columns: Vec<Column>,
     key: Key,
+}
+
+/// A table whose transaction is open.
+pub(super) struct Begun {
+    pub(super) destination: Destination,
+    pub(super) key: Vec<KeyColumn>,
+    /// The number of the run's lines that it has already.
+    pub(super) stored_lines: u64,
 }
 
 impl Definition {
@@ -31,12 +40,8 @@ impl Definition {
         Ok(Definition { name: name.to_owned(), columns: columns.to_vec(), key: Key::new(key, columns)? })
     }
 
-    /// Makes what is missing and opens the transaction. Also gives the number of the run's lines that are stored.
-    pub(super) fn begin(
-        self,
-        connection: &mut Connection,
-        run: Option<&Run>,
-    ) -> Result<(Destination, u64), sql::Error> {
+    /// Makes what is missing and opens the transaction.
+    pub(super) fn begin(self, connection: &mut Connection, run: Option<&Run>) -> Result<Begun, sql::Error> {
         let dialect = Dialect::of(connection)?;
         let table = Vec::from_iter(self.name.split('.').map(|part| dialect.quote(part))).join(".");
         // On a server, a table made inside the transaction would hold up other shards, or commit it.
@@ -51,6 +56,8 @@ impl Definition {
             create(connection, &table, &self.create_statement(dialect, &table))?;
         }
         let on_conflict = self.on_conflict(connection, dialect, &table)?;
+        let constraints = if self.key.0.is_empty() { Vec::new() } else { connection.constraints(&table)? };
+        let key = self.key.0.iter().map(|&at| KeyColumn::new(at, &self.columns[at], &constraints)).collect();
         if run.is_some() && !exists(connection, runs::TABLE) {
             create(connection, runs::TABLE, &runs::create_statement(dialect))?;
         }
@@ -59,7 +66,7 @@ impl Definition {
         }
         let (fields, width) = (self.list(dialect, |name, _| name), self.columns.len());
         let destination = Destination { table, fields, width, key: self.key.0, on_conflict };
-        Ok((destination, run.map_or(Ok(0), |run| run.claim(connection))?))
+        Ok(Begun { destination, key, stored_lines: run.map_or(Ok(0), |run| run.claim(connection))? })
     }
 
     /// Something for each column, given its quoted name, with commas between.
@@ -91,19 +98,25 @@ impl Definition {
             return Ok(String::new());
         }
         let index = self.key.find_index(dialect, table, &self.columns, &connection.unique_indexes(table)?)?;
+        let key = self.key.0.iter().map(|&at| &self.columns[at]);
+        let text_key = Vec::from_iter(key.filter(|column| dialect.keeps_as_text(&column.schema)));
+        let guard = |column: &Column| same_key_or_failure(dialect, table, &dialect.quote(&column.name));
         Ok(if dialect.is_mysql() {
-            format!(
-                "ON DUPLICATE KEY UPDATE {}",
-                self.list(dialect, |name, _| format!("{name} = VALUES({name})"))
-            )
+            let updates =
+                self.list(dialect, |name, column| match text_key.iter().any(|key| key.name == column.name) {
+                    true => format!("{name} = IF({}, VALUES({name}), {name})", guard(column)),
+                    false => format!("{name} = VALUES({name})"),
+                });
+            format!("ON DUPLICATE KEY UPDATE {updates}")
         } else {
             let updates = self.list(dialect, |name, _| format!("{name} = excluded.{name}"));
-            format!("ON CONFLICT ({index}) DO UPDATE SET {updates}")
+            let guards = String::from_iter(text_key.iter().map(|column| format!(" AND {}", guard(column))));
+            format!("ON CONFLICT ({index}) DO UPDATE SET {updates} WHERE TRUE{guards}")
         })
     }
 }
 
-fn exists(connection: &mut Connection, table: &str) -> bool {
+pub(super) fn exists(connection: &mut Connection, table: &str) -> bool {
     // Neither needs the right to read the table.
     match connection.engine() {
         Engine::MySql => connection.execute(&format!("SHOW COLUMNS FROM {table}")).is_ok(),

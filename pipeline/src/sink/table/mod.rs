@@ -3,12 +3,14 @@
 mod definition;
 mod dialect;
 mod key;
+mod merging;
 mod runs;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use definition::Definition;
+use definition::{Begun, Definition};
+use merging::KeyColumn;
 use runs::Run;
 use scrapec_runtime::Text;
 use scrapec_runtime::json::{self, Json};
@@ -21,6 +23,9 @@ use crate::sql::{Address, Engine, Insert, Worker};
 pub(super) struct Table {
     insert: Insert,
     columns: Columns,
+    key: Vec<KeyColumn>,
+    /// The table and its database, for messages.
+    label: String,
     engine: Engine,
     run: Option<Run>,
     /// How many lines have come, and how many of the run's lines the table had before.
@@ -58,11 +63,12 @@ impl Table {
 
         let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
         let (mut worker, claimed) = (Worker::connect(address)?, run.clone());
-        let (destination, stored_lines) = worker
+        let Begun { destination, key, stored_lines } = worker
             .call(move |connection| definition.begin(connection, claimed.as_ref()))
             .map_err(|error| error.during(format!("cannot write to {address}")))?;
+        let label = format!("{} in {address}", destination.table);
         let insert = Insert::within(worker, address, destination)?;
-        Ok(Table { insert, columns, engine, run, lines: 0, stored_lines, _new_file: new_file })
+        Ok(Table { insert, columns, key, label, engine, run, lines: 0, stored_lines, _new_file: new_file })
     }
 }
 
@@ -73,19 +79,30 @@ impl Rows for Table {
             return Ok(());
         }
         let cells = self.columns.cells(line);
-        let texts = Vec::from_iter(cells.iter().map(|cell| match self.engine {
+        let mut texts = Vec::from_iter(cells.iter().map(|cell| match self.engine {
             Engine::Postgres => text_without_nul(cell),
             Engine::Sqlite | Engine::MySql => text_of(cell),
         }));
-        Ok(self.insert.push(texts.iter().map(Option::as_deref))?)
+        let prepared = self.key.iter().try_for_each(|column| column.prepare(&mut texts));
+        prepared.map_err(|error| error.during(format!("cannot insert into {}", self.label)))?;
+        let pushed = self.insert.push(texts.iter().map(Option::as_deref));
+        Ok(pushed.map_err(|error| merging::explain(error, &self.label))?)
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
         let (run, lines) = (self.run, self.lines.max(self.stored_lines));
-        Ok(self
+        let committed = self
             .insert
-            .commit_after(move |connection| run.map_or(Ok(()), |run| run.record(connection, lines)))?)
+            .commit_after(move |connection| run.map_or(Ok(()), |run| run.record(connection, lines)));
+        Ok(committed.map_err(|error| merging::explain(error, &self.label))?)
     }
+}
+
+/// Deletes a run's counts of lines from a SQLite file.
+pub(super) fn forget_run(file: &Path, run: &str) -> Result<(), Error> {
+    let (address, run) = (Address::of_file(file), run.to_owned());
+    let outcome = Worker::connect(&address)?.call(move |connection| runs::remove(connection, &run));
+    Ok(outcome.map_err(|error| error.during(format!("cannot write to {address}")))?)
 }
 
 /// PostgreSQL can hold no U+0000, and one on some page must not cost the whole run.

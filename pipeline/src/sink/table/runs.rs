@@ -1,6 +1,7 @@
 //! How many lines of each resumable run a table holds. The count is committed with the rows, so that no kill
 //! can part them.
 
+use super::definition::exists;
 use super::dialect::Dialect;
 use crate::sql::{Connection, Engine, Error};
 
@@ -53,6 +54,18 @@ pub(super) fn create_statement(dialect: Dialect) -> String {
 /// A table that is made anew holds no run's lines.
 pub(super) fn forget(connection: &mut Connection, table: &str) -> Result<(), Error> {
     ask(connection, &format!("DELETE FROM {TABLE} WHERE table_name = ?"), &[table]).map(drop)
+}
+
+/// Deletes a run's counts, and their table if no other run has any.
+pub(super) fn remove(connection: &mut Connection, run: &str) -> Result<(), Error> {
+    connection.begin()?;
+    if exists(connection, TABLE) {
+        ask(connection, &format!("DELETE FROM {TABLE} WHERE run = ?"), &[run])?;
+        if connection.rows(&format!("SELECT run FROM {TABLE} LIMIT 1"), &[])?.is_empty() {
+            connection.execute(&format!("DROP TABLE {TABLE}"))?;
+        }
+    }
+    connection.execute("COMMIT")
 }
 
 /// Runs a statement that gives at most one value, and has `?` only as placeholders.
