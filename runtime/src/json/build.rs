@@ -1,8 +1,10 @@
 //! New values, spelled with no added spaces around the source spelling of what they hold.
 
-use super::children::{elements, items, members};
+use super::children::{elements, members};
 use super::escape::push_quoted;
-use super::value::{Json, Kind, exists, is_array};
+use super::skip::{Unclosed, walked_end};
+use super::token::{Kind, Token};
+use super::value::{Json, exists, is_array};
 use crate::{Instructions, Text};
 
 /// A new array of the values that exist.
@@ -31,10 +33,11 @@ pub fn length<'a>(json: &Json<'a>) -> Json<'a> {
 
 /// An array or object with its last child first. Any other value is unchanged.
 pub fn reverse<'a>(json: &Json<'a>) -> Json<'a> {
+    let json = &*json.single();
     match json.kind() {
         Kind::Array => array(last_first(elements(json))),
         Kind::Object => container(['{', '}'], last_first(members(json).spelled()), |spelling, key| {
-            push_value(spelling, &key);
+            spelling.push_str(&key);
             spelling.push(':');
         }),
         _ => json.clone(),
@@ -43,7 +46,7 @@ pub fn reverse<'a>(json: &Json<'a>) -> Json<'a> {
 
 /// An array with each array in it replaced by its elements. Any other value is unchanged.
 pub fn flatten<'a>(json: &Json<'a>) -> Json<'a> {
-    if !is_array(json) {
+    if json.kind() != Kind::Array {
         return json.clone();
     }
     array(elements(json).flat_map(|inner| elements(&inner).chain((!is_array(&inner)).then_some(inner))))
@@ -51,16 +54,19 @@ pub fn flatten<'a>(json: &Json<'a>) -> Json<'a> {
 
 /// An array of the keys of an object. Missing for any other value.
 pub fn keys<'a>(json: &Json<'a>) -> Json<'a> {
+    let json = &*json.single();
+    let key = |(key, _)| Json::new(key, json.instructions);
     match json.kind() {
-        Kind::Object => array(members(json).spelled().map(|(key, _)| key)),
+        Kind::Object => array(members(json).spelled().map(key)),
         _ => Json::MISSING,
     }
 }
 
 /// An array of the values of an object. An array is unchanged, and any other value gives none.
 pub fn values<'a>(json: &Json<'a>) -> Json<'a> {
+    let json = &*json.single();
     match json.kind() {
-        Kind::Object => array(items(json)),
+        Kind::Object => array(members(json).map(|(_, value)| value)),
         Kind::Array => json.clone(),
         _ => Json::MISSING,
     }
@@ -75,40 +81,34 @@ fn container<'a, Label>(
     children: impl IntoIterator<Item = (Label, Json<'a>)>,
     push_label: impl Fn(&mut String, Label),
 ) -> Json<'a> {
-    let (mut spelling, mut instructions) = (String::from(opening), None);
+    let (mut spelling, mut instructions, mut graph) = (String::from(opening), None, None);
     for (label, value) in children.into_iter().filter(|(_, value)| exists(value)) {
         if instructions.replace(value.instructions).is_some() {
             spelling.push(',');
         }
+        graph = graph.or_else(|| value.graph().cloned());
         push_label(&mut spelling, label);
         push_value(&mut spelling, &value);
     }
     spelling.push(closing);
-    Json::new(spelling.into(), instructions.unwrap_or(Instructions::PORTABLE))
+    let token = Token { end: spelling.len(), ..Token::container(opening as u8, 0) };
+    Json::of(spelling.into(), token, graph, instructions.unwrap_or(Instructions::PORTABLE))
 }
 
 fn push_value(spelling: &mut String, value: &Json<'_>) {
     match value.end() {
-        Some(end) => spelling.push_str(&value.text()[value.start..end]),
-        None => push_closed(spelling, &value.text()[value.start..]),
+        _ if value.kind() == Kind::Code => spelling.push_str("null"),
+        Some(end) => spelling.push_str(&value.text()[value.start()..end]),
+        None => push_closed(spelling, value),
     }
 }
 
 /// Closes what a cut-off value leaves open, or it would swallow the values written after it.
 #[cold]
-fn push_closed(spelling: &mut String, cut_off: &str) {
-    let (mut closers, mut escaping) = (Vec::new(), false);
-    for byte in cut_off.bytes() {
-        match (closers.last() == Some(&'"'), byte) {
-            _ if escaping => escaping = false,
-            (true, b'\\') => escaping = true,
-            (true, b'"') | (false, b']' | b'}') => _ = closers.pop(),
-            (false, b'"') => closers.push('"'),
-            (false, b'[') => closers.push(']'),
-            (false, b'{') => closers.push('}'),
-            _ => {}
-        }
-    }
-    spelling.push_str(&cut_off[..cut_off.len() - usize::from(escaping)]);
-    spelling.extend(closers.iter().rev());
+fn push_closed(spelling: &mut String, cut_off: &Json<'_>) {
+    cut_off.run_out();
+    let Unclosed { end, closers } = walked_end(cut_off.text(), cut_off.start())
+        .map_or_else(|unclosed| unclosed, |end| Unclosed { end, closers: Vec::new() });
+    spelling.push_str(&cut_off.text()[cut_off.start()..end]);
+    spelling.extend(closers.into_iter().rev().map(char::from));
 }

@@ -1,7 +1,10 @@
 //! Finding and listing what an array or object holds.
 
+use super::escape::push_quoted;
+use super::graph;
 use super::skip::Quoted;
-use super::value::{Json, Kind};
+use super::token::{Kind, Token};
+use super::value::{Json, exists, is_linked, is_null};
 use super::walk::Walk;
 use super::wildcard;
 use crate::simd::with_lanes;
@@ -10,26 +13,25 @@ use crate::{Text, steps};
 /// Passing so many bytes takes about as long as passing an entry of a tape.
 const BYTES_PER_ENTRY: usize = 2;
 
-/// The first member of an object whose decoded key is `key`.
+/// The first member of an object whose decoded key is `key`. For a JSON-LD list, that of the first
+/// element which has one.
 #[inline]
 pub fn member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
-    let start = walk_of(json, b'{').and_then(|_| member_start(json, key));
-    start.map_or(Json::MISSING, |start| json.at(start))
+    if is_linked(json) { linked_member(json, key) } else { own_member(json, key) }
 }
 
-fn member_start(object: &Json<'_>, key: &str) -> Option<usize> {
-    let (text, bracket) = (object.text(), object.start);
-    let (found, reached) = with_lanes!(object.instructions, lanes => {
-        let mut walk = Walk::inside(bracket);
-        loop {
-            match walk.next_member(lanes, text.as_bytes()) {
-                Some((other, _)) if !other.is(text, key) => {}
-                found => break (found.is_some(), walk.offset()),
-            }
-        }
-    });
-    steps::take_search((reached - bracket) / BYTES_PER_ENTRY);
-    found.then_some(reached)
+#[inline]
+fn own_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
+    if json.kind() != Kind::Object {
+        return Json::MISSING;
+    }
+    next_member(json, &mut json.walk(), Some(key)).map_or(Json::MISSING, |(_, value)| json.at(value))
+}
+
+#[inline(never)]
+fn linked_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
+    let found = elements(json).map(|element| own_member(&element.single(), key)).find(exists);
+    graph::resolved(found.unwrap_or_default())
 }
 
 /// The element of an array at `index`.
@@ -37,9 +39,13 @@ pub fn element<'a>(json: &Json<'a>, index: usize) -> Json<'a> {
     elements(json).nth(index).unwrap_or_default()
 }
 
-/// The [`item`] of an array, or the [`member`] of an object.
+/// The [`item`] of an array, or the [`member`] of an object. In JSON-LD a single value is its own first item.
 pub fn child<'a>(json: &Json<'a>, key: &str, index: i64) -> Json<'a> {
-    if json.kind() == Kind::Array { item(json, index) } else { member(json, key) }
+    if json.kind() == Kind::Array {
+        return item(json, index);
+    }
+    let found = member(json, key);
+    if !exists(&found) && is_linked(json) { item(json, index) } else { found }
 }
 
 /// The [`element`] at `index`, which counts from the end if it is negative.
@@ -48,55 +54,78 @@ pub fn item<'a>(json: &Json<'a>, index: i64) -> Json<'a> {
     usize::try_from(from_start).map_or(Json::MISSING, |index| element(json, index))
 }
 
-/// The elements of an array. Any other value has none.
+/// The elements of an array, or a single JSON-LD value once. Any other value has none.
 pub fn elements<'a>(json: &Json<'a>) -> Items<'a> {
-    Items { parent: json.clone(), rest: walk_of(json, b'[').map_or(Rest::Nothing, Rest::Elements) }
+    let rest = match json.kind() {
+        Kind::Array => Rest::Elements(json.walk()),
+        _ if is_linked(json) && !is_null(json) => Rest::Itself,
+        _ => Rest::Nothing,
+    };
+    Items { parent: json.clone(), rest }
 }
 
-/// The elements of an array, the values of an object, or a scalar once. Null has none.
+/// The elements of an array, the values of an object, or a scalar or a JSON-LD object once. Null has none.
 pub fn items<'a>(json: &Json<'a>) -> Items<'a> {
     let rest = match json.kind() {
-        Kind::Missing | Kind::Null => Rest::Nothing,
-        Kind::Array => Rest::Elements(Walk::inside(json.start)),
-        Kind::Object => Rest::Values(Walk::inside(json.start)),
-        Kind::Boolean(_) | Kind::Number | Kind::String => Rest::Itself,
+        _ if is_null(json) => Rest::Nothing,
+        Kind::Array => Rest::Elements(json.walk()),
+        Kind::Object if !is_linked(json) => Rest::Values(json.walk()),
+        _ => Rest::Itself,
     };
     Items { parent: json.clone(), rest }
 }
 
 /// The decoded keys and the values of an object, repeats included. Any other value has none.
 pub fn members<'a>(json: &Json<'a>) -> Members<'a> {
-    Members { parent: json.clone(), walk: walk_of(json, b'{') }
+    Members { parent: json.clone(), walk: (json.kind() == Kind::Object).then(|| json.walk()) }
 }
 
 /// The values of the members whose key fits `pattern`, in which `*` is any text, `?` is any one
-/// character and `\` takes the next one literally.
+/// character and `\` takes the next one literally. For a JSON-LD list, those of each element in turn.
 pub fn members_matching<'a, 'p>(
     json: &Json<'a>,
     pattern: &'p str,
 ) -> impl Iterator<Item = Json<'a>> + use<'a, 'p> {
-    members(json).filter(|(key, _)| wildcard::matches(pattern, key)).map(|(_, value)| value)
-}
-
-#[inline]
-fn walk_of(json: &Json<'_>, bracket: u8) -> Option<Walk> {
-    (json.first_byte() == Some(bracket)).then(|| Walk::inside(json.start))
+    let of_elements = json.is_linked_list().then(|| elements(json)).into_iter().flatten();
+    members(json)
+        .chain(of_elements.flat_map(|element| members(&element.single())))
+        .filter(|(key, _)| wildcard::matches(pattern, key))
+        .map(|(_, value)| value)
 }
 
 /// Steps a walk of the array `parent` by one.
-pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<usize> {
-    let from = walk.offset();
-    let found = with_lanes!(parent.instructions, lanes => walk.next_element(lanes, parent.text().as_bytes()));
-    steps::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
-    found
+pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<Token> {
+    let (from, text) = (walk.offset(), parent.text());
+    let found = with_lanes!(parent.instructions, lanes => walk.next_element(lanes, text));
+    settle(parent, walk, from);
+    found.filter(|value| value.kind != Kind::Missing)
 }
 
-/// Steps a walk of the object `parent` by one.
-pub(super) fn next_member(parent: &Json<'_>, walk: &mut Walk) -> Option<(Quoted, usize)> {
-    let from = walk.offset();
-    let found = with_lanes!(parent.instructions, lanes => walk.next_member(lanes, parent.text().as_bytes()));
+/// Steps a walk of the object `parent` to its next member, or the next whose key is `wanted`.
+pub(super) fn next_member(
+    parent: &Json<'_>,
+    walk: &mut Walk,
+    wanted: Option<&str>,
+) -> Option<(Quoted, Token)> {
+    let (from, text) = (walk.offset(), parent.text());
+    let found = with_lanes!(parent.instructions, lanes => walk.next_member(lanes, text, wanted));
+    settle(parent, walk, from);
+    found.filter(|(_, value)| value.kind != Kind::Missing)
+}
+
+/// Pays for what a step has read, and notes if that was the end of the text.
+#[inline(always)]
+fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
     steps::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
-    found
+    if walk.is_cut_off() {
+        parent.run_out();
+    }
+}
+
+/// The child of `parent` at `token`, or the JSON-LD object that it refers to.
+#[inline(always)]
+fn child_at<'a>(parent: &Json<'a>, token: Token) -> Json<'a> {
+    if is_linked(parent) { graph::resolved(parent.at(token)) } else { parent.at(token) }
 }
 
 /// The iterator of [`items`] and [`elements`].
@@ -119,16 +148,19 @@ impl<'a> Iterator for Items<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Json<'a>> {
-        let start = match &mut self.rest {
+        let token = match &mut self.rest {
             Rest::Elements(walk) => next_element(&self.parent, walk),
-            Rest::Values(walk) => next_member(&self.parent, walk).map(|(_, start)| start),
-            Rest::Itself => Some(self.parent.start),
+            Rest::Values(walk) => next_member(&self.parent, walk, None).map(|(_, value)| value),
+            Rest::Itself => {
+                self.rest = Rest::Nothing;
+                return Some(self.parent.clone());
+            }
             Rest::Nothing => None,
         };
-        if start.is_none() || matches!(self.rest, Rest::Itself) {
+        if token.is_none() {
             self.rest = Rest::Nothing;
         }
-        Some(self.parent.at(start?))
+        Some(child_at(&self.parent, token?))
     }
 }
 
@@ -141,23 +173,36 @@ pub struct Members<'a> {
 
 impl<'a> Members<'a> {
     fn step(&mut self) -> Option<(Quoted, Json<'a>)> {
-        let found = next_member(&self.parent, self.walk.as_mut()?);
+        let found = next_member(&self.parent, self.walk.as_mut()?, None);
         if found.is_none() {
             self.walk = None;
         }
-        found.map(|(key, start)| (key, self.parent.at(start)))
+        found.map(|(key, value)| (key, child_at(&self.parent, value)))
     }
 
-    /// The same members, with a cursor on each key in place of its decoded text.
-    pub(super) fn spelled(mut self) -> impl Iterator<Item = (Json<'a>, Json<'a>)> {
-        std::iter::from_fn(move || self.step().map(|(key, value)| (value.at(key.start - 1), value)))
+    /// The same members, with each key as a JSON string in place of its decoded text.
+    pub(super) fn spelled(mut self) -> impl Iterator<Item = (Text<'a>, Json<'a>)> {
+        std::iter::from_fn(move || {
+            let (key, value) = self.step()?;
+            Some((self.parent.lend(|text| quoted_key(key, text)), value))
+        })
     }
+}
+
+/// The key as it is written, unless that is not with just two double quotes.
+fn quoted_key(key: Quoted, text: &str) -> Text<'_> {
+    if !key.is_bare(text.as_bytes()) && !text[key.start..key.end].contains('"') {
+        return key.spelling(text).into();
+    }
+    let mut spelling = String::new();
+    push_quoted(&mut spelling, &key.decode(text));
+    spelling.into()
 }
 
 impl<'a> Iterator for Members<'a> {
     type Item = (Text<'a>, Json<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.step().map(|(key, value)| (value.lend(|text| key.decode(text)), value))
+        self.step().map(|(key, value)| (self.parent.lend(|text| key.decode(text)), value))
     }
 }

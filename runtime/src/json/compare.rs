@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::value::{Json, Kind};
+use super::token::{Kind, float};
+use super::value::Json;
 use super::wildcard;
 
 /// How a value, on the left, is compared with a literal.
@@ -30,14 +31,15 @@ pub enum Operator {
 /// numbers by value, and `false` is less than `true`. A literal that is not of that type is only
 /// unequal. Null, missing, arrays and objects fail every test.
 pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
-    let kind = json.kind();
+    let json = json.single();
+    let (kind, is_string) = (json.kind(), matches!(json.kind(), Kind::String | Kind::Escaped));
     let order = || match kind {
-        Kind::String => Some(json.decoded().as_ref().cmp(literal)),
+        _ if is_string => Some(json.decoded().as_ref().cmp(literal)),
         Kind::Boolean(value) => literal.parse().ok().map(|literal| value.cmp(&literal)),
         _ => number_order(json.word(), literal),
     };
-    let fits = || (kind == Kind::String).then(|| wildcard::matches(literal, &json.decoded()));
-    matches!(kind, Kind::String | Kind::Number | Kind::Boolean(_))
+    let fits = || is_string.then(|| wildcard::matches(literal, &json.decoded()));
+    (is_string || matches!(kind, Kind::Number | Kind::Boolean(_)))
         && match operator {
             Operator::Equal => order().is_some_and(Ordering::is_eq),
             Operator::NotEqual => order().is_none_or(Ordering::is_ne),
@@ -52,7 +54,7 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
 
 /// Integers are compared as such, because an `f64` cannot tell neighbouring 64-bit ids apart.
 fn number_order(left: &str, right: &str) -> Option<Ordering> {
-    let (left_float, right_float) = (left.parse::<f64>().ok()?, right.parse().ok()?);
+    let (left_float, right_float) = (float(left)?, right.parse().ok()?);
     let as_integers = || Some(left.parse::<i128>().ok()?.cmp(&right.parse().ok()?));
     left_float.partial_cmp(&right_float).map(|order| order.then_with(|| as_integers().unwrap_or(order)))
 }

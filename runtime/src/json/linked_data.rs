@@ -1,93 +1,161 @@
-//! Finds an object by its `@type` in a JSON-LD script.
+//! Finds the objects in a page's JSON-LD scripts.
+
+use std::sync::Arc;
 
 use super::children::{elements, next_element, next_member};
-use super::value::{Json, Kind, is_string};
+use super::graph::Graph;
+use super::token::{Kind, Token, after_trivia};
+use super::value::{Json, is_string};
 use super::walk::Walk;
-use crate::{Context, Text};
+use crate::decode::{TextKind, decode};
+use crate::{Context, Text, steps};
 
-/// The long ways to write a schema.org type.
-const VOCABULARY_PREFIXES: [&str; 3] = ["https://schema.org/", "http://schema.org/", "schema:"];
+/// All the JSON-LD `scripts` of a page, as a null that [`linked_object`] looks references up in.
+pub fn linked_graph<'a, 's>(scripts: impl IntoIterator<Item = Text<'s>>, context: &Context) -> Json<'a> {
+    let scripts = scripts.into_iter().map(|script| decoded(script).into_owned()).collect();
+    let null = Token { kind: Kind::Null, start: 0, end: "null".len() };
+    Json::of("null".into(), null, Some(Arc::new(Graph::new(scripts))), context.instructions)
+}
 
-/// The first object in the text of a JSON-LD script whose `@type`, a string or a list, is one of
-/// `types`. It looks into arrays and `@graph`, and an object comes before those that it holds.
-///
-/// The script is read as the inside of an array. That passes over the comment and CDATA marks that
-/// pages wrap it in, and finds objects written one after another.
+/// The object in `scripts` whose `@type`, a string or a list, is one of `types`: the shallowest, and
+/// then the first. Arrays and `@graph` add no depth. `graph` is the page's [`linked_graph`].
+pub fn linked_object<'a>(
+    scripts: impl IntoIterator<Item = Text<'a>>,
+    types: &str,
+    graph: &Json<'_>,
+) -> Json<'a> {
+    let types = Vec::from_iter(types.split(',').map(short_name).filter(|name| !name.is_empty()));
+    let is_wanted = |name: Json<'_>| {
+        is_string(&name)
+            && types.iter().any(|wanted| wanted.eq_ignore_ascii_case(short_name(&name.decoded())))
+    };
+    let (mut found, mut least_depth) = (Json::MISSING, usize::MAX);
+    for script in scripts {
+        let (script, mut best) = (decoded(script), None);
+        let cursor = Json::of(Text::Borrowed(&script), Token::MISSING, None, graph.instructions);
+        visit(&cursor, "@type", least_depth, |object| {
+            let declared = cursor.at(object.label);
+            let place = (object.depth, object.token.start);
+            if best.is_none_or(|(depth, token): (_, Token)| place < (depth, token.start))
+                && elements(&declared).chain([declared.clone()]).any(is_wanted)
+            {
+                (best, least_depth) = (Some((object.depth, object.token)), object.depth);
+            }
+            least_depth
+        });
+        drop(cursor);
+        if let Some((_, token)) = best {
+            found = Json::of(script, token, graph.graph().cloned(), graph.instructions);
+        }
+        if least_depth == 0 {
+            break;
+        }
+    }
+    found
+}
+
+/// A type's name without a schema.org prefix.
+fn short_name(name: &str) -> &str {
+    let without = |name, prefixes: &[&str]| prefixes.iter().find_map(|prefix| without_prefix(name, prefix));
+    let name = name.trim();
+    let host = without(name, &["https://", "http://", "//"]).unwrap_or(name);
+    without(host, &["schema.org/", "www.schema.org/", "schema:"]).unwrap_or(name)
+}
+
+fn without_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Some templates escape a script as if it were text, and its first quote is then a reference.
+fn decoded(script: Text<'_>) -> Text<'_> {
+    let before_quote = &script[..script.find(['"', '\'']).unwrap_or(script.len())];
+    let is_escaped = ["&quot;", "&#34;", "&#034;", "&#x22;"].iter().any(|quote| before_quote.contains(quote));
+    if is_escaped { decode(&script, TextKind::Attribute).into_owned().into() } else { script }
+}
+
+/// An object that has the member asked for.
+pub(super) struct Labelled {
+    /// Its end is unknown if the script is cut off inside it.
+    pub token: Token,
+    pub depth: usize,
+    /// The first value of that member.
+    pub label: Token,
+    pub has_other_members: bool,
+}
+
+struct Level {
+    walk: Walk,
+    object: Labelled,
+}
+
+/// Shows each object of `script` that has `key` to `visitor`, inner ones first, in one pass. Objects at
+/// `depth_limit` or deeper are passed over, and `visitor` gives the limit from then on.
+pub(super) fn visit(
+    script: &Json<'_>,
+    key: &str,
+    mut depth_limit: usize,
+    mut visitor: impl FnMut(&Labelled) -> usize,
+) {
+    let text = script.text();
+    let level = |token: Token, depth| Level {
+        walk: Walk::inside(token.start),
+        object: Labelled { token, depth, label: Token::MISSING, has_other_members: false },
+    };
+    let (mut open, mut at) = (Vec::new(), 0);
+    steps::take_search(text.len());
+    while let Some(start) = next_bracket(text.as_bytes(), at) {
+        open.push(level(Token::container(text.as_bytes()[start], start), 0));
+        while let Some(Level { walk, object }) = open.last_mut() {
+            let child = if object.token.kind == Kind::Array {
+                next_element(script, walk).map(|element| (element, object.depth))
+            } else {
+                next_member(script, walk, None).map(|(name, value)| {
+                    if !name.is(text, key) {
+                        object.has_other_members = true;
+                    } else if object.label.kind == Kind::Missing {
+                        object.label = value;
+                    }
+                    (value, object.depth + usize::from(!name.is(text, "@graph")))
+                })
+            };
+            match child {
+                Some((child, depth)) if child.is_container() && depth < depth_limit => {
+                    open.push(level(child, depth))
+                }
+                Some(_) => {}
+                None => {
+                    (at, object.token.end) = (walk.offset(), walk.end().unwrap_or(0));
+                    if object.label.kind != Kind::Missing {
+                        depth_limit = visitor(object);
+                    }
+                    open.pop();
+                    open.last_mut().into_iter().for_each(|outer| outer.walk.resume_at(at));
+                }
+            }
+        }
+    }
+}
+
+/// The next array or object at the top of a script. Pages wrap theirs in `<!--` or CDATA marks, and
+/// write several one after another.
+fn next_bracket(bytes: &[u8], mut at: usize) -> Option<usize> {
+    const CDATA: &[u8] = b"<![CDATA[";
+    loop {
+        let rest = bytes[at..].trim_ascii_start();
+        // A minifier may have joined the line of this comment to the next.
+        match rest.strip_prefix(b"//").unwrap_or(rest).trim_ascii_start().strip_prefix(CDATA) {
+            Some(after) => at = bytes.len() - after.len(),
+            None => match after_trivia(bytes, at) {
+                next if next > at => at = next,
+                _ if matches!(bytes.get(at)?, b'{' | b'[') => return Some(at),
+                _ => at += 1,
+            },
+        }
+    }
+}
+
+/// The object of one script, for callers that have no page.
 pub fn typed_object<'a>(script: Text<'a>, types: &str, context: &Context) -> Json<'a> {
-    let types: &[&str] = &types.split(',').map(str::trim).collect::<Vec<_>>();
-    let script = Json::new(script, context.instructions);
-    let mut open = vec![Container::Array(Walk::from(0))];
-    let mut found = None;
-    // After a find, the objects around it are still read: their `@type` may follow their `@graph`.
-    while let Some(container) = open.last_mut() {
-        match container.step(&script, types) {
-            Step::Candidate(start) if found.is_none() => open.extend(Container::of(&script.at(start))),
-            Step::Candidate(_) | Step::Other => {}
-            Step::Wanted(start) => found = Some(start),
-            Step::End => {
-                let finished = *container.walk();
-                open.pop();
-                if let Some(outer) = open.last_mut() {
-                    outer.walk().resume_after(finished);
-                }
-            }
-        }
-    }
-    found.map_or(Json::MISSING, |start| script.at(start))
-}
-
-enum Container {
-    Array(Walk),
-    Object { walk: Walk, start: usize, seen_type: bool, seen_graph: bool },
-}
-
-enum Step {
-    /// A value to look into starts here.
-    Candidate(usize),
-    /// The object being walked, which starts here, has a wanted type.
-    Wanted(usize),
-    Other,
-    End,
-}
-
-impl Container {
-    fn of(json: &Json<'_>) -> Option<Self> {
-        let (walk, start) = (Walk::inside(json.start), json.start);
-        match json.kind() {
-            Kind::Array => Some(Container::Array(walk)),
-            Kind::Object => Some(Container::Object { walk, start, seen_type: false, seen_graph: false }),
-            _ => None,
-        }
-    }
-
-    fn walk(&mut self) -> &mut Walk {
-        let (Container::Array(walk) | Container::Object { walk, .. }) = self;
-        walk
-    }
-
-    fn step(&mut self, script: &Json<'_>, types: &[&str]) -> Step {
-        match self {
-            Container::Array(walk) => next_element(script, walk).map_or(Step::End, Step::Candidate),
-            Container::Object { walk, start, seen_type, seen_graph } => {
-                let Some((key, value)) = next_member(script, walk) else { return Step::End };
-                let is_first =
-                    |name, seen: &mut bool| key.is(script.text(), name) && !std::mem::replace(seen, true);
-                if is_first("@graph", seen_graph) {
-                    Step::Candidate(value)
-                } else if is_first("@type", seen_type) && names_any(&script.at(value), types) {
-                    Step::Wanted(*start)
-                } else {
-                    Step::Other
-                }
-            }
-        }
-    }
-}
-
-fn names_any(declared: &Json<'_>, types: &[&str]) -> bool {
-    elements(declared).chain([declared.clone()]).filter(is_string).any(|name| {
-        let name = name.decoded();
-        let short = VOCABULARY_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
-        types.iter().any(|&wanted| wanted == name || Some(wanted) == short)
-    })
+    linked_object([script.clone()], types, &linked_graph([script], context))
 }

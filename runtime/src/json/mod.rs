@@ -1,9 +1,9 @@
 //! A cursor that reads JSON in place. It builds no tree, and passes what is not asked for 64 bytes
 //! at a time.
 //!
-//! Reading is a lenient scan and never fails. In an object it goes to the next `"` for a key, then
-//! to the next thing that can start a value; in an array, to the next such thing. So commas may be
-//! missing or spare, and the text may be cut off. Whatever is not found is [`Json::MISSING`].
+//! Reading is a lenient scan of JSON and of JavaScript's literals. Comments, unquoted keys and single
+//! quotes are fine, commas may be missing or spare, and code is passed over. Whatever is not found is
+//! [`Json::MISSING`]. The text may be cut off, unless it is the extraction's whole input.
 //!
 //! ```
 //! use scrapec_runtime::{Context, json};
@@ -16,13 +16,16 @@
 
 mod build;
 mod children;
+mod code;
 mod compare;
 mod escape;
+mod graph;
 mod linked_data;
 mod masks;
 mod skip;
 pub(crate) mod strict;
 pub(crate) mod survey;
+mod token;
 mod value;
 mod walk;
 mod wildcard;
@@ -31,6 +34,7 @@ pub use build::{array, flatten, keys, length, object, reverse, values};
 pub use children::{
     Items, Members, child, element, elements, item, items, member, members, members_matching,
 };
+pub use code::opening;
 pub use compare::{Operator, compare};
-pub use linked_data::typed_object;
-pub use value::{Json, exists, is_array, is_string, read, spelling, string};
+pub use linked_data::{linked_graph, linked_object, typed_object};
+pub use value::{Json, as_number, exists, is_array, is_linked, is_string, read, spelling, string};

@@ -1,7 +1,7 @@
 //! Finds how much of some unfinished JSON is ready for a matcher, and what must be remembered of it.
 
-use super::skip::{Quoted, value_end};
-use super::strict::ends_word;
+use super::skip::{Quoted, container_end};
+use super::token::Token;
 use super::walk::Walk;
 use crate::Instructions;
 use crate::simd::{Lanes, with_lanes};
@@ -39,7 +39,7 @@ impl Survey {
         start: usize,
         known: usize,
         reads: &[Read<'_>],
-        is_strict: bool,
+        _is_strict: bool,
         instructions: Instructions,
     ) {
         let (mut closers, mut skeleton) =
@@ -47,7 +47,7 @@ impl Survey {
         closers.clear();
         skeleton.clear();
         *self = Survey { closers, skeleton, is_settled: true, ..Survey::default() };
-        let end = Surveyor { text, known, is_strict, instructions, survey: self }.container(start, reads, 0);
+        let end = Surveyor { text, known, instructions, survey: self }.container(start, reads, 0);
         self.cut = end.unwrap_or(self.cut);
     }
 }
@@ -55,7 +55,6 @@ impl Survey {
 struct Surveyor<'s> {
     text: &'s str,
     known: usize,
-    is_strict: bool,
     instructions: Instructions,
     survey: &'s mut Survey,
 }
@@ -83,7 +82,7 @@ impl Surveyor<'_> {
         let is_list = |(read, _): &Read<'_>| read.gives_records && read.path.len() == depth + 1;
         let is_numbered =
             |(read, _): &Read<'_>| !is_object && read.path[depth] == JsonStep::Each { takes_items: false };
-        let is_open = if reads.iter().any(is_numbered) && self.end_of(start).is_none() {
+        let is_open = if reads.iter().any(is_numbered) && !self.is_closed(start) {
             self.stop(&level, None)
         } else if !is_object && reads.iter().all(is_list) {
             self.items(&mut level, !reads.is_empty(), depth)
@@ -101,24 +100,22 @@ impl Surveyor<'_> {
 
     /// Passes the items of an array that are all records, or all unread. True if the array is open.
     fn items(&mut self, level: &mut Level<'_>, are_records: bool, depth: usize) -> bool {
-        let bytes = self.text.as_bytes();
+        let text = self.text;
         let (mut walk, mut cut, mut passed) = (level.walk, level.cut, 0);
         let unfinished = with_lanes!(self.instructions, lanes => loop {
-            let Some(start) = walk.next_element(lanes, bytes) else { break None };
-            let Some(end) = final_end(lanes, bytes, start, self.is_strict) else {
-                break Some(start);
-            };
+            let Some(item) = walk.next_element(lanes, text) else { break None };
+            let Some(end) = final_end(lanes, text, item, &walk) else { break Some(item) };
             walk.resume_at(end);
             (cut, passed) = (end, passed + 1);
         });
         (level.walk, level.cut, level.passed) = (walk, cut, passed);
         self.survey.has_records |= are_records && passed > 0;
         match unfinished {
-            Some(start) if !are_records && self.can_enter(start, depth) => {
-                self.container(start, &[], depth + 1).is_none()
+            Some(item) if !are_records && can_enter(item, depth) => {
+                self.container(item.start, &[], depth + 1).is_none()
             }
             None if walk.end().is_some() => false,
-            _ => self.stop(level, unfinished.or(Some(cut))),
+            _ => self.stop(level, Some(unfinished.map_or(cut, |item| item.start))),
         }
     }
 
@@ -130,15 +127,15 @@ impl Surveyor<'_> {
         reads: &[Read<'r>],
         depth: usize,
     ) -> bool {
-        let (bytes, mut met) = (self.text.as_bytes(), Vec::new());
+        let (text, mut met) = (self.text, Vec::new());
         let counted = reads.iter().filter_map(|(read, _)| read.path[depth].position()).max().unwrap_or(0);
         let mut is_closed = None;
         loop {
-            let next = with_lanes!(self.instructions, lanes => match bytes[bracket] {
-                b'{' => level.walk.next_member(lanes, bytes).map(|(key, start)| (Some(key), start)),
-                _ => level.walk.next_element(lanes, bytes).map(|start| (None, start)),
+            let next = with_lanes!(self.instructions, lanes => match text.as_bytes()[bracket] {
+                b'{' => level.walk.next_member(lanes, text, None).map(|(key, child)| (Some(key), child)),
+                _ => level.walk.next_element(lanes, text).map(|child| (None, child)),
             });
-            let Some((key, start)) = next else {
+            let Some((key, child @ Token { start, .. })) = next else {
                 return level.walk.end().is_none() && self.stop(level, Some(level.cut));
             };
             let leads_here = |(read, _): &Read<'_>| self.leads_to(&read.path[depth], key, level.passed);
@@ -148,8 +145,8 @@ impl Surveyor<'_> {
             let has_records = inner.iter().any(|(read, _)| read.gives_records);
             let is_whole = inner.iter().any(|(read, _)| read.path.len() == depth + 1);
             let is_awaited = |unmet: &Read<'_>| unmet.1 && !unmet.0.gives_records && !leads_here(unmet);
-            let has_to_wait = level.walk.is_astray() || (has_records && level.unmet.iter().any(is_awaited));
-            if has_to_wait && !*is_closed.get_or_insert_with(|| self.end_of(bracket).is_some()) {
+            let has_to_wait = has_records && level.unmet.iter().any(is_awaited);
+            if has_to_wait && !*is_closed.get_or_insert_with(|| self.is_closed(bracket)) {
                 return self.stop(level, None);
             }
             let is_retained = !is_one_of_many && !inner.is_empty();
@@ -158,8 +155,12 @@ impl Surveyor<'_> {
                 met.extend((start < self.known).then_some(step));
             }
 
-            let may_enter = !is_whole && self.can_enter(start, depth);
-            let mut end = if may_enter && is_retained { None } else { self.end_of(start) };
+            let may_enter = !is_whole && can_enter(child, depth);
+            let mut end = if may_enter && is_retained {
+                None
+            } else {
+                with_lanes!(self.instructions, lanes => final_end(lanes, text, child, &level.walk))
+            };
             if end.is_none() && !may_enter {
                 return self.stop(level, Some(start).filter(|_| has_records || !is_whole));
             }
@@ -195,9 +196,7 @@ impl Surveyor<'_> {
 
     fn write_key(&mut self, level: &mut Level<'_>, key: Option<Quoted>) {
         self.survey.skeleton.extend((level.written > 0).then_some(','));
-        self.survey
-            .skeleton
-            .extend(key.into_iter().flat_map(|key| [&self.text[key.start - 1..=key.end], ":"]));
+        self.survey.skeleton.extend(key.into_iter().flat_map(|key| [key.spelling(self.text), ":"]));
         level.written += 1;
     }
 
@@ -209,22 +208,22 @@ impl Surveyor<'_> {
         }
     }
 
-    fn can_enter(&self, start: usize, depth: usize) -> bool {
-        matches!(self.text.as_bytes()[start], b'{' | b'[') && depth < DEEPEST
-    }
-
-    fn end_of(&self, start: usize) -> Option<usize> {
-        let bytes = self.text.as_bytes();
-        with_lanes!(self.instructions, lanes => final_end(lanes, bytes, start, self.is_strict))
+    fn is_closed(&self, bracket: usize) -> bool {
+        with_lanes!(self.instructions, lanes => container_end(lanes, self.text, bracket)).is_some()
     }
 }
 
-/// The end of a value, unless more of it may come. To the strict reader `12%` is one word, and not a number.
+fn can_enter(child: Token, depth: usize) -> bool {
+    child.is_container() && depth < DEEPEST
+}
+
+/// The end of the `child` that `walk` has just given, unless more of it may come. What follows a
+/// string or a word decides where it ends.
 #[inline(always)]
-fn final_end(lanes: impl Lanes, bytes: &[u8], start: usize, is_strict: bool) -> Option<usize> {
-    let end = value_end(lanes, bytes, start)?;
-    if matches!(bytes[start], b'"' | b'{' | b'[') {
-        return Some(end);
+fn final_end(lanes: impl Lanes, text: &str, child: Token, walk: &Walk) -> Option<usize> {
+    if child.is_container() {
+        container_end(lanes, text, child.start)
+    } else {
+        (!walk.is_cut_off()).then_some(child.end)
     }
-    bytes[end..].iter().position(|&byte| !is_strict || ends_word(byte)).map(|more| end + more)
 }

@@ -1,63 +1,86 @@
 //! The cursor, and what can be read from the one value that it is on.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::skip::{quoted, value_end, word_end};
-use super::walk::starts_value;
+use super::code::opening;
+use super::graph::{self, Graph};
+use super::skip::{Quoted, container_end};
+use super::token::{self, Kind, Token, float};
+use super::walk::Walk;
+use crate::extraction::mark_cut_off;
 use crate::simd::with_lanes;
 use crate::{Context, Instructions, Text};
 
-/// A JSON value, or none. It knows only where the value starts, so it is cheap to make and to clone.
+/// A JSON value, or none. It knows only where the value is written, so it is cheap to make and to clone.
 #[derive(Clone)]
 pub struct Json<'a> {
+    /// The start of the source is kept, so that offsets are the document's.
     source: Source<'a>,
-    /// The offset of the value in the source, whose start is kept so that offsets are the document's.
-    pub(super) start: usize,
+    // A `Token`'s fields, which pack better here.
+    start: usize,
+    end: usize,
+    kind: Kind,
+    /// Whether the source is the whole input, which must not be cut off.
+    is_input: bool,
     pub(super) instructions: Instructions,
 }
 
 #[derive(Clone)]
 enum Source<'a> {
     Borrowed(&'a str),
-    Shared(Arc<str>),
+    Shared(Arc<Shared<'a>>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Missing,
-    /// `null`, and any bare word that JSON does not have.
-    Null,
-    Boolean(bool),
-    Number,
-    String,
-    Array,
-    Object,
+struct Shared<'a> {
+    text: Text<'a>,
+    /// The page's JSON-LD, if the text is some of it.
+    graph: Option<Arc<Graph>>,
 }
 
 impl<'a> Json<'a> {
     /// What a search that finds nothing gives.
-    pub const MISSING: Self =
-        Json { source: Source::Borrowed(""), start: 0, instructions: Instructions::PORTABLE };
+    pub const MISSING: Self = Json {
+        source: Source::Borrowed(""),
+        start: 0,
+        end: 0,
+        kind: Kind::Missing,
+        is_input: false,
+        instructions: Instructions::PORTABLE,
+    };
 
     /// The value that starts `text`.
     pub(super) fn new(text: Text<'a>, instructions: Instructions) -> Self {
-        let source = match text {
-            Text::Borrowed(text) => Source::Borrowed(text),
-            Text::Owned(text) => Source::Shared(text.into()),
+        let token = first_token(&text, 0);
+        Json::of(text, token, None, instructions)
+    }
+
+    #[inline]
+    pub(super) fn of(
+        text: Text<'a>,
+        token: Token,
+        graph: Option<Arc<Graph>>,
+        instructions: Instructions,
+    ) -> Self {
+        let source = match (text, graph) {
+            (Text::Borrowed(text), None) => Source::Borrowed(text),
+            (text, graph) => Source::Shared(Arc::new(Shared { text, graph })),
         };
-        Json { source, start: 0, instructions }
+        Json { source, start: token.start, end: token.end, kind: token.kind, is_input: false, instructions }
     }
 
     /// The same value, with a source of its own.
     pub fn detached(&self) -> Json<'static> {
-        Json::new(self.spelling_in(self.text()).to_owned().into(), self.instructions)
+        let spelling = self.spelling_in(self.text());
+        let token = Token { kind: self.kind, start: 0, end: self.end.saturating_sub(self.start) };
+        Json::of(spelling.to_owned().into(), token, self.graph().cloned(), self.instructions)
     }
 
-    /// The value at another offset of the same source.
+    /// Another value of the same source.
     #[inline]
-    pub(super) fn at(&self, start: usize) -> Self {
-        Json { start, ..self.clone() }
+    pub(super) fn at(&self, Token { kind, start, end }: Token) -> Self {
+        Json { start, end, kind, ..self.clone() }
     }
 
     /// The whole source.
@@ -65,8 +88,27 @@ impl<'a> Json<'a> {
     pub(super) fn text(&self) -> &str {
         match &self.source {
             Source::Borrowed(text) => text,
-            Source::Shared(text) => text,
+            Source::Shared(shared) => &shared.text,
         }
+    }
+
+    #[inline]
+    pub(super) fn graph(&self) -> Option<&Arc<Graph>> {
+        match &self.source {
+            Source::Borrowed(_) => None,
+            Source::Shared(shared) => shared.graph.as_ref(),
+        }
+    }
+
+    /// The value itself or, for a JSON-LD list of one, that one.
+    #[inline]
+    pub(super) fn single(&self) -> Cow<'_, Self> {
+        if self.is_linked_list() { Cow::Owned(graph::single(self)) } else { Cow::Borrowed(self) }
+    }
+
+    #[inline]
+    pub(super) fn is_linked_list(&self) -> bool {
+        self.kind == Kind::Array && is_linked(self)
     }
 
     /// What `take` makes of the source, copied only if it could not outlive this cursor.
@@ -74,40 +116,55 @@ impl<'a> Json<'a> {
     pub(super) fn lend(&self, take: impl FnOnce(&str) -> Text<'_>) -> Text<'a> {
         match &self.source {
             Source::Borrowed(text) => take(text),
-            Source::Shared(text) => Text::Owned(take(text).into_owned()),
-        }
-    }
-
-    #[inline]
-    pub(super) fn first_byte(&self) -> Option<u8> {
-        self.text().as_bytes().get(self.start).copied()
-    }
-
-    #[inline]
-    pub(super) fn kind(&self) -> Kind {
-        match self.first_byte() {
-            None => Kind::Missing,
-            Some(b'{') => Kind::Object,
-            Some(b'[') => Kind::Array,
-            Some(b'"') => Kind::String,
-            Some(b'-' | b'0'..=b'9') => Kind::Number,
-            Some(_) => match self.word() {
-                "true" => Kind::Boolean(true),
-                "false" => Kind::Boolean(false),
-                _ => Kind::Null,
+            Source::Shared(shared) => match &shared.text {
+                Text::Borrowed(text) => take(text),
+                Text::Owned(text) => Text::Owned(take(text).into_owned()),
             },
         }
     }
 
+    #[inline]
+    pub(super) fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    #[inline]
+    pub(super) fn start(&self) -> usize {
+        self.start
+    }
+
+    /// A walk of this array or object. The input is read only as far as a path needs, and a literal
+    /// in a page is surrounded by code.
+    #[inline]
+    pub(super) fn walk(&self) -> Walk {
+        Walk::inside(self.start).looking_ahead(!self.is_input)
+    }
+
     /// The spelling of a number or a bare word.
+    #[inline]
     pub(super) fn word(&self) -> &str {
-        word_at(self.text(), self.start)
+        &self.text()[self.start..self.end]
     }
 
     /// The offset after the value. `None` if the source is cut off inside it.
     pub(super) fn end(&self) -> Option<usize> {
-        let bytes = self.text().as_bytes();
-        with_lanes!(self.instructions, lanes => value_end(lanes, bytes, self.start))
+        if self.end != 0 || self.kind == Kind::Missing {
+            return Some(self.end.max(self.start));
+        }
+        let (text, start) = (self.text(), self.start);
+        with_lanes!(self.instructions, lanes => container_end(lanes, text, start))
+    }
+
+    /// Notes that reading has run into the end of the source, inside this value.
+    #[cold]
+    pub(super) fn run_out(&self) {
+        if self.is_input {
+            mark_cut_off(match self.kind {
+                Kind::Array => "an array",
+                Kind::Object => "an object",
+                _ => "a string",
+            });
+        }
     }
 
     /// The value of a string, borrowed from this cursor.
@@ -117,12 +174,16 @@ impl<'a> Json<'a> {
 
     #[inline(always)]
     fn decoded_in<'t>(&self, text: &'t str) -> Text<'t> {
-        let start = self.start;
-        with_lanes!(self.instructions, lanes => quoted(lanes, text.as_bytes(), start)).decode(text)
+        Quoted { start: self.start + 1, end: self.end - 1, has_escapes: self.kind == Kind::Escaped }
+            .decode(text)
     }
 
     fn spelling_in<'t>(&self, text: &'t str) -> &'t str {
-        &text[self.start..self.end().unwrap_or(text.len())]
+        let end = self.end().unwrap_or_else(|| {
+            self.run_out();
+            text.len()
+        });
+        &text[self.start..end]
     }
 }
 
@@ -134,60 +195,101 @@ impl Default for Json<'_> {
 
 impl fmt::Debug for Json<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Json({})", self.spelling_in(self.text()))
+        let (text, range) = self.written();
+        write!(formatter, "Json({})", &text[range])
     }
 }
 
-/// The value that `text` begins with, after white space. Whatever follows the value is ignored.
-pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
-    let start = text.len() - text.trim_start_matches(|first| first <= ' ' || first == '\u{feff}').len();
-    if !text.as_bytes().get(start).is_some_and(|&byte| starts_value(byte)) {
-        return Json::MISSING;
+/// The value at `start`, outside any container. A string that is never closed is missing, and ends with the text.
+#[inline]
+fn first_token(text: &str, start: usize) -> Token {
+    let bytes = text.as_bytes();
+    match bytes.get(start) {
+        Some(&bracket @ (b'{' | b'[')) => Token::container(bracket, start),
+        Some(b'"' | b'\'') => match Token::string(token::string(bytes, start, |_| true)) {
+            string if string.end <= bytes.len() => string,
+            _ => Token { start: bytes.len(), end: bytes.len(), ..Token::MISSING },
+        },
+        _ => token::word(bytes, start).unwrap_or(Token::MISSING),
     }
-    let json = Json { start, ..Json::new(text, context.instructions) };
-    if json.kind() == Kind::Null && json.word() != "null" { Json::MISSING } else { json }
+}
+
+/// The value that `text` begins with, after its [`opening`]. Whatever follows the value is ignored.
+///
+/// If `text` is the extraction's input, and reading runs into its end with something still open, the
+/// extraction fails.
+pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
+    let (token, is_input) = (first_token(&text, opening(&text)), context.is_input(&text));
+    let json = Json { is_input, ..Json::of(text, token, None, context.instructions) };
+    if json.kind == Kind::Missing && json.end != 0 {
+        json.run_out();
+    }
+    json
 }
 
 /// Whether there is a value. `null` is one.
 #[inline]
 pub fn exists(json: &Json<'_>) -> bool {
-    json.first_byte().is_some()
+    json.kind != Kind::Missing
 }
 
-/// Whether the value is an array.
+/// Whether the value is part of a page's JSON-LD.
+#[inline]
+pub fn is_linked(json: &Json<'_>) -> bool {
+    json.graph().is_some()
+}
+
+/// Whether the value is an array. In JSON-LD, any value but null counts as a list of one.
 #[inline]
 pub fn is_array(json: &Json<'_>) -> bool {
-    json.first_byte() == Some(b'[')
+    json.kind == Kind::Array || (is_linked(json) && !is_null(json))
 }
 
-/// Whether the value is a string.
+/// Whether the value is a string, or a JSON-LD list of one string.
 #[inline]
 pub fn is_string(json: &Json<'_>) -> bool {
-    json.first_byte() == Some(b'"')
+    match json.kind {
+        Kind::String | Kind::Escaped => true,
+        _ => json.is_linked_list() && matches!(graph::single(json).kind, Kind::String | Kind::Escaped),
+    }
+}
+
+/// Whether the value is null or missing.
+#[inline]
+pub(super) fn is_null(json: &Json<'_>) -> bool {
+    matches!(json.kind, Kind::Missing | Kind::Null | Kind::Code)
+}
+
+/// The value of a finite number, or of a JSON-LD list of one.
+#[inline]
+pub fn as_number(json: &Json<'_>) -> Option<f64> {
+    let json = json.single();
+    (json.kind == Kind::Number).then(|| float(json.word()))?.filter(|number| number.is_finite())
 }
 
 /// The value as text: a string decoded, an array or object as it is spelled, nothing for null or
 /// missing. An integer keeps its spelling; any other number is the shortest decimal of its `f64`.
+/// A JSON-LD list of one gives the text of that one.
 #[inline]
 pub fn string<'a>(json: &Json<'a>) -> Text<'a> {
-    match json.kind() {
-        Kind::Missing | Kind::Null => Text::Borrowed(""),
+    if json.is_linked_list() { own_string(&graph::single(json)) } else { own_string(json) }
+}
+
+#[inline]
+fn own_string<'a>(json: &Json<'a>) -> Text<'a> {
+    match json.kind {
+        Kind::Missing | Kind::Null | Kind::Code => Text::Borrowed(""),
         Kind::Boolean(true) => Text::Borrowed("true"),
         Kind::Boolean(false) => Text::Borrowed("false"),
-        Kind::Number => json.lend(|text| decimal(word_at(text, json.start))),
-        Kind::String => json.lend(|text| json.decoded_in(text)),
+        Kind::Number => json.lend(|text| decimal(&text[json.start..json.end])),
+        Kind::String | Kind::Escaped => json.lend(|text| json.decoded_in(text)),
         Kind::Array | Kind::Object => json.lend(|text| json.spelling_in(text).into()),
     }
 }
 
 /// The value as it is spelled. `None` if it is null or missing.
 pub fn spelling<'a>(json: &Json<'a>) -> Option<Text<'a>> {
-    (!matches!(json.kind(), Kind::Missing | Kind::Null))
-        .then(|| json.lend(|text| json.spelling_in(text).into()))
-}
-
-fn word_at(text: &str, start: usize) -> &str {
-    &text[start..word_end(text.as_bytes(), start)]
+    (!is_null(json)).then(|| json.lend(|text| json.spelling_in(text).into()))
 }
 
 /// What no `f64` can hold keeps its spelling.
@@ -195,8 +297,7 @@ fn decimal(spelling: &str) -> Text<'_> {
     if is_plain_decimal(spelling) {
         return spelling.into();
     }
-    let shortest =
-        spelling.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number.to_string());
+    let shortest = float(spelling).filter(|number| number.is_finite()).map(|number| number.to_string());
     shortest.filter(|shortest| shortest != spelling).map_or(spelling.into(), Text::Owned)
 }
 

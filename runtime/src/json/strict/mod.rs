@@ -8,8 +8,6 @@ mod tree;
 mod words;
 mod written;
 
-pub(super) use words::ends_word;
-
 use crate::simd::with_lanes;
 use crate::{Error, Instructions};
 

@@ -126,9 +126,9 @@ impl Tokens {
 
     /// The value of what is no string.
     #[inline(always)]
-    pub fn scalar<'a>(&self, node: Node, page: &Page<'_>) -> Datum<'a> {
+    pub fn scalar<'a>(&self, node: Node, page: &Page<'a>) -> Datum<'a> {
         match self.kind(node.entry) {
-            b'-' | b'0'..=b'9' => words::number(&page.source, self.slot(node.entry) as usize),
+            b'-' | b'0'..=b'9' => words::number(self.slot(node.entry) as usize, page),
             b't' => Datum::Bool(true),
             b'f' => Datum::Bool(false),
             _ => Datum::Null,

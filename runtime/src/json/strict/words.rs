@@ -1,12 +1,11 @@
 //! Numbers, `true`, `false` and `null`.
 
-use crate::Datum;
-use crate::json::skip::word_end;
+use crate::{Datum, Page};
 
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
 
 #[inline(always)]
-pub(in crate::json) fn ends_word(byte: u8) -> bool {
+pub(super) fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b':' | b'[' | b']' | b'{' | b'}' | b'"')
 }
 
@@ -47,10 +46,10 @@ fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
 
 /// The valid number at `start`.
 #[inline(always)]
-pub(super) fn number(text: &str, start: usize) -> Datum<'static> {
-    match integer(text, start) {
+pub(super) fn number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
+    match integer(&page.source, start) {
         Some(integer) => Datum::Int(integer),
-        None => float(text, start).map_or(Datum::Null, Datum::Float),
+        None => other_number(start, page),
     }
 }
 
@@ -68,6 +67,14 @@ fn integer(text: &str, start: usize) -> Option<i64> {
     Some(value)
 }
 
-fn float(text: &str, start: usize) -> Option<f64> {
-    text[start..word_end(text.as_bytes(), start)].parse().ok()
+/// An integer that no `i64` holds is text, because a float would lose its digits.
+fn other_number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
+    let written = &page.source.as_bytes()[start..];
+    let end = start + written.len() - after_number(written).map_or(0, <[u8]>::len);
+    let spelling = &page.source[start..end];
+    if spelling.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
+        spelling.parse().map_or(Datum::Null, Datum::Float)
+    } else {
+        Datum::Text(page.slice(start..end))
+    }
 }

@@ -9,7 +9,7 @@ use crate::{Node, Page};
 impl Json<'_> {
     /// The text that it is read from, and its bytes there.
     pub fn written(&self) -> (&str, Range<usize>) {
-        (self.text(), self.start..self.end().unwrap_or(self.text().len()))
+        (self.text(), self.start()..self.end().unwrap_or(self.text().len()))
     }
 }
 
