@@ -1,39 +1,56 @@
 //! Reads a number as people write it: among words, with a currency, grouped in any country's way.
 
+mod currency;
+
 use super::digits::ascii_digit;
+
+/// Stands before and after the text of a `<sup>`.
+const RAISED: char = '\u{1F}';
 
 /// The first number in `text`.
 ///
 /// A lone `,` or `.` before exactly three digits could group them or start a fraction. It starts a
-/// fraction if it is `decimal_mark`.
+/// fraction if it is `decimal_mark`, or if it follows a lone 0 or over three digits. Raised text, such
+/// as the cents in `19<sup>99</sup>`, has U+001F on both sides.
 pub fn number(text: &str, decimal_mark: &str) -> Option<f64> {
-    let (before, mut rest) = text.split_at(text.find(|c| ascii_digit(c).is_some())?);
-    let mut literal = String::new();
+    let (before, digits) = text.split_at(text.find(is_digit)?);
+    let (mut literal, mut rest) = (String::new(), digits);
     // `.5` and `$.99` are fractions, and `No.5` and `wait...5` are not.
     let bare_fraction = before
         .strip_suffix(|c| c == '.' || decimal_mark.starts_with(c))
         .filter(|before| !ends_in_word(before, ".,)"));
-    if is_negative(bare_fraction.unwrap_or(before)) {
-        literal.push('-');
-    }
     if bare_fraction.is_some() {
         literal.push('.');
     }
     let leading = take_digits(&mut rest, &mut literal);
     if bare_fraction.is_none() {
-        let group_mark = group_mark(leading, rest, decimal_mark);
+        let may_group = leading <= 3 && literal != "0";
+        let group_mark = if may_group { group_mark(before, rest, decimal_mark) } else { None };
         if let Some(mark) = group_mark {
             for _ in 0..groups(rest, mark).0 {
                 rest = &rest[mark.len_utf8()..];
                 take_digits(&mut rest, &mut literal);
             }
         }
-        if let Some(mut fraction) = rest.strip_prefix(|c| is_decimal_mark(c) && Some(c) != group_mark) {
+        let fraction = rest.strip_prefix(|c| is_decimal_mark(c) && Some(c) != group_mark);
+        if let Some(fraction) =
+            fraction.filter(|text| starts_with_digit(text)).or_else(|| cents(before, rest))
+        {
+            rest = fraction;
             literal.push('.');
-            take_digits(&mut fraction, &mut literal);
+            take_digits(&mut rest, &mut literal);
         }
     }
-    literal.parse().ok().filter(|number: &f64| number.is_finite())
+    // `S1E5` is an episode.
+    if let Some(power) = rest.strip_prefix(['e', 'E']).filter(|_| !ends_in_word(before, "")) {
+        let mut digits = power.strip_prefix(['+', '-', '−']).unwrap_or(power);
+        if starts_with_digit(digits) {
+            literal.push_str(if power.starts_with(['-', '−']) { "e-" } else { "e" });
+            take_digits(&mut digits, &mut literal);
+        }
+    }
+    let size = literal.parse().ok().filter(|size: &f64| size.is_finite())?;
+    Some(if is_negative(bare_fraction.unwrap_or(before)) { -size } else { size })
 }
 
 fn is_decimal_mark(c: char) -> bool {
@@ -45,18 +62,66 @@ fn only_groups(c: char) -> bool {
     matches!(c, ' ' | '\u{A0}' | '\u{2009}' | '\u{202F}' | '\'' | '’' | '\u{066C}' | '\u{FF0C}')
 }
 
-/// The mark at the start of `rest`, if it groups digits after the `leading` ones.
-fn group_mark(leading: usize, rest: &str, decimal_mark: &str) -> Option<char> {
-    let mark = rest.chars().next()?;
+/// The mark at the start of `rest`, if it groups the digits of a number that comes after `before`.
+fn group_mark(before: &str, rest: &str, decimal_mark: &str) -> Option<char> {
+    let mark = rest.chars().next().filter(|&mark| matches!(mark, '.' | ',') || only_groups(mark))?;
     let (count, after) = groups(rest, mark);
-    let groups = if only_groups(mark) {
-        leading <= 3
-    } else {
-        let fraction_follows =
-            after.strip_prefix(|c| is_decimal_mark(c) && c != mark).is_some_and(|s| digit_count(s) > 0);
-        matches!(mark, '.' | ',') && (count > 1 || fraction_follows || !decimal_mark.starts_with(mark))
+    let fraction_follows = || {
+        let fraction = after.strip_prefix(|c| is_decimal_mark(c) && c != mark);
+        // The dash of `2.499,-` stands for no cents.
+        fraction.is_some_and(|text| starts_with_digit(text) || text.starts_with(|c| is_minus(c) || c == '—'))
+            || cents(before, after).is_some()
     };
-    (count > 0 && groups).then_some(mark)
+    (count > 1 || (count == 1 && (!decimal_mark.starts_with(mark) || fraction_follows()))).then_some(mark)
+}
+
+/// The text from the two digits on that are the cents of a whole amount, as in `19<sup>99</sup>` and
+/// `27€ 49`. The amount stands between `before` and `after`.
+fn cents<'t>(before: &str, after: &'t str) -> Option<&'t str> {
+    let digits = after.trim_start_matches(|c| is_gap(c) || is_decimal_mark(c) || currency::is_sign(c));
+    if digit_count(digits) != 2 {
+        return None;
+    }
+    let (joint, rest) = (&after[..after.len() - digits.len()], digits.trim_start_matches(is_digit));
+    let goes_on = rest.strip_prefix(is_decimal_mark).is_some_and(starts_with_digit) || rest.starts_with('%');
+    let is_raised = |text: &str| text.matches(RAISED).count() % 2 == 1;
+    if goes_on || is_raised(before) {
+        return None;
+    }
+    let (signs, is_priced) = (
+        joint.matches(currency::is_sign).count(),
+        currency::before(before.trim_end_matches(is_gap)).is_some(),
+    );
+    if is_raised(joint) {
+        return (signs + usize::from(is_priced) <= 1).then_some(digits);
+    }
+    // The sign of `$20 $15` and `2 $15` belongs to the second number, and `20€ 15€` is two prices.
+    let bare = joint.trim_matches(RAISED);
+    let leads_on = bare.starts_with(char::is_whitespace) && bare.ends_with(currency::is_sign);
+    let is_price = rest.chars().next().is_some_and(|mark| only_groups(mark) && groups(rest, mark).0 > 0)
+        || currency::starts(rest.trim_start_matches(is_gap));
+    (signs == 1 && !joint.contains(is_decimal_mark) && !is_priced && !leads_on && !is_price).then_some(digits)
+}
+
+/// White space, the edge of raised text, or a mark of direction.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || is_invisible(c)
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, RAISED | '\u{61C}' | '\u{200E}' | '\u{200F}')
+}
+
+fn is_minus(c: char) -> bool {
+    matches!(c, '-' | '−' | '\u{2010}'..='\u{2013}' | '－')
+}
+
+fn is_digit(c: char) -> bool {
+    ascii_digit(c).is_some()
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(is_digit)
 }
 
 /// How many groups with `mark` start `text`, and what follows them. A group has three digits, or
@@ -64,7 +129,7 @@ fn group_mark(leading: usize, rest: &str, decimal_mark: &str) -> Option<char> {
 fn groups(text: &str, mark: char) -> (usize, &str) {
     let (mut accepted, mut count, mut rest) = ((0, text), 0, text);
     while let Some(group) = rest.strip_prefix(mark) {
-        rest = group.trim_start_matches(|c| ascii_digit(c).is_some());
+        rest = group.trim_start_matches(is_digit);
         count += 1;
         match digit_count(group) {
             3 => accepted = (count, rest),
@@ -83,16 +148,21 @@ fn digit_count(text: &str) -> usize {
 fn take_digits(text: &mut &str, literal: &mut String) -> usize {
     let length = literal.len();
     literal.extend(text.chars().map_while(ascii_digit));
-    *text = text.trim_start_matches(|c| ascii_digit(c).is_some());
+    *text = text.trim_start_matches(is_digit);
     literal.len() - length
 }
 
-/// Whether a minus sign leads up to a number, as in `-3` and `-$3` but not `SKU-3`.
+/// Whether a minus touches the number after `before`, or its currency: `-3`, `CHF-3` and `-R$ 3`, but
+/// not `SKU-3` or `Mug - $3`.
 fn is_negative(before: &str) -> bool {
-    let before =
-        before.strip_suffix(|c| matches!(c, '$' | '¢'..='¥' | '\u{20A0}'..='\u{20CF}')).unwrap_or(before);
-    before.ends_with('−')
-        || before.strip_suffix(['-', '–', '－']).is_some_and(|before| !ends_in_word(before, "-"))
+    let is_signed = |text: &str| {
+        let text = text.trim_end_matches(is_invisible);
+        text.strip_suffix(is_minus).is_some_and(|word| {
+            text.ends_with('−') || !ends_in_word(word, "-") || currency::before(word).is_some()
+        })
+    };
+    before.contains(is_minus)
+        && (is_signed(before) || currency::before(before.trim_end_matches(is_gap)).is_some_and(is_signed))
 }
 
 fn ends_in_word(text: &str, also: &str) -> bool {
@@ -137,6 +207,95 @@ mod tests {
         for (text, expected) in cases {
             assert_eq!(number(text, "."), Some(expected), "{text}");
         }
+    }
+
+    fn assert_reads(cases: &[(&str, f64)]) {
+        for &(text, expected) in cases {
+            assert_eq!(number(&text.replace('^', "\u{1F}"), "."), Some(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_minus_touches_the_digits_or_their_currency() {
+        assert_reads(&[
+            ("-R$ 4,50", -4.5),
+            ("-kr 845", -845.0),
+            ("-kr. 845", -845.0),
+            ("-Rs.500", -500.0),
+            ("€ -5", -5.0),
+        ]);
+        assert_reads(&[
+            ("CHF-7.25", -7.25),
+            ("-EUR\u{A0}3", -3.0),
+            ("-US$.50", -0.5),
+            ("-^$^4", -4.0),
+            ("zł-2", -2.0),
+        ]);
+        assert_reads(&[
+            ("Mug - $5", 5.0),
+            ("Mug-$5", 5.0),
+            ("RS-232", 232.0),
+            ("-page 3", 3.0),
+            ("-ABCD$3", 3.0),
+        ]);
+    }
+
+    #[test]
+    fn some_marks_cannot_group() {
+        assert_reads(&[
+            ("0,125", 0.125),
+            ("2048,125", 2048.125),
+            ("0 125", 0.0),
+            ("2.499,-", 2499.0),
+            ("2.499,–", 2499.0),
+        ]);
+        assert_eq!(number("0.125", ","), Some(0.125));
+        assert_eq!(number("1,299.-", ","), Some(1299.0));
+    }
+
+    #[test]
+    fn exponents_are_read() {
+        assert_reads(&[
+            ("2.5E-3", 0.0025),
+            ("-1e+3 m", -1000.0),
+            ("3,5e2", 350.0),
+            ("2e étage", 2.0),
+            ("S1E5", 1.0),
+            ("5EUR", 5.0),
+        ]);
+    }
+
+    #[test]
+    fn two_digits_are_cents_when_raised_or_after_the_sign() {
+        assert_reads(&[
+            ("19^99^", 19.99),
+            ("^$^19^99^", 19.99),
+            ("19,^99^ €", 19.99),
+            ("19^€99^", 19.99),
+            ("19^€^99", 19.99),
+        ]);
+        assert_reads(&[
+            ("1.299^99^", 1299.99),
+            ("27€ 49", 27.49),
+            ("27€49", 27.49),
+            ("1 027 € 49 TTC", 1027.49),
+        ]);
+        assert_reads(&[
+            ("10^3^", 10.0),
+            ("19.50^12^", 19.5),
+            ("^1^ 25", 1.0),
+            ("14€ 950", 14.0),
+            ("20€ 15€", 20.0),
+            ("20€15 EUR", 20.0),
+        ]);
+        assert_reads(&[
+            ("$20 $15", 20.0),
+            ("$20$15", 20.0),
+            ("^$^20^$^15", 20.0),
+            ("2 $15", 2.0),
+            ("20€ 15,99", 20.0),
+            ("20€ 15% off", 20.0),
+        ]);
     }
 
     #[test]
