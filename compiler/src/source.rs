@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::{Limit, Mistake, job};
+use crate::{Limit, Mistake, data_def, job, limits};
 
 /// A report shows this many mistakes at most.
 const MISTAKES_SHOWN: usize = 20;
@@ -127,6 +127,17 @@ impl Source {
     /// `FILE:LINE` for an offset.
     pub(crate) fn place_of(&self, offset: usize) -> String {
         format!("{}:{}", self.name, self.first_line + self.text[..offset].matches('\n').count())
+    }
+
+    /// What is allowed but is probably a slip: the keywords of a data_def that are near misses of real
+    /// ones. Each message has its file, line and excerpt, to be printed after `warning: `.
+    pub fn warnings(&self) -> Vec<String> {
+        if self.language != Language::DataDef || limits::check_length(&self.text).is_err() {
+            return Vec::new();
+        }
+        let misses =
+            limits::with_stack(&self.text, || data_def::near_misses(&self.text, self.section.as_deref()));
+        misses.iter().take(MISTAKES_SHOWN).map(|miss| self.render(miss)).collect()
     }
 
     pub(crate) fn report(&self, mistakes: &[Mistake]) -> Error {

@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::ir::{Expr, Function, Plan, Step};
 use crate::{Mistake, python_regex};
 
-const TEXT_KEYWORDS: [&str; 11] = [
+pub(super) const TEXT_KEYWORDS: [&str; 11] = [
     "accept-header",
     "data-format",
     "date-range-splitter",
@@ -21,7 +21,7 @@ const TEXT_KEYWORDS: [&str; 11] = [
     "timezone",
     "url-date-format",
 ];
-const LIST_KEYWORDS: [&str; 9] = [
+pub(super) const LIST_KEYWORDS: [&str; 9] = [
     "autoclose-tags",
     "date-sequence",
     "empty-values",
@@ -32,7 +32,7 @@ const LIST_KEYWORDS: [&str; 9] = [
     "url-weekdays",
     "weekdays",
 ];
-const OBJECT_KEYWORDS: [&str; 7] = [
+pub(super) const OBJECT_KEYWORDS: [&str; 7] = [
     "data",
     "relative-weekdays",
     "url-data",
@@ -41,8 +41,8 @@ const OBJECT_KEYWORDS: [&str; 7] = [
     "value-filters",
     "values",
 ];
-const INTEGER_KEYWORDS: [&str; 3] = ["default-item-count", "url-date-multiplier", "url-date-type"];
-const DATA_KEYWORDS: [&str; 6] = ["init-path", "iter", "key-path", "sort", "values", "values2"];
+pub(super) const INTEGER_KEYWORDS: [&str; 3] = ["default-item-count", "url-date-multiplier", "url-date-type"];
+pub(super) const DATA_KEYWORDS: [&str; 6] = ["init-path", "iter", "key-path", "sort", "values", "values2"];
 
 const MARKUP_KEYWORDS: [&str; 7] = ["tag", "tags", "attrs", "notattrs", "text", "tail", "attr"];
 const JSON_KEYWORDS: [&str; 4] = ["key", "keys", "childkeys", "notchildkeys"];

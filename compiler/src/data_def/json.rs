@@ -15,6 +15,8 @@ type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 
 pub(super) struct Item<'t> {
     pub span: Range<usize>,
+    /// Where its key is written, if it is a member's value.
+    pub key_span: Range<usize>,
     written: &'t str,
     /// The key of the nearest member that holds it.
     keyword: &'t str,
@@ -60,19 +62,24 @@ fn item<'t>(pair: Pair<'t>, keyword: &'t str) -> Item<'t> {
         Rule::object => {
             let member = |member: Pair<'t>| {
                 let mut parts = member.into_inner();
-                let (key, value) = (parts.next()?.as_str(), parts.next_back()?);
-                Some((string(key), item(value, &key[1..key.len() - 1])))
+                let (key, value) = (parts.next()?, parts.next_back()?);
+                let (key_span, key) = (grammar::span(&key), key.as_str());
+                Some((string(key), Item { key_span, ..item(value, &key[1..key.len() - 1]) }))
             };
             Value::Object(parts.filter_map(member).collect())
         }
         Rule::string => Value::Scalar(Datum::Text(string(written).into())),
-        Rule::number => Value::Scalar(written.parse().map_or_else(|_| float(written), Datum::Int)),
+        Rule::number => Value::Scalar(written.parse().map_or_else(|_| other_number(written), Datum::Int)),
         _ => Value::Scalar(written.parse().map_or(Datum::Null, Datum::Bool)),
     };
-    Item { span, written, keyword, value }
+    Item { span, key_span: 0..0, written, keyword, value }
 }
 
-fn float(written: &str) -> Datum<'static> {
+/// An integer that no `i64` holds is text, as it is in a document.
+fn other_number(written: &str) -> Datum<'static> {
+    if !written.contains(['.', 'e', 'E']) {
+        return written.to_owned().into();
+    }
     Datum::Float(written.parse().unwrap_or(0.0f64).clamp(f64::MIN, f64::MAX))
 }
 

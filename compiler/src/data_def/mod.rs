@@ -11,10 +11,13 @@ mod path;
 mod request;
 mod rows;
 mod select;
+mod setting_names;
+mod spelling;
 mod writer;
 
 use document::{Definition, Format};
 use json::Item;
+pub(crate) use spelling::near_misses;
 use writer::Writer;
 
 use crate::{Mistake, Plan};

@@ -15,8 +15,8 @@ pub(super) fn plan(definition: &Definition<'_, '_>) -> Result<Option<Plan>, Mist
     if let Some(kind) = root.given("url-date-type").filter(|kind| !matches!(kind.as_int(), Some(0..=2))) {
         return Err(kind.must_be("0 for a date or offset, 1 for a time stamp, or 2 for a weekday"));
     }
-    let parts = root.given("url").map_or(&[][..], Item::one_or_more).iter().map(|part| writer.url_def(part));
-    let url = parts.collect::<Result<_, _>>().map(|parts| writer.joined(parts))?;
+    let parts = root.given("url").map_or(&[][..], Item::one_or_more).iter().map(|part| writer.url_part(part));
+    let url = Function::ListDatum.of([Expr::list_of(parts.collect::<Result<_, _>>()?)]);
     let members = |keyword| root.given(keyword).map(Item::members).transpose().map(Option::unwrap_or_default);
     let mut headers = members("url-header")?;
     if let Some(accept) = root.given("accept-header").filter(|accept| accept.as_str() != Some(""))
@@ -27,6 +27,14 @@ pub(super) fn plan(definition: &Definition<'_, '_>) -> Result<Option<Plan>, Mist
     let request =
         Function::NewRequest.of([url, writer.object(&headers)?, writer.object(&members("url-data")?)?]);
     Ok(root.given("url").map(|_| writer.finish(request, Function::RequireUrlFunctions)))
+}
+
+/// The number of the function that a URL_def calls, and its data.
+fn call<'i, 't>(def: &'i Item<'t>) -> Option<(i64, &'i [Item<'t>])> {
+    match def.one_or_more() {
+        [first, data @ ..] if first.as_int().is_some() => Some((first.as_int()?, data)),
+        _ => Some((0, def.as_list()?)),
+    }
 }
 
 impl Writer<'_, '_> {
@@ -44,15 +52,19 @@ impl Writer<'_, '_> {
         Ok(Function::ObjectDatum.of([names.into(), Expr::list_of(values)]))
     }
 
+    /// A variable's value goes in a list, which has the request percent-encode it.
+    fn url_part(&mut self, def: &Item<'_>) -> Result<Expr, Mistake> {
+        let value = self.url_def(def)?;
+        let is_variable = matches!(call(def), Some((0, _)));
+        Ok(if is_variable { Function::ListDatum.of([Expr::list_of(vec![value])]) } else { value })
+    }
+
     fn url_def(&mut self, def: &Item<'_>) -> Result<Expr, Mistake> {
         if def.as_str().is_some() {
             return Ok(def.datum().into());
         }
-        let (id, data) = match def.one_or_more() {
-            [first, data @ ..] if first.as_int().is_some() => (first.int()?, data),
-            data if def.as_list().is_some() => (0, data),
-            _ => return Err(def.must_be("a string, a function's number, or a list with its data")),
-        };
+        let (id, data) =
+            call(def).ok_or_else(|| def.must_be("a string, a function's number, or a list with its data"))?;
         let name = |index: usize, default| data.get(index).map_or(Ok(default), Item::text);
         let root = self.definition.root;
         let text = |keyword, default| root.given(keyword).and_then(Item::as_str).unwrap_or(default);

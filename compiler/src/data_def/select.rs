@@ -143,7 +143,9 @@ impl Writer<'_, '_> {
     /// The indexes that one entry of `index` allows: from the first up to the second.
     fn index_range(&self, entry: &Item<'_>) -> Result<[Expr; 2], Mistake> {
         if entry.as_object().is_none() {
-            return entry.int().map(|index| [index.into(), index.saturating_add(1).into()]);
+            let index =
+                entry.as_str().and_then(|text| text.trim().parse().ok()).map_or_else(|| entry.int(), Ok)?;
+            return Ok([index.into(), index.saturating_add(1).into()]);
         }
         // A link that is no index gives an empty range.
         let index = self.linked(entry, entry.given("calc").map(|_| Function::ToIndex))?;

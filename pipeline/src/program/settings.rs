@@ -2,6 +2,7 @@
 //!
 //! Clap repeats a value that it rejects, so variables and filters are plain strings here.
 
+use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::jiff::tz::TimeZone;
 use scrapec_runtime::{Context, Datum, Limits, time_zone};
@@ -55,11 +56,43 @@ impl Settings {
         Ok(context)
     }
 
+    /// A warning for each variable and filter that is set and is not among the `names` that the patterns
+    /// read. There is none if those are not known.
+    pub fn unused(&self, names: Option<SettingNames<'_>>) -> Vec<String> {
+        let Some(SettingNames { variables, filters }) = names else { return Vec::new() };
+        let options = [
+            ("--var", &self.var, "variable", variables),
+            ("--filter", &self.filter, "value filter", filters),
+        ];
+        let mut warnings = Vec::new();
+        for (option, texts, what, known) in options {
+            for (name, _) in named_values(texts, "").unwrap_or_default() {
+                if !known.contains(&name.as_str()) {
+                    let hint = hint(&name, &known);
+                    warnings.push(format!("warning: {option} {name} has no effect: the pattern uses no {what} of that name{hint}"));
+                }
+            }
+        }
+        warnings
+    }
+
     /// All that it changes in results, for a resumed run to compare.
     pub fn describe(&self) -> String {
         let Settings { now, timezone, var, filter, skip_functions } = self;
         let zone = timezone.as_ref().map(TimeZone::iana_name);
         format!("{now:?} {zone:?} {var:?} {filter:?} {skip_functions}")
+    }
+}
+
+/// The one of `known` that `name` is close to, or else all of them.
+fn hint(name: &str, known: &[&str]) -> String {
+    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    match known.iter().map(|other| (distance(other), other)).min() {
+        Some((distance, other)) if distance <= other.len().div_ceil(4) => {
+            format!("; did you mean `{other}`?")
+        }
+        Some(_) => format!("; it uses `{}`", known.join("`, `")),
+        None => String::new(),
     }
 }
 

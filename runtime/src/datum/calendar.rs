@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
 use super::compare::{members_called, position_of_name};
-use super::convert::or_unchanged;
+use super::convert::{or_unchanged, warn};
 use super::text::without_suffix;
 use super::{Datum, strptime};
 use crate::filter::int_of_float;
@@ -49,7 +49,7 @@ pub fn to_datetime<'a>(
     place: &str,
     context: &mut Context,
 ) -> Datum<'a> {
-    let read = value.as_str().and_then(|text| strptime::parse(text, format));
+    let read = value.as_str().and_then(|text| strptime::parse(text, format, || context.today(zone).year()));
     let instant = read.and_then(|(local, offset)| match offset {
         Some(offset) => offset.to_timestamp(local).ok(),
         None => standard_instant(local, context.zone(zone)),
@@ -92,7 +92,8 @@ pub fn to_time<'a>(
 
 /// The date whose parts `separator` divides. `sequence` has a letter for each part: `y`, `m`, `d`, or
 /// any other to skip it. A month can be named by its item in the list `month_names`, where January is
-/// at 1. What cannot be read is today's, as long as something can.
+/// at 1. What is missing is today's. So is what cannot be read, with a warning, as long as something can.
+/// An ISO timestamp gives its date as it is written.
 pub fn to_date<'a>(
     value: Datum<'a>,
     separator: &Backtracking,
@@ -103,18 +104,22 @@ pub fn to_date<'a>(
     context: &mut Context,
 ) -> Result<Datum<'a>, Error> {
     let text = value.as_str().unwrap_or_default().trim();
-    let (mut year, mut month, mut day) = (None, None, None);
+    if let Some([year, month, day]) = iso_timestamp_date(text) {
+        return Ok(or_unchanged(date_of(year, month, day), value, "a date", place, context));
+    }
+    let (mut year, mut month, mut day, mut is_unreadable) = (None, None, None, false);
     for (letter, part) in sequence.chars().zip(separator.split(text)?.0) {
         let part = text[part].trim();
         let number = part.parse::<i64>().ok();
         let named =
             || position_of_name(month_names, part).filter(|&month| month > 0).map(|month| month as i64);
-        match letter {
-            'y' => year = number,
-            'm' => month = number.or_else(named),
-            'd' => day = number,
-            _ => {}
-        }
+        let (field, read) = match letter {
+            'y' => (&mut year, number),
+            'm' => (&mut month, number.or_else(named)),
+            'd' => (&mut day, number),
+            _ => continue,
+        };
+        (*field, is_unreadable) = (read, is_unreadable || (read.is_none() && !part.is_empty()));
     }
     let date = match (year, month, day) {
         (None, None, None) => None,
@@ -125,7 +130,22 @@ pub fn to_date<'a>(
             date_of(year, month.unwrap_or(today.month().into()), day.unwrap_or(today.day().into()))
         }
     };
+    if is_unreadable && date.is_some() {
+        warn(&value, "a whole date, so a part is today's", place, context);
+    }
     Ok(or_unchanged(date, value, "a date", place, context))
+}
+
+/// The year, month and day of text that starts like `2025-06-10T04:00`, or has a space for that `T`.
+fn iso_timestamp_date(text: &str) -> Option<[i64; 3]> {
+    const SHAPE: &[u8] = b"0000-00-00T00:00";
+    let fits = |(&byte, &shape): (&u8, &u8)| match shape {
+        b'0' => byte.is_ascii_digit(),
+        b'T' => matches!(byte, b'T' | b't' | b' '),
+        _ => byte == shape,
+    };
+    text.as_bytes().get(..SHAPE.len())?.iter().zip(SHAPE).all(fits).then_some(())?;
+    Some([text[..4].parse().ok()?, text[5..7].parse().ok()?, text[8..10].parse().ok()?])
 }
 
 pub(super) fn date_of(year: i64, month: i64, day: i64) -> Option<Date> {

@@ -13,10 +13,10 @@ use super::{Datum, text_of};
 use crate::filter::join;
 use crate::{Context, Error, Text};
 
-/// What to ask a server for. Nothing in it is percent-encoded.
+/// What to ask a server for.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageRequest {
-    /// The address.
+    /// The address. Only the values of its variables are percent-encoded.
     pub url: String,
     /// The names and values of the headers. A value is text or a number: see [`Datum::to_text`].
     pub headers: Vec<(String, Datum<'static>)>,
@@ -25,17 +25,43 @@ pub struct PageRequest {
 }
 
 impl PageRequest {
-    /// The request for `url`, with the members of the objects `headers` and `data`.
+    /// The request for `url`, with the members of the objects `headers` and `data`. The URL is text, or
+    /// a list of parts in which each variable's value is a list.
     pub fn new(url: Datum<'_>, headers: &Datum<'_>, data: &Datum<'_>) -> Self {
         let pairs = |object: &Datum<'_>| {
-            object
-                .members()
-                .iter()
-                .map(|(name, value)| (name.to_string(), value.clone().into_owned()))
-                .collect()
+            let pair = |(name, value): &(Text<'_>, Datum<'_>)| match value.clone().into_owned() {
+                list @ Datum::List(_) => (name.to_string(), comma_separated(list).into()),
+                single => (name.to_string(), single),
+            };
+            object.members().iter().map(pair).collect()
         };
-        PageRequest { url: text_of(url).into_owned(), headers: pairs(headers), data: pairs(data) }
+        PageRequest { url: joined_url(url), headers: pairs(headers), data: pairs(data) }
     }
+}
+
+/// A variable that comes first is a URL itself. Any other must stay inside its part of the URL.
+fn joined_url(url: Datum<'_>) -> String {
+    let Datum::List(parts) = url else { return text_of(url).into_owned() };
+    let mut url = String::new();
+    for (index, part) in parts.into_iter().enumerate() {
+        url += &match part {
+            Datum::List(_) if url.contains('?') => joined(part, for_query),
+            Datum::List(_) if index > 0 => {
+                joined(part, |text| text.replace('?', "%3F").replace('#', "%23").into())
+            }
+            _ => comma_separated(part),
+        };
+    }
+    url
+}
+
+/// Percent-encodes all but the unreserved characters of RFC 3986.
+fn for_query(text: Text<'_>) -> Text<'_> {
+    let encoded = text.bytes().map(|byte| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    });
+    encoded.collect::<String>().into()
 }
 
 impl Serialize for PageRequest {
@@ -51,20 +77,29 @@ impl Serialize for PageRequest {
     }
 }
 
-/// The variable `name`, as a number or text. A list, or an object's values, are joined with commas.
+/// The variable `name`, as a number, text or a list. An object gives the list of its values.
 pub fn variable<'a>(name: &str, context: &Context) -> Result<Datum<'a>, Error> {
     match supplied(name, context) {
         None | Some(Datum::Null) => Err(Error::MissingVariable(name.to_owned())),
         Some(number @ (Datum::Int(_) | Datum::Float(_))) => Ok(number.clone()),
-        Some(other) => Ok(comma_separated(other.clone()).into()),
+        Some(list @ Datum::List(_)) => Ok(list.clone()),
+        Some(Datum::Object(members)) => {
+            Ok(Datum::List(members.iter().map(|(_, value)| value.clone()).collect()))
+        }
+        Some(other) => Ok(text_of(other.clone()).into()),
     }
 }
 
 pub(super) fn comma_separated(value: Datum<'_>) -> Text<'_> {
+    joined(value, |text| text)
+}
+
+/// The texts of a value, or of all that it holds, each as `encode` writes it, with commas between them.
+fn joined<'a>(value: Datum<'a>, encode: fn(Text<'a>) -> Text<'a>) -> Text<'a> {
     match value {
-        Datum::List(items) => join(items.into_iter().map(comma_separated), ","),
-        Datum::Object(members) => join(members.into_iter().map(|(_, value)| comma_separated(value)), ","),
-        _ => text_of(value),
+        Datum::List(items) => join(items.into_iter().map(|item| joined(item, encode)), ","),
+        Datum::Object(members) => join(members.into_iter().map(|(_, value)| joined(value, encode)), ","),
+        _ => encode(text_of(value)),
     }
 }
 

@@ -13,6 +13,21 @@ use super::text::without_prefix;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// The zone names of RFC 2822, with their hours ahead of UTC.
+const ZONES: [(&str, i32); 12] = [
+    ("utc", 0),
+    ("gmt", 0),
+    ("ut", 0),
+    ("z", 0),
+    ("est", -5),
+    ("edt", -4),
+    ("cst", -6),
+    ("cdt", -5),
+    ("mst", -7),
+    ("mdt", -6),
+    ("pst", -8),
+    ("pdt", -7),
+];
 
 /// The value that each directive has read, by its letter.
 struct Fields {
@@ -21,15 +36,19 @@ struct Fields {
     read: u64,
 }
 
-/// The local time that all of `text` gives, and its offset if the format has one.
-pub(super) fn parse(text: &str, format: &str) -> Option<(DateTime, Option<Offset>)> {
+/// The local time that all of `text` gives, and its offset if the format has one. A missing year is `this_year`.
+pub(super) fn parse(
+    text: &str,
+    format: &str,
+    this_year: impl FnOnce() -> i16,
+) -> Option<(DateTime, Option<Offset>)> {
     let mut fields = Fields { values: [0; 64], read: 0 };
     fields.read(text, format)?;
     let get = |letter: char| {
         Fields::index(letter).filter(|&index| fields.has(index)).map(|index| fields.values[index])
     };
     let short_year = get('y').map(|year| year + if year < 69 { 2000 } else { 1900 });
-    let year = get('Y').or(short_year).unwrap_or(1900).into();
+    let year = get('Y').or(short_year).unwrap_or_else(|| this_year().into()).into();
     let date = match get('j') {
         Some(day) => days_after(date_of(year, 1, 1)?, (day - 1).into())?,
         None => {
@@ -39,7 +58,7 @@ pub(super) fn parse(text: &str, format: &str) -> Option<(DateTime, Option<Offset
     };
     let hour = get('H').or(get('I').map(|hour| hour % 12 + if get('p') == Some(2) { 12 } else { 0 }));
     let [hour, minute, second] = [hour, get('M'), get('S')].map(|part| part.unwrap_or(0) as i8);
-    let offset = get('z').map(Offset::from_seconds).transpose().ok()?;
+    let offset = get('z').or(get('Z')).map(Offset::from_seconds).transpose().ok()?;
     Some((date.to_datetime(Time::new(hour, minute, second, 0).ok()?), offset))
 }
 
@@ -90,6 +109,12 @@ impl Fields {
             'A' | 'a' => return go_on(name(text, WEEKDAYS, letter == 'a')?),
             'p' => return go_on(name(text, "am pm", false)?),
             'z' => return go_on(offset(text)?),
+            'Z' => {
+                let mut zones = ZONES
+                    .iter()
+                    .filter_map(|&(zone, hours)| Some((hours * 3600, without_prefix(text, zone)?)));
+                return zones.find_map(go_on);
+            }
             _ => return None,
         };
         // A day may be padded with a space.

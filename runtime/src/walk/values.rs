@@ -11,7 +11,7 @@ use crate::tape::EntryKind;
 use crate::{Datum, Node, Page, Text, dom};
 
 /// A JSON scalar, null for a container, or an element's tidied text before its first child.
-/// An integer that does not fit an `i64` is a float.
+/// An integer that does not fit an `i64` is text.
 #[inline(always)]
 pub fn value<'a>(node: Node, page: &Page<'a>) -> Datum<'a> {
     match &page.json {
