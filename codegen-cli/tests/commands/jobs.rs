@@ -1,5 +1,9 @@
 //! Job files: passwords, generated code, and runs that are cut short. The cases are in `tests/jobs`.
 
+mod cache;
+mod csv;
+mod proxies;
+
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};

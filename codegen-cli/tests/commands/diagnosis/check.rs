@@ -100,6 +100,24 @@ fn a_baseline_fails_when_a_field_falls_away() {
 }
 
 #[test]
+fn a_baseline_without_a_version_opens_and_a_newer_one_is_refused() {
+    let unnumbered = include_bytes!("../samples/baseline.json");
+    let pages = shop(|index, page| if index < 2 { page.replace("price", "cost") } else { page });
+    let folder = with_pages(&[("p.gq", QUERY), ("old", unnumbered)], &pages);
+    let check = |options| run(SCRAPEC, &folder, &format!("check p.gq --against pages {options}"));
+    let (status, _, errors) = check("--baseline old");
+    assert!(status == 1 && errors.contains("8/10 (80%), and was 10/10"), "{errors}");
+
+    assert_eq!((check("--save new").0, check("--baseline new").0), (0, 0));
+    let file = folder.path().join("new");
+    let newer = fs::read_to_string(&file).unwrap().replace(r#""version": 1"#, r#""version": 2"#);
+    fs::write(&file, &newer).unwrap();
+    let (status, _, errors) = check("--baseline new --save new");
+    assert!(status == 2 && errors.contains("format version 2, which needs a newer scrapec"), "{errors}");
+    assert_eq!(fs::read_to_string(&file).unwrap(), newer);
+}
+
+#[test]
 fn bad_input_says_what_to_do() {
     let folder = with_pages(&[("p.gq", QUERY), ("page", PAGE.as_bytes())], &[]);
     for (arguments, expected, message) in [
