@@ -131,7 +131,8 @@ impl<'t> Item<'t> {
     }
 
     pub fn number(&self) -> Result<f64, Mistake> {
-        self.scalar().and_then(Datum::as_f64).ok_or_else(|| self.must_be("a number"))
+        let long_integer = || self.written.parse().ok();
+        self.scalar().and_then(Datum::as_f64).or_else(long_integer).ok_or_else(|| self.must_be("a number"))
     }
 
     pub fn list(&self) -> Result<&[Item<'t>], Mistake> {

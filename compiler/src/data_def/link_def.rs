@@ -172,7 +172,8 @@ impl Writer<'_, '_> {
             let stays_whole =
                 function == Function::DivideField && operand.as_int().is_some_and(|divisor| divisor > 0);
             let from = if stays_whole { TEXT | FLOAT } else { TEXT | NUMBER };
-            value = self.apply(function, value, [operand.datum().into()], |kinds| {
+            let operand = operand.as_int().map_or(Datum::Float(operand.number()?), Datum::Int);
+            value = self.apply(function, value, [operand.into()], |kinds| {
                 kinds
                     .may_turn(from, FLOAT)
                     .because("`calc` gives an integer or a float, and leaves other values as they are")

@@ -11,7 +11,7 @@ impl Plan {
         in_steps(&self.steps, &mut own);
         in_expr(&self.result, &mut own);
         let others = self.values.iter().map(|(_, plan)| plan).chain(self.request.as_deref());
-        others.map(Plan::setting_names).chain([own]).fold(SettingNames::default(), SettingNames::union)
+        SettingNames::of_all(others.map(Plan::setting_names).chain([own]).map(Some)).unwrap_or_default()
     }
 }
 

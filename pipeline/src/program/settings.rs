@@ -5,10 +5,10 @@
 use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::jiff::tz::TimeZone;
-use scrapec_runtime::{Context, Datum, Limits, time_zone};
+use scrapec_runtime::{Context, Datum, Format, Limits, time_zone};
 
-use super::json_argument;
-use super::split_pairs;
+use super::stop::say;
+use super::{Stop, json_argument, split_pairs};
 
 /// The options that `run`, `crawl` and `url` share.
 #[derive(clap::Args, Clone, Default)]
@@ -33,6 +33,10 @@ pub struct Settings {
     /// Give null for the link functions that only Rust code can supply
     #[arg(long)]
     pub skip_functions: bool,
+
+    /// Read every input as html, xml or json, whatever its name, header and first bytes say
+    #[arg(long, value_name = "FORMAT", value_parser = parse_format, help_heading = "Options")]
+    pub format: Option<Format>,
 }
 
 impl Settings {
@@ -41,6 +45,7 @@ impl Settings {
         let now = self.now.unwrap_or_else(Timestamp::now);
         let mut context =
             Context::new().now(now).skip_functions(self.skip_functions).limits(Limits::current());
+        context = self.format.into_iter().fold(context, Context::format);
         if let Some(zone) = &self.timezone {
             context = context.timezone(zone.clone());
         }
@@ -56,31 +61,34 @@ impl Settings {
         Ok(context)
     }
 
-    /// A warning for each variable and filter that is set and is not among the `names` that the patterns
-    /// read. There is none if those are not known.
-    pub fn unused(&self, names: Option<SettingNames<'_>>) -> Vec<String> {
-        let Some(SettingNames { variables, filters }) = names else { return Vec::new() };
+    /// Warns of each variable and filter that is set, and is not among the `names` that the patterns read.
+    /// It says nothing if those are not known.
+    pub fn warn_of_unused(&self, names: Option<SettingNames<'_>>) -> Result<(), Stop> {
+        let Some(SettingNames { variables, filters }) = names else { return Ok(()) };
         let options = [
             ("--var", &self.var, "variable", variables),
             ("--filter", &self.filter, "value filter", filters),
         ];
-        let mut warnings = Vec::new();
         for (option, texts, what, known) in options {
-            for (name, _) in named_values(texts, "").unwrap_or_default() {
-                if !known.contains(&name.as_str()) {
-                    let hint = hint(&name, &known);
-                    warnings.push(format!("warning: {option} {name} has no effect: the pattern uses no {what} of that name{hint}"));
-                }
+            // A malformed option is refused where the context is made.
+            let given = named_values(texts, option).unwrap_or_default();
+            for (name, _) in given.iter().filter(|(name, _)| !known.contains(&name.as_str())) {
+                let hint = hint(name, &known);
+                say(&format!(
+                    "warning: {option} {name} has no effect: the pattern uses no such {what}{hint}"
+                ))?;
             }
         }
-        warnings
+        Ok(())
     }
 
     /// All that it changes in results, for a resumed run to compare.
     pub fn describe(&self) -> String {
-        let Settings { now, timezone, var, filter, skip_functions } = self;
+        let Settings { now, timezone, var, filter, skip_functions, format } = self;
         let zone = timezone.as_ref().map(TimeZone::iana_name);
-        format!("{now:?} {zone:?} {var:?} {filter:?} {skip_functions}")
+        // Saved states hold a hash of this, so it stays the same for a run without the later options.
+        let format = format.map(|format| format!(" {format:?}")).unwrap_or_default();
+        format!("{now:?} {zone:?} {var:?} {filter:?} {skip_functions}{format}")
     }
 }
 
@@ -103,6 +111,15 @@ fn named_values(texts: &[String], usage: &str) -> Result<Vec<(String, String)>, 
 
 fn parse_now(text: &str) -> Result<Timestamp, &'static str> {
     text.parse().map_err(|_| "expected a date and time with an offset, such as 2024-03-13T10:00:00Z")
+}
+
+fn parse_format(name: &str) -> Result<Format, &'static str> {
+    match name.to_ascii_lowercase().as_str() {
+        "html" => Ok(Format::Html),
+        "xml" => Ok(Format::Xml),
+        "json" => Ok(Format::Json),
+        _ => Err("expected html, xml or json"),
+    }
 }
 
 fn parse_zone(name: &str) -> Result<TimeZone, &'static str> {

@@ -15,14 +15,18 @@ impl<'a> SettingNames<'a> {
         SettingNames { variables: variables.to_vec(), filters: filters.to_vec() }
     }
 
-    /// The names that either of two patterns reads, in order and each once.
-    #[must_use]
-    pub fn union(mut self, other: Self) -> Self {
-        for (names, more) in [(&mut self.variables, other.variables), (&mut self.filters, other.filters)] {
-            names.extend(more);
+    /// The names that any of several patterns reads, sorted and each once. `None` if those of one are not known.
+    pub fn of_all(patterns: impl IntoIterator<Item = Option<Self>>) -> Option<Self> {
+        let mut all = SettingNames::default();
+        for names in patterns {
+            let SettingNames { variables, filters } = names?;
+            all.variables.extend(variables);
+            all.filters.extend(filters);
+        }
+        for names in [&mut all.variables, &mut all.filters] {
             names.sort_unstable();
             names.dedup();
         }
-        self
+        Some(all)
     }
 }
