@@ -30,12 +30,12 @@ const HTML_ELEMENTS: [&str; 145] = [
 ];
 
 /// What the start of a document shows.
-struct Detected {
-    is_xml: bool,
+pub(crate) struct Detected {
+    pub is_xml: bool,
     /// Where the XML starts, if junk comes first. Otherwise 0.
-    start: usize,
+    pub start: usize,
     /// More input would not change this.
-    is_final: bool,
+    pub is_final: bool,
 }
 
 pub(crate) fn is_xml(input: &[u8], named: Option<Format>) -> bool {
@@ -47,10 +47,16 @@ pub(crate) fn start(input: &[u8]) -> usize {
     look(input, None, true).start
 }
 
-/// Whether a document that starts so is XML, once more input cannot change that or its [`start`].
-pub(crate) fn is_xml_so_far(input: &[u8], named: Option<Format>) -> Option<bool> {
-    let detected = look(input, named, false);
-    detected.is_final.then_some(detected.is_xml)
+/// What a document that starts so is taken for, unless it is too early to say.
+pub(crate) fn so_far(input: &[u8], named: Option<Format>) -> Option<Detected> {
+    // A fragment of HTML could be junk too, but only one that starts like a server's warning is waited for.
+    let is_like_a_page = || {
+        let first = first_element(input);
+        let starts_warning = |name: &[u8]| matches!(Name::of(name), Name::BR | Name::B | Name::FONT);
+        !first.follows_text && first.name.is_some_and(|name| !starts_warning(name))
+    };
+    Some(look(input, named, false))
+        .filter(|detected| detected.is_final || (!detected.is_xml && is_like_a_page()))
 }
 
 fn look(input: &[u8], named: Option<Format>, is_whole: bool) -> Detected {

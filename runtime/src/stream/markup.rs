@@ -14,6 +14,7 @@ pub(super) struct MarkupCutter<'e> {
     is_sequence: bool,
     /// What the document's `Content-Type` says that it is.
     named: Option<Format>,
+    /// No more input can change whether it is XML, or where that starts.
     knows_kind: bool,
     can_settle: bool,
     has_small_records: bool,
@@ -128,12 +129,16 @@ impl Cutter for MarkupCutter<'_> {
 
     fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
         if !self.knows_kind {
-            let Some(is_xml) = xml::is_xml_so_far(text.as_bytes(), self.named) else {
+            let Some(detected) = xml::so_far(text.as_bytes(), self.named) else {
                 return Ok(Progress::Waiting { unfinished: text.len() });
             };
-            let is_xml = matcher.context.format.map_or(is_xml, |format| format == Format::Xml);
-            (self.knows_kind, self.watch.is_xml, matcher.origin.is_xml) = (true, is_xml, is_xml);
-            text.drain(..if is_xml { xml::start(text.as_bytes()) } else { 0 });
+            let is_xml = matcher.context.format.map_or(detected.is_xml, |format| format == Format::Xml);
+            let junk = if is_xml { detected.start } else { 0 };
+            if self.watch.seen > 0 && (is_xml != self.watch.is_xml || junk > 0) {
+                return Err(StreamError::Changed("a late XML declaration").into());
+            }
+            (self.knows_kind, self.watch.is_xml, matcher.origin.is_xml) = (detected.is_final, is_xml, is_xml);
+            text.drain(..junk);
         }
         // A window that ends in `>` cuts no character reference and no name short.
         let end = memchr::memrchr(b'>', text.as_bytes()).map_or(0, |at| at + 1);
@@ -143,7 +148,7 @@ impl Cutter for MarkupCutter<'_> {
         };
         let unfinished = text.len() - self.unfinished_start();
         let is_settled = |track: &Track| track.unmade_choices == 0 && !track.is_unsettled;
-        if has_matched && self.can_settle && self.watch.tracks.iter().all(is_settled) {
+        if has_matched && self.knows_kind && self.can_settle && self.watch.tracks.iter().all(is_settled) {
             if !self.is_sequence {
                 self.pass_records();
             }
@@ -153,7 +158,9 @@ impl Cutter for MarkupCutter<'_> {
         let takes_records = self.watch.tracks.iter().any(|track| track.takes_records);
         if has_matched && takes_records && (self.is_committed() || text.len() > UNCUT_BYTES) {
             let needed = self.pass_records();
-            self.drop_before(needed, text);
+            if self.knows_kind {
+                self.drop_before(needed, text);
+            }
         }
         Ok(Progress::Waiting { unfinished })
     }
@@ -164,7 +171,7 @@ impl Cutter for MarkupCutter<'_> {
 
     fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
         // So much has come without an element that the bytes are no longer kept.
-        if !self.knows_kind {
+        if !self.knows_kind && !self.is_committed() {
             matcher.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
             return matcher.run(text, true);
         }
