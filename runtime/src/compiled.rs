@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use crate::datum::SettingNames;
 use crate::schema::Schema;
 use crate::stream::{Extent, Visitor};
 use crate::{Context, Datum, Error, Input, PageRequest, Text};
@@ -46,6 +47,11 @@ pub trait Compiled {
 
     /// Reads one of [`Compiled::VALUES`]. `None` for any other name.
     fn value<'a>(_name: &str, _input: Input<'a>, _context: &mut Context) -> Option<Result<Datum<'a>, Error>> {
+        None
+    }
+
+    /// The variables and value filters that the pattern reads, if they are known.
+    fn setting_names() -> Option<SettingNames<'static>> {
         None
     }
 

@@ -45,6 +45,11 @@ impl Context {
         self
     }
 
+    /// The format that was [set](Context::format), if any.
+    pub fn current_format(&self) -> Option<Format> {
+        self.format
+    }
+
     /// Sets what gets the pages that the pattern follows.
     #[must_use]
     pub fn fetcher(mut self, fetcher: Arc<dyn Fetcher>) -> Self {

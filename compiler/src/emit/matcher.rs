@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Reading;
+use scrapec_runtime::datum::SettingNames;
 
 use super::steps::Exits;
 use super::{Emitter, names};
@@ -15,6 +16,7 @@ impl Emitter<'_> {
         let (request_item, request_method) = self.request().unzip();
         let methods = (!value_methods.is_empty() || request_method.is_some())
             .then(|| quote!(impl<'a> #name<'a> { #(#value_methods)* #request_method }));
+        let SettingNames { variables, filters } = self.plan.setting_names();
         let fingerprint = self.plan.fingerprint;
         let charset = self.plan.charset.map(|charset| {
             quote!(const CHARSET: ::core::option::Option<&'static str> = ::core::option::Option::Some(#charset);)
@@ -34,6 +36,10 @@ impl Emitter<'_> {
                     context: &mut rt::Context,
                 ) -> ::core::result::Result<#name<'a>, rt::Error> {
                     #body
+                }
+
+                fn setting_names() -> ::core::option::Option<rt::datum::SettingNames<'static>> {
+                    ::core::option::Option::Some(rt::datum::SettingNames::new(&[#(#variables),*], &[#(#filters),*]))
                 }
 
                 #value_items
