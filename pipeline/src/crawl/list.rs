@@ -1,16 +1,18 @@
-//! Reads a list of URLs: lines of text, a table with a column of them, or a sitemap. Any may be gzipped.
+//! Reads a list of URLs: lines of text, a table, a sitemap, a feed or a robots.txt. Any may be gzipped.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use scrapec_runtime::Error;
 use url::Url;
 
-use super::sitemap;
+use super::table::Table;
+use super::{robots, sitemap};
 use crate::fetch::urls::{parse_http, without_userinfo};
 
-/// What a table's heading may call the column of URLs, the likeliest first.
-const COLUMN_NAMES: [&str; 8] = ["url", "urls", "link", "links", "address", "loc", "href", "website"];
+/// How much of a list is looked at to tell its kind.
+const START_BYTES: u64 = 64 << 10;
 
 /// One entry of a list.
 pub(super) struct Listed {
@@ -41,31 +43,68 @@ impl Listed {
 /// An entry, or its place and what is wrong with it.
 pub(super) type Item = Result<Listed, String>;
 
-/// Fails if the list is over `max_bytes` once it is decompressed, or as soon as `visit` does.
+pub(super) type Visitor<'a> = dyn FnMut(Item) -> io::Result<()> + 'a;
+
+/// Fails if the list is over `max_bytes` once it is decompressed, or as soon as `visit` does. It may give a warning.
+///
+/// `name` is the file's name or the URL's path, and `base` is that URL.
 pub(super) fn read(
     file: impl Read,
+    name: &str,
+    base: Option<&Url>,
     max_bytes: u64,
-    visit: &mut dyn FnMut(Item) -> io::Result<()>,
-) -> io::Result<()> {
+    visit: &mut Visitor<'_>,
+) -> io::Result<Option<String>> {
     let (magic, file) = peek(file, 2)?;
     let plain: Box<dyn Read> =
         if magic == [0x1f, 0x8b] { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
     let mut plain = plain.take(max_bytes);
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut plain);
-    let (start, text) = peek(text, 16 << 10)?;
-    let (first, mut text) = (start.trim_ascii_start(), BufReader::new(text));
-    let outcome = if first.starts_with(b"<") && !first.starts_with(b"<http") {
-        sitemap::read(text, visit)
-    } else if let Some(heading) = Heading::find(&start) {
-        text.read_exact(&mut vec![0; heading.offset])?;
-        read_table(text, &heading, visit)
-    } else {
-        read_lines(text, visit)
-    };
+    let outcome = read_text(text, name, base, visit);
     match plain.limit() {
         0 => Err(io::Error::other(format!("it is over the limit of {max_bytes} bytes"))),
         _ => outcome,
     }
+}
+
+fn read_text(
+    text: impl Read,
+    name: &str,
+    base: Option<&Url>,
+    visit: &mut Visitor<'_>,
+) -> io::Result<Option<String>> {
+    let (start, text) = peek(text, START_BYTES)?;
+    let first = start.trim_ascii_start();
+    let is_named_csv = name.to_ascii_lowercase().trim_end_matches(".gz").ends_with(".csv");
+    if (first.starts_with(b"<") && !first.starts_with(b"<http")) || sitemap::has_root(&start) {
+        sitemap::read(&read_whole(text)?, base, visit)?;
+    } else if robots::is_robots_txt(&start) {
+        read_robots_txt(&read_whole(text)?, base, visit)?;
+    } else if let Some(table) = Table::find(&start, is_named_csv) {
+        return table.read(text, visit);
+    } else {
+        read_lines(BufReader::new(text), count_titles(&start), visit)?;
+    }
+    Ok(None)
+}
+
+fn read_whole(text: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match text.take(Error::MAX_DOCUMENT_BYTES as u64).read_to_end(&mut bytes)? {
+        Error::MAX_DOCUMENT_BYTES => Err(io::Error::other("it is too large; split it")),
+        _ => Ok(bytes),
+    }
+}
+
+fn read_robots_txt(file: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) -> io::Result<()> {
+    let mut sitemaps = robots::sitemaps(file).peekable();
+    if sitemaps.peek().is_none() {
+        return Err(io::Error::other("it is a robots.txt that names no sitemap"));
+    }
+    (1..).zip(sitemaps).try_for_each(|(number, link)| {
+        let listed = Listed::parse(&sitemap::resolve(&link, base.filter(|_| link.starts_with('/'))), true);
+        visit(listed.map_err(|problem| format!("sitemap {number}: {problem}")))
+    })
 }
 
 /// The first bytes, and a reader that still begins with them.
@@ -75,13 +114,34 @@ fn peek(mut reader: impl Read, length: u64) -> io::Result<(Vec<u8>, impl Read)> 
     Ok((start.clone(), Cursor::new(start).chain(reader)))
 }
 
-fn read_lines(text: impl BufRead, visit: &mut dyn FnMut(Item) -> io::Result<()>) -> io::Result<()> {
+/// Whether text that stands above the first URL is a title or a heading, and no URL that lacks its scheme.
+pub(super) fn is_title(text: &str) -> bool {
+    let first_word = text.split_whitespace().next().unwrap_or_default();
+    first_word != "POST" && !text.contains("://") && !first_word.trim_end_matches('.').contains(['.', '/'])
+}
+
+/// How many titles stand above the first URL.
+fn count_titles(start: &[u8]) -> usize {
+    let mut titles = 0;
+    for line in start.split(|byte| matches!(byte, b'\n' | b'\r')) {
+        match parse_line(line) {
+            Some(Err(_)) if is_title(&String::from_utf8_lossy(line)) => titles += 1,
+            Some(_) => return titles,
+            None => {}
+        }
+    }
+    0
+}
+
+fn read_lines(text: impl BufRead, mut titles: usize, visit: &mut Visitor<'_>) -> io::Result<()> {
     let mut number = 0;
     for lines in text.split(b'\n') {
         for line in lines?.trim_ascii_end().split(|&byte| byte == b'\r') {
             number += 1;
-            if let Some(item) = parse_line(line) {
-                visit(item.map_err(|problem| format!("line {number}: {problem}")))?;
+            match parse_line(line) {
+                Some(_) if titles > 0 => titles -= 1,
+                Some(item) => visit(item.map_err(|problem| format!("line {number}: {problem}")))?,
+                None => {}
             }
         }
     }
@@ -89,7 +149,7 @@ fn read_lines(text: impl BufRead, visit: &mut dyn FnMut(Item) -> io::Result<()>)
 }
 
 /// `URL` or `POST URL BODY`. Anything after a tab is a note.
-fn parse_line(line: &[u8]) -> Option<Item> {
+pub(super) fn parse_line(line: &[u8]) -> Option<Item> {
     let line = match str::from_utf8(line) {
         Ok(line) => line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'),
         Err(_) if line.trim_ascii_start().starts_with(b"#") => return None,
@@ -112,57 +172,4 @@ fn parse_line(line: &[u8]) -> Option<Item> {
 fn unquoted(text: &str) -> &str {
     let inside = |(open, close)| text.strip_prefix(open)?.rsplit_once(close)?.0.split("\",").next();
     [('"', '"'), ('\'', '\''), ('<', '>')].into_iter().find_map(inside).unwrap_or(text)
-}
-
-/// The row of a table that names its column of URLs.
-struct Heading {
-    offset: usize,
-    number: u64,
-    delimiter: u8,
-    column: usize,
-}
-
-impl Heading {
-    /// A title and notes may stand above it.
-    fn find(start: &[u8]) -> Option<Heading> {
-        let mut offset = 0;
-        for line in start.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
-            let text = String::from_utf8_lossy(line);
-            if let Some((delimiter, column)) = find_column(&text) {
-                let number = memchr::memchr_iter(b'\n', &start[..offset]).count() as u64 + 1;
-                return Some(Heading { offset, number, delimiter, column });
-            }
-            if parse_line(line).is_some_and(|item| item.is_ok()) {
-                break;
-            }
-            offset += line.len();
-        }
-        None
-    }
-}
-
-fn find_column(heading: &str) -> Option<(u8, usize)> {
-    if heading.contains("://") || heading.starts_with('#') {
-        return None;
-    }
-    let position = |name: &str, delimiter: u8| {
-        let is_named = |cell: &str| cell.trim().trim_matches('"').eq_ignore_ascii_case(name);
-        Some((delimiter, heading.split(char::from(delimiter)).position(is_named)?))
-    };
-    // A tab comes first, so that the commas in a lone column stay in its URLs.
-    COLUMN_NAMES.iter().find_map(|name| b"\t,;".iter().find_map(|&delimiter| position(name, delimiter)))
-}
-
-fn read_table(
-    text: impl Read,
-    heading: &Heading,
-    visit: &mut dyn FnMut(Item) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut table = csv::ReaderBuilder::new().delimiter(heading.delimiter).flexible(true).from_reader(text);
-    for (number, row) in (heading.number + 1..).zip(table.byte_records()) {
-        if let Some(item) = row?.get(heading.column).and_then(parse_line) {
-            visit(item.map_err(|problem| format!("row {number}: {problem}")))?;
-        }
-    }
-    Ok(())
 }

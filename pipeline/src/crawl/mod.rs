@@ -36,6 +36,7 @@ mod scope;
 mod seeds;
 mod sitemap;
 mod stage;
+mod table;
 
 pub use command::crawl;
 pub use options::CrawlOptions;

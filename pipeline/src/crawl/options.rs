@@ -18,7 +18,7 @@ const DEFAULT_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct CrawlOptions {
-    /// A list of URLs or a sitemap: a file, a URL, or - for standard input; repeatable
+    /// A list of URLs, a sitemap, a feed or a robots.txt: a file, a URL, or - for standard input; repeatable
     #[arg(long, visible_alias = "sitemap", value_name = "FILE", required = true)]
     pub urls: Vec<PathBuf>,
 

@@ -104,9 +104,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_sitemap(&self, answer: &Answer, Finished { visit, report, found, .. }: &mut Finished) {
+    fn read_sitemap(&self, Answer { url, reply, .. }: &Answer, Finished { visit, report, found, .. }: &mut Finished) {
         let (mut first_problem, mut count) = (None, 0);
-        let outcome = list::read(&answer.reply.body[..], self.materials.max_sitemap_bytes, &mut |item| {
+        let outcome = list::read(&reply.body[..], url.path(), Some(url), self.materials.max_sitemap_bytes, &mut |item| {
             count += 1;
             if count > MAX_SITEMAP_ENTRIES {
                 return Err(io::Error::other(format!("it has over {MAX_SITEMAP_ENTRIES} entries")));

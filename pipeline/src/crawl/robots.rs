@@ -3,6 +3,7 @@
 //! texting_robots was turned down: it lets an empty `Disallow` undo `Disallow: /`, tells `%7E` from `~`,
 //! and compiles a regex for each `$`, which is too much to keep for thousands of hosts.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::time::Duration;
 
@@ -86,6 +87,18 @@ impl Rules {
     pub(super) fn size(&self) -> usize {
         self.lines.len()
     }
+}
+
+/// Whether a file that begins so is one.
+pub(super) fn is_robots_txt(start: &[u8]) -> bool {
+    let is_sitemap = |value: &[u8]| value.starts_with(b"http") || value.starts_with(b"/");
+    records(start).any(|(key, value)| key == b"user-agent" || (key == b"sitemap" && is_sitemap(value)))
+}
+
+/// The URLs of its `Sitemap` lines, which belong to no group.
+pub(super) fn sitemaps(file: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+    let lines = records(file).filter(|(key, value)| key == b"sitemap" && !value.is_empty());
+    lines.map(|(_, value)| String::from_utf8_lossy(value))
 }
 
 /// Keys in lower case, and their values.

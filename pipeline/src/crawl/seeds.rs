@@ -59,7 +59,7 @@ impl Seeds {
         let file: Box<dyn Read> =
             if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(list).map_err(unreadable)?) };
         let (count_before, mut report) = (self.count, Report::default());
-        let outcome = list::read(file, u64::MAX, &mut |item| {
+        let outcome = list::read(file, &name, None, u64::MAX, &mut |item| {
             let outcome = match item {
                 Ok(listed) => self.add(&listed, shard, frontier).map_err(Stop::from),
                 Err(problem) => {
@@ -69,7 +69,9 @@ impl Seeds {
             };
             outcome.map_err(io::Error::other)
         });
-        outcome.map_err(|error| error.downcast().unwrap_or_else(unreadable))?;
+        if let Some(warning) = outcome.map_err(|error| error.downcast().unwrap_or_else(unreadable))? {
+            monitor.say(&format!("warning: {name}: {warning}"))?;
+        }
         if self.count == count_before {
             Err(Stop::Mistake(format!("the list {name} has no URLs")))
         } else {

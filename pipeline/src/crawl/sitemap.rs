@@ -1,62 +1,222 @@
-//! Reads a sitemap or an index of sitemaps.
+//! Reads a sitemap, an index of sitemaps, or an RSS or Atom feed.
+//!
+//! Real ones are often not well-formed, so this goes by the tags that it knows and checks no nesting.
 
-use std::io::{self, BufRead};
+use std::borrow::Cow;
+use std::io;
 
-use quick_xml::Reader;
-use quick_xml::escape::resolve_xml_entity;
-use quick_xml::events::{BytesRef, Event};
+use scrapec_runtime::tokenizer::{Syntax, Token, TokenKind, Tokenizer};
+use scrapec_runtime::{Instructions, TextKind, charset, decode};
+use url::Url;
 
-use super::list::{Item, Listed};
+use super::list::{Listed, Visitor};
 
-/// `<urlset><url><loc>`. The `<loc>` of an image or a video lies deeper.
-const LOCATION_DEPTH: usize = 3;
+const ROOTS: [&str; 5] = ["urlset", "sitemapindex", "rss", "rdf", "feed"];
 
-pub(super) fn read(text: impl BufRead, visit: &mut dyn FnMut(Item) -> io::Result<()>) -> io::Result<()> {
-    let mut reader = Reader::from_reader(text);
-    reader.config_mut().allow_dangling_amp = true;
-    reader.config_mut().expand_empty_elements = true;
-    let (mut buffer, mut depth, mut is_index, mut count) = (Vec::new(), 0, false, 0u64);
-    let mut location = None::<String>;
-    loop {
-        buffer.clear();
-        match (reader.read_event_into(&mut buffer).map_err(io::Error::other)?, &mut location) {
-            (Event::Start(tag), _) => {
-                depth += 1;
-                match (depth, tag.local_name().as_ref()) {
-                    (1, root @ ("urlset" | "sitemapindex")) => is_index = root == "sitemapindex",
-                    (1, _) => {
-                        return Err(io::Error::other("it is markup, but not a <urlset> or a <sitemapindex>"));
-                    }
-                    (LOCATION_DEPTH, "loc") => location = Some(String::new()),
-                    _ => {}
-                }
-            }
-            (Event::End(_), _) => {
-                if let Some(url) = location.take() {
-                    count += 1;
-                    visit(
-                        Listed::parse(&url, is_index).map_err(|problem| format!("<loc> {count}: {problem}")),
-                    )?;
-                }
-                depth -= 1;
-                // Caches and plug-ins append all sorts of things.
-                if depth == 0 {
-                    return Ok(());
-                }
-            }
-            (Event::Text(text), Some(url)) => url.push_str(&text),
-            (Event::CData(text), Some(url)) => url.push_str(&text),
-            (Event::GeneralRef(reference), Some(url)) => push_reference(&reference, url),
-            (Event::Eof, _) => return Err(io::Error::other("the sitemap is cut short")),
-            _ => {}
+/// The locations and links inside these are not their entry's.
+const EXTENSIONS: [&str; 5] = ["image", "video", "source", "content", "description"];
+
+/// References count only with their `;`, so that a bare `&copy=2` stays as it is.
+const TEXT: TextKind = TextKind::RawWithReferences;
+
+/// Whether the start of a file has the root of a sitemap or a feed, after whatever else.
+pub(super) fn has_root(start: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(start);
+    tokens(&text).any(|token| token.kind == TokenKind::StartTag && Tag::new(token, &text).is_any(&ROOTS))
+}
+
+/// `base` is the URL that it came from, if it was fetched.
+pub(super) fn read(bytes: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) -> io::Result<()> {
+    let text = match (str::from_utf8(bytes), charset::declared(bytes, None)) {
+        (Ok(text), _) => Cow::Borrowed(text),
+        (_, Some(encoding)) if encoding.is_ascii_compatible() => encoding.decode(bytes).0,
+        _ => String::from_utf8_lossy(bytes),
+    };
+    let mut reader = Reader {
+        visit,
+        base: base.cloned(),
+        root: None,
+        is_closed: false,
+        entry: None,
+        extension: None,
+        field: None,
+        count: 0,
+    };
+    let mut text_start = 0;
+    for token in tokens(&text) {
+        if let Some((_, value)) = &mut reader.field {
+            let kind = if token.kind == TokenKind::CdataEnd { TextKind::Cdata } else { TEXT };
+            value.push_str(&decode(&text[text_start..token.start], kind));
+        }
+        text_start = token.end;
+        if matches!(token.kind, TokenKind::StartTag | TokenKind::EndTag) {
+            reader.take(Tag::new(token, &text))?;
+        }
+    }
+    match reader.root {
+        None => Err(io::Error::other("it is markup, but not a <urlset>, a <sitemapindex> or a feed")),
+        Some(_) if !reader.is_closed => Err(io::Error::other("the sitemap is cut short")),
+        Some(_) => Ok(()),
+    }
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    let syntax = Syntax { xml: true, cdata: true, ..Syntax::default() };
+    let mut tokenizer = Tokenizer::new(Instructions::best(), syntax);
+    std::iter::from_fn(move || {
+        Some(tokenizer.next(text.as_bytes())).filter(|token| token.kind != TokenKind::End)
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Tag<'a> {
+    token: Token,
+    document: &'a str,
+    prefix: &'a str,
+    name: &'a str,
+}
+
+impl<'a> Tag<'a> {
+    fn new(token: Token, document: &'a str) -> Self {
+        let whole = &document[token.name_range(document.as_bytes())];
+        let (prefix, name) = whole.split_once(':').unwrap_or(("", whole));
+        Tag { token, document, prefix, name }
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    fn is_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.is(name))
+    }
+
+    fn attribute(&self, name: &str) -> Option<Cow<'a, str>> {
+        let mut attributes = self.token.attributes(self.document.as_bytes());
+        let found = attributes.find(|found| self.document[found.name.clone()].eq_ignore_ascii_case(name))?;
+        Some(decode(&self.document[found.value], TEXT))
+    }
+
+    /// The base URL inside it.
+    fn base(&self, outer: Option<&Url>) -> Option<Url> {
+        match self.attribute("xml:base") {
+            Some(base) => Url::options().base_url(outer).parse(&base).ok(),
+            None => outer.cloned(),
         }
     }
 }
 
-fn push_reference(reference: &BytesRef<'_>, url: &mut String) {
-    match (reference.resolve_char_ref(), resolve_xml_entity(reference)) {
-        (Ok(Some(character)), _) => url.push(character),
-        (_, Some(text)) => url.push_str(text),
-        _ => url.extend(["&", reference, ";"]),
+/// An element whose text is a URL.
+enum Field {
+    Location,
+    Link,
+    Permalink,
+}
+
+struct Entry<'a> {
+    tag: Tag<'a>,
+    /// A feed's entry has one link to its page, or else perhaps a permalink.
+    link: Option<String>,
+    permalink: Option<String>,
+}
+
+struct Reader<'a, 'v> {
+    visit: &'a mut Visitor<'v>,
+    base: Option<Url>,
+    /// The latest to open. Some sitemaps have one inside another, or one after another.
+    root: Option<Tag<'a>>,
+    /// Whether a root has ended, and no root or entry has begun since.
+    is_closed: bool,
+    entry: Option<Entry<'a>>,
+    extension: Option<&'a str>,
+    field: Option<(Field, String)>,
+    count: u64,
+}
+
+impl<'a> Reader<'a, '_> {
+    fn take(&mut self, tag: Tag<'a>) -> io::Result<()> {
+        self.end_field()?;
+        let opens = tag.token.kind == TokenKind::StartTag && !tag.token.is_self_closing(tag.document.as_bytes());
+        if tag.is_any(&ROOTS) {
+            self.end_entry()?;
+            self.is_closed = !opens;
+            if tag.token.kind == TokenKind::StartTag {
+                (self.root, self.base) = (Some(tag), tag.base(self.base.as_ref()));
+            }
+        }
+        let Some(root) = self.root else { return Ok(()) };
+        let is_feed = !root.is_any(&["urlset", "sitemapindex"]);
+        let entries = if is_feed { ["item", "entry"] } else { ["url", "sitemap"] };
+        let is_own = self.entry.as_ref().map_or(root.prefix, |entry| entry.tag.prefix) == tag.prefix;
+        if tag.is_any(&entries) && (is_own || tag.prefix.is_empty() || tag.prefix == root.prefix) {
+            self.end_entry()?;
+            self.entry = opens.then_some(Entry { tag, link: None, permalink: None });
+            self.is_closed &= !opens;
+        } else if let Some(extension) = self.extension {
+            self.extension = Some(extension).filter(|name| opens || !tag.is(name));
+        } else if opens && tag.is_any(&EXTENSIONS) {
+            self.extension = Some(tag.name);
+        } else if tag.token.kind == TokenKind::StartTag && (is_own || tag.prefix.is_empty()) {
+            let field = if is_feed { self.field_of_feed(tag) } else { tag.is("loc").then_some(Field::Location) };
+            self.field = field.filter(|_| opens && !self.is_closed).map(|field| (field, String::new()));
+        }
+        Ok(())
     }
+
+    /// An Atom link is noted at once, as it has no text.
+    fn field_of_feed(&mut self, tag: Tag<'_>) -> Option<Field> {
+        let entry = self.entry.as_mut()?;
+        if tag.is("guid") {
+            return tag.attribute("isPermaLink").is_none_or(|is| is != "false").then_some(Field::Permalink);
+        }
+        if !tag.is("link") || entry.link.is_some() {
+            return None;
+        }
+        let Some(href) = tag.attribute("href") else { return Some(Field::Link) };
+        if tag.attribute("rel").is_none_or(|relation| relation == "alternate") {
+            entry.link = Some(resolve(&href, tag.base(entry.tag.base(self.base.as_ref()).as_ref()).as_ref()));
+        }
+        None
+    }
+
+    fn end_field(&mut self) -> io::Result<()> {
+        let Some((field, text)) = self.field.take().filter(|(_, text)| !text.trim().is_empty()) else {
+            return Ok(());
+        };
+        // Other text with no scheme is more likely a host than a path.
+        let url = if text.trim_start().starts_with('/') { resolve(&text, self.base.as_ref()) } else { text };
+        match (field, &mut self.entry) {
+            (Field::Link, Some(entry)) => entry.link = Some(url),
+            (Field::Permalink, Some(entry)) => {
+                entry.permalink = Some(url).filter(|url| Listed::parse(url, false).is_ok())
+            }
+            (_, entry) => {
+                let is_sitemap = entry.as_ref().is_some_and(|entry| entry.tag.is("sitemap"))
+                    || self.root.is_some_and(|root| root.is("sitemapindex"));
+                self.list("<loc>", &url, is_sitemap)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end_entry(&mut self) -> io::Result<()> {
+        self.extension = None;
+        let link = self.entry.take().and_then(|entry| entry.link.or(entry.permalink));
+        link.map_or(Ok(()), |link| self.list("<link>", &link, false))
+    }
+
+    fn list(&mut self, element: &str, url: &str, is_sitemap: bool) -> io::Result<()> {
+        self.count += 1;
+        let listed = match url.contains(char::REPLACEMENT_CHARACTER) {
+            true => Err("not UTF-8".to_owned()),
+            false => Listed::parse(url, is_sitemap),
+        };
+        (self.visit)(listed.map_err(|problem| format!("{element} {}: {problem}", self.count)))
+    }
+}
+
+/// An absolute URL keeps its spelling.
+pub(super) fn resolve(link: &str, base: Option<&Url>) -> String {
+    let joined = base.filter(|_| Url::parse(link).is_err()).and_then(|base| base.join(link).ok());
+    joined.map_or_else(|| link.to_owned(), String::from)
 }
