@@ -74,8 +74,8 @@ impl fmt::Display for Summary {
         }
         write_list(f, "failed", self.failed.iter().map(|(kind, count)| format!("{kind} ({count})")))?;
         write_list(f, "skipped", self.skipped.iter().map(|(kind, count)| format!("{kind} ({count})")))?;
-        let describe = |Emptiness { field, empty, total }| format!("{field} ({empty} of {total})");
-        write_list(f, "empty", self.fields().into_iter().map(describe))
+        let describe = |Emptiness { field, empty, total }| format!("{field} in {empty} of {total}");
+        write_list(f, "empty", self.fields().into_iter().filter(|field| field.empty > 0).map(describe))
     }
 }
 

@@ -27,7 +27,7 @@ fn the_summary_counts_pages_and_empty_fields() {
     let outcome = shop().json("d missing");
     outcome.expect(1, &lines, "4 pages in ");
     let counts = " s: 2 extracted, 1 with no match, 1 failed\n  failed: unreadable (1)\n  \
-        empty: title (1 of 2), links (1 of 2), links.url (1 of 3), links.text (2 of 3)\n";
+        empty: title in 1 of 2, links in 1 of 2, links.url in 1 of 3, links.text in 2 of 3\n";
     assert!(outcome.stderr.ends_with(counts), "{}", outcome.stderr);
     shop().json("d --summary").expect(0, &lines, "3 pages");
 }
