@@ -32,7 +32,7 @@ pub fn crawl(pattern: &Path, mut options: CrawlOptions) -> Result<ExitCode, Fail
     let followed = patterns::load(&Vec::from_iter(names.iter().map(PathBuf::from)), &outputs)?;
     let followed = Vec::from_iter(followed.iter().map(|file| Interpreted(&file.plan)));
     let others = named(names.iter(), &followed);
-    Ok(with_set(&files, |extractor| program::exit_status(scrapec::crawl::crawl(extractor, &others, options))))
+    Ok(with_set(&files, |extractor| scrapec::crawl::run(extractor, &others, options)))
 }
 
 pub fn url(pattern: &Path, settings: &Settings) -> Result<ExitCode, Failure> {

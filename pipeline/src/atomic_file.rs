@@ -153,6 +153,12 @@ fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Res
         .into_parts())
 }
 
+/// The file that writing to `path` would replace, or `None` if it would be written directly.
+#[cfg(feature = "program")]
+pub(crate) fn replaced_file(path: &Path) -> Option<PathBuf> {
+    follow_links(path).ok().filter(|target| !is_descriptor(target) && (target.is_file() || !target.exists()))
+}
+
 /// Unlike `canonicalize`, this accepts a link whose target is yet to be made, and stops at a descriptor.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();

@@ -10,6 +10,7 @@ use url::Url;
 use super::entry::host_of;
 use super::errand::{Answer, Errand, Purpose, Visit};
 use super::host::Turn;
+use super::interrupt::Interrupt;
 use super::ledger::Ledger;
 use super::pool::Pool;
 use super::reader::Finished;
@@ -29,6 +30,16 @@ const MAX_OPEN_ENTRIES: usize = 20_000;
 
 /// How much of one kind of work is done before the others get a look.
 const BATCH: usize = 256;
+
+/// How long an interrupted crawl waits for the pages that are under way.
+const GRACE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    Finished,
+    /// There is more to fetch.
+    Stopped,
+}
 
 pub(super) enum Event {
     /// The outcome of the request with this number.
@@ -55,20 +66,39 @@ pub(super) struct Engine<'scope, 'env> {
 
 impl Engine<'_, '_> {
     /// Takes both by value, as dropping them is what releases the readers that wait for a link.
-    pub(super) fn run(mut self, events: Receiver<Event>) -> Result<(), Stop> {
-        loop {
+    /// `advice` is for an interrupt.
+    pub(super) fn run(
+        mut self,
+        events: Receiver<Event>,
+        interrupt: &Interrupt,
+        advice: &str,
+    ) -> Result<Ending, Stop> {
+        while !interrupt.has_come() {
             let patience = self.start_requests()?;
-            if self.open == 0 && (self.ledger.frontier.queued == 0 || !self.is_under_max_pages()) {
-                return Ok(());
+            if self.open == 0 && !self.ledger.has_pages_left() {
+                return Ok(Ending::Finished);
             }
-            for event in events.recv_timeout(patience).into_iter().chain(events.try_iter()).take(BATCH) {
-                self.handle(event)?;
-            }
-            if self.ledger.frontier.state.is_commit_due() && self.requests.save_cookies_if_due()? {
-                self.ledger.commit()?;
-                self.schedule.forget_idle_hosts();
-            }
+            self.take_events(&events, patience)?;
         }
+        // Ctrl-C may also have ended the reader of these messages.
+        _ = self.ledger.monitor.say(&format!("interrupted: {advice}"));
+        let deadline = Instant::now() + GRACE;
+        while (!self.in_flight.is_empty() || self.pool.load > self.pool.waiting) && Instant::now() < deadline
+        {
+            self.take_events(&events, COMMIT_INTERVAL)?;
+        }
+        Ok(Ending::Stopped)
+    }
+
+    fn take_events(&mut self, events: &Receiver<Event>, patience: Duration) -> Result<(), Stop> {
+        for event in events.recv_timeout(patience).into_iter().chain(events.try_iter()).take(BATCH) {
+            self.handle(event)?;
+        }
+        if self.ledger.frontier.state.is_commit_due() && self.requests.save_cookies_if_due()? {
+            self.ledger.commit()?;
+            self.schedule.forget_idle_hosts();
+        }
+        Ok(())
     }
 
     fn handle(&mut self, event: Event) -> Result<(), Stop> {
@@ -94,7 +124,7 @@ impl Engine<'_, '_> {
     /// Gives how long it is until there may be more to start.
     fn start_requests(&mut self) -> Result<Duration, Stop> {
         for _ in 0..BATCH {
-            if self.in_flight.len() >= self.options.connections.get() {
+            if self.in_flight.len() >= self.requests.most_at_once {
                 return Ok(COMMIT_INTERVAL);
             }
             let now = Instant::now();
@@ -180,7 +210,7 @@ impl Engine<'_, '_> {
     fn send(&mut self, errand: Box<Errand>) -> Result<(), Stop> {
         self.sent += 1;
         let (number, events) = (self.sent, self.events.clone());
-        let extent = if errand.is_for_robots() { Extent::Start(robots::MAX_BYTES) } else { Extent::Whole };
+        let extent = if errand.is_for_robots() { Extent::Start(robots::MAX_BYTES) } else { Extent::Page };
         let report = move |outcome| _ = events.send(Event::Answered(number, Box::new(outcome)));
         match self.requests.session.start(&errand.hop, extent, report) {
             Ok(()) => _ = self.in_flight.insert(number, errand),

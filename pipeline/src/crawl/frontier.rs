@@ -11,6 +11,9 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS start_sites (site TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS named_hosts (name TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS links (key BLOB PRIMARY KEY, source TEXT, links TEXT);
+    CREATE TABLE IF NOT EXISTS out_of_scope (site TEXT, key BLOB, source TEXT, links TEXT);
+    CREATE INDEX IF NOT EXISTS out_of_scope_sites ON out_of_scope (site);
+    CREATE TABLE IF NOT EXISTS listed (start INTEGER PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS other_shards (source TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS counts (last_id, queued, extracted, failed);
     INSERT INTO counts SELECT 0, 0, 0, 0 WHERE NOT EXISTS (SELECT * FROM counts);

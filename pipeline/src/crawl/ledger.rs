@@ -8,7 +8,6 @@ use std::path::Path;
 
 use super::entry::{Role, key_of};
 use super::frontier::Frontier;
-use super::host::DISALLOWED;
 use super::reader::Finished;
 use super::saved::Recorder;
 use super::scope::{Admitted, Scope};
@@ -26,6 +25,8 @@ pub(super) struct Ledger {
     /// The records of `--save-warc`.
     pub(super) records: Option<Spool>,
     pub(super) max_pages: Option<u64>,
+    /// Whether an earlier run has queued anything.
+    pub(super) is_resumed: bool,
     /// Whether the crawl was stopped with no page entered in part, so that it can be committed.
     pub(super) stopped_between_pages: bool,
 }
@@ -35,7 +36,8 @@ impl Ledger {
     pub(super) fn enter(&mut self, finished: Finished) -> Result<BTreeSet<String>, Stop> {
         let Finished { visit, mut report, found, moved_to } = finished;
         let (entry, frontier) = (&visit.entry, &mut self.frontier);
-        if let Some(key) = moved_to.map(|url| key_of(&url, entry.pattern)).filter(|&key| key != entry.key)
+        if let Some(key) =
+            moved_to.as_ref().map(|url| key_of(url, entry.pattern)).filter(|&key| key != entry.key)
             && entry.role == Role::Page
             && report.failure().is_none()
             && !frontier.see(key, entry.depth)?
@@ -43,17 +45,19 @@ impl Ledger {
         {
             report.skip("redirect to a page that is already known");
         }
-        let admitted = match (entry.role, &report.outcome) {
-            (Role::Sitemap, _) => self.scope.admit_listed(entry, found, frontier)?,
-            (_, Outcome::Skipped(_)) => Admitted::default(),
-            _ => self.scope.admit_links(entry, found, frontier)?,
-        };
+        let mut admitted = Admitted::default();
+        if entry.parent.is_none() {
+            let home = moved_to.filter(|_| entry.role == Role::Page);
+            self.scope.finish_start(home.as_ref(), &mut admitted, frontier)?;
+        }
+        match (entry.role, &report.outcome) {
+            (Role::Sitemap, _) => self.scope.admit_listed(entry, found, &mut admitted, frontier)?,
+            (_, Outcome::Skipped(_)) => {}
+            _ => self.scope.admit_links(entry, found, &mut admitted, frontier)?,
+        }
         match (&report.outcome, entry.role) {
             (Outcome::Failed(failure), _) if report.lines.is_empty() => {
                 frontier.keep_failed(entry, failure, &visit.records)?
-            }
-            (Outcome::Skipped(DISALLOWED), _) if entry.is_given => {
-                self.monitor.say(&format!("warning: {}: {DISALLOWED}", entry.source))?;
             }
             (Outcome::Skipped(_), _) | (_, Role::Sitemap) => {}
             (_, Role::Page) => {
@@ -73,6 +77,11 @@ impl Ledger {
             &admitted.skipped,
         )?;
         Ok(admitted.hosts)
+    }
+
+    /// Whether the queue has entries, and `--max-pages` lets it take one.
+    pub(super) fn has_pages_left(&self) -> bool {
+        self.frontier.queued > 0 && self.max_pages.is_none_or(|most| self.frontier.finished_pages() < most)
     }
 
     fn tell(&mut self, report: Option<&Report>, skipped: &[&'static str]) -> Result<(), Stop> {

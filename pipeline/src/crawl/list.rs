@@ -1,15 +1,15 @@
-//! Reads a list of URLs: lines of text, a table, a sitemap, a feed or a robots.txt. Any may be gzipped.
+//! Reads a list of URLs: lines of text, a table, a sitemap, a feed or a robots.txt. Any may be compressed.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 use scrapec_runtime::Error;
 use url::Url;
 
 use super::table::Table;
 use super::{robots, sitemap};
 use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::intake;
 
 /// How much of a list is looked at to tell its kind.
 const START_BYTES: u64 = 64 << 10;
@@ -45,34 +45,17 @@ pub(super) type Item = Result<Listed, String>;
 
 pub(super) type Visitor<'a> = dyn FnMut(Item) -> io::Result<()> + 'a;
 
-/// Fails if the list is over `max_bytes` once it is decompressed, or as soon as `visit` does. It may give a warning.
+/// Fails as soon as `visit` does. It may give a warning.
 ///
 /// `name` is the file's name or the URL's path, and `base` is that URL.
 pub(super) fn read(
-    file: impl Read,
-    name: &str,
-    base: Option<&Url>,
-    max_bytes: u64,
-    visit: &mut Visitor<'_>,
-) -> io::Result<Option<String>> {
-    let (magic, file) = peek(file, 2)?;
-    let plain: Box<dyn Read> =
-        if magic == [0x1f, 0x8b] { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let mut plain = plain.take(max_bytes);
-    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&mut plain);
-    let outcome = read_text(text, name, base, visit);
-    match plain.limit() {
-        0 => Err(io::Error::other(format!("it is over the limit of {max_bytes} bytes"))),
-        _ => outcome,
-    }
-}
-
-fn read_text(
-    text: impl Read,
+    file: impl Read + Send,
     name: &str,
     base: Option<&Url>,
     visit: &mut Visitor<'_>,
 ) -> io::Result<Option<String>> {
+    let plain = intake::open(Box::new(file), None)?.page;
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
     let (start, text) = peek(text, START_BYTES)?;
     let first = start.trim_ascii_start();
     let is_named_csv = name.to_ascii_lowercase().trim_end_matches(".gz").ends_with(".csv");

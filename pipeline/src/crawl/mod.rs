@@ -8,24 +8,29 @@
 //!     let mut options = CrawlOptions::default();
 //!     options.urls.push("https://shop.example/sitemap.xml".into());
 //!     options.common.sink.output = Some("products.jsonl".into());
-//!     options.common.state = Some("products.state".into());
 //!     Ok(crawl(pattern, &[], options)?.failures())
 //! }
 //! ```
 
 mod command;
+mod course;
 mod engine;
 mod entry;
 mod errand;
 mod frontier;
+mod given;
 mod host;
+mod implicit;
+mod interrupt;
 mod ledger;
 mod list;
+mod open_files;
 mod options;
 mod other_shards;
 mod outcomes;
 mod patterns;
 mod pool;
+mod progress;
 mod reader;
 mod redaction;
 mod requests;
@@ -38,5 +43,5 @@ mod sitemap;
 mod stage;
 mod table;
 
-pub use command::crawl;
+pub use command::{crawl, run};
 pub use options::CrawlOptions;

@@ -11,7 +11,7 @@ const DEFAULT_PER_HOST: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 const DEFAULT_DELAY: f64 = 0.5;
 const MAX_DELAY: f64 = 86_400.0;
 
-/// With the idle ones, they fit in the usual limit of 1,024 open files.
+/// With the idle ones, they fit in the usual limit of 1,024 open files. A lower limit allows fewer.
 const DEFAULT_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 /// The options of `crawl`. The default is that of the command line.
@@ -58,6 +58,10 @@ pub struct CrawlOptions {
     #[arg(long, value_name = "FILE")]
     pub save_warc: Option<PathBuf>,
 
+    /// Write the results that a stopped crawl has so far, and fetch nothing
+    #[arg(long, conflicts_with = "retry_failed")]
+    pub results_so_far: bool,
+
     /// The options that `run` has too.
     #[command(flatten)]
     pub common: CommonOptions,
@@ -76,6 +80,7 @@ impl Default for CrawlOptions {
             connections: DEFAULT_CONNECTIONS,
             ignore_robots: false,
             save_warc: None,
+            results_so_far: false,
             common: CommonOptions::default(),
         }
     }

@@ -11,6 +11,7 @@ use super::host::{DISALLOWED, LONGEST_WAIT};
 use super::reader::Finished;
 use super::robots::Rules;
 use crate::fetch::{Failure, Outcome, Reply};
+use crate::intake::NO_PAGE;
 use crate::program::Stop;
 
 /// RFC 9309 asks for five, and lets a crawler take a robots.txt that is further away as missing.
@@ -66,7 +67,8 @@ impl Engine<'_, '_> {
             Purpose::Entry(visit) => {
                 let answer = answer(reply);
                 self.schedule.lane(&visit.entry.host).reading += 1;
-                let moved_to = (hop.redirects > 0).then(|| answer.url.clone());
+                let moved_to = (hop.redirects > 0 && matches!(answer.reply.status, 200..300))
+                    .then(|| answer.url.clone());
                 self.pool.hand_in(Finished { moved_to, ..Finished::new(visit) }, answer)?;
             }
             Purpose::Link(asker) => {
@@ -109,10 +111,14 @@ impl Engine<'_, '_> {
 
     pub(super) fn fail_entry(&mut self, visit: Visit, failure: Failure) -> Result<(), Stop> {
         let mut finished = Finished::new(visit);
-        if failure.kind == DISALLOWED && finished.visit.entry.role == Role::Page {
-            finished.report.skip(DISALLOWED);
+        let entry = &finished.visit.entry;
+        if matches!(failure.kind, DISALLOWED | NO_PAGE) && entry.role == Role::Page {
+            if entry.is_given {
+                self.ledger.monitor.say(&format!("warning: {}: {}", entry.source, failure.reason))?;
+            }
+            finished.report.skip(failure.kind);
         } else {
-            finished.report.fail(&finished.visit.entry.source, failure.kind, failure.reason);
+            finished.report.fail(&entry.source, failure.kind, failure.reason);
         }
         self.close(finished)
     }

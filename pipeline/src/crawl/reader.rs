@@ -17,7 +17,7 @@ use super::saved::Recorder;
 use crate::document::base_of;
 use crate::fetch::Failure;
 use crate::fetch::urls::{parse_http, remove_userinfo, require_http, without_userinfo};
-use crate::program::{Provenance, Report, Shape, Worker, strings_at};
+use crate::program::{Body, Provenance, Report, Shape, Worker, strings_at};
 
 /// Servers refuse longer ones, and pages that make their links ever longer end here.
 const MAX_LINK_BYTES: usize = 8192;
@@ -31,7 +31,7 @@ pub(super) struct Finished {
     pub(super) report: Report,
     /// The page's links, or the sitemap's entries.
     pub(super) found: Vec<Entry>,
-    /// Where redirects led, if there were any.
+    /// Where redirects led, if there were any and a page was there.
     pub(super) moved_to: Option<Url>,
 }
 
@@ -48,7 +48,6 @@ pub(super) struct Materials<'a> {
     pub(super) shapes: Vec<Shape>,
     pub(super) context: Context,
     pub(super) recorder: Option<Recorder>,
-    pub(super) max_sitemap_bytes: u64,
 }
 
 pub(super) struct Reader<'a> {
@@ -76,7 +75,7 @@ impl<'a> Reader<'a> {
         } else if role == Role::Page {
             self.read_page(&answer, &mut finished);
         } else if role == Role::Sitemap {
-            self.read_sitemap(&answer, &mut finished);
+            Self::read_sitemap(&answer, &mut finished);
         }
         if let Some(recorder) = self.materials.recorder.as_ref().filter(|_| role == Role::Page) {
             finished.visit.records.extend(self.follower.take_records());
@@ -91,22 +90,25 @@ impl<'a> Reader<'a> {
         let input = Input::Bytes { bytes: &reply.body, content_type: content_type.as_deref() };
         let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
         let from = Provenance { source, parent, date, status, ..Provenance::default() };
-        let worker = &mut self.workers[*pattern as usize];
-        worker.extract(input, Some(url.as_str()), &from, &mut finished.report);
-
+        let body = Body { bytes: &reply.body, content_type: content_type.as_deref(), url: url.as_str() };
         let (mut base, mut keys) = (None, HashSet::new());
-        for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
-            for text in strings_at(worker.result(), path).iter().filter(|text| !text.trim().is_empty()) {
-                let base = base.get_or_insert_with(|| base_of(input, url));
-                let link = resolve(text, base).map(|link| Entry::link(link, *reader));
-                finished.found.extend(link.filter(|link| keys.insert(link.key)));
+        self.workers[*pattern as usize].extract_body(body, &from, &mut finished.report, |result| {
+            for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
+                for text in strings_at(result, path).iter().filter(|text| !text.trim().is_empty()) {
+                    let base = base.get_or_insert_with(|| base_of(input, url));
+                    let link = resolve(text, base).map(|link| Entry::link(link, *reader));
+                    finished.found.extend(link.filter(|link| keys.insert(link.key)));
+                }
             }
-        }
+        });
     }
 
-    fn read_sitemap(&self, Answer { url, reply, .. }: &Answer, Finished { visit, report, found, .. }: &mut Finished) {
+    fn read_sitemap(
+        Answer { url, reply, .. }: &Answer,
+        Finished { visit, report, found, .. }: &mut Finished,
+    ) {
         let (mut first_problem, mut count) = (None, 0);
-        let outcome = list::read(&reply.body[..], url.path(), Some(url), self.materials.max_sitemap_bytes, &mut |item| {
+        let outcome = list::read(&reply.body[..], url.path(), Some(url), &mut |item| {
             count += 1;
             if count > MAX_SITEMAP_ENTRIES {
                 return Err(io::Error::other(format!("it has over {MAX_SITEMAP_ENTRIES} entries")));

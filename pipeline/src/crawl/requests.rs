@@ -7,6 +7,7 @@ use url::{Origin, Url};
 
 use super::entry::{Entry, Role};
 use super::frontier::Frontier;
+use super::open_files::Connections;
 use super::seeds::{self, Seeds};
 use crate::Session;
 use crate::fetch::urls::parse_http;
@@ -17,23 +18,32 @@ use crate::state::Error;
 pub(super) struct Requests {
     pub(super) session: Session,
     pub(super) query: Vec<(String, String)>,
+    /// How many may be under way at once.
+    pub(super) most_at_once: usize,
     /// `--form`, encoded, and the origin that it is for.
     form: Option<(String, Origin)>,
     next_save: Instant,
 }
 
 impl Requests {
-    pub(super) fn new(options: &CommonOptions, seeds: &Seeds, frontier: &Frontier) -> Result<Requests, Stop> {
+    pub(super) fn new(
+        options: &CommonOptions,
+        seeds: &Seeds,
+        frontier: &Frontier,
+        connections: Connections,
+        is_resumable: bool,
+    ) -> Result<Requests, Stop> {
         let sending = options.fetch.sending(&seeds.origins).map_err(Stop::Mistake)?;
-        let mut session = sending.builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
-        if options.state.is_some() {
+        let builder = sending.builder.kept_origins(connections.kept_origins);
+        let mut session = builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
+        if is_resumable {
             frontier.state.keep_cookies(&mut session)?;
         }
         seeds::trust(frontier, &session)?;
         let form = (!sending.form.is_empty())
             .then(|| Serializer::new(String::new()).extend_pairs(&sending.form).finish());
         let (query, form) = (sending.query, form.zip(sending.origin));
-        Ok(Requests { session, query, form, next_save: Instant::now() })
+        Ok(Requests { session, query, most_at_once: connections.active, form, next_save: Instant::now() })
     }
 
     pub(super) fn first_hop(

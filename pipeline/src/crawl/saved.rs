@@ -8,6 +8,7 @@ use scrapec_runtime::jiff::Timestamp;
 
 use super::errand::Answer;
 use super::redaction::remove_parameters;
+use crate::fetch::Reply;
 use crate::fetch::urls::remove_userinfo;
 use crate::warc::Compression;
 
@@ -46,7 +47,8 @@ impl Recorder {
 
     /// An answer for an entry of the queue, or a redirect on the way to it.
     pub(super) fn page(&self, answer: &Answer, out: &mut Vec<u8>) {
-        self.response(answer, "Scrapec-Role: page\r\n", out);
+        let role = if is_refresh(&answer.reply) { "refresh" } else { "page" };
+        self.response(answer, &format!("Scrapec-Role: {role}\r\n"), out);
     }
 
     /// An answer for a link that a pattern followed. It has to come before its page.
@@ -61,7 +63,9 @@ impl Recorder {
         for (name, value) in reply.headers.iter().filter(|(name, _)| KEPT_HEADERS.contains(&name.as_str())) {
             head.extend([name.as_ref(), &b": "[..], value.as_bytes(), b"\r\n"].concat());
         }
-        if let Some(mut target) = reply.redirect_target().and_then(|target| url.join(&target).ok()) {
+        if let Some(mut target) =
+            reply.redirect_target().filter(|_| !is_refresh(reply)).and_then(|target| url.join(&target).ok())
+        {
             remove_userinfo(&mut target);
             remove_parameters(&mut target, &self.query);
             head.extend(format!("location: {target}\r\n").bytes());
@@ -97,4 +101,9 @@ impl Recorder {
             }
         }
     }
+}
+
+/// Whether it is a page that leads to another at once, as a redirect does.
+fn is_refresh(reply: &Reply) -> bool {
+    matches!(reply.status, 200..300) && reply.redirect_target().is_some()
 }

@@ -1,11 +1,11 @@
 //! Which of the URLs that pages and sitemaps give are queued.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
 use super::CrawlOptions;
-use super::entry::{Entry, Role, site_of};
+use super::entry::{Entry, Key, Role, host_of, site_of};
 use super::frontier::Frontier;
 use super::other_shards;
 use crate::fetch::urls::parse_one_host;
@@ -20,6 +20,8 @@ pub(super) struct Scope {
     domains: Option<Vec<String>>,
     max_depth: Option<u32>,
     shard: Option<Shard>,
+    /// The starts and sitemaps in the queue, each of which may yet widen the scope.
+    starts_left: i64,
 }
 
 /// What came of a page's or a sitemap's URLs.
@@ -51,56 +53,112 @@ impl Scope {
         };
         let is_open = options.scope.iter().any(|text| text == "*");
         let domains = (!is_open).then(|| options.scope.iter().map(parse).collect()).transpose()?;
-        Ok(Scope { domains, max_depth: options.depth, shard: options.common.shard })
+        Ok(Scope { domains, max_depth: options.depth, shard: options.common.shard, starts_left: 0 })
+    }
+
+    /// For a crawl that follows links, once the lists are in the queue.
+    pub(super) fn count_starts(&mut self, frontier: &Frontier) -> Result<(), Error> {
+        let count =
+            frontier.first("SELECT count(*) FROM queue WHERE parent IS NULL", [], |row| row.get(0))?;
+        self.starts_left = count.unwrap_or(0);
+        Ok(())
+    }
+
+    /// The host that a start has `moved_to` is the site that was meant. It is not named for the host rule.
+    pub(super) fn finish_start(
+        &mut self,
+        moved_to: Option<&Url>,
+        admitted: &mut Admitted,
+        frontier: &mut Frontier,
+    ) -> Result<(), Error> {
+        self.starts_left -= 1;
+        moved_to.map_or(Ok(()), |url| self.widen(host_of(url), admitted, frontier))
     }
 
     /// A sitemap's pages are starts, but their hosts are not named for the host rule.
     pub(super) fn admit_listed(
-        &self,
+        &mut self,
         sitemap: &Entry,
         entries: Vec<Entry>,
+        admitted: &mut Admitted,
         frontier: &mut Frontier,
-    ) -> Result<Admitted, Error> {
-        let mut admitted = Admitted::default();
+    ) -> Result<(), Error> {
         for mut entry in entries {
-            if entry.role == Role::Page {
-                frontier.execute("INSERT OR IGNORE INTO start_sites VALUES (?)", [site_of(&entry.host)])?;
-            } else {
+            if entry.role == Role::Sitemap {
                 entry.depth = sitemap.depth + 1;
             }
             if entry.depth > MAX_INDEX_DEPTH {
                 admitted.skipped.push("sitemap nested too deep");
             } else if entry.role == Role::Sitemap || self.is_in_shard(&entry) {
-                admitted.add(&entry, frontier)?;
+                self.starts_left += i64::from(admitted.add(&entry, frontier)?);
+            }
+            if entry.role == Role::Page {
+                self.widen(&entry.host, admitted, frontier)?;
             }
         }
-        Ok(admitted)
+        Ok(())
     }
 
-    /// Under `--depth`, a page may be met by a short path after it was read by a longer one. So its links
-    /// are kept, and then admitted again: which pages a crawl reads does not depend on timing.
+    /// Also admits the links to it that were found before, so that the scope does not depend on timing.
+    fn widen(&self, host: &str, admitted: &mut Admitted, frontier: &mut Frontier) -> Result<(), Error> {
+        let site = site_of(host);
+        if frontier.execute("INSERT OR IGNORE INTO start_sites VALUES (?)", [site])? > 0 {
+            let take =
+                "DELETE FROM out_of_scope WHERE rowid = (SELECT rowid FROM out_of_scope WHERE site = ?)
+                RETURNING key, source, links, (SELECT depth FROM seen WHERE seen.key = out_of_scope.key)";
+            while let Some((key, source, links, depth)) =
+                frontier.first(take, [site], |row| <(Key, String, String, u32)>::try_from(row))?
+            {
+                self.queue_links(key, source, depth, unpack(&links), admitted, frontier)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn admit_links(
         &self,
         page: &Entry,
         found: Vec<Entry>,
+        admitted: &mut Admitted,
         frontier: &mut Frontier,
-    ) -> Result<Admitted, Error> {
-        let (mut admitted, mut links, mut depth) = (Admitted::default(), Vec::new(), page.depth);
+    ) -> Result<(), Error> {
+        let (mut links, mut outside) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for link in found {
             if self.is_in_scope(&link, frontier)? {
                 links.push(link);
-            } else {
-                admitted.skipped.push("link out of scope");
+                continue;
+            }
+            admitted.skipped.push("link out of scope");
+            if self.starts_left > 0 {
+                outside.entry(site_of(&link.host).to_owned()).or_default().push(link);
             }
         }
+        for (site, links) in outside {
+            let row = (site, page.key, &page.source, pack(&links));
+            frontier.execute("INSERT INTO out_of_scope VALUES (?, ?, ?, ?)", row)?;
+        }
+        self.queue_links(page.key, page.source.clone(), page.depth, links, admitted, frontier)
+    }
+
+    /// Under `--depth`, a page may be met by a short path after it was read by a longer one. So its links
+    /// are kept, and then admitted again: which pages a crawl reads does not depend on timing.
+    fn queue_links(
+        &self,
+        key: Key,
+        source: String,
+        mut depth: u32,
+        links: Vec<Entry>,
+        admitted: &mut Admitted,
+        frontier: &mut Frontier,
+    ) -> Result<(), Error> {
         if self.max_depth.is_some() && depth > 0 && !links.is_empty() {
             depth = frontier
-                .first("SELECT depth FROM seen WHERE key = ?", [page.key], |row| row.get(0))?
+                .first("SELECT depth FROM seen WHERE key = ?", [key], |row| row.get(0))?
                 .unwrap_or(depth);
-            frontier
-                .execute("REPLACE INTO links VALUES (?, ?, ?)", (page.key, &page.source, pack(&links)))?;
+            let keep = "INSERT INTO links VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET links = links || excluded.links";
+            frontier.execute(keep, (key, &source, pack(&links)))?;
         }
-        let mut pages = vec![(page.source.clone(), depth, links)];
+        let mut pages = vec![(source, depth, links)];
         while let Some((source, depth, links)) = pages.pop() {
             if self.max_depth.is_some_and(|most| depth >= most) {
                 continue;
@@ -124,7 +182,7 @@ impl Scope {
                 }
             }
         }
-        Ok(admitted)
+        Ok(())
     }
 
     fn is_in_scope(&self, link: &Entry, frontier: &Frontier) -> Result<bool, Error> {

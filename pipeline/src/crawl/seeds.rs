@@ -1,8 +1,5 @@
 //! Puts the user's lists in the queue.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use rusqlite::{Connection, OpenFlags};
@@ -10,10 +7,10 @@ use url::{Origin, Url};
 
 use super::entry::{Entry, Role, host_of, site_of};
 use super::frontier::Frontier;
-use super::list::{self, Listed};
+use super::given::{List, Lists};
+use super::list::Listed;
 use super::stage::Stage;
 use crate::Session;
-use crate::fetch::urls::without_userinfo;
 use crate::program::{Monitor, Report, Shard, Stop};
 use crate::state::Error;
 
@@ -29,47 +26,37 @@ pub(super) struct Seeds {
 impl Seeds {
     /// Every run reads the lists, as the state has no forms or passwords. What it has seen is left out.
     pub(super) fn load(
-        lists: &[impl AsRef<Path>],
+        lists: &Lists,
         shard: Option<Shard>,
+        notes_starts: bool,
         frontier: &mut Frontier,
         monitor: &mut Monitor,
     ) -> Result<Seeds, Stop> {
         Stage::prepare(frontier)?;
         let mut seeds = Seeds::default();
-        for list in lists {
-            seeds.load_one(list.as_ref(), shard, frontier, monitor)?;
+        for list in &lists.0 {
+            seeds.load_one(list, shard, frontier, monitor)?;
         }
-        seeds.stage.move_to_queue(frontier)?;
+        seeds.stage.move_to_queue(frontier, notes_starts)?;
         Ok(seeds)
     }
 
     fn load_one(
         &mut self,
-        list: &Path,
+        list: &List,
         shard: Option<Shard>,
         frontier: &mut Frontier,
         monitor: &mut Monitor,
     ) -> Result<(), Stop> {
-        let name = list.to_string_lossy();
-        if name.contains("://") {
-            let mistake = |problem| Stop::Mistake(format!("--urls {}: {problem}", without_userinfo(&name)));
-            return Ok(self.add(&Listed::parse(&name, true).map_err(mistake)?, shard, frontier)?);
-        }
-        let unreadable = |error| Stop::Mistake(format!("cannot read the list {name}: {error}"));
-        let file: Box<dyn Read> =
-            if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(list).map_err(unreadable)?) };
-        let (count_before, mut report) = (self.count, Report::default());
-        let outcome = list::read(file, &name, None, u64::MAX, &mut |item| {
-            let outcome = match item {
-                Ok(listed) => self.add(&listed, shard, frontier).map_err(Stop::from),
-                Err(problem) => {
-                    report.fail(&*name, "bad URL", problem);
-                    monitor.observe(&report)
-                }
-            };
-            outcome.map_err(io::Error::other)
-        });
-        if let Some(warning) = outcome.map_err(|error| error.downcast().unwrap_or_else(unreadable))? {
+        let (name, count_before, mut report) = (list.path.to_string_lossy(), self.count, Report::default());
+        let warning = list.read(&mut |item| match item {
+            Ok(listed) => Ok(self.add(&listed, shard, frontier)?),
+            Err(problem) => {
+                report.fail(&*name, "bad URL", problem);
+                monitor.observe(&report)
+            }
+        })?;
+        if let Some(warning) = warning {
             monitor.say(&format!("warning: {name}: {warning}"))?;
         }
         if self.count == count_before {

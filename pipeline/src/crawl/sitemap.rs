@@ -125,7 +125,7 @@ struct Reader<'a, 'v> {
     base: Option<Url>,
     /// The latest to open. Some sitemaps have one inside another, or one after another.
     root: Option<Tag<'a>>,
-    /// Whether a root has ended, and no root or entry has begun since.
+    /// Whether a root has ended, with no root or URL after it. Caches append all sorts of other things.
     is_closed: bool,
     entry: Option<Entry<'a>>,
     extension: Option<&'a str>,
@@ -136,7 +136,8 @@ struct Reader<'a, 'v> {
 impl<'a> Reader<'a, '_> {
     fn take(&mut self, tag: Tag<'a>) -> io::Result<()> {
         self.end_field()?;
-        let opens = tag.token.kind == TokenKind::StartTag && !tag.token.is_self_closing(tag.document.as_bytes());
+        let opens =
+            tag.token.kind == TokenKind::StartTag && !tag.token.is_self_closing(tag.document.as_bytes());
         if tag.is_any(&ROOTS) {
             self.end_entry()?;
             self.is_closed = !opens;
@@ -151,14 +152,16 @@ impl<'a> Reader<'a, '_> {
         if tag.is_any(&entries) && (is_own || tag.prefix.is_empty() || tag.prefix == root.prefix) {
             self.end_entry()?;
             self.entry = opens.then_some(Entry { tag, link: None, permalink: None });
-            self.is_closed &= !opens;
         } else if let Some(extension) = self.extension {
             self.extension = Some(extension).filter(|name| opens || !tag.is(name));
         } else if opens && tag.is_any(&EXTENSIONS) {
             self.extension = Some(tag.name);
         } else if tag.token.kind == TokenKind::StartTag && (is_own || tag.prefix.is_empty()) {
-            let field = if is_feed { self.field_of_feed(tag) } else { tag.is("loc").then_some(Field::Location) };
-            self.field = field.filter(|_| opens && !self.is_closed).map(|field| (field, String::new()));
+            let field =
+                if is_feed { self.field_of_feed(tag) } else { tag.is("loc").then_some(Field::Location) };
+            self.field = field
+                .filter(|_| opens && (!self.is_closed || self.entry.is_some()))
+                .map(|field| (field, String::new()));
         }
         Ok(())
     }
@@ -206,7 +209,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn list(&mut self, element: &str, url: &str, is_sitemap: bool) -> io::Result<()> {
-        self.count += 1;
+        (self.count, self.is_closed) = (self.count + 1, false);
         let listed = match url.contains(char::REPLACEMENT_CHARACTER) {
             true => Err("not UTF-8".to_owned()),
             false => Listed::parse(url, is_sitemap),

@@ -35,9 +35,7 @@ impl Stage {
         self.mix(u128::from_be_bytes(entry.key));
         let row = entry.to_row(frontier.last_id + self.rows as i64);
         frontier.execute("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)?;
-        // SQLite sorts integers much faster than blobs.
-        let start = (u128::from_be_bytes(entry.key) >> 65) as i64;
-        frontier.execute("INSERT INTO staged_keys VALUES (?, ?)", (start, entry.key)).map(drop)
+        frontier.execute("INSERT INTO staged_keys VALUES (?, ?)", (start_of(entry.key), entry.key)).map(drop)
     }
 
     /// Names a host for the host rule, and puts it in the scope.
@@ -57,9 +55,16 @@ impl Stage {
         self.checksum = (self.checksum ^ value).wrapping_mul(FNV_PRIME);
     }
 
-    pub(super) fn move_to_queue(&self, frontier: &mut Frontier) -> Result<(), Error> {
+    /// With `notes_starts`, a later run can tell whether its lists still have all of these entries.
+    pub(super) fn move_to_queue(&self, frontier: &mut Frontier, notes_starts: bool) -> Result<(), Error> {
         let checksum = self.checksum.to_string();
         if frontier.state.get(NOTE)?.as_ref() != Some(&checksum) {
+            if notes_starts {
+                frontier.execute(
+                    "INSERT OR IGNORE INTO listed SELECT start FROM staged_keys ORDER BY start",
+                    [],
+                )?;
+            }
             self.drop_seen(frontier)?;
             let order = if self.hosts > 1 { "host, id" } else { "rowid" };
             frontier.queued +=
@@ -94,4 +99,9 @@ impl Stage {
         repeated
             .try_for_each(|id| frontier.execute("DELETE FROM staged WHERE rowid = ?", [id as i64]).map(drop))
     }
+}
+
+/// SQLite sorts integers much faster than blobs.
+pub(super) fn start_of(key: Key) -> i64 {
+    (u128::from_be_bytes(key) >> 65) as i64
 }

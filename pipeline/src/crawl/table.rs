@@ -89,8 +89,12 @@ impl Sample {
             text: String::from_utf8_lossy(bytes).trim().trim_matches('"').to_lowercase(),
             is_url: parse_line(bytes).is_some_and(|item| item.is_ok()),
         };
-        let cells = |row: ByteRecord| if is_comment(&row) { Vec::new() } else { row.iter().map(cell).collect() };
-        Sample { delimiter, rows: reader(start, delimiter).into_byte_records().flatten().map(cells).collect() }
+        let cells =
+            |row: ByteRecord| if is_comment(&row) { Vec::new() } else { row.iter().map(cell).collect() };
+        Sample {
+            delimiter,
+            rows: reader(start, delimiter).into_byte_records().flatten().map(cells).collect(),
+        }
     }
 
     fn table(&self, is_named_csv: bool) -> Option<(Table, Fit)> {
@@ -102,9 +106,11 @@ impl Sample {
             (column.urls == 0, name, column.has_images, Reverse(column.urls))
         };
         let (index, column) = columns.iter().enumerate().min_by_key(|(_, column)| rank(column))?;
-        let entries = Vec::from_iter(self.rows.iter().filter(|row| row.get(index).is_some_and(|cell| cell.is_url)));
+        let entries =
+            Vec::from_iter(self.rows.iter().filter(|row| row.get(index).is_some_and(|cell| cell.is_url)));
 
-        let is_usual = |width: usize| 2 * entries.iter().filter(|row| row.len() == width).count() > entries.len();
+        let is_usual =
+            |width: usize| 2 * entries.iter().filter(|row| row.len() == width).count() > entries.len();
         let has_heading = column.name.is_some_and(|(_, row)| above[row].len() > 1)
             || above.iter().rfind(|row| row.len() > 1).is_some_and(|row| is_usual(row.len()));
         // No URL goes on with a space or ends in a delimiter, and few hold another.
@@ -116,6 +122,7 @@ impl Sample {
             0 => {
                 entries.first().is_some_and(|row| row.len() > 1 && is_usual(row.len()))
                     && self.delimiter != b'\t'
+                    && column.name.is_none()
                     && !entries.iter().any(|row| row[0].text.starts_with("post"))
                     && (is_named_csv || 2 * entries.iter().copied().filter(is_parted).count() > entries.len())
             }
@@ -126,7 +133,12 @@ impl Sample {
         let last_title = above.iter().rposition(|row| row.len() > index && is_heading(&row));
         let titles = column.name.map(|(_, row)| row).or(last_title).map_or(0, |row| row + 1);
         let rivals = columns.iter().filter(|other| other.urls > 0 && !other.has_images).count();
-        let table = Table { delimiter: self.delimiter, column: index, titles, is_guess: column.name.is_none() && rivals > 1 };
+        let table = Table {
+            delimiter: self.delimiter,
+            column: index,
+            titles,
+            is_guess: column.name.is_none() && rivals > 1,
+        };
         let length = entries.iter().map(|row| row[index].text.len()).sum();
         is_table.then_some((table, (has_heading, entries.len(), Reverse(length))))
     }
@@ -142,7 +154,8 @@ impl Sample {
                     column.has_images = IMAGE_WORDS.iter().any(|word| text.contains(word));
                 } else if *is_url {
                     let path = text.split('?').next().unwrap_or_default();
-                    column.has_images |= column.urls == 0 && IMAGE_ENDINGS.iter().any(|end| path.ends_with(end));
+                    column.has_images |=
+                        column.urls == 0 && IMAGE_ENDINGS.iter().any(|end| path.ends_with(end));
                     column.urls += 1;
                 }
             }

@@ -76,6 +76,8 @@ pub(super) struct Ledger {
     retries_failed: bool,
     /// Progress that is yet to be noted in the state.
     latest: Option<(Arc<InputId>, Done)>,
+    /// Whether this run has settled anything.
+    has_worked: bool,
 }
 
 impl Ledger {
@@ -96,7 +98,7 @@ impl Ledger {
             if retries_failed { Ok(()) } else { monitor.recall_failure(&failed.source, &failed.reason) }
         })?;
         monitor.check_failures()?;
-        Ok(Ledger { state, network, failures, retries_failed, latest: None })
+        Ok(Ledger { state, network, failures, retries_failed, latest: None, has_worked: false })
     }
 
     /// `None` if nothing is left.
@@ -123,6 +125,7 @@ impl Ledger {
     pub(super) fn settle(&mut self, report: &Report, mark: &Mark) -> Result<(), Stop> {
         let key =
             || format!("{} {}", mark.entry.map_or("-".to_owned(), |entry| entry.to_string()), mark.input.key);
+        self.has_worked = true;
         self.state.append(&report.lines)?;
         if mark.is_retry {
             self.state.remove_failure(&key())?;
@@ -152,7 +155,18 @@ impl Ledger {
             self.network.save_cookies()?;
         }
         self.note_latest()?;
+        if self.has_worked {
+            self.state.note_work()?;
+        }
         Ok(self.state.commit()?)
+    }
+
+    /// For the end of a run, whose output might otherwise pass for new.
+    pub(super) fn say_if_finished(&self, monitor: &Monitor) -> Result<(), Stop> {
+        if self.has_worked {
+            return Ok(());
+        }
+        monitor.say(&format!("note: nothing was fetched or read, as {}", self.state.describe_finished()?))
     }
 
     fn note_latest(&mut self) -> Result<(), Stop> {

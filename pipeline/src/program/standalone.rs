@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use super::{Extractor, LimitOptions, RunOptions, Settings, Stop, exit_status, run, url, with_patterns};
-use crate::crawl::{CrawlOptions, crawl};
+use crate::crawl::{self, CrawlOptions};
 
 /// Extracts data with the patterns and jobs that scrapec compiled into this program.
 #[derive(Parser)]
@@ -79,7 +79,7 @@ impl<'a> Contents<'a> {
             }
             Command::Crawl(mut options) => {
                 options.common.pattern_name = name;
-                exit_status(crawl(extractor, self.patterns, *options))
+                crawl::run(extractor, self.patterns, *options)
             }
             Command::Url(settings) => url(extractor, &settings),
         })

@@ -66,11 +66,16 @@ pub(super) fn database_path(folder: &Path) -> io::Result<PathBuf> {
     path::absolute(folder.join("state.sqlite"))
 }
 
-fn create_lock(folder: &Path) -> io::Result<File> {
+/// A state holds results and cookies, which may be private.
+pub(crate) fn private_folder() -> DirBuilder {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = DirBuilder::new();
-    // It holds the results, which may be private.
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    builder
+}
+
+fn create_lock(folder: &Path) -> io::Result<File> {
+    private_folder().recursive(true).create(folder)?;
     File::options().create(true).append(true).open(folder.join("state.lock"))
 }

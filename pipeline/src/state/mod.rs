@@ -14,15 +14,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OptionalExtension};
+use scrapec_runtime::jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
 pub use error::Error;
+pub(crate) use folder::private_folder;
 pub(crate) use spool::Spool;
 
 /// About as much work as a kill may cost. Each commit waits for the disk twice.
 pub(crate) const COMMIT_INTERVAL: Duration = Duration::from_millis(250);
 
 const RESULTS: &str = "results.jsonl";
+const LAST_WORK: &str = "state: last work";
 
 /// An open state folder, which no other process can use. Changes are lost unless they are committed.
 pub struct State {
@@ -97,6 +100,23 @@ impl State {
     pub fn set(&self, key: &str, value: &str) -> Result<(), Error> {
         self.database.prepare_cached("REPLACE INTO notes VALUES (?, ?)")?.execute([key, value])?;
         Ok(())
+    }
+
+    /// Notes that this run has read a page, or tried to.
+    pub(crate) fn note_work(&self) -> Result<(), Error> {
+        self.set(LAST_WORK, &format!("{:.0}", Timestamp::now()))
+    }
+
+    /// Tells a run that found nothing left to do how old its results are.
+    pub(crate) fn describe_finished(&self) -> Result<String, Error> {
+        // The first states noted only when they began.
+        let began = self.get("now")?.and_then(|now| now.parse::<Timestamp>().ok());
+        let since = match (self.get(LAST_WORK)?, began) {
+            (Some(time), _) => format!("has been finished since {time}"),
+            (None, Some(time)) => format!("has been finished since its run of {time:.0}"),
+            (None, None) => "is finished".to_owned(),
+        };
+        Ok(format!("the state {} {since}; to start afresh, delete that folder", self.folder.display()))
     }
 
     /// Adds whole lines to the results.
