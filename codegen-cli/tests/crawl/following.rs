@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::sync::{Mutex, mpsc};
 
 use serde_json::json;
@@ -36,6 +37,57 @@ fn a_link_to_a_private_host_is_refused_whatever_the_scope() {
     folder.crawl("--follow links --scope *").expect(1, &["/"]).says("--allow-host localhost");
     assert!(private.requests().is_empty());
     folder.crawl("--follow links --scope * --allow-host localhost").expect(0, &["/", "/private"]);
+}
+
+#[test]
+fn a_starts_redirect_brings_its_host_into_scope_and_nothing_more() {
+    let home = Server::start(|request| page(request, &["/next"]));
+    let (moved, early) = (home.url_as("localhost", "/home"), home.url_as("localhost", "/early"));
+    let server = Server::start(move |request| match &*request.target {
+        "/moved?key=hush" => redirect(&moved),
+        _ => page(request, &[&early]),
+    });
+    let folder = Folder::new(&[server.url("/first"), server.url_as("ada:hush@127.0.0.1", "/moved")]);
+    let options = "--follow links --depth 1 --query key=hush --header X-Key:hush --per-host 1";
+    folder.crawl(options).expect(1, &["/first?key=hush"]).says("--allow-host localhost");
+    assert!(home.requests().is_empty());
+
+    let crawl = |more| folder.crawl(&format!("{options} --allow-host localhost --state state {more}"));
+    crawl("--max-pages 1").expect(0, &["/first?key=hush"]);
+    crawl("--max-pages 2").expect(0, &["/first?key=hush", "/home"]);
+    crawl("").expect(0, &["/early", "/first?key=hush", "/home", "/next"]);
+    assert!(
+        home.requests().iter().all(|sent| sent.header("x-key").or(sent.header("authorization")).is_none())
+    );
+}
+
+#[test]
+fn what_is_no_page_is_skipped_without_its_body() {
+    let server = Server::with_stream(|request, stream| {
+        let head = "HTTP/1.1 200 OK\r\nContent-Type: application/pdf\r\nContent-Length: 9000000\r\n\r\n";
+        _ = match request.target.ends_with(".pdf") {
+            true => write!(stream, "{head}%PDF-1.7\n{}", "\0".repeat(9000))
+                .and_then(|()| stream.peek(&mut [0]).map(drop)),
+            false => stream.write_all(&page(request, &["/linked.pdf"])),
+        };
+    });
+    let outcome = Folder::new(&urls(&server, "/ /listed.pdf")).crawl("--follow links --ignore-robots");
+    outcome.expect(0, &["/"]).says("skipped: no page (2)").says("/listed.pdf: not a page, but");
+    assert_eq!(server.requests().len(), 3);
+}
+
+#[test]
+fn each_line_of_json_gives_a_result_and_links() {
+    let server = Server::start(|request| {
+        let lines = match &*request.target {
+            "/" => "{\"title\":\"a\"}\n{\"title\":\"b\",\"next\":\"/more\"}\n",
+            _ => "{\"title\":\"c\"}\n",
+        };
+        reply(200, &["Content-Type: application/x-ndjson"], lines)
+    });
+    let folder = Folder::new(&urls(&server, "/"));
+    folder.write("page.gq", "{ title `json(\"title\")` next `json(\"next\")` }");
+    folder.crawl("--follow next").expect(0, &["a", "b", "c"]);
 }
 
 #[test]

@@ -40,6 +40,47 @@ fn a_list_means_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_tables_column_is_the_one_that_holds_urls() {
+    let server = plain_server();
+    let crawl = |name: &str, text: &str| {
+        let folder = Folder::new(&[]);
+        folder.write(name, text.replace('~', &server.url("")));
+        folder.run(&format!("crawl page.gq --delay 0 --urls {name}"))
+    };
+    for (name, text) in [
+        ("list", "Name,Address,Shop page\nNorth,4 Mill Lane,~/a\nEast,,\nSouth,\"1, Quay\",~/b\n"),
+        ("list", "17,~/a\n18,~/b"),
+        ("list", "sep=;\r\n#;Price;Page\r\n#1;1,50;~/a\r\n#2;2,50;~/b\r\n"),
+        ("list", "Larch\t~/a\nYew\t~/b\n"),
+        ("list", "Larch | ~/a\nYew | ~/b\n"),
+        ("list", "~/a,Tall larch\n~/b,Old yew\n"),
+        ("list", "Page,Stock\n~/a,1\n~/b,2\n"),
+        ("list.csv", "~/a,1\n~/b,2\n"),
+        ("list.csv", "~/a;1,5\n~/b;2,5\n"),
+        ("list", "~/a,,\n~/b,,\n"),
+        ("list", "Shops, 2024\n\nShop page\n~/a\n~/b\n"),
+        ("list", "~/a.jpg,~/a\n~/b.jpg,~/b\n"),
+        ("list", "Photo,Page\n~/1,~/a\n~/2,~/b\n"),
+        ("list", "Referrer,URL\n~/1,~/a\n~/2,~/b\n~/3,\n"),
+        ("list", "# once at,~/old\n~/a\n~/b\n"),
+    ] {
+        let outcome = crawl(name, text);
+        assert_eq!(
+            (outcome.status, titles_of(&outcome.lines)),
+            (0, vec!["/a", "/b"]),
+            "{text}: {}",
+            outcome.errors
+        );
+        assert!(!outcome.errors.contains("warning"), "{text}: {}", outcome.errors);
+    }
+    crawl("list", "~/a?at=1,2\n~/b?at=3,4").expect(0, &["/a?at=1,2", "/b?at=3,4"]);
+    crawl("list.csv", "url\n~/a?at=1,2\n~/b?at=3,4").expect(0, &["/a?at=1,2", "/b?at=3,4"]);
+    crawl("list.csv", "POST\t~/a\tx=1,2").expect(0, &["/a"]);
+    crawl("list", "Old,New\n~/a,~/b").expect(0, &["/a"]).says("column 1 is crawled");
+    crawl("list", "1,shop.test/a\n2,~/b").expect(1, &["/b"]).says("row 1: not a URL");
+}
+
+#[test]
 fn a_bad_line_costs_only_itself() {
     let server = plain_server();
     let folder = Folder::new(&["shop.test/a".into(), server.url("/a"), "ftp://ada:secret@shop.test/".into()]);

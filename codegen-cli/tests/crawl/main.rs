@@ -4,11 +4,15 @@ mod following;
 mod hostile;
 mod lists;
 mod manners;
+mod old_states;
 mod resume;
 mod secrets;
 #[path = "../../../pipeline/tests/support/server.rs"]
 #[expect(dead_code)]
 mod server;
+mod sitemaps;
+#[cfg(unix)]
+mod stopping;
 
 use std::fs;
 use std::path::PathBuf;

@@ -165,7 +165,8 @@ fn a_state_that_is_not_this_crawls_is_refused() {
     for option in ["--follow links", "--depth 1", "--shard 0/2", "--records", "--save-warc saved.warc"] {
         folder.crawl(&format!("--state state {option}")).expect(2, &[]).says("has changed");
     }
-    folder.crawl("--state state --per-host 9 --timeout 5").expect(0, &["/a"]);
+    let again = folder.crawl("--state state --per-host 9 --timeout 5");
+    again.expect(0, &["/a"]).says("nothing was fetched, as the state state has been finished since 20");
     folder.write("page.gq", "{ title `css(\"h2\")` }");
     folder.crawl("--state state").expect(2, &[]).says("the pattern has changed");
 

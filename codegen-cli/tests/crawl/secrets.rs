@@ -76,7 +76,10 @@ fn posts_differ_by_their_forms_and_credentials_keep_to_their_origin() {
 #[test]
 fn a_saved_archive_gives_the_same_results_without_the_network() {
     let server = Server::start(|request| match &*request.target {
-        "/moved" => redirect("/sub/a"),
+        "/moved" => redirect("/refresh"),
+        "/refresh" => {
+            reply(200, &["Content-Type: text/html"], "<meta http-equiv=refresh content='0;url=/sub/a'>")
+        }
         "/sub/a" => reply(
             200,
             &["Content-Type: text/plain", "Content-Encoding: gzip"],
