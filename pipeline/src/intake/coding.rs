@@ -8,10 +8,10 @@ use std::io::{self, ErrorKind, Read};
 use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 
 use super::gzip::GzipReader;
-use super::sniff::is_control;
+use super::sniff::{is_control, is_utf8};
 use super::{CUT_OFF, MAX_LAYERS, Refusal, Stream, UNDECODABLE, Window};
 
-/// Compressed data of this length all but surely has a control character.
+/// Compressed data of this length does not pass for text.
 const TEXT_PROBE_BYTES: usize = 256;
 
 /// What was done to a body, in order, apart from chunking.
@@ -43,9 +43,9 @@ impl Codings {
 
 pub(super) fn undo<'a>(coding: &str, body: Stream<'a>) -> Result<Stream<'a>, Refusal> {
     let mut body = Window::new(Box::new(Source(body)) as Stream<'a>, 0);
-    let is_text = body.peek(|start, is_all| match start.iter().take(TEXT_PROBE_BYTES).any(is_control) {
-        true => Some(false),
-        false => (is_all || start.len() >= TEXT_PROBE_BYTES).then_some(true),
+    let is_text = body.peek(|start, is_all| {
+        let start = &start[..start.len().min(TEXT_PROBE_BYTES)];
+        (is_all || start.len() == TEXT_PROBE_BYTES || start.iter().any(is_control)).then(|| is_text(start))
     })?;
     // A few bytes of deflate or brotli can pass for text.
     if is_text == Some(true) && !is_sound(coding, body.buffer()) {
@@ -54,6 +54,11 @@ pub(super) fn undo<'a>(coding: &str, body: Stream<'a>) -> Result<Stream<'a>, Ref
     body.fill_to(2);
     let decoder = decoder(coding, body).map_err(|error| explain(error, coding))?;
     Ok(Box::new(Explained { decoder, coding: coding.to_owned() }))
+}
+
+fn is_text(start: &[u8]) -> bool {
+    let is_mostly_ascii = start.iter().filter(|byte| !byte.is_ascii()).count() <= start.len() / 8;
+    !start.iter().any(is_control) && (is_mostly_ascii || is_utf8(start))
 }
 
 fn is_sound(coding: &str, body: &[u8]) -> bool {

@@ -102,8 +102,13 @@ pub(crate) fn first_byte(start: &[u8]) -> Option<u8> {
 fn is_binary(start: &[u8], content_type: Option<&str>) -> bool {
     let controls = start.iter().filter(|&byte| *byte != 0 && is_control(byte)).count();
     controls > 3 + start.len() / 32
-        && str::from_utf8(start).is_err_and(|error| error.error_len().is_some())
+        && !is_utf8(start)
         && charset::declared(b"", content_type).is_none_or(Encoding::is_ascii_compatible)
+}
+
+/// The last character may be cut.
+pub(super) fn is_utf8(start: &[u8]) -> bool {
+    !str::from_utf8(start).is_err_and(|error| error.error_len().is_some())
 }
 
 /// Whether text is unlikely to have the byte. ISO-2022-JP uses ESC.

@@ -73,9 +73,12 @@ fn every_member_of_a_compressed_body_is_read() {
         ("zstd", [zstd(b"one "), zstd(b"two")].concat(), Some("one two")),
         ("gzip", [&members[..], b"\n<!-- cached -->\0"].concat(), Some("one two")),
         ("gzip", Vec::new(), Some("")),
-        ("gzip", members[..members.len() - 3].to_vec(), None),
+        ("gzip", members[..members.len() - 3].to_vec(), Some("one two")),
+        ("gzip", members[..members.len() - 9].to_vec(), None),
         ("gzip", [&members[..], b"?", &members[1..]].concat(), None),
-        ("gzip", b"not compressed at all".to_vec(), None),
+        ("gzip", b"not compressed at all".to_vec(), Some("not compressed at all")),
+        ("identity, GZIP,zstd", zstd(&members), Some("one two")),
+        ("utf-8", "\u{1}é".into(), Some("\u{1}é")),
     ] {
         let server = Server::start(move |_| reply(200, &[&format!("Content-Encoding: {coding}")], &body));
         let (session, url) = (builder().retries(0).build().unwrap(), server.url("/"));
