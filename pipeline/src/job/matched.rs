@@ -60,7 +60,7 @@ impl<'j> Matched<'j> {
         extent: Option<&'j Extent>,
     ) -> Result<Self, Error> {
         let Document { name, content_type, length, body, .. } = document;
-        let body = Documents::open(body, content_type, None, false);
+        let body = Documents::open(body, content_type, context.current_format(), false);
         let (body, rows) = (body.map_err(Error::cannot("read", &name))?, start());
         let first = body.as_ref().filter(|body| body.line().is_none());
         let feed = extent

@@ -67,7 +67,7 @@ impl<'a> Worker<'a> {
 
     /// What the user said that the inputs are.
     pub(super) fn format(&self) -> Option<Format> {
-        None
+        self.context.current_format()
     }
 
     pub(super) fn limits(&self) -> Limits {
