@@ -243,8 +243,13 @@ impl Printer<'_> {
                             Along::EarlierSiblings => "among the siblings before",
                             Along::LaterSiblings => "among the siblings after",
                             Along::Descendants => "inside",
+                            Along::Children => "directly inside",
                         };
                         format!("exists([{item} {place} {over} if {body}])")
+                    }
+                    Purpose::PositionAmong { from_end, .. } => {
+                        let name = if from_end { "position_from_end" } else { "position" };
+                        format!("{name}({over}, [{item} among its siblings if {body}])")
                     }
                 }
             }

@@ -58,12 +58,7 @@ pub(crate) struct Since(usize);
 impl Plan {
     /// The line of the pattern, from 1, that asks for what a step which can fail looks for.
     pub fn line_of(&self, step: &Step) -> Option<u32> {
-        let var = match step {
-            Step::Search(search) => search.span,
-            Step::Expect(var, _) | Step::Follow(var, _) => *var,
-            _ => return None,
-        };
-        let start = self[var].span.as_ref()?.start;
+        let start = self[step.finds()?].span.as_ref()?.start;
         Some(1 + self.line_breaks.partition_point(|&offset| offset < start) as u32)
     }
 

@@ -24,6 +24,7 @@ const STEPS_PER_WEIGHT: usize = 8;
 thread_local! {
     static REGEXES: Cache<Regex> = Cache::default();
     static SELECTORS: Cache<Option<Rc<Argument>>> = Cache::default();
+    static INCLUSIVE_SELECTORS: Cache<Option<Rc<Argument>>> = Cache::default();
     static XPATHS: Cache<Option<Rc<Argument>>> = Cache::default();
     static JSON_PATHS: Cache<Option<Rc<Argument>>> = Cache::default();
 }
@@ -83,13 +84,18 @@ fn node(value: Value<'_>) -> Node {
     Node::from_value(value)
 }
 
-/// The elements inside `roots` that match a CSS selector.
+/// The elements inside `roots`, and perhaps among them, that match a CSS selector.
 pub fn css(
     selector: &str,
     roots: impl IntoIterator<Item = Node>,
+    includes_roots: bool,
     page: &Page<'_>,
 ) -> std::vec::IntoIter<Node> {
-    found(planned(&SELECTORS, selector, argument::css), roots, page, node)
+    let argument = match includes_roots {
+        true => planned(&INCLUSIVE_SELECTORS, selector, |selector| argument::css(selector, true)),
+        false => planned(&SELECTORS, selector, |selector| argument::css(selector, false)),
+    };
+    found(argument, roots, page, node)
 }
 
 /// What an XPath expression gives for each of `contexts`, if that is nodes.

@@ -210,7 +210,8 @@ impl<'a> Machine<'a, '_> {
 
     /// A `For` that gives one value.
     fn single(&mut self, each: &'a For, to: Var) {
-        let Purpose::AnyAlong { axis, memo, page } = each.purpose else {
+        let (Purpose::AnyAlong { memo, page, .. } | Purpose::PositionAmong { memo, page, .. }) = each.purpose
+        else {
             self.evaluate(&each.over, each.item);
             return self.evaluate(&each.body, to);
         };
@@ -220,11 +221,21 @@ impl<'a> Machine<'a, '_> {
             self.put(each.item, node);
             self.holds(&each.body)
         };
+        let Purpose::AnyAlong { axis, .. } = each.purpose else {
+            let position = match each.purpose {
+                Purpose::PositionAmong { from_end: true, .. } => {
+                    select::position_among_from_end(from, &memo, &page, test)
+                }
+                _ => select::position_among(from, &memo, &page, test),
+            };
+            return self.put(to, position);
+        };
         let holds = match axis {
             Along::Ancestors => select::any_ancestor(from, &memo, &page, test),
             Along::EarlierSiblings => select::any_earlier_sibling(from, &memo, &page, test),
             Along::LaterSiblings => select::any_later_sibling(from, &memo, &page, test),
             Along::Descendants => select::any_descendant(from, &memo, &page, test),
+            Along::Children => select::any_child(from, &memo, &page, test),
         };
         self.put(to, holds);
     }

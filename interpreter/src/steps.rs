@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Expr, Repeat, Search, Step, Var, Variable};
 use scrapec_runtime::search::{TagName, enter, next_candidate};
-use scrapec_runtime::{Area, Error, Page, Text};
+use scrapec_runtime::{Area, Error, Page, Text, Warning};
 
 use crate::Machine;
 use crate::value::Value;
@@ -52,7 +52,7 @@ impl<'a> Machine<'a, '_> {
             Step::Expect(var, value) => {
                 self.evaluate(value, *var);
                 if matches!(self.values[var.0], Value::Null) {
-                    return Err(Stop::Failed);
+                    return Err(self.missing(*var, Stop::Failed));
                 }
             }
             Step::Check(condition) if self.holds(condition) => {}
@@ -96,7 +96,17 @@ impl<'a> Machine<'a, '_> {
                 return Ok(());
             }
         }
-        Err(Stop::Failed)
+        Err(self.missing(search.span, Stop::Failed))
+    }
+
+    /// Gives `stop`, and warns of the followed pages that do not match since `var` was not found.
+    #[inline]
+    fn missing(&mut self, var: Var, stop: Stop) -> Stop {
+        for &page in &self.plan[var].required_by {
+            let warning = Warning::mismatch(self.page(page));
+            self.context.warn(warning);
+        }
+        stop
     }
 
     #[inline(never)]
@@ -104,7 +114,8 @@ impl<'a> Machine<'a, '_> {
         let link: Text<'a> = self.get(link);
         let page = Page::follow(&link, self.plan.reading, self.context)
             .map_err(|error| Stop::Error(Box::new(error)))?;
-        self.put(var, page.ok_or(Stop::DeadLink)?);
+        let page = page.ok_or_else(|| self.missing(var, Stop::DeadLink))?;
+        self.put(var, page);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::{Error, Page};
 
 /// Something that left a gap in a result without stopping the extraction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,11 @@ pub enum Warning {
         url: String,
         /// The HTTP status, or `None` if the link is empty or not absolute http(s).
         status: Option<u16>,
+    },
+    /// A followed page does not match the part of the pattern that is meant for it.
+    PageDoesNotMatch {
+        /// The page's URL, after any redirects.
+        url: String,
     },
     /// Text is not the kind of number that its field asks for, so the field is null.
     NotANumber {
@@ -46,10 +51,16 @@ pub enum Warning {
 }
 
 impl Warning {
+    /// The warning that a followed `page` does not match.
+    #[doc(hidden)]
+    pub fn mismatch(page: &Page<'_>) -> Warning {
+        Warning::PageDoesNotMatch { url: page.url().unwrap_or_default().to_owned() }
+    }
+
     /// The part of the pattern that it is about, if any.
     pub fn place(&self) -> Option<&str> {
         match self {
-            Warning::DeadLink { .. } => None,
+            Warning::DeadLink { .. } | Warning::PageDoesNotMatch { .. } => None,
             Warning::NotANumber { field: place, .. }
             | Warning::NotConverted { place, .. }
             | Warning::PatternFailed { pattern: place, .. }
@@ -67,6 +78,7 @@ impl fmt::Display for Warning {
             Warning::DeadLink { url, status: None } => {
                 write!(f, "dead link {url:?}: not an absolute http(s) URL")
             }
+            Warning::PageDoesNotMatch { url } => write!(f, "the followed page {url:?} does not match"),
             Warning::NotANumber { field, text } => write!(
                 f,
                 "`{field}` is null: cannot convert {text:?}; the `number` filter reads prices, units and grouped digits"

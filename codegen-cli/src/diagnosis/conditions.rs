@@ -31,6 +31,10 @@ impl<'a> Tracer<'a, '_> {
                 parts.iter().map(|part| self.condition(part, focus)).min_by(|a, b| a.loss.total_cmp(&b.loss))
             }
             Expr::Exists(items) => self.nearest(items, focus),
+            Expr::If(parts) => {
+                let holds = self.probe.value(&parts[0]).is_true();
+                Some(self.condition(&parts[if holds { 1 } else { 2 }], focus))
+            }
             Expr::For(each) => self.related(each, focus),
             Expr::Call { function, arguments, page } => self.comparison(*function, arguments, *page, focus),
             _ => None,
@@ -49,6 +53,7 @@ impl<'a> Tracer<'a, '_> {
         let relatives: Vec<Node> = match axis {
             Along::Ancestors => dom::ancestor_elements(node, page).take(RELATIVES).collect(),
             Along::Descendants => dom::descendant_elements(node, page).take(RELATIVES).collect(),
+            Along::Children => dom::child_elements(node, page).take(RELATIVES).collect(),
             Along::EarlierSiblings | Along::LaterSiblings => {
                 let next = match axis {
                     Along::EarlierSiblings => dom::previous_element_sibling,
@@ -107,6 +112,8 @@ impl<'a> Tracer<'a, '_> {
             }
             _ => return None,
         };
+        // A message quotes the page's own spelling.
+        let other = call_of(other, &[AsciiLowerCase]).map_or(other, |arguments| &arguments[0]);
         let (wanted, value) = (self.text(wanted), self.probe.value(other));
         // An XPath function reads its attribute itself.
         let read = super::shape::find(other, &super::shape::attribute_read).map(|(_, name)| name);
@@ -183,7 +190,7 @@ impl<'a> Tracer<'a, '_> {
     }
 }
 
-fn text_in(value: &Held<'_>) -> String {
+pub(super) fn text_in(value: &Held<'_>) -> String {
     let plain = || value.datum().map(|datum| text_of(&datum)).unwrap_or_default();
     value.json().map_or_else(plain, |value| json::string(value).into_owned())
 }

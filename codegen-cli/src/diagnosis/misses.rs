@@ -6,13 +6,16 @@ use scrapec_compiler::ir::{Expr, Function, Type, Var};
 use scrapec_pipeline::counted;
 
 use super::candidates::{Candidate, dead_end};
-use super::grade::{Focus, Grade, loss, narrow_down};
+use super::conditions::text_in;
+use super::grade::{Focus, Grade, best, loss, narrow_down};
 use super::shape::{Slot, attribute_read};
 use super::wording::text_of;
 use super::{Tracer, shortened};
 
 /// How many elements inside misses are tried in one step.
 const MOST_INSIDE: usize = 20_000;
+/// How many of a page's JSON-LD types are compared with the one that is wanted.
+const MOST_TYPES: usize = 100;
 
 impl<'a> Tracer<'a, '_> {
     /// The misses of an expression that gives nothing.
@@ -83,12 +86,24 @@ impl<'a> Tracer<'a, '_> {
                 let text = shortened(&self.text(&arguments[1]));
                 focus.fails(loss::NOTHING, format!("the regex finds nothing in `{text}`"))
             }
-            (TypedObject, _) => {
-                let (script, wanted) = (self.text(&arguments[0]), self.text(&arguments[1]));
-                let actual = script.split_once("\"@type\"").and_then(|(_, rest)| rest.split('"').nth(1));
-                self.wrong_value(&wanted, actual.unwrap_or_default(), focus, |name| {
-                    format!("\"@type\": \"{name}\"")
-                })
+            (LinkedObject, _) => {
+                let scripts = Vec::from_iter(self.probe.items(&arguments[0]).iter().map(text_in));
+                if scripts.is_empty() {
+                    return self.candidates(&arguments[0], focus);
+                }
+                let wanted = self.text(&arguments[1]);
+                let types = scripts.iter().flat_map(|script| script.split("\"@type\"").skip(1));
+                let grades = types
+                    .filter_map(|rest| rest.split('"').nth(1))
+                    .chain([""])
+                    .take(MOST_TYPES)
+                    .map(|actual| {
+                        (
+                            self.wrong_value(&wanted, actual, focus, |name| format!("\"@type\": \"{name}\"")),
+                            None,
+                        )
+                    });
+                best(grades).unwrap_or_default()
             }
             (ReadJson, _) => focus.fails(loss::NOTHING, "the text here is not JSON"),
             (_, Some(page)) if let Some((node, name)) = attribute_read(call) => {

@@ -25,7 +25,7 @@ pub use fault::Fault;
 pub use fields::{Fields, Tally};
 pub use pages::{Depth, PageOptions, examine_all};
 use scrapec::interpreter::probe::Probe;
-use scrapec::{Context, Error};
+use scrapec::{Context, Error, Input};
 use scrapec_compiler::ir::{Expr, Var};
 use scrapec_compiler::{Plan, Written};
 use shape::{Shape, Slot};
@@ -61,12 +61,16 @@ impl Subject {
         Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written }
     }
 
-    fn examine(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
+    fn examine(&self, input: Input<'_>, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
         /// A plan that no pass has touched reads a page more often.
         const WEIGHT: usize = 8;
-        scrapec::runtime::steps::metered(text.into(), WEIGHT, context, |context| {
-            self.trace(text, depth, context)
-        })
+        scrapec::runtime::extraction::run(
+            input,
+            self.written.plan.charset,
+            WEIGHT,
+            context,
+            |text, context| self.trace(&text, depth, context),
+        )
     }
 
     fn trace(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {

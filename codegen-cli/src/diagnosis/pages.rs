@@ -62,13 +62,8 @@ pub fn examine_all(
     let (tickets, waiting) = (AtomicU64::new(0), Mutex::new(HashMap::new()));
     let waiting = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
     let examine = |input: Input<'_>, context: &mut Context, out: &mut Vec<u8>| {
-        let text = subject
-            .written
-            .plan
-            .charset
-            .map_or_else(|| input.decode(), |charset| input.decode_as(charset))?;
         let ticket = tickets.fetch_add(1, Ordering::Relaxed);
-        let findings = subject.examine(&text, depth, context)?;
+        let findings = subject.examine(input, depth, context)?;
         waiting().insert(ticket, findings);
         write_json(&ticket, out);
         Ok(())

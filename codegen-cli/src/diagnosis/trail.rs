@@ -5,6 +5,7 @@ use scrapec::interpreter::probe::Held;
 use scrapec::runtime::{dom, walk};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
+use super::conditions::text_in;
 use super::fault::Problem;
 use super::grade::{Focus, Grade};
 use super::shape::{Slot, attribute_read, call_of, find};
@@ -93,7 +94,7 @@ impl<'a> Tracer<'a, '_> {
                 _ => self.spots(&each.over),
             },
             // A base URL is no part of a capture.
-            Expr::Call { function: Function::Absolute | Function::EncodedAbsolute, arguments, .. } => {
+            Expr::Call { function: Function::Absolute | Function::AbsoluteUrl, arguments, .. } => {
                 self.spots(&arguments[0])
             }
             Expr::If(parts) => {
@@ -178,8 +179,14 @@ impl<'a> Tracer<'a, '_> {
             Warning::NotConverted { text, wanted, .. } => Some((text.clone(), *wanted)),
             _ => None,
         });
-        let silent = find(expr, &|part| call_of(part, &[Function::Number])).filter(|_| value.is_empty());
-        let (text, wanted) = warned.or_else(|| Some((self.text(&silent?[0]), "a number")))?;
+        let readers = [Function::Number, Function::FirstNumber, Function::JsonNumber];
+        let silent = find(expr, &|part| call_of(part, &readers)).filter(|_| value.is_empty());
+        let (text, wanted) = warned.or_else(|| {
+            let texts = self.probe.items(&silent?[0]);
+            let text = texts.iter().map(text_in).find(|text| !text.trim().is_empty())?;
+            // Control characters mark the superscripts.
+            Some((text.replace(|c: char| c.is_control() && !c.is_whitespace(), ""), "a number"))
+        })?;
         (!text.trim().is_empty()).then(|| format!("`{}` cannot be converted to {wanted}", shortened(&text)))
     }
 
@@ -222,9 +229,11 @@ impl<'a> Tracer<'a, '_> {
 
 /// Whether an expression is meant to be given several items.
 fn picks_or_lists(expr: &Expr) -> bool {
+    use Function::{FirstNumber, IsOne, LinkedGraph, LinkedObject, ListDatum, Matches};
     let is_pick = |expr: &Expr| matches!(expr, Expr::Nth(_));
-    let is_meant =
-        |part: &Expr| call_of(part, &[Function::Matches, Function::ListDatum, Function::IsOne]).map(drop);
+    let is_meant = |part: &Expr| {
+        call_of(part, &[Matches, ListDatum, IsOne, FirstNumber, LinkedGraph, LinkedObject]).map(drop)
+    };
     is_pick(expr)
         || call_of(expr, &[Function::OneOrList]).is_some_and(|arguments| is_pick(&arguments[0]))
         || find(expr, &is_meant).is_some()

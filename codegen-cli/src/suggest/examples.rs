@@ -1,6 +1,9 @@
 //! The pages, and the values that the user expects of each.
 
+use std::sync::{Mutex, PoisonError};
+
 use scrapec::program::{self, RunOptions, split_pairs, write_json};
+use scrapec::runtime::extraction;
 use scrapec::{Context, Error, Input};
 use serde_json::Value;
 
@@ -20,7 +23,7 @@ pub struct Examples {
 pub struct Example {
     pub name: String,
     pub source: String,
-    pub context: Context,
+    pub document: Document,
     pub tree: Tree,
     /// By field: no value if any will do, and several for several records. An empty one is not there.
     pub values: Vec<Vec<String>>,
@@ -83,32 +86,72 @@ impl Examples {
     }
 }
 
-/// Gets the pages as `run` does, with an extractor that gives the page itself.
+/// Gets the pages as `run` does, with an extractor that keeps the page and gives its number.
 fn read_pages(mut options: RunOptions) -> Result<Vec<Example>, Failure> {
-    let whole_page = |input: Input<'_>, context: &mut Context, out: &mut Vec<u8>| -> Result<(), Error> {
-        write_json(&[input.decode()?, scrapec::runtime::filter::own_url(context)], out);
+    let documents = Mutex::new(Vec::new());
+    let keep_page = |input: Input<'_>, context: &mut Context, out: &mut Vec<u8>| -> Result<(), Error> {
+        let mut documents = documents.lock().unwrap_or_else(PoisonError::into_inner);
+        write_json(&documents.len(), out);
+        documents.push(Some(Document::of(input, context)));
         Ok(())
     };
     (options.with_source, options.common.quiet) = (true, true);
     let mut lines = Vec::<Value>::new();
     let keep = |line: &[u8]| lines.extend(serde_json::from_slice(line).ok());
-    let summary = program::run_with(&whole_page, options, keep)?;
+    let summary = program::run_with(&keep_page, options, keep)?;
     if summary.failures() > 0 || lines.is_empty() {
         let problem = if summary.failures() > 0 { "a page could not be read" } else { "there are no pages" };
         return Err(Failure::WhileRunning(format!("{problem}; name the files or URLs of example pages")));
     }
-    lines.iter().map(|line| page_of(line).map_err(Failure::WhileRunning)).collect()
+    let mut documents = documents.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let pages = lines.iter().filter_map(|line| {
+        let document = documents.get_mut(line["data"].as_u64()? as usize)?.take()?;
+        Some(page_of(line["source"].as_str().unwrap_or_default().to_owned(), document))
+    });
+    pages.map(|page| page.map_err(Failure::WhileRunning)).collect()
 }
 
-fn page_of(line: &Value) -> Result<Example, String> {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let (name, source, url) = (text(&line["source"]), text(&line["data"][0]), text(&line["data"][1]));
+fn page_of(name: String, document: Document) -> Result<Example, String> {
+    let read = extraction::run(document.input(), None, 1, &mut document.context.clone(), |text, context| {
+        Ok((Tree::read(&text, context)?, text.into_owned()))
+    });
+    let (tree, source) = read.map_err(|error| format!("{name}: {error}"))?;
     if source.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(&source).is_ok() {
         return Err(format!(
             "{name} is JSON, and suggest reads HTML and XML; use GraphQuery's json(\"path\")"
         ));
     }
-    let context = if url.is_empty() { Context::new() } else { Context::new().base_url(url) };
-    let tree = Tree::read(&source, &context).map_err(|error| format!("{name}: {error}"))?;
-    Ok(Example { name, source, context, tree, values: Vec::new() })
+    Ok(Example { name, source, document, tree, values: Vec::new() })
+}
+
+/// A page as it came, since its bytes and its `Content-Type` decide how a pattern reads it.
+pub struct Document {
+    bytes: Vec<u8>,
+    content_type: Option<String>,
+    /// It came decoded.
+    is_text: bool,
+    pub context: Context,
+}
+
+impl Document {
+    fn of(input: Input<'_>, context: &Context) -> Document {
+        let (bytes, is_text) = match input {
+            Input::Text(text) => (text.into(), true),
+            Input::Bytes { bytes, .. } => (bytes.into(), false),
+        };
+        Document {
+            bytes,
+            content_type: input.content_type().map(str::to_owned),
+            is_text,
+            context: context.clone(),
+        }
+    }
+
+    pub fn input(&self) -> Input<'_> {
+        let text = self.is_text.then(|| str::from_utf8(&self.bytes).ok()).flatten();
+        text.map_or(
+            Input::Bytes { bytes: &self.bytes, content_type: self.content_type.as_deref() },
+            Input::Text,
+        )
+    }
 }

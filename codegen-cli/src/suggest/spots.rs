@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scrapec::runtime::filter::encoded_absolute;
-
 use super::names::{Topic, is_plain};
 use super::text::{letters, places, tidy};
 use super::tree::{Id, Tree};
@@ -135,10 +133,8 @@ impl Finder<'_> {
                     _ => 3.0 + self.topic.cost_of(name),
                 };
                 self.offer(id, Part::Attribute(name.clone()), value, cost);
-                if let Some(base) =
-                    tree.base_url.as_ref().filter(|_| name.ends_with("href") || name.ends_with("src"))
-                    && *value != self.tidy
-                    && encoded_absolute(value, base) == self.tidy
+                if *value != self.tidy
+                    && element.links.iter().any(|(of, url)| of == name && *url == self.tidy)
                 {
                     self.spots.push(Spot::whole(id, Part::Link(name.clone()), cost));
                 }

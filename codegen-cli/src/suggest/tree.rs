@@ -5,6 +5,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use scrapec::runtime::dom::{self, Kind};
+use scrapec::runtime::filter::resolve_link;
 use scrapec::runtime::{Node, Page, Reading, TreeRule};
 use scrapec::{Context, Error};
 
@@ -20,6 +21,8 @@ pub const ROOT: Id = 0;
 pub struct Element {
     pub tag: String,
     pub attributes: Vec<(String, String)>,
+    /// The attributes that hold links, each with what `absolute()` makes of it.
+    pub links: Vec<(String, String)>,
     pub parent: Id,
     /// The first element after its descendants.
     pub end: Id,
@@ -57,7 +60,6 @@ pub struct Tree {
     pub text: String,
     /// The same without spaces.
     pub letters: String,
-    pub base_url: Option<String>,
 }
 
 /// An element whose content is being read.
@@ -68,14 +70,21 @@ struct Open {
     runs: usize,
 }
 
+fn links(attributes: &[(String, String)], element: Node, page: &Page<'_>) -> Vec<(String, String)> {
+    let links = attributes.iter().filter(|(name, _)| name.ends_with("href") || name.ends_with("src"));
+    let resolved = |(name, link): &(String, String)| {
+        Some((name.clone(), resolve_link(link, Some(&page.base_url_at(element)?), page.charset())))
+    };
+    links.filter_map(resolved).collect()
+}
+
 impl Tree {
     /// Reads a page as GraphQuery does.
     pub fn read(source: &str, context: &Context) -> Result<Tree, Error> {
         let reading =
             Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
         let page = Page::open(source.into(), reading, context)?;
-        let base_url = page.document_base_url().map(str::to_owned);
-        let mut tree = Tree { elements: vec![Element::default()], base_url, ..Tree::default() };
+        let mut tree = Tree { elements: vec![Element::default()], ..Tree::default() };
         let mut open = vec![Open { node: dom::document(&page), id: ROOT, last_child: None, runs: 0 }];
         let (mut paths, mut positions) = (HashMap::new(), HashMap::new());
         for node in dom::descendants(dom::document(&page), &page) {
@@ -92,11 +101,13 @@ impl Tree {
                     let previous = parent.last_child.replace(id);
                     previous.into_iter().for_each(|previous| tree.elements[previous].next = Some(id));
                     let pair = |one| (dom::markup_name(one, &page).into(), dom::text(one, &page).into());
-                    let attributes = dom::attributes(node, &page).map(pair).collect();
+                    let attributes = Vec::from_iter(dom::attributes(node, &page).map(pair));
+                    let links = links(&attributes, node, &page);
                     let (parent, span) = (parent.id, tree.span_from(None));
                     let element = Element {
                         tag,
                         attributes,
+                        links,
                         parent,
                         end: id,
                         previous,

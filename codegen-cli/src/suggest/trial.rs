@@ -30,7 +30,7 @@ pub fn run(pattern: &Pattern, page: &Example, names: &[&str]) -> Rows {
     let row = |object: &Value| {
         Vec::from_iter(names.iter().map(|&name| object[name].as_str().unwrap_or_default().to_owned()))
     };
-    match pattern.extract_with(&page.source, &mut page.context.clone()) {
+    match pattern.extract_with(page.document.input(), &mut page.document.context.clone()) {
         Ok(Value::Array(records)) => records.iter().map(row).collect(),
         Ok(object) => vec![row(&object)],
         Err(_) => Vec::new(),

@@ -1,11 +1,24 @@
 //! Lowers attribute selectors.
 
-use scrapec_runtime::case::folded;
-
 use super::{Lowering, Pair, Rule, unescaped};
 use crate::grammar::span;
 use crate::ir::{Expr, Function, Literal, Var};
 use crate::{Mistake, go_regex};
+
+/// The attributes of HTML elements whose values ignore case, as the HTML standard lists them.
+const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset checked clear codetype color \
+    compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link \
+    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected \
+    shape target text type valign valuetype vlink";
+
+/// When a comparison ignores ASCII case.
+#[derive(Clone, Copy)]
+pub(super) enum Caseless {
+    Never,
+    Always,
+    OnHtmlElements,
+    InQuirksMode,
+}
 
 /// Whether the regex written at `pair` matches in `text`.
 pub(super) fn regex_test(pair: &Pair<'_>, text: Expr) -> Result<Expr, Mistake> {
@@ -35,7 +48,14 @@ impl Lowering<'_> {
             "|=" => Function::HasCode,
             _ => Function::Equals,
         };
-        let test = self.value_test(element, &name, function, &wanted, parts[3].as_rule() == Rule::any_case);
+        let caseless = match parts[3].as_rule() {
+            Rule::any_case => Caseless::Always,
+            Rule::bracket_end if CASELESS.split(' ').any(|other| other.eq_ignore_ascii_case(&name)) => {
+                Caseless::OnHtmlElements
+            }
+            _ => Caseless::Never,
+        };
+        let test = self.value_test(element, &name, function, &wanted, caseless);
         Ok(if operator == "!=" { !test } else { test })
     }
 
@@ -50,12 +70,22 @@ impl Lowering<'_> {
         name: &str,
         function: Function,
         wanted: &str,
-        any_case: bool,
+        caseless: Caseless,
     ) -> Expr {
-        let values = Function::AttributeValue.on(self.page, [element.into(), name.into()]);
-        self.builder.plan.any_of(values, |_, value| match any_case {
-            true => function.of([Function::LowerCase.of([value.into()]), folded(wanted).as_str().into()]),
-            false => function.of([value.into(), wanted.into()]),
+        let page = self.page;
+        let values = Function::AttributeValue.on(page, [element.into(), name.into()]);
+        self.builder.plan.any_of(values, |_, value| {
+            let exact = function.of([value.into(), wanted.into()]);
+            let lowered = Function::AsciiLowerCase.of([value.into()]);
+            let loose = function.of([lowered, wanted.to_ascii_lowercase().as_str().into()]);
+            let ignores_case = match caseless {
+                _ if !wanted.contains(|c: char| c.is_ascii_alphabetic()) => return exact,
+                Caseless::Never => return exact,
+                Caseless::Always => return loose,
+                Caseless::OnHtmlElements => Function::IsHtml,
+                Caseless::InQuirksMode => Function::IsInQuirksMode,
+            };
+            Expr::choose(ignores_case.on(page, [element.into()]), loose, exact)
         })
     }
 }

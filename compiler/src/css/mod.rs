@@ -1,11 +1,17 @@
 //! Lowers CSS selectors to tests of one element.
 
 mod attribute;
+mod forms;
 mod pseudo;
+mod scope;
+
+use attribute::Caseless;
+use scope::Scope;
 
 use crate::Mistake;
 use crate::grammar::{self, check_size, span};
 use crate::ir::{Along, Builder, Expr, Function, Purpose, Type, Var};
+use crate::xpath::Contexts;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "css/grammar.pest"]
@@ -13,26 +19,27 @@ struct Grammar;
 
 type Pair<'t> = pest::iterators::Pair<'t, Rule>;
 
-/// The elements inside `roots`, which are in document order, that match `selector`.
-pub(crate) fn select(selector: &str, roots: Var, page: Var, builder: &mut Builder) -> Result<Expr, Mistake> {
-    if selector.is_empty() {
-        return Ok(roots.into());
-    }
-    let element = builder.plan.variable("node", Type::Node);
-    let test = matches(selector, element, page, builder)?;
-    Ok(Function::ElementsInside.on(page, [roots.into()]).each(Purpose::Filter, element, test))
-}
-
-/// Whether `element` matches `selector`.
-pub(crate) fn matches(
+/// The elements that match `selector` inside `roots`, which are in document order, and perhaps among them.
+pub(crate) fn select(
     selector: &str,
-    element: Var,
-    page: Var,
+    roots: Contexts,
+    includes_roots: bool,
     builder: &mut Builder,
 ) -> Result<Expr, Mistake> {
+    if selector.is_empty() {
+        return Ok(roots.nodes.into());
+    }
     grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], selector)?;
     let parsed = grammar::parse::<_, Grammar>(Rule::selector, selector, "CSS selector", describe)?;
-    Lowering { builder, page }.list(&parsed.into_inner().next().expect("a selector has a list"), element)
+    let list = parsed.into_inner().next().expect("a selector has a list");
+    let includes_roots = includes_roots && !roots.is_document;
+    let mut lowering = Lowering { builder, page: roots.page, includes_roots, scope: Scope::RootElement };
+    if !roots.is_document && scope::is_mentioned_in(&list) {
+        return lowering.scoped(&list, roots.nodes);
+    }
+    let element = lowering.node();
+    let test = lowering.list(&list, element)?;
+    Ok(lowering.search(roots.nodes, element, test))
 }
 
 fn describe(rule: Rule) -> &'static str {
@@ -73,9 +80,17 @@ fn unescaped(pair: &Pair<'_>) -> String {
     text + rest
 }
 
+/// The compounds of a complex selector, with the combinators between and before them.
+fn parts_of(complex: Pair<'_>) -> Vec<Pair<'_>> {
+    complex.into_inner().collect()
+}
+
 struct Lowering<'b> {
     builder: &'b mut Builder,
     page: Var,
+    /// The nodes that are searched are candidates too.
+    includes_roots: bool,
+    scope: Scope,
 }
 
 impl Lowering<'_> {
@@ -83,20 +98,39 @@ impl Lowering<'_> {
         self.builder.plan.variable("node", Type::Node)
     }
 
+    /// The candidates under `roots` for which `test` holds, in document order.
+    fn search(&mut self, roots: Var, element: Var, test: Expr) -> Expr {
+        let page = self.page;
+        let inside = |test: Expr| {
+            Function::ElementsInside.on(page, [roots.into()]).each(Purpose::Filter, element, test)
+        };
+        if !self.includes_roots {
+            return inside(test);
+        }
+        let root = self.node();
+        let own_test = [Function::IsElement.on(page, [root.into()]), test.clone().renamed(element, root)];
+        let both = Expr::Concat(vec![Expr::from(roots).filtered(root, Expr::all(own_test)), inside(test)]);
+        match self.builder.plan[roots].ty {
+            Type::List(_) => Function::InDocumentOrder.of([both]),
+            _ => both,
+        }
+    }
+
     fn list(&mut self, list: &Pair<'_>, element: Var) -> Result<Expr, Mistake> {
         if list.clone().into_inner().len() > 1 {
             self.builder.plan.place_one(element, span(list));
         }
-        let tests = list.clone().into_inner().map(|complex| self.complex(complex, element));
+        let tests = list.clone().into_inner().map(|complex| self.complex(&parts_of(complex), element));
         Ok(Expr::any(tests.collect::<Result<Vec<_>, _>>()?))
     }
 
     /// Whether `subject` matches, looking back from it through each combinator.
-    fn complex(&mut self, complex: Pair<'_>, subject: Var) -> Result<Expr, Mistake> {
-        let parts: Vec<Pair<'_>> = complex.into_inner().collect();
+    fn complex(&mut self, parts: &[Pair<'_>], subject: Var) -> Result<Expr, Mistake> {
         if parts[0].as_rule() == Rule::combinator {
             let mistake = Mistake::new(span(&parts[0]), "invalid CSS selector: it starts with a combinator");
-            return Err(mistake.help("only a selector in `:has()` can; name the parent, as in `ul > li`"));
+            return Err(
+                mistake.help("name the parent, as in `ul > li`, or the selected node, as in `:scope > li`")
+            );
         }
         let mut left: Option<(Var, Expr)> = None;
         for index in (0..parts.len()).step_by(2) {
@@ -134,29 +168,34 @@ impl Lowering<'_> {
 
     /// Whether `test` holds for some `other` element that `combinator` puts after `element`.
     fn look_on(&mut self, combinator: &str, element: Var, other: Var, test: Expr) -> Expr {
-        let nearby = match combinator {
-            ">" => Function::ChildElements,
-            "+" => Function::NextElement,
-            "~" => return self.any_along(Along::LaterSiblings, element, other, test),
-            _ => return self.any_along(Along::Descendants, element, other, test),
+        let axis = match combinator {
+            "+" => {
+                return Function::NextElement.on(self.page, [element.into()]).filtered(other, test).exists();
+            }
+            ">" => Along::Children,
+            "~" => Along::LaterSiblings,
+            _ => Along::Descendants,
         };
-        nearby.on(self.page, [element.into()]).filtered(other, test).exists()
+        self.any_along(axis, element, other, test)
     }
 
     fn any_along(&mut self, axis: Along, element: Var, other: Var, test: Expr) -> Expr {
+        if self.scope.is_read_by(&test) {
+            return self.walk_along(axis, element, other, test);
+        }
         let memo = self.builder.memo(self.page);
         Expr::from(element).each(Purpose::AnyAlong { axis, memo, page: self.page }, other, test)
     }
 
-    /// Whether a selector that starts with a combinator matches something, looking on from `anchor`.
-    fn relative(&mut self, complex: Pair<'_>, anchor: Var) -> Result<Expr, Mistake> {
-        let parts: Vec<Pair<'_>> = complex.into_inner().collect();
+    /// Whether a relative selector matches something, looking on from `anchor`.
+    fn relative(&mut self, parts: &[Pair<'_>], anchor: Var) -> Result<Expr, Mistake> {
         let (mut element, mut test) = (self.node(), Expr::from(true));
-        for (index, [combinator, compound]) in parts.as_chunks().0.iter().enumerate().rev() {
-            let from = if index == 0 { anchor } else { self.node() };
-            let whole = Expr::all([self.compound(compound, element)?, test]);
-            (element, test) = (from, self.look_on(combinator.as_str(), from, element, whole));
-            check_size(&test, span(compound))?;
+        for index in (0..parts.len()).rev().step_by(2) {
+            let combinator = index.checked_sub(1).map_or(" ", |before| parts[before].as_str());
+            let from = if index < 2 { anchor } else { self.node() };
+            let whole = Expr::all([self.compound(&parts[index], element)?, test]);
+            (element, test) = (from, self.look_on(combinator, from, element, whole));
+            check_size(&test, span(&parts[index]))?;
         }
         Ok(test)
     }
@@ -168,8 +207,12 @@ impl Lowering<'_> {
             let inner =
                 || simple.clone().into_inner().next().map(|name| unescaped(&name)).unwrap_or_default();
             tests.push(match simple.as_rule() {
-                Rule::id => self.value_test(element, "id", Function::Equals, &inner(), false),
-                Rule::class => self.value_test(element, "class", Function::HasWord, &inner(), false),
+                Rule::id => {
+                    self.value_test(element, "id", Function::Equals, &inner(), Caseless::InQuirksMode)
+                }
+                Rule::class => {
+                    self.value_test(element, "class", Function::HasWord, &inner(), Caseless::InQuirksMode)
+                }
                 Rule::attribute => self.attribute(simple, element)?,
                 Rule::pseudo => self.pseudo(simple, element)?,
                 _ => Expr::has_name(element, &unescaped(&simple), self.page),

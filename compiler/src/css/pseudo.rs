@@ -3,13 +3,15 @@
 use scrapec_runtime::case::folded;
 
 use super::attribute::regex_test;
-use super::{Lowering, Pair, Rule, unescaped};
+use super::forms::CONTROLS;
+use super::{Lowering, Pair, Rule, parts_of, unescaped};
 use crate::Mistake;
 use crate::grammar::{child, span};
-use crate::ir::{Expr, Function, Var};
+use crate::ir::{Expr, Function, Purpose, Var};
 
-const PLAIN: [&str; 18] = [
+const PLAIN: [&str; 22] = [
     "active",
+    "any-link",
     "checked",
     "disabled",
     "empty",
@@ -24,15 +26,19 @@ const PLAIN: [&str; 18] = [
     "link",
     "only-child",
     "only-of-type",
+    "optional",
+    "required",
     "root",
+    "scope",
     "target",
     "visited",
 ];
-const WITH_ARGUMENT: [&str; 12] = [
+const WITH_ARGUMENT: [&str; 14] = [
     "contains",
     "containsown",
     "has",
     "haschild",
+    "is",
     "lang",
     "matches",
     "matchesown",
@@ -41,8 +47,8 @@ const WITH_ARGUMENT: [&str; 12] = [
     "nth-last-child",
     "nth-last-of-type",
     "nth-of-type",
+    "where",
 ];
-const CONTROLS: [&str; 4] = ["input", "select", "textarea", "button"];
 
 impl Lowering<'_> {
     pub(super) fn pseudo(&mut self, pseudo: Pair<'_>, element: Var) -> Result<Expr, Mistake> {
@@ -58,6 +64,10 @@ impl Lowering<'_> {
                 .on(page, [element.into()])
         };
         Ok(match name.as_str() {
+            _ if parts[2].as_rule() == Rule::list => {
+                self.position_among(&name, argument, &parts[2], element)?
+            }
+            "is" | "where" => self.list(argument, element)?,
             "not" => !self.list(argument, element)?,
             "has" | "haschild" => self.has(argument, element, name == "haschild")?,
             "contains" => Function::TextContains
@@ -66,10 +76,9 @@ impl Lowering<'_> {
                 .of([Function::LowerCase.of([text()]), folded(&unescaped(argument)).as_str().into()]),
             "matches" | "matchesown" => regex_test(argument, text())?,
             "lang" => {
-                let [own, around] = [element, self.node()].map(|node| {
-                    (node, self.value_test(node, "lang", Function::HasCode, &unescaped(argument), false))
-                });
-                Expr::any([own.1, self.look_back(" ", element, around.0, around.1)])
+                let memo = self.builder.memo(page);
+                Function::HasLanguage
+                    .on(page, [element.into(), unescaped(argument).as_str().into(), memo.into()])
             }
             "nth-child" => self.position(Function::Position, element, series(argument)?),
             "nth-last-child" => self.position(Function::PositionFromEnd, element, series(argument)?),
@@ -80,13 +89,13 @@ impl Lowering<'_> {
 
     fn has(&mut self, list: &Pair<'_>, element: Var, children_only: bool) -> Result<Expr, Mistake> {
         let mut tests = Vec::new();
-        for complex in list.clone().into_inner() {
-            if !children_only && complex.as_str().starts_with(['>', '+', '~']) {
-                tests.push(self.relative(complex, element)?);
+        for parts in list.clone().into_inner().map(parts_of) {
+            if children_only {
+                let child = self.node();
+                let test = self.complex(&parts, child)?;
+                tests.push(self.look_on(">", element, child, test));
             } else {
-                let inner = self.node();
-                let test = self.complex(complex, inner)?;
-                tests.push(self.look_on(if children_only { ">" } else { " " }, element, inner, test));
+                tests.push(self.relative(&parts, element)?);
             }
         }
         Ok(Expr::any(tests))
@@ -105,51 +114,58 @@ impl Lowering<'_> {
             "only-of-type" => {
                 Expr::all([self.plain("first-of-type", element)?, self.plain("last-of-type", element)?])
             }
+            "scope" => self.is_scope(element),
             "empty" => {
-                let is_blank = Function::IsBlank.of([Function::NodeText.on(page, [element.into()])]);
-                Expr::all([lacks(Function::ChildElements), is_blank])
+                let child = self.node();
+                let is_content =
+                    [Function::IsElement, Function::IsText].map(|is| is.on(page, [child.into()]));
+                !Function::Children.on(page, [element.into()]).filtered(child, Expr::any(is_content)).exists()
+            }
+            "link" | "any-link" => {
+                Expr::all([self.is_among(element, &["a", "area"]), self.has_attribute(element, "href")])
             }
             "input" => self.is_among(element, &CONTROLS),
-            "link" => Expr::all([
-                self.is_among(element, &["a", "area", "link"]),
-                self.has_attribute(element, "href"),
-            ]),
-            "checked" => {
-                let kinds = ["checkbox", "radio"]
-                    .map(|kind| self.value_test(element, "type", Function::Equals, kind, true));
-                let input = [
-                    self.is_among(element, &["input"]),
-                    self.has_attribute(element, "checked"),
-                    Expr::any(kinds),
-                ];
-                let option = [self.is_among(element, &["option"]), self.has_attribute(element, "selected")];
-                Expr::any([Expr::all(input), Expr::all(option)])
-            }
-            "disabled" | "enabled" => {
-                let can_be =
-                    self.is_among(element, &[&CONTROLS[..], &["option", "optgroup", "fieldset"]].concat());
-                let is_disabled = self.is_disabled(element);
-                Expr::all([can_be, if name == "disabled" { is_disabled } else { !is_disabled }])
-            }
+            "checked" => self.is_checked(element),
+            "disabled" | "enabled" => self.is_disabled(element, name == "disabled"),
+            "required" | "optional" => self.is_required(element, name == "required"),
             "visited" | "hover" | "active" | "focus" | "target" => false.into(),
             _ => return None,
         })
     }
 
-    fn is_among(&self, element: Var, names: &[&str]) -> Expr {
+    pub(super) fn is_among(&self, element: Var, names: &[&str]) -> Expr {
         Expr::any(names.iter().map(|name| Expr::has_name(element, name, self.page)))
     }
 
-    fn is_disabled(&mut self, element: Var) -> Expr {
-        let fieldset = self.node();
-        let disables =
-            Expr::all([self.is_among(fieldset, &["fieldset"]), self.has_attribute(fieldset, "disabled")]);
-        let inherits =
-            Expr::all([self.is_among(element, &CONTROLS), self.look_back(" ", element, fieldset, disables)]);
-        Expr::any([self.has_attribute(element, "disabled"), inherits])
+    /// `:nth-child(an+b of list)`, and the same from the end.
+    fn position_among(
+        &mut self,
+        name: &str,
+        an_b: &Pair<'_>,
+        list: &Pair<'_>,
+        element: Var,
+    ) -> Result<Expr, Mistake> {
+        if !name.ends_with("child") {
+            let mistake = Mistake::new(span(list), format!("`:{name}` takes no `of` list"));
+            return Err(mistake.help("only `:nth-child` and `:nth-last-child` do"));
+        }
+        let ((step, offset), sibling) = (series(an_b)?, self.node());
+        let test = self.list(list, sibling)?;
+        let (from_end, memo) = (name == "nth-last-child", self.memo_for(&test));
+        let position = Expr::from(element).each(
+            Purpose::PositionAmong { from_end, memo, page: self.page },
+            sibling,
+            test,
+        );
+        Ok(Function::FitsSeries.of([position, step.into(), offset.into()]))
     }
 
-    fn position(&mut self, counted_by: Function, element: Var, (step, offset): (i64, i64)) -> Expr {
+    pub(super) fn position(
+        &mut self,
+        counted_by: Function,
+        element: Var,
+        (step, offset): (i64, i64),
+    ) -> Expr {
         let memo = self.builder.memo(self.page);
         Function::FitsSeries.of([
             counted_by.on(self.page, [element.into(), memo.into()]),

@@ -73,11 +73,7 @@ impl Emitter<'_> {
     pub(super) fn for_each(&self, For { purpose, item, over, body }: &For) -> TokenStream {
         let pattern = |var| self.pattern(var, &self.usage);
         let (is_copy, item) = (is_copy(&self.plan[*item].ty), pattern(*item));
-        let over = if matches!(purpose, Purpose::With | Purpose::AnyAlong { .. }) {
-            self.expr(over)
-        } else {
-            self.items(over)
-        };
+        let over = if purpose.starts_from_one() { self.expr(over) } else { self.items(over) };
         let body = match (purpose, self.plan.type_of(body)) {
             // An iterator could not outlive the item that it borrows.
             (Purpose::FlatMap, Type::Option(_) | Type::List(_)) => self.expr(body),
@@ -101,7 +97,14 @@ impl Emitter<'_> {
                     Along::EarlierSiblings => quote!(any_earlier_sibling),
                     Along::LaterSiblings => quote!(any_later_sibling),
                     Along::Descendants => quote!(any_descendant),
+                    Along::Children => quote!(any_child),
                 };
+                quote!(rt::select::#function(#over, &#memo, &#page, |#item| #body))
+            }
+            Purpose::PositionAmong { from_end, memo, page } => {
+                let (memo, page) = (self.var(memo), self.var(page));
+                let function =
+                    if from_end { quote!(position_among_from_end) } else { quote!(position_among) };
                 quote!(rt::select::#function(#over, &#memo, &#page, |#item| #body))
             }
         }

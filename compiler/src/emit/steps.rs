@@ -56,6 +56,8 @@ impl Emitter<'_> {
     }
 
     fn step(&self, step: &Step, exits: &Exits, usage: &Usage) -> TokenStream {
+        let warning = self.warning_exits(step, exits);
+        let exits = warning.as_ref().unwrap_or(exits);
         let Exits { failed, dead_link } = exits;
         match step {
             Step::Let(var, value) => {
@@ -125,6 +127,15 @@ impl Emitter<'_> {
             Step::Search(search) => self.search(search, &bound_by(step), exits, usage),
             Step::Repeat(repeat) => self.repeat(repeat),
         }
+    }
+
+    /// Exits that first warn of the followed pages that do not match if `step` fails, if there are any.
+    fn warning_exits(&self, step: &Step, exits: &Exits) -> Option<Exits> {
+        let pages = Some(&self.plan[step.finds()?].required_by).filter(|pages| !pages.is_empty())?;
+        let pages = pages.iter().map(|&page| self.var(page));
+        let warn = quote!(#(context.warn(rt::Warning::mismatch(&#pages));)*);
+        let Exits { failed, dead_link } = exits;
+        Some(Exits { failed: quote!(#warn #failed), dead_link: quote!(#warn #dead_link) })
     }
 
     fn unwrap_or(&self, var: Var, option: TokenStream, exit: &TokenStream, usage: &Usage) -> TokenStream {

@@ -41,10 +41,11 @@ fn plan(
     })
 }
 
-/// The plan of a CSS selector, if it is valid.
-pub fn css(selector: &str) -> Option<Argument> {
-    plan(selector, Type::Node.list(), |roots, page, builder| {
-        crate::css::select(selector, roots, page, builder).map(Expr::collect)
+/// The plan of a CSS selector, if it is valid. It finds elements inside its input, and perhaps among it.
+pub fn css(selector: &str, includes_roots: bool) -> Option<Argument> {
+    plan(selector, Type::Node.list(), |nodes, page, builder| {
+        let roots = Contexts { page, nodes, is_document: false };
+        crate::css::select(selector, roots, includes_roots, builder).map(Expr::collect)
     })
 }
 

@@ -1,15 +1,15 @@
-//! Lowers fields and their children, and looks up the names that they refer to.
+//! Lowers fields and their children.
 
 use std::collections::HashMap;
 
 use super::Lowering;
 use super::parse::{Children, Field, Query};
-use super::selection::Selection;
-use crate::ir::{Builder, Expr, Field as Alternative, Function, Plan, Record, RecordKind};
+use super::selection::Sourced;
+use crate::ir::{Builder, Expr, Field as Alternative, Record, RecordKind};
 
 impl<'t> Lowering<'t> {
     pub(super) fn query(&mut self, query: &Query<'t>) -> Expr {
-        let input = Selection::Texts(Plan::INPUT);
+        let input = Sourced::INPUT;
         match query {
             Query::Object(fields) => self.object("", fields, input),
             Query::Bare(field) => match self.level(std::slice::from_ref(field), input).pop() {
@@ -19,18 +19,8 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// The selection of the field that `name` refers to.
-    pub(super) fn look_up(&mut self, name: &str) -> Option<Selection> {
-        let field = self.levels.iter().rev().flatten().find(|(other, _)| *other == name);
-        field.map(|&(_, selection)| selection).or_else(|| match name {
-            "__ROOT__" => Some(Selection::Texts(Plan::INPUT)),
-            "__URL__" => Some(Selection::Texts(self.builder.bind("url", Function::OwnUrl.of([])))),
-            _ => None,
-        })
-    }
-
     /// The name and value of each of `fields` that is not hidden.
-    fn level(&mut self, fields: &[Field<'t>], parent: Selection) -> Vec<(&'t str, Expr)> {
+    fn level(&mut self, fields: &[Field<'t>], parent: Sourced) -> Vec<(&'t str, Expr)> {
         // All the pipelines come first, since children may refer to later fields of this level.
         let depth = self.levels.len();
         self.levels.push(Vec::new());
@@ -51,7 +41,7 @@ impl<'t> Lowering<'t> {
         values
     }
 
-    fn object(&mut self, name: &str, fields: &[Field<'t>], parent: Selection) -> Expr {
+    fn object(&mut self, name: &str, fields: &[Field<'t>], parent: Sourced) -> Expr {
         let values = self.level(fields, parent);
         let last: HashMap<&str, usize> =
             values.iter().enumerate().map(|(index, &(name, _))| (name, index)).collect();
@@ -61,17 +51,18 @@ impl<'t> Lowering<'t> {
 
     /// The value of a field, which is at `index` in the level at `depth`.
     fn value(&mut self, field: &Field<'t>, depth: usize, index: usize) -> Expr {
-        let selection = self.levels[depth][index].1;
+        let whole = self.levels[depth][index].1;
+        let selection = whole.selection;
         let (Children::Objects(fields) | Children::List(fields)) = &field.children else {
             return match &field.children {
-                Children::Object(fields) => self.object(field.name, fields, selection),
+                Children::Object(fields) => self.object(field.name, fields, whole),
                 _ => selection.text(&mut self.builder).into(),
             };
         };
         let item_name = format!("{} item", field.name);
         let item = self.builder.start_list(&selection.items());
         // Under an array, the field's own name means the current item.
-        let current = selection.with_items(item);
+        let current = whole.then(selection.with_items(item), &self.builder);
         self.levels[depth][index].1 = current;
         let values = match field.children {
             Children::Objects(_) => vec![self.object(&item_name, fields, current)],
@@ -80,7 +71,7 @@ impl<'t> Lowering<'t> {
                 of_one_type(values, item_name, &mut self.builder)
             }
         };
-        self.levels[depth][index].1 = selection;
+        self.levels[depth][index].1 = whole;
         Expr::Take(self.builder.end_list(field.name, item, selection.items(), values))
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use super::parse::{Argument, Call, Children, Field};
-use super::selection::{Dialect, Selection};
-use crate::ir::{Expr, Function, Literal, Plan, Purpose, Type, Var};
+use super::selection::{Dialect, Origin, Selection, Sourced};
+use crate::ir::{Expr, Function, Literal, Purpose, Type, Var};
 use crate::xpath::Contexts;
 use crate::{Mistake, css, go_regex, json_path, xpath};
 
@@ -31,18 +31,20 @@ const LINKED_DATA: &str = "script[type*='ld+json' i]";
 
 /// A call, in the pipeline of the field called `own`, on `input`.
 #[derive(Clone, Copy)]
-struct Site<'c, 't> {
-    call: &'c Call<'t>,
-    own: &'c str,
-    input: Selection,
+pub(super) struct Site<'c, 't> {
+    pub call: &'c Call<'t>,
+    pub own: &'c str,
+    pub input: Selection,
+    origin: Origin,
 }
 
 impl<'t> Lowering<'t> {
     /// The field's selection, and its value too if it ends in `number()`.
-    pub(super) fn pipeline(&mut self, field: &Field<'t>, mut input: Selection) -> (Selection, Option<Expr>) {
+    pub(super) fn pipeline(&mut self, field: &Field<'t>, mut input: Sourced) -> (Sourced, Option<Expr>) {
         let mut number = None;
         for (index, call) in field.calls.iter().enumerate() {
-            let (site, since) = (Site { call, own: field.name, input }, self.builder.plan.now());
+            let site = Site { call, own: field.name, input: input.selection, origin: input.origin };
+            let since = self.builder.plan.now();
             let is_last = index + 1 == field.calls.len() && matches!(field.children, Children::None);
             let checked = Mistake::check_call(
                 "function",
@@ -53,7 +55,10 @@ impl<'t> Lowering<'t> {
             );
             let done = checked.and_then(|()| match call.name {
                 "number" => self.number(site, is_last).map(|value| number = Some(value)),
-                _ => self.call(site).map(|selection| input = selection),
+                _ => self.call(site).map(|selection| {
+                    input.origin = self.other_origin(site).unwrap_or(input.origin);
+                    input = input.then(selection, &self.builder);
+                }),
             });
             self.builder.plan.place(since, call.whole.clone());
             self.mistakes.extend(done.err());
@@ -71,6 +76,7 @@ impl<'t> Lowering<'t> {
             "eq" => return self.eq(site),
             "link" => return self.link(site),
             "jsonld" => return self.jsonld(site),
+            "text" if let Selection::Json(value) = input => Function::StrippedJsonText.of([value.into()]),
             "text" => input.text(&mut self.builder).into(),
             "string" => self.string(site),
             "trim" => Function::Trim.of([self.string(site)]),
@@ -90,29 +96,6 @@ impl<'t> Lowering<'t> {
 
     fn string(&mut self, site: Site<'_, 't>) -> Expr {
         site.input.string(&mut self.builder).into()
-    }
-
-    /// An argument with its placeholders filled. It is literal if it has none.
-    fn argument(&mut self, site: Site<'_, 't>, index: usize) -> Expr {
-        let text = site.call.arguments[index].text.as_str();
-        let (mut parts, mut copied, mut searched) = (Vec::new(), 0, 0);
-        while let Some((before, after)) = text[searched..].split_once("{$")
-            && let Some((name, _)) = after.split_once('}')
-        {
-            let start = searched + before.len();
-            searched = start + name.len() + "{$}".len();
-            let value = match name {
-                _ if name.is_empty() || name == site.own => self.string(site),
-                _ => match self.look_up(name) {
-                    Some(selection) => selection.text(&mut self.builder).into(),
-                    None => continue,
-                },
-            };
-            parts.extend((copied < start).then(|| text[copied..start].into()).into_iter().chain([value]));
-            copied = searched;
-        }
-        parts.extend((parts.is_empty() || copied < text.len()).then(|| text[copied..].into()));
-        if parts.len() == 1 { parts.remove(0) } else { Function::Join.of([Expr::Concat(parts), "".into()]) }
     }
 
     /// What `literal` lowers the first argument to, or `dynamic` if it has placeholders.
@@ -148,17 +131,22 @@ impl<'t> Lowering<'t> {
     }
 
     fn css(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
-        let from = site.input.contexts(Dialect::Css, &mut self.builder);
+        if matches!(site.input, Selection::Nodes { .. }) && site.call.arguments[0].text.is_empty() {
+            return Ok(site.input);
+        }
+        let (from, includes_roots) = (site.input.roots(&mut self.builder), site.input.is_from_xpath());
         let found = self.compiled(
             site,
-            |this, selector| css::select(selector, from.nodes, from.page, &mut this.builder),
-            |selector| Function::DynamicCss.on(from.page, [selector, from.nodes.into()]),
+            |this, selector| css::select(selector, from, includes_roots, &mut this.builder),
+            |selector| {
+                Function::DynamicCss.on(from.page, [selector, from.nodes.into(), includes_roots.into()])
+            },
         )?;
         Ok(self.nodes(found, from, Dialect::Css, None))
     }
 
     fn xpath(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
-        let from = site.input.contexts(Dialect::Xpath, &mut self.builder);
+        let from = site.input.contexts(&mut self.builder);
         let mut texts = None;
         let found = self.compiled(
             site,
@@ -193,34 +181,30 @@ impl<'t> Lowering<'t> {
     }
 
     fn jsonld(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
-        // Unlike `css`, this takes a script that is itself selected.
-        let from = match site.input {
-            Selection::Nodes { contexts, .. } => contexts,
-            other => other.contexts(Dialect::Css, &mut self.builder),
-        };
-        let (page, types) = (from.page, self.argument(site, 0));
-        let roots = if from.is_document {
-            from.nodes
-        } else {
-            self.keep(Function::InDocumentOrder.of([from.nodes.into()]))
-        };
+        let (roots, types) = (site.input.roots(&mut self.builder), self.argument(site, 0));
+        let document = self.builder.bind("document", Function::Document.on(roots.page, []));
         let since = self.builder.plan.now();
-        let mut scripts = css::select(LINKED_DATA, roots, page, &mut self.builder)?;
-        if !from.is_document {
-            let root = self.builder.plan.variable("node", Type::Node);
-            let is_script = css::matches(LINKED_DATA, root, page, &mut self.builder)?;
-            let selected = Expr::from(roots).filtered(root, is_script);
-            scripts = Function::InDocumentOrder.of([Expr::Concat(vec![selected, scripts])]);
+        // An `@id` can refer to an object anywhere in the page.
+        let everywhere = self.linked_data(Contexts { nodes: document, is_document: true, ..roots })?;
+        let scripts = if roots.is_document { everywhere } else { self.linked_data(roots)? };
+        // Their selector is not in the query.
+        self.builder.plan.relocate(since, |_| site.call.whole.clone());
+        let graph = self.builder.bind("graph", Function::LinkedGraph.of([everywhere.into()]));
+        let object = Function::LinkedObject.of([scripts.into(), types, graph.into()]);
+        Ok(Selection::Json(self.builder.bind("json", object)))
+    }
+
+    /// The text of each JSON-LD script inside `roots` or among them.
+    fn linked_data(&mut self, roots: Contexts) -> Result<Var, Mistake> {
+        if let Some(&texts) = self.scripts.get(&roots.nodes) {
+            return Ok(texts);
         }
-        let plan = &mut self.builder.plan;
-        // That selector is not in the query.
-        plan.relocate(since, |_| site.call.whole.clone());
-        let objects = plan.each(Purpose::Map, scripts, |_, script| {
-            Function::TypedObject.of([Function::NodeText.on(page, [script.into()]), types])
-        });
-        let first =
-            plan.each(Purpose::Filter, objects, |_, object| Function::JsonExists.of([object.into()])).nth(0);
-        Ok(Selection::Json(self.builder.bind("json", first.or_default())))
+        let scripts = css::select(LINKED_DATA, roots, true, &mut self.builder)?;
+        let text = |_: &mut _, script: Var| Function::NodeText.on(roots.page, [script.into()]);
+        let texts = self.builder.plan.each(Purpose::Map, scripts, text);
+        let texts = self.keep(texts);
+        self.scripts.insert(roots.nodes, texts);
+        Ok(texts)
     }
 
     fn regex(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
@@ -273,36 +257,37 @@ impl<'t> Lowering<'t> {
         if name == site.own {
             return Ok(site.input);
         }
-        if let Some(selection) = self.look_up(name) {
-            return Ok(Selection::Texts(selection.text(&mut self.builder)));
-        }
-        let in_scope: Vec<&str> =
-            self.levels.iter().flatten().map(|&(name, _)| name).take(20).chain(["__ROOT__"]).collect();
-        let message =
-            format!("`{name}` is no earlier field of this level, and no field of a level around it");
-        Err(argument.locate(Mistake::new(0..name.len(), message).suggest(name, &in_scope)))
+        let field = self.look_up(name).ok_or_else(|| self.not_in_scope(name, 0..name.len(), argument))?;
+        Ok(Selection::Texts(field.selection.text(&mut self.builder)))
     }
 
     fn attr(&mut self, site: Site<'_, 't>) -> Expr {
-        let Selection::Nodes { contexts, .. } = site.input else { return "".into() };
         let name = self.argument(site, 0);
+        let Selection::Nodes { contexts, .. } = site.input else { return "".into() };
         self.builder.plan.of_first(contexts.nodes.into(), |_, node| {
             Function::NamedValue.on(contexts.page, [node.into(), name])
         })
     }
 
     fn absolute(&mut self, site: Site<'_, 't>) -> Expr {
-        let reference = match site.input {
+        let link = match site.input {
             Selection::Nodes { .. } => site.input.text(&mut self.builder).into(),
             _ => self.string(site),
         };
-        let base = if site.call.arguments.is_empty() {
-            let page = Selection::Texts(Plan::INPUT).contexts(Dialect::Css, &mut self.builder).page;
-            self.builder.bind("base", Function::BaseUrl.on(page, [])).into()
-        } else {
-            self.argument(site, 0)
+        if !site.call.arguments.is_empty() {
+            return Function::AbsoluteUrl.of([link, "".into(), self.argument(site, 0)]);
+        }
+        let base = match site.origin {
+            Origin::Json => Function::OwnUrl.of([]),
+            _ => Function::BaseUrl.on(Sourced::INPUT.selection.contexts(&mut self.builder).page, []),
         };
-        Function::EncodedAbsolute.of([reference, base])
+        let xml_base = match site.origin {
+            Origin::Nodes(Contexts { page, nodes, .. }) => {
+                self.builder.plan.of_first(nodes.into(), |_, node| Function::XmlBase.on(page, [node.into()]))
+            }
+            _ => "".into(),
+        };
+        Function::AbsoluteUrl.of([link, xml_base, self.builder.bind("base", base).into()])
     }
 
     fn number(&mut self, site: Site<'_, 't>, is_last: bool) -> Result<Expr, Mistake> {
@@ -323,7 +308,7 @@ impl<'t> Lowering<'t> {
         } else {
             self.compiled(site, check, |mark| mark)?
         };
-        Ok(Function::Number.of([site.input.text(&mut self.builder).into(), mark]))
+        Ok(site.input.number(mark, &mut self.builder))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a pipeline passes from step to step.
 
-use crate::ir::{Builder, Expr, Function, Type, Var};
+use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
 use crate::xpath::Contexts;
 
 #[derive(Clone, Copy)]
@@ -74,15 +74,86 @@ impl Selection {
     }
 
     /// The nodes that a selector or path starts from: these, or else a new document.
-    pub fn contexts(self, dialect: Dialect, builder: &mut Builder) -> Contexts {
-        let page = match self {
-            Selection::Nodes { contexts, made_by, .. } if made_by == dialect => return contexts,
-            Selection::Nodes { contexts, .. } => {
-                Function::OfSubtrees.on(contexts.page, [contexts.nodes.into()])
-            }
-            other => Function::Open.of([other.string(builder).into()]),
-        };
-        let page = builder.bind("page", page);
+    pub fn contexts(self, builder: &mut Builder) -> Contexts {
+        if let Selection::Nodes { contexts, .. } = self {
+            return contexts;
+        }
+        let text = self.string(builder);
+        let page = builder.bind("page", Function::Open.of([text.into()]));
         Contexts { page, nodes: builder.bind("document", Function::Document.on(page, [])), is_document: true }
+    }
+
+    /// As [`Selection::contexts`], but in document order and each once.
+    pub fn roots(self, builder: &mut Builder) -> Contexts {
+        let contexts = self.contexts(builder);
+        if !self.is_from_xpath() || !matches!(builder.plan[contexts.nodes].ty, Type::List(_)) {
+            return contexts;
+        }
+        let sorted = Function::InDocumentOrder.of([contexts.nodes.into()]).collect();
+        Contexts { nodes: builder.bind("roots", sorted), ..contexts }
+    }
+
+    /// Whether it is the whole input as text, trimmed or not.
+    pub fn is_input(self, builder: &Builder) -> bool {
+        let trimmed = builder.bound(&Function::Trim.of([Plan::INPUT.into()]));
+        matches!(self, Selection::Texts(text) if text == Plan::INPUT || Some(text) == trimmed)
+    }
+
+    pub fn is_from_xpath(self) -> bool {
+        matches!(self, Selection::Nodes { made_by: Dialect::Xpath, .. })
+    }
+
+    /// The number in the first of its items that has one.
+    pub fn number(self, decimal_mark: Expr, builder: &mut Builder) -> Expr {
+        let texts = match self {
+            Selection::Json(value) => return Function::JsonNumber.of([value.into(), decimal_mark]),
+            Selection::Texts(text) if builder.plan[text].ty == Type::Text => {
+                return Function::Number.of([text.into(), decimal_mark]);
+            }
+            Selection::Texts(texts) => texts.into(),
+            Selection::Nodes { contexts: Contexts { page, nodes, .. }, texts, .. } => {
+                let text = |_: &mut _, node: Var| Function::NumeralText.on(page, [node.into()]);
+                let own = builder.plan.each(Purpose::Map, nodes.into(), text);
+                match texts {
+                    Some(texts) => Expr::Concat(vec![own, texts.into()]),
+                    None => own,
+                }
+            }
+        };
+        Function::FirstNumber.of([texts, decimal_mark])
+    }
+}
+
+/// A selection, and where in the input it comes from.
+#[derive(Clone, Copy)]
+pub(super) struct Sourced {
+    pub selection: Selection,
+    pub origin: Origin,
+}
+
+/// What decides the base URL of the links in a selection.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// The input as a whole.
+    Input,
+    /// The input, which is JSON and so declares no base.
+    Json,
+    /// The first of these nodes of the input.
+    Nodes(Contexts),
+}
+
+impl Sourced {
+    pub const INPUT: Sourced = Sourced { selection: Selection::Texts(Plan::INPUT), origin: Origin::Input };
+
+    /// A selection that is made from this one.
+    pub fn then(self, selection: Selection, builder: &Builder) -> Sourced {
+        let is_input = |page: Var| builder.bound(&Function::Open.of([Plan::INPUT.into()])) == Some(page);
+        let origin = match selection {
+            Selection::Nodes { contexts, .. } if !contexts.is_document && is_input(contexts.page) => {
+                Origin::Nodes(contexts)
+            }
+            _ => self.origin,
+        };
+        Sourced { selection, origin }
     }
 }

@@ -49,6 +49,11 @@ impl Builder {
         var
     }
 
+    /// The variable that `value` has been bound to, if it has.
+    pub fn bound(&self, value: &Expr) -> Option<Var> {
+        self.known.get(&value.fingerprint()).copied()
+    }
+
     /// A new memo that lasts as long as `page`.
     pub fn memo(&mut self, page: Var) -> Var {
         let level = self.level_of(page);

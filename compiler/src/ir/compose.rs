@@ -173,6 +173,18 @@ impl Expr {
         }
     }
 
+    /// If the page decides whether this comparison ignores case, the one that does. That passes all that
+    /// the other passes.
+    pub(crate) fn ignoring_case(&self) -> &Expr {
+        use Function::{IsHtml, IsInQuirksMode};
+        match self {
+            Expr::If(parts) if matches!(parts[0], Expr::Call { function: IsHtml | IsInQuirksMode, .. }) => {
+                &parts[1]
+            }
+            other => other,
+        }
+    }
+
     /// The names that `element` can have if it passes this test, if the test tells.
     pub(crate) fn possible_names(&self, element: Var) -> Option<Vec<String>> {
         let of_part = |test: &Expr| test.possible_names(element);

@@ -125,6 +125,23 @@ pub enum Purpose {
         /// The node's page.
         page: Var,
     },
+    /// The position, from 1, of the one element that `over` is among its siblings for which the body
+    /// holds, or 0 if it does not hold for the element.
+    PositionAmong {
+        /// The last sibling comes first.
+        from_end: bool,
+        /// Remembers the answers, so the body must depend on nothing but the item.
+        memo: Var,
+        /// The element's page.
+        page: Var,
+    },
+}
+
+impl Purpose {
+    /// Whether `over` is one value, and not items.
+    pub fn starts_from_one(self) -> bool {
+        matches!(self, Purpose::With | Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. })
+    }
 }
 
 /// An axis whose elements are shared by many starting points.
@@ -138,6 +155,8 @@ pub enum Along {
     LaterSiblings,
     /// The elements inside.
     Descendants,
+    /// The elements directly inside.
+    Children,
 }
 
 impl Expr {
@@ -191,7 +210,9 @@ impl Expr {
             Expr::Var(var) | Expr::Take(var) | Expr::TakeField(var, _) => [Some(*var), None],
             Expr::Call { page, .. } => [*page, None],
             Expr::For(each) => match each.purpose {
-                Purpose::AnyAlong { memo, page, .. } => [Some(memo), Some(page)],
+                Purpose::AnyAlong { memo, page, .. } | Purpose::PositionAmong { memo, page, .. } => {
+                    [Some(memo), Some(page)]
+                }
                 _ => [None, None],
             },
             _ => [None, None],

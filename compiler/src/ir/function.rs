@@ -115,3 +115,9 @@ macro_rules! declare {
     };
 }
 crate::with_functions!(declare);
+
+impl Function {
+    /// Those that give the text of an area.
+    pub const AREA_TEXTS: [Function; 4] =
+        [Function::CollapsedText, Function::CollapsedNumeral, Function::LinkText, Function::SourceText];
+}

@@ -18,7 +18,6 @@ macro_rules! with_functions {
                 IsGuessed = Page::is_guessed() Page -> Bool;
                 ReadOn = Page::read_on(Signs) PageMut -> Result<Bool>;
                 OpenWhole = take::open_whole(Text) Reading -> Result<Page>;
-                OfSubtrees = Page::of_subtrees(Nodes) Page -> Result<Page>;
                 Whole = Page::whole() Page -> Area;
                 After = Area::after(Area, Area) Nothing -> Area;
                 Before = Area::before(Area, Area) Nothing -> Area;
@@ -47,6 +46,11 @@ macro_rules! with_functions {
                 IsComment = select::is_comment(Node) Page -> Bool;
                 IsInstruction = select::is_instruction(Node) Page -> Bool;
                 IsDoctype = select::is_doctype(Node) Page -> Bool;
+                IsHtml = select::is_html(Node) Page -> Bool;
+                IsInQuirksMode = select::is_in_quirks_mode(Node) Page -> Bool;
+                Scope = select::scope(Node) Page -> Option<Node>;
+                IsScope = select::is_scope(Node, Node) Page -> Bool;
+                HasLanguage = select::has_language(Node, Str, Memo) Page -> Bool;
                 Position = select::position(Node, Memo) Page -> Int;
                 PositionFromEnd = select::position_from_end(Node, Memo) Page -> Int;
                 TypePosition = select::type_position(Node, Memo) Page -> Int;
@@ -60,8 +64,11 @@ macro_rules! with_functions {
                 Count = select::count(Nodes) Nothing -> Float;
 
                 CollapsedText = take::collapsed_text(Area) PageMut -> Text;
+                CollapsedNumeral = take::collapsed_numeral(Area) PageMut -> Text;
+                LinkText = take::link_text(Area) PageMut -> Text;
                 SourceText = take::source_text(Area) PageMut -> Text;
                 NodeText = dom::text(Node) Page -> Text;
+                NumeralText = take::numeral_text(Node) Page -> Text;
                 TextStart = dom::text_start(Node, Int) Page -> Text;
                 AllText = take::all_text(Nodes) Page -> Text;
                 OwnText = take::own_text(Node) Page -> Text;
@@ -73,9 +80,12 @@ macro_rules! with_functions {
                 NodeName = take::name(Node) Page -> Text;
                 LocalName = take::local_name(Node) Page -> Text;
                 JsonText = take::json_text(Json) Context -> Result<Text>;
+                StrippedJsonText = take::stripped_json_text(Json) Context -> Result<Text>;
+                JsonNumber = take::json_number(Json, Str) Context -> Option<Float>;
 
                 ReadJson = json::read(Text) Context -> Json;
-                TypedObject = json::typed_object(Text, Str) Context -> Json;
+                LinkedGraph = json::linked_graph(Texts) Context -> Json;
+                LinkedObject = json::linked_object(Texts, Str, Json) Nothing -> Json;
                 Member = json::member(Json, Str) Nothing -> Json;
                 Child = json::child(Json, Str, Int) Nothing -> Json;
                 JsonExists = json::exists(Json) Nothing -> Bool;
@@ -91,15 +101,16 @@ macro_rules! with_functions {
                 Values = json::values(Json) Nothing -> Json;
 
                 Absolute = filter::absolute(Text, Area) PageMut -> Text;
-                Link = filter::link(Text, Area) PageMut -> Text;
-                EncodedAbsolute = filter::encoded_absolute(Str, Str) Nothing -> Text;
+                AbsoluteUrl = filter::absolute_url(Str, Str, Str) Context -> Text;
                 OwnUrl = filter::own_url() Context -> Text;
                 BaseUrl = filter::base_url() Page -> Text;
+                XmlBase = filter::xml_base(Node) Page -> Text;
 
                 Unescape = filter::unescape(Text) Nothing -> Text;
                 Trim = filter::trim(Text) Nothing -> Text;
                 NormalizeSpace = filter::normalize_space(Text) Nothing -> Text;
                 LowerCase = filter::lower_case(Text) Nothing -> Text;
+                AsciiLowerCase = filter::ascii_lower_case(Text) Nothing -> Text;
                 Replace = filter::replace(Text, Str, Str) Nothing -> Text;
                 Translate = filter::translate(Str, Str, Str) Nothing -> Text;
                 Join = filter::join(Texts, Str) Nothing -> Text;
@@ -122,6 +133,7 @@ macro_rules! with_functions {
                 Int = filter::int(Str, Str) Context -> Option<Int>;
                 Float = filter::float(Str, Str) Context -> Option<Float>;
                 Number = filter::number(Str, Str) Nothing -> Option<Float>;
+                FirstNumber = take::first_number(Texts, Str) Nothing -> Option<Float>;
                 Index = filter::index(Str) Nothing -> Option<Int>;
                 BoolOfText = filter::bool_of_text(Str) Nothing -> Bool;
                 BoolOfFloat = filter::bool_of_float(OptionalFloat) Nothing -> Bool;
@@ -145,7 +157,7 @@ macro_rules! with_functions {
                 Round = filter::round(Float) Nothing -> Float;
                 Sum = filter::sum(Texts) Nothing -> Float;
 
-                LooksLikeJson = walk::looks_like_json(Str) Nothing -> Bool;
+                LooksLikeJson = Page::is_json_input(Str) Context -> Bool;
                 OpenJson = walk::open_json(Text) Context -> Result<Page>;
                 OpenMarkup = walk::open_markup(Text, DatumRef) Context -> Result<Page>;
                 Sort = walk::sort(DatumRef, DatumRef) PageMut -> Bool;
@@ -302,7 +314,7 @@ macro_rules! with_functions {
                 ChildrenKeyed = walk::children_keyed(Node, DatumRef, Int, Int, Bool) Page -> Node;
                 ChildrenHaving = walk::children_having(Node, Str, DatumRef, Int, Int, Bool) Page -> Node;
 
-                DynamicCss = dynamic::css(Str, Nodes) Page -> Node;
+                DynamicCss = dynamic::css(Str, Nodes, Bool) Page -> Node;
                 DynamicXpathNodes = dynamic::xpath_nodes(Str, Nodes) Page -> Node;
                 DynamicXpathTexts = dynamic::xpath_texts(Str, Nodes) Page -> Text;
             ]

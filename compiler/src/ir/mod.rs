@@ -34,6 +34,8 @@ pub struct Variable {
     pub clues: Vec<scrapec_runtime::set::Clue>,
     /// For a search's element: what the source must have where it is written, if that is known.
     pub signs: Vec<scrapec_runtime::sign::Sign>,
+    /// For what a step finds: the followed pages that do not match without it, innermost first.
+    pub required_by: Vec<Var>,
     /// The bytes of the pattern that it was made for, if there are any.
     pub span: Option<std::ops::Range<usize>>,
 }
@@ -86,6 +88,7 @@ impl Plan {
             ty: Type::Text,
             clues: Vec::new(),
             signs: Vec::new(),
+            required_by: Vec::new(),
             span: None,
         }];
         Plan {
@@ -114,6 +117,7 @@ impl Plan {
             ty,
             clues: Vec::new(),
             signs: Vec::new(),
+            required_by: Vec::new(),
             span: None,
         });
         Var(self.variables.len() - 1)
@@ -179,6 +183,7 @@ impl Plan {
                 Purpose::FlatMap => sequence(self.type_of(&each.body).item()),
                 Purpose::Filter | Purpose::Counted { .. } => sequence(self[each.item].ty.clone()),
                 Purpose::AnyAlong { .. } => Type::Bool,
+                Purpose::PositionAmong { .. } => Type::Int,
             },
         }
     }

@@ -187,6 +187,15 @@ macro_rules! parts {
 }
 
 impl Step {
+    /// The variable for what the step looks for, if it fails without that.
+    pub fn finds(&self) -> Option<Var> {
+        match self {
+            Step::Search(search) => Some(search.span),
+            Step::Expect(var, _) | Step::Follow(var, _) => Some(*var),
+            _ => None,
+        }
+    }
+
     parts!(blocks, exprs, walk, iter);
     parts!(blocks_mut, exprs_mut, walk_mut, iter_mut, mut);
 }

@@ -139,7 +139,7 @@ impl Metering<'_> {
         match expr {
             Expr::Var(var) => self.is_outer(*var, loops) && self.pay_for_copy(expr),
             Expr::For(each) => {
-                let is_single = matches!(each.purpose, Purpose::With | Purpose::AnyAlong { .. });
+                let is_single = each.purpose.starts_from_one();
                 let inner = self.enter(each.item, &each.over, loops).0;
                 let repeats = self.expr(&mut each.body, inner);
                 if is_single {

@@ -191,13 +191,16 @@ impl Lowering {
             }
             Special::Repeat { id, body } => phases.stores.push(self.repeat(*id, body, area, page)),
             Special::Follow { filters, body } => {
-                // Resolving comes last anyway, and `abs` would turn an empty link into the page's own.
-                let filters = &filters
-                    [..filters.iter().rposition(|&filter| filter != Filter::Abs).map_or(0, |last| last + 1)];
-                let link = Function::Link.on(page, [filtered(filters, "", &area, page), area]);
+                let resolves = (filters.last() != Some(&Filter::Abs)).then_some(Filter::Abs);
+                let link =
+                    filtered(&Vec::from_iter(filters.iter().copied().chain(resolves)), "", &area, page);
                 let followed = self.plan.variable("page", Type::Page);
                 phases.follows.push(Step::Follow(followed, link));
+                let first = phases.follows.len();
                 self.page(body, followed, phases);
+                for found in phases.follows[first..].iter().filter_map(Step::finds) {
+                    self.plan.variables[found.0].required_by.push(followed);
+                }
             }
         }
     }

@@ -5,7 +5,12 @@ use crate::ir::{Expr, Function, Var};
 
 /// The value of `area` after `filters`. Warnings about it name `field`.
 pub(super) fn filtered(filters: &[Filter], field: &str, area: &Expr, page: Var) -> Expr {
-    let take = if filters.contains(&Filter::Html) { Function::SourceText } else { Function::CollapsedText };
+    let take = match filters.iter().find(|filter| filter.converts_to().is_some()) {
+        _ if filters.contains(&Filter::Html) => Function::SourceText,
+        _ if filters.contains(&Filter::Abs) => Function::LinkText,
+        Some(Filter::Number { .. }) => Function::CollapsedNumeral,
+        _ => Function::CollapsedText,
+    };
     let (mut value, mut scalar) = (take.on(page, [area.clone()]), Scalar::Text);
     for &filter in filters {
         value = match (scalar, filter) {

@@ -103,6 +103,9 @@ impl Lowering<'_> {
             Rule::filtered if parts.len() == 1 => return self.filtered(&parts[0], focus),
             Rule::filtered => (self.filtered(&parts[0], focus)?.nodes(span(&parts[0]))?, &parts[1..]),
             Rule::root => (single(self.root), &[][..]),
+            Rule::slashes if !self.root_is_document && starts_at_html(parts) => {
+                (Nodes::new(Function::Document.on(self.page, []), Order::Document, true), parts)
+            }
             Rule::slashes => (single(self.root), parts),
             _ => (single(focus.node), parts),
         };
@@ -312,6 +315,12 @@ impl Lowering<'_> {
             is_flat,
         )
     }
+}
+
+/// Whether a path starts with `/html`, which leads from the real root wherever it is used.
+fn starts_at_html(parts: &[Pair<'_>]) -> bool {
+    let first = parts[1].clone().into_inner().next();
+    parts[0].as_str() == "/" && first.is_some_and(|test| test.as_str().eq_ignore_ascii_case("html"))
 }
 
 /// The nodes that `step` reaches from `node`, in the order of its axis.

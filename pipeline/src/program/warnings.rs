@@ -30,6 +30,13 @@ pub(super) fn add_by_topic(warnings: &[Warning], topics: &mut Vec<Topic>) {
     }
 }
 
+/// Adds the topics of a part of a document to those of the whole.
+pub(super) fn merge(from: &[Topic], into: &mut Vec<Topic>) {
+    for topic in from {
+        topic_of(&topic.first, into).warnings += topic.warnings;
+    }
+}
+
 /// The pattern's size limits how many topics there are.
 fn topic_of<'t>(warning: &Warning, topics: &'t mut Vec<Topic>) -> &'t mut Topic {
     let position = topics.iter().position(|topic| key(&topic.first) == key(warning)).unwrap_or_else(|| {
@@ -64,7 +71,10 @@ impl Tally {
     pub(super) fn totals(&self) -> impl Iterator<Item = String> {
         let any_held_back = self.0.iter().any(|total| total.documents > DOCUMENTS_SHOWN);
         self.0.iter().filter(move |_| any_held_back).map(|Topic { first, warnings, documents }| {
-            let place = first.place().unwrap_or("links");
+            let place = match first {
+                Warning::PageDoesNotMatch { .. } => "followed pages",
+                _ => first.place().unwrap_or("links"),
+            };
             format!("{place}: {} in {}", counted(*warnings, "warning"), counted(*documents, "document"))
         })
     }

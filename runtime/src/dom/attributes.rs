@@ -13,6 +13,8 @@ use crate::{Node, Page, Text, TextKind, decode, steps};
 
 /// Up to this many names are compared one by one to find repeats.
 const FEW: usize = 16;
+/// The one bit in which the two cases of an ASCII letter differ.
+const CASE_BIT: u8 = 0x20;
 /// A longer tag is searched only once for each name.
 const HUGE_TAG_BYTES: usize = 4096;
 
@@ -55,7 +57,7 @@ pub fn has_attribute(node: Node, name: &str, page: &Page<'_>) -> bool {
 #[inline]
 pub fn attribute_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
     value_range(node, name, page)
-        .map(|(start, end)| decoded(start.get() as usize..end as usize, TextKind::Attribute, page))
+        .map(|(start, end)| decoded(start.get() as usize..end as usize, page.attribute_kind(), page))
 }
 
 /// In this form, it comes back in registers.
@@ -64,8 +66,8 @@ fn value_range(node: Node, name: &str, page: &Page<'_>) -> Option<(NonZeroU32, u
         .and_then(|found| Some((NonZeroU32::new(found.value.start as u32)?, found.value.end as u32)))
 }
 
-/// False only if none of a node's attribute values can hold `word`, which has two or more
-/// printable ASCII characters. It looks for the word's two ends, and parses nothing.
+/// False only if none of a node's attribute values can hold `word` in any ASCII case. It has two or more
+/// printable ASCII characters. This looks for the word's two ends, and parses nothing.
 #[inline]
 pub fn may_mention(node: Node, word: &str, page: &Page<'_>) -> bool {
     let entry = &page.tape[node.entry];
@@ -83,7 +85,8 @@ fn may_hold(tag: Range<usize>, word: &[u8], page: &Page<'_>) -> bool {
         let mut at = tag.start;
         loop {
             let block = lanes.load(source, at);
-            let found = block.equal(b'&') | block.equal(first) & lanes.load(source, at + word.len() - 1).equal(last);
+            let ends = block.differences(first).union(lanes.load(source, at + word.len() - 1).differences(last));
+            let found = block.equal(b'&') | ends.with_bits(CASE_BIT).equal(CASE_BIT);
             if found != 0 || at + BLOCK >= tag.end {
                 break found != 0 && at + (found.trailing_zeros() as usize) < tag.end;
             }

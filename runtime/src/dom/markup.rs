@@ -82,7 +82,7 @@ fn push_start_tag(spelling: Spelling, element: Node, markup: &mut String, page: 
     markup.extend(["<", &markup_name(element, page)]);
     for attribute in attributes(element, page) {
         markup.extend([" ", &markup_name(attribute, page), "=\""]);
-        let value = decode(&page.source[written_attribute(attribute, page).value], TextKind::Attribute);
+        let value = decode(&page.source[written_attribute(attribute, page).value], page.attribute_kind());
         push_escaped(spelling, true, &value, markup);
         markup.push('"');
     }

@@ -147,7 +147,7 @@ fn content<'p>(node: Node, page: &'p Page<'_>) -> Content<'p> {
         Kind::Element | Kind::Document | Kind::Doctype => between(content_end(node, page)),
         Kind::Text => between(last_entry(node, page) + 1),
         Kind::Attribute => {
-            Content::Piece(Piece { range: written_attribute(node, page).value, kind: TextKind::Attribute })
+            Content::Piece(Piece { range: written_attribute(node, page).value, kind: page.attribute_kind() })
         }
         Kind::Comment => raw(comment_text(written(node, page))),
         Kind::Instruction => raw(instruction(node, page).1),

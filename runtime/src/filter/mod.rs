@@ -14,4 +14,4 @@ pub use convert::*;
 pub use number::number;
 pub use text::*;
 pub use unescape::unescape;
-pub use url::{absolute, base_url, encoded_absolute, link, own_url};
+pub use url::{absolute, absolute_url, base_url, own_url, resolve_link, xml_base};

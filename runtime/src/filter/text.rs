@@ -68,6 +68,16 @@ pub fn lower_case(text: Text<'_>) -> Text<'_> {
     if text.chars().all(|c| fold(c) == c) { text } else { Cow::Owned(folded(&text)) }
 }
 
+/// With each ASCII letter in lower case.
+#[inline]
+pub fn ascii_lower_case(text: Text<'_>) -> Text<'_> {
+    if all_bytes(&text, |byte| !byte.is_ascii_uppercase()) {
+        text
+    } else {
+        Cow::Owned(text.to_ascii_lowercase())
+    }
+}
+
 /// With each `from` replaced. An empty one stands before every character and at the end.
 pub fn replace<'a>(text: Text<'a>, from: &str, to: &str) -> Text<'a> {
     // A long replacement may come from the page, and then the result can be quadratic in it.

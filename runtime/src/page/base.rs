@@ -1,76 +1,136 @@
 //! The URL that a page's links are resolved against.
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell};
 
-use super::{Area, Node, Page};
+use memchr::memmem;
+
+use super::{Node, Page};
 use crate::dom::{self, Namespace};
-use crate::filter::url::{has_scheme, resolve};
+use crate::filter::url::{can_be_base, resolve};
 use crate::tape::EntryKind;
-use crate::{Name, TextKind, decode, search};
+use crate::{Name, steps};
 
 pub(super) struct Base {
     page_url: Option<String>,
-    /// The first `<base href>`: where the tag ends, and its URL, resolved.
-    tag: Option<(u32, String)>,
+    /// The first `<base href>`: where the tag ends, and its URL if that is of use.
+    tag: Option<(u32, Option<String>)>,
     /// No entry before this one is that tag.
     searched: u32,
-    /// The resolved `<base href>` of a complete tape, which holds wherever the tag stands.
+    /// The URL of the first `<base href>` of a complete tape, which holds wherever the tag stands.
     of_document: OnceCell<Option<String>>,
+    /// `None` if the text has no `xml:base`.
+    xml: OnceCell<Option<Box<RefCell<XmlBases>>>>,
+}
+
+/// The `xml:base` attributes of the entries that have been read so far.
+#[derive(Default)]
+struct XmlBases {
+    read: u32,
+    urls: Vec<String>,
+    /// The entries of the open elements that have one, with the index of each one's URL.
+    open: Vec<(u32, usize)>,
+    /// From each of these offsets on, the index of the URL that holds, if one does.
+    changes: Vec<(u32, Option<usize>)>,
 }
 
 impl Base {
     pub fn new(page_url: Option<String>) -> Base {
-        Base { page_url, tag: None, searched: 0, of_document: OnceCell::new() }
-    }
-
-    /// The base of a document made from parts of `page`.
-    pub fn inherited_from(page: &Page<'_>) -> Base {
-        Base { of_document: page.declared_base().cloned().into(), ..Base::new(page.base.page_url.clone()) }
-    }
-
-    fn resolve(&self, href: &str) -> String {
-        resolve(href.trim_ascii().into(), self.page_url.as_deref()).into_owned()
+        Base { page_url, tag: None, searched: 0, of_document: OnceCell::new(), xml: OnceCell::new() }
     }
 }
 
 impl Page<'_> {
-    /// The base URL of a page read by the browser rule: its first `<base href>`, else its own URL.
+    /// The page's own URL, if it is known.
+    pub(crate) fn url(&self) -> Option<&str> {
+        self.base.page_url.as_deref()
+    }
+
+    /// The base URL of a page whose tape is complete: its first `<base href>`, else its own URL.
     pub fn document_base_url(&self) -> Option<&str> {
-        self.declared_base()
-            .map(String::as_str)
-            .filter(|url| has_scheme(url))
-            .or(self.base.page_url.as_deref())
-    }
-
-    fn declared_base(&self) -> Option<&String> {
         let find = || {
-            dom::named_descendants(dom::document(self), self)
-                .filter(|&(node, name)| name == Name::BASE && dom::namespace(node, self) == Namespace::Html)
-                .find_map(|(node, _)| dom::attribute_value(node, "href", self))
-                .map(|href| self.base.resolve(&href))
+            let mut elements = dom::named_descendants(dom::document(self), self);
+            let tag = elements.find(|&(node, name)| {
+                name == Name::BASE
+                    && dom::namespace(node, self) == Namespace::Html
+                    && dom::has_attribute(node, "href", self)
+            });
+            self.declared(tag?.0, "href", self.url())
         };
-        self.base.of_document.get_or_init(find).as_ref()
+        self.base.of_document.get_or_init(find).as_deref().or(self.url())
     }
 
-    /// The base URL at the start of `area`.
-    pub(crate) fn base_url(&mut self, area: Area) -> Option<&str> {
+    /// The base URL of a link in `node`: in XML what `xml:base` makes it, else [`Page::document_base_url`].
+    pub fn base_url_at(&self, node: Node) -> Option<Cow<'_, str>> {
+        self.xml_base_of(node).map(Cow::Owned).or_else(|| self.document_base_url().map(Cow::Borrowed))
+    }
+
+    /// The base URL that an `xml:base` on or around `node` sets.
+    #[inline]
+    pub(crate) fn xml_base_of(&self, node: Node) -> Option<String> {
+        let entry = &self.tape[node.entry];
+        let offset = if node.part == Node::TEXT { entry.end } else { entry.start + 1 };
+        self.is_xml.then(|| self.xml_base_at(offset, self.document_base_url())).flatten()
+    }
+
+    /// Looks for the first `<base href>` among the tags that start before `offset`.
+    pub(crate) fn find_base_tag(&mut self, offset: u32) {
         while self.base.tag.is_none() && self.base.searched < self.tape.len() {
             let (node, entry) = (Node::at(self.base.searched), self.tape[self.base.searched]);
-            if entry.start >= area.start.offset {
+            if entry.start >= offset {
                 break;
             }
             self.base.searched += 1;
-            if entry.name == Name::BASE
-                && entry.kind == EntryKind::Open
-                && let Some(href) = search::attribute(node, "href", self)
-            {
-                let href = decode(&self.source[self.piece(href, 0).range], TextKind::Attribute);
-                self.base.tag = Some((entry.end, self.base.resolve(&href)));
+            if entry.name == Name::BASE && dom::has_attribute(node, "href", self) {
+                self.base.tag = Some((entry.end, self.declared(node, "href", self.url())));
             }
         }
-        match &self.base.tag {
-            Some((from, url)) if *from <= area.start.offset && has_scheme(url) => Some(url),
-            _ => self.base.page_url.as_deref(),
+    }
+
+    /// The base URL at `offset` for a reader in source order, once [`Page::find_base_tag`] has got there.
+    #[inline]
+    pub(crate) fn base_url_from(&self, offset: u32) -> Option<Cow<'_, str>> {
+        let outer = match &self.base.tag {
+            Some((from, Some(url))) if *from <= offset => Some(url.as_str()),
+            _ => self.url(),
+        };
+        let xml_base = self.is_xml.then(|| self.xml_base_at(offset, outer)).flatten();
+        xml_base.map(Cow::Owned).or(outer.map(Cow::Borrowed))
+    }
+
+    /// The base that an attribute of `element` declares, resolved against the `outer` one.
+    fn declared(&self, element: Node, attribute: &str, outer: Option<&str>) -> Option<String> {
+        let url = resolve(dom::attribute_value(element, attribute, self)?, outer, self.charset());
+        can_be_base(&url).then(|| url.into_owned())
+    }
+
+    /// Reads each entry once, however many links there are and in whatever order they come.
+    fn xml_base_at(&self, offset: u32, outer: Option<&str>) -> Option<String> {
+        let is_declared = || memmem::find(self.source.as_bytes(), b"xml:base").map(|_| Box::default());
+        let bases = &mut *self.base.xml.get_or_init(is_declared).as_ref()?.borrow_mut();
+        while let Some(entry) =
+            self.tape.entries.get(bases.read as usize).filter(|entry| entry.start <= offset)
+        {
+            if entry.kind == EntryKind::Open {
+                let around = bases.open.last().map(|&(_, url)| bases.urls[url].as_str());
+                let url = self.declared(Node::at(bases.read), "xml:base", around.or(outer));
+                // The table outlives a matcher that runs out of steps.
+                if steps::have_run_out() {
+                    return None;
+                }
+                if let Some(url) = url {
+                    bases.open.push((bases.read, bases.urls.len()));
+                    bases.changes.push((entry.start + 1, Some(bases.urls.len())));
+                    bases.urls.push(url);
+                }
+            }
+            if bases.open.pop_if(|(element, _)| self.tape[*element].close == bases.read).is_some() {
+                bases.changes.push((entry.end, bases.open.last().map(|&(_, url)| url)));
+            }
+            bases.read += 1;
         }
+        let earlier = &bases.changes[..bases.changes.partition_point(|&(from, _)| from <= offset)];
+        let url = &bases.urls[earlier.last()?.1?];
+        steps::take_text(url.len()).then(|| url.clone())
     }
 }

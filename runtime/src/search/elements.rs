@@ -66,7 +66,10 @@ fn next_with_sign(wanted: TagName<'_>, signs: &[Sign], rest: &mut Area, page: &m
 fn fill_to_sign(sign: &Sign, page: &mut Page<'_>) -> Option<u32> {
     let (mut index, unread) =
         (page.tape.len(), page.tape[page.tape.len() - 1].end as usize..page.source.len());
-    let at = sign.find(&page.source, unread, End::First, page.instructions)?;
+    let Some(at) = sign.find(&page.source, unread, End::First, page.instructions) else {
+        page.pass_rest();
+        return None;
+    };
     while page.reach(index) && page.tape[index].end as usize <= at {
         let last = page.tape.len() - 1;
         index = if page.tape[last].end as usize <= at { last } else { index } + 1;

@@ -1,6 +1,7 @@
 //! Tests of nodes, and sets of them, on a complete tape.
 
 mod containing;
+mod css;
 mod named_relatives;
 mod relatives;
 mod sets;
@@ -8,10 +9,12 @@ mod shared_axes;
 pub(crate) mod shortcuts;
 
 pub use containing::{text_contains, text_holds};
+pub use css::{has_language, is_html, is_in_quirks_mode, is_scope, scope};
 pub use named_relatives::{Axis, count_named, farthest_named, nearest_named};
 pub use relatives::{
-    Memo, any_ancestor, any_descendant, any_earlier_sibling, any_later_sibling, fits_series, later_siblings,
-    position, position_from_end, type_position, type_position_from_end,
+    Memo, any_ancestor, any_child, any_descendant, any_earlier_sibling, any_later_sibling, fits_series,
+    later_siblings, position, position_among, position_among_from_end, position_from_end, type_position,
+    type_position_from_end,
 };
 pub use sets::{
     child_elements, children_within, count, elements_inside, elements_named, in_document_order,

@@ -17,7 +17,7 @@ pub struct Memo(pub(crate) OnceCell<Box<[Cell<u32>]>>);
 impl Memo {
     /// `None` if the steps have run out before the first question.
     #[inline]
-    fn answers(&self, page: &Page<'_>) -> Option<&[Cell<u32>]> {
+    pub(super) fn answers(&self, page: &Page<'_>) -> Option<&[Cell<u32>]> {
         let entries = page.tape.entries.len();
         (self.0.get().is_some() || steps::take(steps::NODE * entries))
             .then(|| &**self.0.get_or_init(|| vec![Cell::new(0); entries].into()))
@@ -40,6 +40,13 @@ pub fn any_earlier_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl 
 #[inline]
 pub fn any_later_sibling(node: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> bool {
     any_along(node, |node| next_element_sibling(node, page), memo.answers(page), test)
+}
+
+/// Whether some child of `node` is an element that passes `test`.
+#[inline]
+pub fn any_child(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl FnMut(Node) -> bool) -> bool {
+    let verdict = |parent: Node| Some(super::child_elements(parent, page).any(&mut test));
+    first_verdict(Some(node), |_| None, memo.answers(page), verdict)
 }
 
 /// Whether some element inside `node` passes `test`.
@@ -66,7 +73,6 @@ pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl F
     stop < end
 }
 
-/// An element's answer says whether it or one beyond it passes.
 #[inline]
 fn any_along(
     node: Node,
@@ -74,12 +80,26 @@ fn any_along(
     answers: Option<&[Cell<u32>]>,
     mut test: impl FnMut(Node) -> bool,
 ) -> bool {
+    first_verdict(step(node), step, answers, |node| test(node).then_some(true))
+}
+
+/// The first verdict on an element from `first` on, or else false. That is also each element's answer.
+#[inline]
+pub(super) fn first_verdict(
+    first: Option<Node>,
+    step: impl Fn(Node) -> Option<Node>,
+    answers: Option<&[Cell<u32>]>,
+    mut verdict: impl FnMut(Node) -> Option<bool>,
+) -> bool {
     const NO: u32 = 1;
     const YES: u32 = 2;
     let Some(answers) = answers else { return false };
-    let chain = successors(step(node), |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
-    let decided = chain.clone().find(|&(node, answer)| answer.get() != 0 || test(node));
-    let found = decided.is_some_and(|(_, answer)| answer.get() != NO);
+    let chain = successors(first, |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
+    let decided = chain.clone().find_map(|(node, answer)| match answer.get() {
+        0 => Some((node, verdict(node)?)),
+        known => Some((node, known == YES)),
+    });
+    let found = decided.is_some_and(|(_, found)| found);
     for (node, answer) in chain {
         answer.set(if found { YES } else { NO });
         if decided.is_some_and(|(last, _)| last == node) {
@@ -113,6 +133,47 @@ pub fn type_position(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
 /// As [`type_position`], counting from the last.
 pub fn type_position_from_end(element: Node, memo: &Memo, page: &Page<'_>) -> i64 {
     count_namesakes(element, next_element_sibling, previous_element_sibling, memo, page)
+}
+
+/// An element's position among its sibling elements that pass `test`, from 1, or 0 if it does not pass.
+pub fn position_among(element: Node, memo: &Memo, page: &Page<'_>, test: impl FnMut(Node) -> bool) -> i64 {
+    count_passing(element, previous_element_sibling, next_element_sibling, memo, page, test)
+}
+
+/// As [`position_among`], counting from the last.
+pub fn position_among_from_end(
+    element: Node,
+    memo: &Memo,
+    page: &Page<'_>,
+    test: impl FnMut(Node) -> bool,
+) -> i64 {
+    count_passing(element, next_element_sibling, previous_element_sibling, memo, page, test)
+}
+
+/// An element's answer is twice the count up to it, and then 2 if it passes or 1 if it does not.
+fn count_passing(
+    element: Node,
+    back: impl Fn(Node, &Page<'_>) -> Option<Node>,
+    on: impl Fn(Node, &Page<'_>) -> Option<Node>,
+    memo: &Memo,
+    page: &Page<'_>,
+    mut test: impl FnMut(Node) -> bool,
+) -> i64 {
+    let Some(answers) = memo.answers(page) else { return 0 };
+    let answer = |node: Node| &answers[node.entry as usize];
+    let count_in = |answer: u32| (answer - 1) / 2;
+    let unknown =
+        successors(Some(element), |&node| back(node, page)).take_while(|&node| answer(node).get() == 0);
+    let mut next = unknown.last();
+    let mut count = next.and_then(|first| back(first, page)).map_or(0, |known| count_in(answer(known).get()));
+    while let Some(node) = next {
+        let passes = u32::from(test(node));
+        count += passes;
+        answer(node).set(2 * count + 1 + passes);
+        next = if node == element { None } else { on(node, page) };
+    }
+    let own = answer(element).get();
+    if own % 2 == 0 { count_in(own).into() } else { 0 }
 }
 
 /// Counts towards the end that `back` leads to.
@@ -175,9 +236,9 @@ fn count_along(
     position.into()
 }
 
-/// Whether `position` is `step * n + offset` for some `n` from 0 on.
+/// Whether `position` is at least 1, and is `step * n + offset` for some `n` from 0 on.
 #[inline]
 pub fn fits_series(position: i64, step: i64, offset: i64) -> bool {
     let distance = position - offset;
-    if step == 0 { distance == 0 } else { distance % step == 0 && distance / step >= 0 }
+    position > 0 && if step == 0 { distance == 0 } else { distance % step == 0 && distance / step >= 0 }
 }

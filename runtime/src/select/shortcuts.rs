@@ -4,7 +4,7 @@
 //! again. Once that has cost several passes over the tape, the question gets a table. So an ordinary
 //! page pays for none.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -52,6 +52,8 @@ pub(crate) struct Shortcuts {
     asked: RefCell<Vec<Asked>>,
     /// What was found in huge tags, by the tag's offset and the name.
     pub attributes: RefCell<BTreeMap<(usize, String), Option<Attribute>>>,
+    /// Whether the page is in quirks mode.
+    pub is_quirky: OnceCell<bool>,
 }
 
 struct Asked {

@@ -124,9 +124,18 @@ impl Column {
 
     #[inline(never)]
     fn push_decoded(&mut self, value: &str) {
-        let value = decode(value, TextKind::Attribute);
-        let value = if value.is_ascii() { value } else { folded(&value).into() };
-        self.text.extend_from_slice(value.as_bytes());
+        let mut push = |value: &str| match value.is_ascii() {
+            true => self.text.extend_from_slice(value.as_bytes()),
+            false => self.text.extend_from_slice(folded(value).as_bytes()),
+        };
+        // The column serves HTML and XML, where a reference needs its semicolon.
+        let [in_html, in_xml] =
+            [TextKind::Attribute, TextKind::RawWithReferences].map(|kind| decode(value, kind));
+        push(&in_html);
+        if in_xml != in_html {
+            push(" ");
+            push(&in_xml);
+        }
     }
 
     /// Where the source may have the attribute with this word.

@@ -51,10 +51,16 @@ pub fn local_name<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
     part_of(name(node, page), |name| name.split_once(':').map_or(name, |(_, local)| local))
 }
 
+/// A JSON value as a string. Only a string in JSON-LD is [stripped](stripped_json_text).
+#[inline]
+pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
+    if json::is_linked(value) { stripped_json_text(value, context) } else { Ok(json::string(value)) }
+}
+
 /// A JSON value as a string. One that is a string loses its markup, as if it were a page's text,
 /// unless it has no `>` and no `;` and so can hardly be markup.
 #[inline]
-pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
+pub fn stripped_json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
     let text = json::string(value);
     let is_plain = || {
         !text.starts_with(' ')

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use super::blocks::is_block;
 use super::collapse::Collapser;
 use super::plain_range;
 use crate::dom::{self, Kind};
@@ -52,7 +53,7 @@ fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> 
             if opens_pre {
                 pre_end = pre_end.max(entry.close);
             }
-            if matches!(entry.kind, EntryKind::Open | EntryKind::Close) && separates_words(entry.name) && is_as_in_html(index, page) {
+            if matches!(entry.kind, EntryKind::Open | EntryKind::Close) && is_block(entry.name) && is_as_in_html(index, page) {
                 text.push_space();
             }
             let range = entry.end as usize..page.tape[index + 1].start as usize;
@@ -75,7 +76,7 @@ fn next_readable(page: &Page<'_>) -> Table {
     let mut is_separated = false;
     let adds = |(index, pair): (u32, &[Entry])| {
         let is_tag = matches!(pair[0].kind, EntryKind::Open | EntryKind::Close);
-        let separates = is_tag && separates_words(pair[0].name) && is_as_in_html(index, page);
+        let separates = is_tag && is_block(pair[0].name) && is_as_in_html(index, page);
         let has_text =
             pair[0].end < pair[1].start || matches!(pair[0].name, Name::PRE | Name::SCRIPT | Name::STYLE);
         let adds = has_text || (separates && !is_separated);
@@ -102,13 +103,6 @@ fn is_as_in_html(tag: u32, page: &Page<'_>) -> bool {
     let entry = &page.tape[tag];
     let name = || page.source[entry.start as usize..entry.end as usize].trim_start_matches(['<', '/']);
     !page.is_xml || entry.start == entry.end || name().starts_with(entry.name.spelling())
-}
-
-#[inline(always)]
-fn separates_words(element: Name) -> bool {
-    use Name as N;
-    matches!(element, N::BR | N::HR | N::P | N::DIV | N::LI | N::DT | N::DD | N::TR | N::TD | N::TH)
-        || matches!(element, N::H1 | N::H2 | N::H3 | N::H4 | N::H5 | N::H6)
 }
 
 /// The memo holds the entries at which the outermost `pre` elements start and end.

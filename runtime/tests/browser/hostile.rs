@@ -1,6 +1,6 @@
 //! Shapes that would overflow the stack, or not finish, if anything recursed or took quadratic time.
 
-use scrapec_runtime::{Error, Page, dom};
+use scrapec_runtime::{Error, dom};
 
 use crate::{markup, open, try_open};
 
@@ -80,9 +80,4 @@ fn many_attributes() {
 fn what_would_be_quadratic_is_refused() {
     let reopened = format!("<p>{}", (0..5000).map(|number| format!("<b id={number}>")).collect::<String>());
     assert_eq!(try_open(&(reopened + &"<p>x".repeat(5000))).err(), Some(Error::TooTangled));
-
-    let html = many("<div>");
-    let page = open(&html);
-    let nested: Vec<_> = dom::descendant_elements(dom::document(&page), &page).collect();
-    assert_eq!(Page::of_subtrees(nested, &page).err(), Some(Error::TooTangled));
 }

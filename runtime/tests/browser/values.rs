@@ -88,32 +88,11 @@ fn a_leading_table_part_implies_a_table_when_asked() {
 }
 
 #[test]
-fn subtrees_go_into_a_body_or_take_a_wrappers_place() {
-    let page =
-        open("<html lang=en><title>t</title><body id=b><table><td title='&lt;'>1<td>2</table><body class=c>");
-    let made_of = |nodes: &[Node]| document_markup(&Page::of_subtrees(nodes.iter().copied(), &page).unwrap());
-    let (cells, body) = (all("td", &page), first("body", &page));
-    let title = dom::attribute(cells[0], "title", &page).unwrap();
-    let text = dom::children(cells[0], &page).next().unwrap();
-    assert_eq!(made_of(&[]), "<html><head></head><body></body></html>");
-    assert_eq!(made_of(&[cells[1], title, text]), "<html><head></head><body><td>2</td>&lt;1</body></html>");
-    assert_eq!(made_of(&[first("head", &page)]), "<html><head><title>t</title></head><body></body></html>");
-    assert_eq!(made_of(&[body]), format!("<html><head></head>{}</html>", markup(body, &page)));
-    assert_eq!(made_of(&[first("html", &page)]), document_markup(&page));
-
-    let feed = open("<rss><item>1</item> <item>2</item></rss>");
-    let items = Page::of_subtrees(all("item", &feed), &feed).unwrap();
-    assert_eq!(document_markup(&items), "<item>1</item><item>2</item>");
-}
-
-#[test]
-fn the_first_base_holds_for_the_whole_document_and_its_subtrees() {
+fn the_first_base_holds_for_the_whole_document() {
     let context = Context::default().base_url("https://example.org/a/b");
     let reading = Reading { tree: TreeRule::Browser, ..Reading::default() };
     let page =
         Page::open("<a></a><base><base href=' ../c/ '><base href=/d>".into(), reading, &context).unwrap();
-    for page in [&page, &Page::of_subtrees(all("a", &page), &page).unwrap()] {
-        assert_eq!(page.document_base_url(), Some("https://example.org/c/"));
-    }
+    assert_eq!(page.document_base_url(), Some("https://example.org/c/"));
     assert_eq!(open("<base href=/d>").document_base_url(), None);
 }

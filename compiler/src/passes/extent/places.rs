@@ -194,8 +194,10 @@ impl Examiner<'_> {
             }
             (Purpose::AnyAlong { axis: Along::Ancestors, .. }, Place::Value) => Place::Value,
             (Purpose::AnyAlong { axis: Along::Ancestors, .. }, _) => Place::Above,
-            (Purpose::AnyAlong { axis: Along::Descendants, .. }, _) => deeper(self.force(over, outer)?),
-            (Purpose::AnyAlong { .. }, _) => beside(outer)?,
+            (Purpose::AnyAlong { axis: Along::Descendants | Along::Children, .. }, _) => {
+                deeper(self.force(over, outer)?)
+            }
+            (Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. }, _) => beside(outer)?,
             (_, Place::Above) => Place::Above,
             _ => {
                 outer = self.force(over, outer)?;
@@ -265,9 +267,13 @@ impl Examiner<'_> {
         let to_children = matches!(function, ChildElements | ChildrenOrSelf);
         match (function, place) {
             (HasName | IsSpelled | NameContains | NodeName | LocalName | Key | HasKey, _)
-            | (IsElement | IsText | IsComment | IsInstruction | IsDoctype, _) => {
+            | (IsElement | IsText | IsComment | IsInstruction | IsDoctype, _)
+            | (IsHtml | IsInQuirksMode | XmlBase, _) => self.start_tag(node, place, Place::Value),
+            (HasLanguage, _) => {
+                self.reach.reads_root_attributes = true;
                 self.start_tag(node, place, Place::Value)
             }
+            (Scope, Place::Inside(_)) => Ok(place),
             (AttributeValue | HasAttribute | MayMention | NamedValue | SpelledAttribute | Property, _)
             | (AttributeNode | Attributes, _) => {
                 self.reach.reads_root_attributes |=

@@ -222,10 +222,7 @@ fn calls<'s>(step: &'s Step, functions: &[Function]) -> Vec<&'s [Expr]> {
 fn areas(store: &Step) -> Vec<&Expr> {
     match store {
         Step::Repeat(repeat) => vec![&repeat.over],
-        other => calls(other, &[Function::CollapsedText, Function::SourceText])
-            .into_iter()
-            .map(|call| &call[0])
-            .collect(),
+        other => calls(other, &Function::AREA_TEXTS).into_iter().map(|call| &call[0]).collect(),
     }
 }
 

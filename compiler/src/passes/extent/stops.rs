@@ -83,11 +83,8 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
             }
             for expr in step.exprs() {
                 expr.walk(&mut |expr| {
-                    if let Expr::Call {
-                        function: Function::CollapsedText | Function::SourceText,
-                        arguments,
-                        ..
-                    } = expr
+                    if let Expr::Call { function, arguments, .. } = expr
+                        && Function::AREA_TEXTS.contains(function)
                         && reaches_end(&arguments[0], &open_ended)
                     {
                         reason = reason.or(Some("no tag or text bounds a capture"));

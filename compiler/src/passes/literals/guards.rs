@@ -16,6 +16,7 @@ fn guard_value_tests(expr: &mut Expr) {
 }
 
 /// For a test that an attribute's value holds some literal text, a cheaper one that it implies.
+/// That one ignores ASCII case.
 fn guard(test: &Expr) -> Option<Expr> {
     use Function::{AttributeValue, Contains, EndsWith, Equals, HasCode, HasWord, MayMention, StartsWith};
     let Expr::Exists(values) = test else { return None };
@@ -27,12 +28,16 @@ fn guard(test: &Expr) -> Option<Expr> {
     };
     let Expr::Call {
         function: Equals | Contains | StartsWith | EndsWith | HasWord | HasCode, arguments, ..
-    } = &each.body
+    } = each.body.ignoring_case()
     else {
         return None;
     };
+    let value = match &arguments[0] {
+        Expr::Call { function: Function::AsciiLowerCase, arguments, .. } => &arguments[0],
+        value => value,
+    };
     let literal =
-        arguments[1].as_text().filter(|_| matches!(arguments[0], Expr::Var(value) if value == each.item))?;
+        arguments[1].as_text().filter(|_| matches!(value, Expr::Var(value) if *value == each.item))?;
     let word = literal
         .split(|c: char| !c.is_ascii_graphic())
         .max_by_key(|word| word.len())

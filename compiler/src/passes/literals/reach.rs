@@ -65,13 +65,17 @@ impl Reach {
                 _ => {}
             },
             Expr::For(each) => match each.purpose {
-                Purpose::AnyAlong { page, .. } if page != self.page => {}
-                Purpose::AnyAlong { axis: Along::Ancestors | Along::EarlierSiblings, .. } => {
+                Purpose::AnyAlong { page, .. } | Purpose::PositionAmong { page, .. } if page != self.page => {
+                }
+                Purpose::AnyAlong { axis: Along::Ancestors | Along::EarlierSiblings, .. }
+                | Purpose::PositionAmong { from_end: false, .. } => {
                     self.expr(&each.over, nodes);
                     return self.test(&each.body, each.item);
                 }
-                Purpose::AnyAlong { axis: Along::Descendants, .. } => self.looks_ahead |= nodes == Nodes::Any,
-                Purpose::AnyAlong { .. } => self.looks_ahead = true,
+                Purpose::AnyAlong { axis: Along::Descendants | Along::Children, .. } => {
+                    self.looks_ahead |= nodes == Nodes::Any
+                }
+                Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. } => self.looks_ahead = true,
                 _ => {}
             },
             // Whoever asks for the base is given a sign for it.
@@ -81,6 +85,7 @@ impl Reach {
                 let starts_at_node =
                     matches!(signature.parameters.first(), Some(Parameter::Node | Parameter::Nodes));
                 self.is_page_wide |= !starts_at_node;
+                self.reads_wrappers |= *function == Function::HasLanguage;
                 self.looks_ahead |=
                     !(reads_tag(*function) || nodes == Nodes::Found && reads_inside(*function));
             }
@@ -136,6 +141,7 @@ fn reads_tag(function: Function) -> bool {
     reads_attribute(function)
         || matches!(function, HasName | NodeName | LocalName | Position | TypePosition)
         || matches!(function, IsElement | IsText | IsComment | IsInstruction | IsDoctype)
+        || matches!(function, IsHtml | IsInQuirksMode | HasLanguage | XmlBase)
         || matches!(function, Note | CountChildren | IsDue)
 }
 
@@ -143,6 +149,6 @@ fn reads_tag(function: Function) -> bool {
 fn reads_inside(function: Function) -> bool {
     use Function::*;
     matches!(function, Children | ChildElements | DescendantsOrSelf | AllDescendantsOrSelf)
-        || matches!(function, ElementsInside | NodesInside | Outermost | Attributes | AttributeNode)
-        || matches!(function, NodeText | AllText | OwnText | AllMarkup | TextContains | OfSubtrees)
+        || matches!(function, ElementsInside | NodesInside | Outermost | Scope | Attributes | AttributeNode)
+        || matches!(function, NodeText | AllText | OwnText | AllMarkup | TextContains | NumeralText)
 }

@@ -52,7 +52,7 @@ fn of_own(test: &Expr, element: Var) -> Option<Vec<Clue>> {
         (Expr::Exists(items), _) => match &**items {
             Expr::For(each) if matches!(each.purpose, Purpose::Filter) => {
                 let (Function::AttributeValue, [name]) = call_on(&each.over, element)? else { return None };
-                of_comparison(&each.body, &|value| is(value, each.item).then_some(name))
+                of_comparison(each.body.ignoring_case(), &|value| is(value, each.item).then_some(name))
                     .or_else(|| has_attribute(name))
             }
             items => match call_on(items, element)? {
@@ -89,7 +89,9 @@ fn with_same_words(value: &Expr) -> &Expr {
     let is_blank = |part: &Expr| part.as_text().is_some_and(|text| text.trim_ascii().is_empty());
     let Expr::Call { function, arguments, .. } = value else { return value };
     match (function, arguments.as_slice()) {
-        (Function::LowerCase | Function::NormalizeSpace, [inner]) => with_same_words(inner),
+        (Function::LowerCase | Function::AsciiLowerCase | Function::NormalizeSpace, [inner]) => {
+            with_same_words(inner)
+        }
         (Function::Join, [Expr::Concat(parts), separator]) if is_blank(separator) => {
             match Vec::from_iter(parts.iter().filter(|part| !is_blank(part)))[..] {
                 [only] => with_same_words(only),

@@ -4,7 +4,7 @@ use super::{Generator, NAMES, pick, several};
 
 pub(super) const GENERATOR: Generator = Generator {
     name: "graphquery",
-    pattern: |rng| format!("{{ {} }}", fields(rng, 0)),
+    pattern: query,
     realistic: &[
         include_str!("../../../../benches/patterns/links.gq"),
         include_str!("../../../../benches/patterns/article.gq"),
@@ -17,7 +17,7 @@ pub(super) const GENERATOR: Generator = Generator {
 };
 
 /// In these, `%` stands for an element's name.
-const SELECTORS: [&str; 14] = [
+const SELECTORS: [&str; 22] = [
     "%",
     "%, %",
     "% %",
@@ -32,8 +32,17 @@ const SELECTORS: [&str; 14] = [
     "%:has(> %, %)",
     "%:contains(ab)",
     "[class='{$a}']",
+    ".AB:not(:empty)",
+    ":is(%, [class=ab s]) > :where(%)",
+    "%:has(% %)",
+    ":nth-child(odd of %, .ab)",
+    ":nth-last-child(1 of :not(:scope > %))",
+    ":scope > %, :scope % ~ %",
+    "%:not(:scope % *)",
+    "%:not(:lang(en)), :optional",
 ];
-const PATHS: [&str; 14] = [
+const PATHS: [&str; 15] = [
+    "/html/body/%",
     "//%",
     "//%[2]",
     ".//%/@class",
@@ -65,6 +74,13 @@ const OTHERS: [&str; 14] = [
     r##"template("[{\"k\": [1, 2]}, {\"k\": 3}]");json("#(k.#>1)#.{k,\"n\":k|@reverse}")"##,
     r#"eq("{$}")"#,
 ];
+
+fn query(rng: &mut Rng) -> String {
+    let fields = fields(rng, 0);
+    // A name must be in scope wherever it is used.
+    let used = ["a", "b"].into_iter().filter(|name| fields.contains(&format!("{{${name}}}")));
+    format!("{{ {}{fields} }}", String::from_iter(used.map(|name| format!("{name} `template(\"ab\")` "))))
+}
 
 fn fields(rng: &mut Rng, depth: usize) -> String {
     several(rng, 1..4, |rng| {
