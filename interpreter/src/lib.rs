@@ -20,7 +20,9 @@ use std::rc::Rc;
 
 use scrapec_compiler::ir::Var;
 use scrapec_compiler::{Plan, with_stack_for};
+use scrapec_runtime::stream::{Trial, Visitor, unless_tried};
 use scrapec_runtime::{Context, Error, Input, Page, PageRequest, Text, extraction};
+use serde::Serialize;
 use steps::Stop;
 pub use value::Extracted;
 use value::{Value, mistyped};
@@ -28,7 +30,10 @@ use value::{Value, mistyped};
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     with_stack_for(plan.stack_levels, || {
-        extraction::run(input, plan.charset, plan.weight, context, |text, context| run(plan, text, context))
+        let outcome = extraction::run(input, plan.charset, plan.weight, context, |text, context| {
+            run(plan, text, context)
+        });
+        unless_tried(outcome, context, |result, trial| result.visit(&mut AsJson(trial)))
     })
 }
 
@@ -43,6 +48,19 @@ fn run<'a>(plan: &'a Plan, text: Text<'a>, context: &mut Context) -> Result<Extr
         }
     }
     Ok(Extracted(machine.get(&plan.result)))
+}
+
+/// Shows a trial the parts of a result as JSON.
+struct AsJson<'t>(&'t mut Trial);
+
+impl Visitor for AsJson<'_> {
+    fn list<T: Serialize>(&mut self, part: usize, items: &[T]) {
+        self.0.list(part, &serde_json::to_string(items));
+    }
+
+    fn field<T: Serialize>(&mut self, _: usize, value: &T) {
+        self.0.fields(&serde_json::to_string(value));
+    }
 }
 
 /// The request that gets a plan's page, if it describes one.

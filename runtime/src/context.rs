@@ -21,6 +21,8 @@ pub struct Context {
     pub(crate) shelf: Option<Arc<crate::set::Shelf>>,
     /// While a matcher runs on a window of a stream: what it reports to.
     pub(crate) desk: Option<Arc<crate::stream::Desk>>,
+    /// While a stream tries a matcher: where its result is written down.
+    pub(crate) trial: Option<Box<crate::stream::Trial>>,
     pub(crate) warnings: Vec<Warning>,
 }
 

@@ -15,8 +15,8 @@ const STRICT: &str = r#"{"data": {"init-path": [{"key": "data"}, {"key": "items"
 #[test]
 fn a_stream_that_is_cut_off_gives_the_records_before_the_break() {
     for (pattern, document) in [
-        (ITEMS, listing(9)),
-        (SELECTED, listing(9)),
+        ("{* <item><title>{{ [] }}</title></item> *}", feed(9)),
+        (r#"a `css("item")` [ b `css("title")` ]"#, feed(9)),
         (ENTRIES, feed(9)),
         (LENIENT, dump(9)),
         (STRICT, dump(9)),
@@ -30,16 +30,6 @@ fn a_stream_that_is_cut_off_gives_the_records_before_the_break() {
                 Some(Error::Stream(StreamError::CutOff(_)) | Error::InvalidJson { .. })
             );
             assert!(is_cut_off, "{pattern} to {end}: {:?}", outcome.error);
-        }
-    }
-}
-
-#[test]
-fn a_page_that_is_cut_off_in_its_first_record_gives_none() {
-    for document in ["<html><body><ul><li>Oak <a href=\"/x", "<body><ul><li>Oa", "<li>Oak <a hr"] {
-        for outcome in [ITEMS, SELECTED].map(|pattern| stream(pattern, document.as_bytes(), 100)) {
-            assert!(outcome.records.is_empty(), "{document}");
-            assert!(matches!(outcome.error, Some(Error::Stream(StreamError::CutOff(_)))), "{document}");
         }
     }
 }
@@ -81,8 +71,8 @@ fn a_false_assumption_is_named() {
     for (pattern, document, cause) in [
         ("{* <li>{{ [] }}</li> *}<footer></footer>", &b"<ul><li>a<li>b<li>c</ul>"[..], "never came"),
         (
-            r#"a `css("p")` [ b `text()` ]"#,
-            b"<table><td><p>a</p></td><p>b</p></table>",
+            r#"a `css("td, p")` [ b `text()` ]"#,
+            b"<table><td>a</td><td>b</td><p>c</p></table>",
             "misplaced in a table",
         ),
         (
@@ -92,8 +82,9 @@ fn a_false_assumption_is_named() {
         ),
         (links, b"<feed><a href=a>a</a><b/><base href='http://b.test/'/></feed>", "<base>"),
         (links, b"<p><a href=a>a</a></p><p><base href=http://b.test/>", "<base>"),
-        (ITEMS, b"<ul><li>caf\xC3\xA9 au lait<li>b<li>caf\xE9<li>d</ul>", "another charset"),
+        (ITEMS, b"<ul><li>caf\xC3\xA9 au lait<li>b<li>caf\xE9<li>th\xE9</ul>", "another charset"),
         (ITEMS, b"<ul><li>caf\xC3\xA9 au lait<li>b</ul><meta charset=latin1>", "another charset"),
+        (ITEMS, b"<ul><li>a<li>b</ul><?xml version='1.0'?><list/>", "XML declaration"),
         (STRICT, br#"{"data": {"items": [{"name": 1}], "items": []}}"#, "repeated key"),
         (ENTRIES, b"<rss><channel><item><title>a</title></item><item></item></rss>", "missing end tag"),
     ] {

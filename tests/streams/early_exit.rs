@@ -36,7 +36,7 @@ fn a_result_is_given_as_soon_as_it_is_final() {
             "Packet 1</a>",
         ),
         (r#"title `xpath("(//item)[1]/title")`"#, &feed, "</description></item>"),
-        (r#"{ source `json("source")` name `json("data.items.1.name")` }"#, &dump, r#""Packet 1""#),
+        (r#"{ source `json("source")` name `json("data.items.1.name")` }"#, &dump, r#""Packet 1","#),
     ] {
         let read = stops_after(pattern, document);
         assert!(read.is_some_and(|read| read.ends_with(last_read)), "{pattern} read {read:?}");

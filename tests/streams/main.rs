@@ -1,8 +1,10 @@
 //! Records while the bytes still arrive.
 
 mod bad_input;
+mod corpus;
 mod documents;
 mod early_exit;
+mod reading;
 mod shapes;
 mod soup;
 #[path = "../backends/src/streams.rs"]
@@ -22,6 +24,10 @@ fn planned(text: &str) -> Plan {
         _ => Language::ScrapeMark,
     };
     plan(&Source::new("pattern", text, language)).unwrap()
+}
+
+fn context() -> Context {
+    Context::new().base_url("https://site.test/a/b")
 }
 
 /// What a stream of a pattern's default list gave.
@@ -51,7 +57,7 @@ fn stream(pattern: &str, bytes: &[u8], chunk: usize) -> Outcome {
 }
 
 fn stream_with(pattern: &str, bytes: &[u8], chunk: usize, set_up: fn(Feed<'_>) -> Feed<'_>) -> Outcome {
-    let (plan, mut context) = (planned(pattern), Context::new());
+    let (plan, mut context) = (planned(pattern), context());
     let mut outcome = Outcome { list: plan.extent.list(None).unwrap(), ..Outcome::default() };
     let mut feed =
         set_up(Feed::new(&plan.extent, Want::Records { lists: vec![outcome.list], fields: false }));
@@ -80,6 +86,6 @@ fn stream_with(pattern: &str, bytes: &[u8], chunk: usize, set_up: fn(Feed<'_>) -
 fn extracted(pattern: &str, bytes: &[u8]) -> Vec<Value> {
     let plan = planned(pattern);
     let mut outcome = Outcome { list: plan.extent.list(None).unwrap(), ..Outcome::default() };
-    interpreter::extract(&plan, bytes.into(), &mut Context::new()).unwrap().visit(&mut outcome);
+    interpreter::extract(&plan, bytes.into(), &mut context()).unwrap().visit(&mut outcome);
     outcome.records
 }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Reading;
 use scrapec_runtime::datum::SettingNames;
+use scrapec_runtime::stream::{Cutting, Extent};
 
 use super::steps::Exits;
 use super::{Emitter, names};
@@ -11,7 +12,8 @@ use crate::ir::{Plan, Type};
 
 impl Emitter<'_> {
     pub(super) fn matcher(&self) -> TokenStream {
-        let (name, reading, body) = (&self.names.result, self.reading(), self.body(self.result()));
+        let (name, reading) = (&self.names.result, self.reading());
+        let body = self.open_to_trials(self.body(self.result()));
         let (value_items, value_methods) = self.values();
         let (request_item, request_method) = self.request().unzip();
         let methods = (!value_methods.is_empty() || request_method.is_some())
@@ -78,6 +80,24 @@ impl Emitter<'_> {
                 let #input = text;
                 #steps
                 ::core::result::Result::Ok(#result)
+            })
+        }
+    }
+
+    /// Lets a stream try `body`, if a late tag can change what it has found before.
+    fn open_to_trials(&self, body: TokenStream) -> TokenStream {
+        let Extent { cutting, parts, .. } = &self.plan.extent;
+        let mut reaches = parts.iter().filter(|part| part.is_list).filter_map(|part| part.reach.as_ref());
+        if *cutting != Cutting::Tree || !reaches.any(|reach| reach.survives_cuts) {
+            return body;
+        }
+        let lists =
+            (0..parts.len()).filter(|&part| parts[part].is_list).map(proc_macro2::Literal::usize_unsuffixed);
+        quote! {
+            let outcome = { #body };
+            rt::stream::unless_tried(outcome, context, |mut result, trial| {
+                #(trial.list(#lists, &<Self as rt::stream::HasList<#lists>>::take(&mut result));)*
+                trial.fields(&result);
             })
         }
     }

@@ -3,7 +3,7 @@
 use super::json::JsonCutter;
 use super::markup::MarkupCutter;
 use super::pace::Pace;
-use super::window::{Cutter, Matcher, Progress};
+use super::window::{Cutter, MOST_COPIED_BYTES, Matcher, Progress};
 use super::{Cutting, Extent, StreamError};
 use crate::charset::{Decoder, Hints};
 use crate::input::without_bom;
@@ -11,8 +11,6 @@ use crate::{Context, Error, Format, Input, Limit};
 
 /// Longer chunks are taken in pieces, which bounds a window.
 const PIECE_BYTES: usize = 64 * 1024;
-/// A copy of the bytes is kept for this long while nothing has been handed over.
-const MOST_COPIED_BYTES: usize = 4 << 20;
 
 /// What the caller wants of a stream.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,7 +127,8 @@ impl<'e> Feed<'e> {
         if std::mem::replace(&mut self.is_over, true) || outcome.is_err() {
             return outcome;
         }
-        match (self.bytes.take(), self.windows.take()) {
+        let is_cut = self.windows.as_ref().is_some_and(|windows| windows.cutter.is_committed());
+        match (self.bytes.take().filter(|_| !is_cut), self.windows.take()) {
             (Some(bytes), _) => {
                 let input = Input::Bytes { bytes: &bytes, content_type: self.content_type.as_deref() };
                 (matcher.run)(input, matcher.context, true)
@@ -200,7 +199,7 @@ impl<'e> Feed<'e> {
         let Some(windows) = &mut self.windows else { return Ok(()) };
         let limit = if self.want == Want::Result { usize::MAX } else { limit };
         let progress = windows.push(piece, is_last, limit, matcher);
-        if windows.cutter.is_committed() {
+        if windows.cutter.has_given() {
             self.bytes = None;
         }
         match progress {

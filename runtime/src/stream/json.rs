@@ -142,6 +142,10 @@ impl Cutter for JsonCutter<'_> {
         false
     }
 
+    fn has_given(&self) -> bool {
+        self.has_given
+    }
+
     fn is_committed(&self) -> bool {
         self.known > 0
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::trial::History;
 use super::watch::{Desk, Track, Watch};
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Cutting, Reach, StreamError};
@@ -19,7 +20,8 @@ pub(super) struct MarkupCutter<'e> {
     can_settle: bool,
     has_small_records: bool,
     stand_in: &'e str,
-    has_dropped: bool,
+    /// Kept if a late tag can change the records.
+    history: Option<History>,
     skeleton: String,
 }
 
@@ -39,6 +41,10 @@ impl<'e> MarkupCutter<'e> {
         watch.base_reaches_back = cutting == Cutting::Tree;
         watch.reads_root_attributes = any(|reach| reach.reads_root_attributes);
         let lists = || parts.iter().filter(|part| part.2).map(|part| part.1);
+        let list_bits = parts.iter().filter(|part| part.2).fold(0, |bits, part| bits | 1 << part.0);
+        let minds_late_tags =
+            cutting == Cutting::Tree && list_bits != 0 && (watch.reads_base || watch.reads_root_attributes);
+        let history = minds_late_tags.then(|| History::new(list_bits, parts.iter().any(|part| !part.2)));
         MarkupCutter {
             watch,
             desk: Arc::default(),
@@ -48,13 +54,39 @@ impl<'e> MarkupCutter<'e> {
             can_settle: !any(|reach| !reach.can_settle),
             has_small_records: lists().all(|reach| reach.has_small_records),
             stand_in: lists().next().map_or("", |reach| &reach.stand_in),
-            has_dropped: false,
+            history,
             skeleton: String::new(),
         }
     }
 
-    /// Runs the matcher on `text` up to `end`, with the watch on its page.
+    /// Runs the matcher on `text` up to `end`, and again after each late tag that proves harmless.
     fn run(
+        &mut self,
+        text: &mut String,
+        end: usize,
+        is_last: bool,
+        matcher: &mut Matcher<'_, '_>,
+    ) -> Result<(), Error> {
+        let fresh = &text[(self.watch.seen as usize).min(end)..end];
+        self.history =
+            self.history.take().filter(|_| !self.watch.is_xml).and_then(|history| history.extended(fresh));
+        self.watch.tried = 0;
+        loop {
+            let outcome = self.run_once(text, end, is_last, matcher);
+            // Until a record is given, the feed can still read the document whole.
+            if let Some(tag) = self.watch.late_tag.take().filter(|_| self.watch.has_given)
+                && self.history.as_mut().is_some_and(|history| history.is_harmless(tag.clone(), end, matcher))
+            {
+                self.watch.tried = tag.end;
+            } else {
+                self.watch.seen = end as u32;
+                return outcome;
+            }
+        }
+    }
+
+    /// Runs the matcher with the watch on its page.
+    fn run_once(
         &mut self,
         text: &mut String,
         end: usize,
@@ -73,7 +105,6 @@ impl<'e> MarkupCutter<'e> {
             if is_last { matcher.run(text, true) } else { matcher.run_with_ending(text, end, stand_in) };
         matcher.context.desk = None;
         self.watch = self.desk.take_if(|_| true).unwrap_or_default();
-        self.watch.seen = end as u32;
         outcome.and(self.watch.error.take().map_or(Ok(()), |error| Err(error.into())))
     }
 
@@ -87,6 +118,7 @@ impl<'e> MarkupCutter<'e> {
                 // A repeat must not go on inside an element that it would have passed over.
                 track.hold(track.begun.unwrap_or(u32::MAX).min(last_element));
             }
+            track.hold(track.table.unwrap_or(u32::MAX));
             if track.takes_records && track.unmade_choices == 0 {
                 track.given = track.given.max(track.frontier);
             }
@@ -105,7 +137,7 @@ impl<'e> MarkupCutter<'e> {
                 track.given = track.given - dropped + self.skeleton.len() as u32;
             }
             self.watch.seen = self.watch.seen - dropped + self.skeleton.len() as u32;
-            self.has_dropped = true;
+            self.watch.has_dropped = true;
         }
     }
 
@@ -148,7 +180,7 @@ impl Cutter for MarkupCutter<'_> {
         };
         let unfinished = text.len() - self.unfinished_start();
         let is_settled = |track: &Track| track.unmade_choices == 0 && !track.is_unsettled;
-        if has_matched && self.knows_kind && self.can_settle && self.watch.tracks.iter().all(is_settled) {
+        if has_matched && self.can_settle && self.watch.tracks.iter().all(is_settled) {
             if !self.is_sequence {
                 self.pass_records();
             }
@@ -170,8 +202,8 @@ impl Cutter for MarkupCutter<'_> {
     }
 
     fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
-        // So much has come without an element that the bytes are no longer kept.
-        if !self.knows_kind && !self.is_committed() {
+        // The document has ended before it could be told what it is.
+        if !self.knows_kind && self.watch.seen == 0 {
             matcher.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
             return matcher.run(text, true);
         }
@@ -185,7 +217,11 @@ impl Cutter for MarkupCutter<'_> {
         }
     }
 
+    fn has_given(&self) -> bool {
+        self.watch.has_given
+    }
+
     fn is_committed(&self) -> bool {
-        self.has_dropped || self.watch.has_given
+        self.watch.has_dropped || self.watch.has_given
     }
 }

@@ -18,6 +18,7 @@ mod pace;
 mod readers;
 mod records;
 mod skeleton;
+mod trial;
 mod watch;
 mod window;
 
@@ -29,4 +30,6 @@ pub use feed::{Feed, Flow, Run, Want};
 pub use notes::{Role, count_children, is_due, note, note_area, resume};
 pub use readers::{RecordFeed, RecordReader, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
+#[doc(hidden)]
+pub use trial::{Trial, unless_tried};
 pub(crate) use watch::{Desk, LentWatch};

@@ -4,6 +4,7 @@
 
 use super::watch::{Track, Watch, key};
 use crate::page::Position;
+use crate::tree::nesting::TABLE_PARTS;
 use crate::{Area, Node, Page, dom};
 
 /// What a node or an area is to the matcher.
@@ -128,6 +129,11 @@ impl Watch {
         let Some(track) = self.track(parts) else { return false };
         if is_open {
             track.hold(entry.start);
+        }
+        if entry.name.is_among(&TABLE_PARTS) && track.table.is_some_and(|table| entry.start > table) {
+            (track.takes_rows, track.table) = (true, None);
+        } else if let Some(table) = track.table.take_if(|table| key(&entry) >= *table) {
+            track.hold(table);
         }
         let is_due = is_last || (track.unmade_choices == 0 && key(&entry) < track.frontier);
         if is_open {

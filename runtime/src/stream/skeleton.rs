@@ -53,6 +53,12 @@ impl Watch {
                 EntryKind::Doctype => {
                     writer.skeleton.push_str(&text[entry.start as usize..entry.end as usize])
                 }
+                EntryKind::Amendment if entry.close < cut_entry.start => {
+                    let amendments = &self.tangles.amendments;
+                    if let Ok(found) = amendments.binary_search_by_key(&entry.close, |tag| tag.start) {
+                        writer.skeleton.push_str(&text[entry.close as usize..amendments[found].end as usize]);
+                    }
+                }
                 EntryKind::Close => writer.end_tag(index),
                 EntryKind::Open => {
                     marks = &marks[marks.iter().take_while(|&&(marked, _)| marked < index).count()..];

@@ -4,13 +4,18 @@
 //! so that the tape which finds the cut is the matcher's own, and puts it back when it is dropped.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Role, StreamError};
 use crate::tape::{Entry, EntryKind};
 use crate::tree::browser::Tangles;
 use crate::tree::literal::EndTags;
-use crate::{Context, Node};
+use crate::{Context, Name, Node};
+
+/// What is misplaced in a table goes before it. So what is found in a table waits for its end, unless
+/// it gets longer than this.
+const MOST_HELD_TABLE_BYTES: u32 = 256 * 1024;
 
 /// The state of one wanted part of the result. All offsets are in the window.
 #[derive(Clone, Default)]
@@ -26,6 +31,10 @@ pub(super) struct Track {
     pub begun: Option<u32>,
     /// Where an open element starts that may turn out to be the anchor after a repeat.
     pub bound: Option<u32>,
+    /// Where an open table starts whose records have to wait.
+    pub table: Option<u32>,
+    /// Its records are a table's own rows or cells, which are never misplaced.
+    pub takes_rows: bool,
     /// A bit for each choice that it makes.
     pub choices: u64,
     pub unmade_choices: u64,
@@ -45,6 +54,8 @@ pub(crate) struct Watch {
     pub(super) tracks: Vec<Track>,
     /// Any record has been handed over, in this window or before.
     pub(super) has_given: bool,
+    /// Some input is no longer in the window.
+    pub(super) has_dropped: bool,
     pub(super) reads_base: bool,
     /// A `<base>` holds for the links before it too.
     pub(super) base_reaches_back: bool,
@@ -59,6 +70,10 @@ pub(crate) struct Watch {
     pub(crate) length: u32,
     /// How much of it the last window had.
     pub(crate) seen: u32,
+    /// The late tags that end by here are known to change nothing.
+    pub(super) tried: u32,
+    /// The first other tag that holds for input which has been dealt with.
+    pub(super) late_tag: Option<Range<u32>>,
     pub(super) has_stand_in: bool,
     pub(crate) is_last: bool,
 
@@ -103,14 +118,21 @@ impl Watch {
         let unstable = self.open.iter().map(|&index| &entries[index as usize]).find(|entry| {
             let may_get_more = !self.tracks.iter().any(|track| track.takes_records);
             is_repairable
-                && (Tangles::may_arise_in(entry.name) || (may_get_more && entry.name == crate::Name::TABLE))
+                && (Tangles::may_arise_in(entry.name) || (may_get_more && entry.name == Name::TABLE))
         });
         let limits =
             [Some(last_tag.map_or(0, |tag| tag.end)), unstable.map(|entry| entry.start), self.tangles.since];
         let frontier = limits.into_iter().flatten().min().unwrap_or(0);
         for track in &mut self.tracks {
+            let may_wait = |entry: &&Entry| {
+                entry.name == Name::TABLE
+                    && entry.start >= track.given
+                    && self.length - entry.start < MOST_HELD_TABLE_BYTES
+            };
+            let table = self.open.iter().map(|&index| &entries[index as usize]).find(may_wait);
             *track = Track {
                 frontier,
+                table: table.filter(|_| is_repairable && !track.takes_rows).map(|table| table.start),
                 begun: None,
                 bound: None,
                 unmade_choices: track.choices,
@@ -119,15 +141,17 @@ impl Watch {
             };
         }
 
-        if self.tangles.is_amended && self.reads_root_attributes {
-            self.error = Some(StreamError::Changed("a repeated <html> or <body> tag"));
-        }
-        if let Some(base) = self.reads_base.then(base).flatten() {
-            self.marks.push((base, Role::Counted));
-            if self.base_reaches_back && self.has_given && entries[base as usize].start >= self.passed() {
-                self.error = Some(StreamError::Changed("a late <base> tag"));
-            }
-        }
+        let base = self.reads_base.then(base).flatten();
+        self.marks.extend(base.map(|base| (base, Role::Counted)));
+        let base =
+            base.filter(|_| self.base_reaches_back && self.has_given).map(|base| &entries[base as usize]);
+        let base = base.map(|entry| (entry.start..entry.end, "a late <base> tag"));
+        let minds_amendments = self.reads_root_attributes && (self.has_given || self.has_dropped);
+        let amendments = self.tangles.amendments.iter().filter(|_| minds_amendments);
+        let late = amendments.map(|tag| (tag.clone(), "a repeated <html> or <body> tag")).chain(base);
+        let first =
+            late.filter(|(tag, _)| tag.end > self.seen.max(self.tried)).min_by_key(|(tag, _)| tag.end);
+        (self.late_tag, self.error) = first.map(|(tag, cause)| (tag, StreamError::Changed(cause))).unzip();
     }
 
     fn find_open_elements(&mut self) {

@@ -8,6 +8,9 @@ use crate::{Context, Error, Input, Warning};
 /// Until a record is found, this much input is kept as it is, so that the document can still be read whole.
 pub(super) const UNCUT_BYTES: usize = 64 * 1024;
 
+/// A copy of a document's start is kept up to this length, in case it has to be read again.
+pub(super) const MOST_COPIED_BYTES: usize = 4 << 20;
+
 /// Cuts one kind of document into windows.
 pub(super) trait Cutter: Send {
     /// Whether text that has just arrived can have completed anything.
@@ -21,6 +24,9 @@ pub(super) trait Cutter: Send {
 
     /// Whether the document has turned out to be XML.
     fn is_xml(&self) -> bool;
+
+    /// Whether it has handed over a record.
+    fn has_given(&self) -> bool;
 
     /// Whether it has handed over a record or dropped input.
     fn is_committed(&self) -> bool;

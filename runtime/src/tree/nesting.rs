@@ -20,8 +20,8 @@ const VOID: [Name; 14] = [
     Name::WBR,
 ];
 
-/// The end tags that may close an element around an open table.
-pub(super) const TABLE_PARTS: [Name; 10] = {
+/// A table and its own parts. Only their end tags may close an element around an open table.
+pub(crate) const TABLE_PARTS: [Name; 10] = {
     use Name as N;
     [N::TABLE, N::CAPTION, N::COLGROUP, N::COL, N::THEAD, N::TBODY, N::TFOOT, N::TR, N::TD, N::TH]
 };

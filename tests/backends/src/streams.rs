@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use scrapec_compiler::Plan;
-use scrapec_runtime::stream::{Extent, Feed, Flow, StreamError, Want};
+use scrapec_runtime::stream::{Cutting, Extent, Feed, Flow, StreamError, Want};
 use scrapec_runtime::{Context, Error, Input, Warning};
 use serde_json::Value;
 
@@ -27,6 +27,7 @@ struct Streamed {
     /// The result in the last window.
     end: Result<Value, Error>,
     warnings: Vec<Warning>,
+    has_stopped_early: bool,
 }
 
 /// Ways to cut `length` bytes, as the offsets of the cuts: nowhere, everywhere, and `seeded` times at random.
@@ -77,10 +78,12 @@ impl Subject<'_> {
             [0].into_iter().chain(cuts.iter().copied()).zip(ends).map(|(start, end)| &bytes[start..end]);
         let stop =
             chunks.map(|chunk| feed.feed(chunk, &mut context, &mut run)).find(|flow| *flow != Ok(Flow::More));
+        let has_stopped_early = stop == Some(Ok(Flow::Done));
         let end = stop.transpose().and_then(|_| feed.finish(&mut context, &mut run));
         Streamed {
             end: end.map(|()| last.expect("there is a last window")),
             records,
+            has_stopped_early,
             warnings: context.take_warnings(),
         }
     }
@@ -126,13 +129,18 @@ impl Subject<'_> {
                     assert_eq!(self.stream(bytes, cuts, want, false, context), found, "{}", about());
                 }
                 match (want, &found.end, &whole) {
+                    // A stream that stops early does not get as far as the end.
+                    (_, Ok(_), Err(Error::Stream(StreamError::CutOff(_))))
+                        if found.has_stopped_early && extent.cutting == Cutting::Tree => {}
                     (Want::Result, ..) => {
                         assert_eq!((&found.end, &found.warnings), (&whole, &warnings), "{}", about())
                     }
                     (_, Err(Error::Stream(StreamError::MissingAnchor)), _) => {
                         assert!(matches!(whole, Err(Error::NoMatch { .. })), "{}", about())
                     }
-                    (_, Err(Error::Stream(error)), _) => errors.push(error.clone()),
+                    (_, Err(Error::Stream(error)), _) if !matches!(error, StreamError::CutOff(_)) => {
+                        errors.push(error.clone())
+                    }
                     (_, end, _) => assert_eq!(end.as_ref().err(), whole.as_ref().err(), "{}", about()),
                 }
                 let (Want::Records { lists, fields }, Ok(whole)) = (want, &whole) else { continue };
@@ -142,8 +150,6 @@ impl Subject<'_> {
                         Ok(_) => assert_eq!(given, all, "{}", about()),
                         // These say that the records may be wrong.
                         Err(Error::Stream(StreamError::Changed(_) | StreamError::Charset)) => {}
-                        // A data_def's tree differs if end tags never come.
-                        Err(_) if self.plan.outline.is_some() => {}
                         Err(_) => assert!(all.starts_with(given), "{all:?}\n{}", about()),
                     }
                 }

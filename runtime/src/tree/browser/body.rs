@@ -166,9 +166,7 @@ impl Builder<'_> {
             if self.has_sign(tag.start..tag.end) {
                 self.stop = Stop::NEVER;
             }
-            if let Some(tangles) = &mut self.tangles {
-                tangles.is_amended = true;
-            }
+            self.watch_amendment(depth, tag);
         }
     }
 }

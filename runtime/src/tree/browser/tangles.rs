@@ -1,6 +1,7 @@
 //! Where the builder's state is more than its stack of open elements. Replaying their start tags would
 //! not restore it there, so a stream must not be cut.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Builder;
@@ -8,6 +9,7 @@ use super::context::{FLOW_MODES, IN_TEMPLATE, Mode, TABLE_MODES};
 use super::traits::{FORMATTING, Traits};
 use crate::Name;
 use crate::tape::Entry;
+use crate::tokenizer::{Attributes, Token};
 
 #[derive(Default)]
 pub(crate) struct Tangles {
@@ -17,10 +19,10 @@ pub(crate) struct Tangles {
     pub since: Option<u32>,
     /// What was misplaced in a table, and where that table starts.
     pub fostered: Vec<(Range<u32>, u32)>,
-    /// A repeated `<html>` or `<body>` has brought attributes.
-    pub is_amended: bool,
-    /// The last tag was `</body>` or `</html>`.
-    pub has_ended: bool,
+    /// The repeated `<html>` and `<body>` tags that have given their element a new attribute.
+    pub amendments: Vec<Range<u32>>,
+    /// The names of those elements' attributes, by depth.
+    root_attributes: [Option<HashSet<Vec<u8>>>; 2],
     form: Option<u32>,
     is_for_good: bool,
 }
@@ -58,6 +60,23 @@ impl Tangles {
 }
 
 impl Builder<'_> {
+    /// Looks at a `tag` that repeats the `html` or `body` at `depth`.
+    pub(super) fn watch_amendment(&mut self, depth: usize, tag: Token) {
+        let Some(tangles) = &mut self.tangles else { return };
+        let (source, root) = (self.source.as_bytes(), self.writer.tape[self.stack[depth].entry]);
+        let names_in = |tag| {
+            Attributes::of_tag(source, tag).map(|attribute| source[attribute.name].to_ascii_lowercase())
+        };
+        let own = (root.start < root.end).then_some(root.start as usize);
+        let names = tangles.root_attributes[depth - 1]
+            .get_or_insert_with(|| own.into_iter().flat_map(names_in).collect());
+        let known = names.len();
+        names.extend(names_in(tag.start));
+        if names.len() > known {
+            tangles.amendments.push(tag.start as u32..tag.end as u32);
+        }
+    }
+
     /// Looks at the state after a token, which with the text before it lies in `read`.
     #[inline(never)]
     pub(super) fn watch_tangles(&mut self, read: Range<u32>) {
@@ -67,7 +86,6 @@ impl Builder<'_> {
         };
         let forgotten_form = std::mem::replace(&mut tangles.form, self.form).filter(|_| self.form.is_none());
         tangles.is_for_good |= self.has_selected_content || forgotten_form.is_some_and(is_open);
-        tangles.has_ended = matches!(self.outer_mode, Some(Mode::AfterBody | Mode::AfterAfterBody));
         let current = self.stack.current();
         let is_in_head = current.has(Mode::Head.bit());
         let is_tangled = tangles.is_for_good
