@@ -38,7 +38,8 @@ fn documents() -> Vec<Document> {
     let page = format!("<!doctype html><h1>Mélèze</h1>{}<h1>Yew</h1>", "<p>livré en été".repeat(9000));
     let without_end = |bytes: Vec<u8>, count| bytes[..bytes.len() - count].to_vec();
     let feed = "<?xml version='1.0'?><rss><link>a&copy=1</link><link>b</link></rss>";
-    let late_charset = format!("<head>{:2000}<script>'<meta charset=koi8-r>'</script><meta charset=utf-8>", "");
+    let late_charset =
+        format!("<head>{:2000}<script>'<meta charset=koi8-r>'</script><meta charset=utf-8>", "");
     let lines = "{\"n\":[\"a\"]}\r\n\r\n{\"n\":[\"é\"],\"m\":NaN}\r\n{\"n\":[\"c\"]}";
     let long_line = format!("{{\"n\":[\"a\"],\"m\":\"{}\"}}\n{{\"n\":[\"b\"]}}\n", "x".repeat(3 << 20));
     let trees = Ok("Mélèze Yew");
@@ -70,10 +71,16 @@ fn documents() -> Vec<Document> {
         ("zip", b"PK\x03\x04\x14\0\0\0\0\0<h1>Yew</h1>".into(), "zip"),
         ("xz", b"\xfd7zXZ\0\0\x04<h1>Yew</h1>".into(), "xz"),
         ("arc", gzip("filedesc://a.arc 0.0.0.0 20050614070144 text/plain 76\n<h1>Yew</h1>"), "ARC"),
-        ("noise", std::iter::repeat_with({
-            let mut random = fastrand::Rng::with_seed(1);
-            move || random.u8(..)
-        }).take(4000).collect(), "binary"),
+        (
+            "noise",
+            std::iter::repeat_with({
+                let mut random = fastrand::Rng::with_seed(1);
+                move || random.u8(..)
+            })
+            .take(4000)
+            .collect(),
+            "binary",
+        ),
     ];
     let not_pages = not_pages.into_iter().map(|(name, bytes, what)| (name, bytes, HEADINGS, Err(what)));
     let document = |(name, bytes, pattern, expected)| Document { name, bytes, pattern, expected };
@@ -117,7 +124,9 @@ fn job(importer: &str, pattern: &str) -> String {
 /// The strings in lines of results, however they are wrapped.
 fn found(lines: &[u8]) -> String {
     let values = serde_json::Deserializer::from_slice(lines).into_iter::<Value>().map(Result::unwrap);
-    let values = values.map(|line| ["data", "found"].iter().fold(line, |value, key| value.get(key).cloned().unwrap_or(value)));
+    let values = values.map(|line| {
+        ["data", "found"].iter().fold(line, |value, key| value.get(key).cloned().unwrap_or(value))
+    });
     let items = values.flat_map(|value| value.as_array().cloned().unwrap_or(vec![value]));
     Vec::from_iter(items.map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned))).join(" ")
 }
@@ -140,7 +149,10 @@ fn awkward_documents_give_the_same_result_on_every_way_in() {
             ("file.job", job(&format!("FileImporter\nFileName = {name}"), pattern).as_bytes()),
             ("url.job", job(&format!("UrlImporter\nSourceUrl = {coded}"), pattern).as_bytes()),
             ("urls", url.as_bytes()),
-            ("response.warc", &record("response", &url, &reply(200, &["Content-Encoding: gzip"], gzip(&bytes)))),
+            (
+                "response.warc",
+                &record("response", &url, &reply(200, &["Content-Encoding: gzip"], gzip(&bytes))),
+            ),
             ("resource.warc", &record("resource", &url, &bytes)),
         ]);
         let mut ways = vec![
@@ -171,7 +183,9 @@ fn awkward_documents_give_the_same_result_on_every_way_in() {
                 Ok(expected) => status.success() && values == expected,
                 // In bulk, what is no page is counted.
                 Err(_) if errors.contains("skipped: no page (1)") => {
-                    status.success() && values.is_empty() && (way.starts_with("crawl") || way.contains(".warc"))
+                    status.success()
+                        && values.is_empty()
+                        && (way.starts_with("crawl") || way.contains(".warc"))
                 }
                 Err(word) => status.code() == Some(1) && errors.contains(word) && !values.contains("30"),
             };
@@ -185,7 +199,8 @@ fn each_line_of_a_pipe_is_answered_before_the_next_comes() {
     for query in [r#"n `json("n")`"#, r#"n `json("n");regex(".")`"#] {
         let folder = folder(&[("p.gq", query.as_bytes())]);
         let mut child = start(&folder, "run p.gq");
-        let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+        let (mut input, mut output) =
+            (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
         for number in 1..4 {
             writeln!(input, "{{\"n\": {number}, \"m\": []}}").unwrap();
             let mut line = String::new();
@@ -200,7 +215,9 @@ fn each_line_of_a_pipe_is_answered_before_the_next_comes() {
 #[test]
 fn a_bad_line_is_named_and_the_others_are_kept_once_by_a_state() {
     let folder = folder(&[("p.gq", br#"n `json("n")`"#), ("a", b"{\"n\":1}\n{\"m\":\n\nend\n{\"n\":5}\n")]);
-    for way in ["run p.gq a", "run p.gq a --state s", "run p.gq a --state s", "run p.gq a --state s --retry-failed"] {
+    for way in
+        ["run p.gq a", "run p.gq a --state s", "run p.gq a --state s", "run p.gq a --state s --retry-failed"]
+    {
         let Output { status, stdout, stderr } = run(&folder, way, b"");
         let errors = String::from_utf8_lossy(&stderr);
         assert_eq!((status.code(), found(&stdout).as_str()), (Some(1), "1 5"), "{way}: {errors}");

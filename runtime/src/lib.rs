@@ -65,11 +65,6 @@ pub use simd::Instructions;
 pub use tree::{Reading, TreeRule};
 pub use warning::Warning;
 
-/// Whether a document that came with no `Content-Type` is XML.
-pub fn is_xml(input: &[u8]) -> bool {
-    xml::is_xml(input, None)
-}
-
 /// A list of nodes. Most hold one or two.
 pub type Nodes = smallvec::SmallVec<[Node; 4]>;
 

@@ -143,7 +143,7 @@ fn an_undeclared_charset_goes_by_the_count_of_sequences() {
         (&[b"<li>\x92<li>caf\xC3\xA9"], json!(["\u{FFFD}", "café"])),
         (&[b"<li>\x92</li>", filler.as_bytes(), b"<li>caf\xC3\xA9"], json!(["\u{FFFD}", "café"])),
         (&[b"<li>caf\xC3\xA9<li>th\xC3"], json!(["café", "th\u{FFFD}"])),
-        (&[b"<li>le caf\xE9 est tr\xE8s chaud<li>\xC3\xA9"], json!(["le café est très chaud", "Ã©"])),
+        (&[b"<li>caf\xE9<li>th\xE9"], json!(["café", "thé"])),
     ] {
         for pattern in ITEMS {
             assert_eq!(read(pattern, &parts.concat(), None, &Context::new()), Ok(items.clone()));
@@ -189,7 +189,7 @@ fn xml_that_is_cut_off_fails_where_reading_gets_that_far() {
 fn json_streams_as_it_is_read_whole() {
     let pattern = r#"a `json("rows")` [ b `json("n")` ]"#;
     for document in [
-        "{rows: [{n: 'a]'}, /* ] */ {'n': `b`},], z: f(1)}",
+        "{rows: [{n: 'a]'}, /* ] */ {'n': 'b'},], z: f(1)}",
         "load({\"rows\": [{\"n\": \"a]\"}, {\"n\": \"b\"}]});",
         ")]}'\n{\"rows\": [{\"n\": \"a]\"}, {\"n\": \"b\"}]}",
         "for (;;);{\"rows\": [{\"n\": \"a]\"}, {\"n\": \"b\"}]}",

@@ -35,9 +35,9 @@ impl fmt::Display for StreamError {
             StreamError::MissingAnchor => {
                 f.write_str("the pattern does not match after all: what it expects after the list never came")
             }
-            StreamError::Charset => {
-                f.write_str("the input began as UTF-8, and then turned out to be in another charset")
-            }
+            StreamError::Charset => f.write_str(
+                "the start of the input was decoded before it turned out to be in another charset",
+            ),
             StreamError::Changed(cause) => write!(f, "{cause} changes records that were already handed over"),
         }
     }

@@ -114,7 +114,10 @@ impl Watch {
         self.find_open_elements();
 
         let is_real = |entry: &&Entry| entry.kind == EntryKind::Open && entry.start < entry.end;
-        let last_tag = entries.iter().filter(is_real).rfind(|entry| entry.end <= self.length);
+        let mut tags = entries.iter().filter(is_real).filter(|entry| entry.end <= self.length);
+        // What is misplaced in a table comes before tags that were written earlier.
+        let last_tag =
+            if self.tangles.fostered.is_empty() { tags.next_back() } else { tags.max_by_key(|tag| tag.end) };
         let unstable = self.open.iter().map(|&index| &entries[index as usize]).find(|entry| {
             let may_get_more = !self.tracks.iter().any(|track| track.takes_records);
             is_repairable
