@@ -19,14 +19,15 @@ const PATTERNS: [&str; 8] = [
 #[test]
 #[ignore = "needs SCRAPEC_CORPUS"]
 fn real_pages_stream_as_they_are_read_whole() {
-    let mut failures = Vec::new();
+    let mut failures = 0;
     for (number, page) in pages::pages().iter().enumerate() {
         for pattern in PATTERNS {
             let outcome = stream(pattern, page, 4096 << (number % 4));
             if outcome.error.is_some() || outcome.records != extracted(pattern, page) {
-                failures.push(format!("page {number}, {pattern}: {:?}", outcome.error));
+                println!("page {number}, {pattern}: {:?}", outcome.error);
+                failures += 1;
             }
         }
     }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert_eq!(failures, 0);
 }
