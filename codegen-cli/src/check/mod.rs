@@ -6,6 +6,7 @@ mod page_view;
 mod report;
 mod survey;
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -52,18 +53,31 @@ pub struct CheckOptions {
 
 pub fn check(options: CheckOptions) -> Result<ExitCode, Failure> {
     match options.patterns.as_slice() {
-        _ if options.against.is_empty() => patterns::load_by(&options.patterns, &[], Planned::of).map(drop),
+        _ if options.against.is_empty() => {
+            patterns::load_by(&options.patterns, &[], with_warnings(Planned::of)).map(drop)
+        }
         [_] => check_against(options),
         _ => Err(Failure::mistake("--against tries one pattern at a time: name just one".to_owned())),
     }
     .map(|()| ExitCode::SUCCESS)
 }
 
+/// Plans a pattern with `plan`, after pointing out what is probably a slip in it.
+fn with_warnings<P>(plan: impl Fn(&Source) -> P) -> impl Fn(&Source) -> P {
+    move |source| {
+        for warning in source.warnings() {
+            let _ = writeln!(io::stderr(), "warning: {warning}\n");
+        }
+        plan(source)
+    }
+}
+
 fn check_against(options: CheckOptions) -> Result<(), Failure> {
     let CheckOptions { patterns, against, save, baseline, tolerance, html, pages } = options;
     let outputs = Vec::from_iter(save.iter().chain(&html).map(PathBuf::as_path));
     let written = |source: &Source| Written::of(source.clone());
-    let subject = Subject::new(patterns::load_by(&patterns, &outputs, written)?.remove(0).plan);
+    let subject =
+        Subject::new(patterns::load_by(&patterns, &outputs, with_warnings(written))?.remove(0).plan);
     check_kept(&against, "page", &outputs)?;
     check_kept([subject.written.name()], "pattern", &outputs)?;
     check_kept(save.iter().chain(&baseline), "baseline", html.as_deref().as_slice())?;
