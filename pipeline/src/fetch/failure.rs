@@ -65,7 +65,7 @@ fn certificate_problem(cause: &(dyn Error + 'static)) -> Option<String> {
             "its issuer is unknown".to_owned()
         }
         CertificateError::Other(other) if other.to_string() == "CaUsedAsEndEntity" => {
-            "it is an authority's own".to_owned()
+            "it is self-signed, or an authority's".to_owned()
         }
         CertificateError::Other(other) => other.to_string(),
         _ => return Some(format!("the site's certificate is not valid: {problem}")),

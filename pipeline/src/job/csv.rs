@@ -78,19 +78,26 @@ impl Csv {
     }
 
     fn judge(&mut self, survey: Survey, report: &mut Report) -> Result<(), Error> {
-        const LACKING: &str = "the job's `separator` is in none of the first rows";
+        let Survey { contradiction, rows, separated_rows, in_all_rows, in_some_rows, .. } = &survey;
         let name = &self.document.name;
-        if let Some(declared) = survey.contradiction {
+        if let Some(declared) = *contradiction {
             let problem =
                 format!("the `sep=` line says {}, which is not the job's `separator`", spelt(&[declared]));
             return Err(self.failure(0, &problem));
-        } else if self.mappings > 1 && !survey.in_all_rows.is_empty() {
-            return Err(Error::new(format!(
-                "{name}: {LACKING}, and all have {}",
-                spelt(&survey.in_all_rows)
-            )));
-        } else if self.mappings > 1 && !survey.in_some_rows.is_empty() {
-            report.warn(format!("{name}: {LACKING}, and some have {}", spelt(&survey.in_some_rows)));
+        }
+        let doubt = |share: &str, others: &str, usual: &[char]| {
+            format!(
+                "{name}: the job's `separator` is in {share} of the first rows, and {others} have {}",
+                spelt(usual)
+            )
+        };
+        if self.mappings > 1 && separated_rows < rows {
+            match (separated_rows, in_all_rows.is_empty()) {
+                (0, false) => return Err(Error::new(doubt("none", "all", in_all_rows))),
+                (_, false) => report.warn(doubt("only some", "all", in_all_rows)),
+                (0, true) if !in_some_rows.is_empty() => report.warn(doubt("none", "some", in_some_rows)),
+                (_, true) => {}
+            }
         }
         if self.text.bytes().take(256).any(|byte| byte == 0) {
             report.warn(format!(

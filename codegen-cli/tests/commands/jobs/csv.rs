@@ -28,7 +28,7 @@ fn any_line_end_and_a_sep_line_are_read() {
         (r"\s*;", "\u{feff}sep=;\ra ;b\r", "a/b\n"),
         (r"\t", "sep=\t\r\na\tb", "a/b\n"),
         (",", "sep=,,\nsep=\n", "sep=/\nsep=/\n"),
-        (",", "a;b\nc;d,e\n", "a;b/\nc;d/e\n"),
+        (",", "a;b,c\nd;e,f\n", "a;b/c\nd;e/f\n"),
         (",", "\"a;b\"\n", "a;b/\n"),
     ] {
         assert_eq!(imported(separator, text), (Some(rows.to_owned()), String::new()), "{text:?}");
@@ -60,11 +60,17 @@ fn a_wrong_separator_is_named() {
         let (target, errors) = imported(separator, text);
         assert!(target.is_none() && errors.contains(message), "{text:.40}: {errors}");
     }
-    let (target, errors) = imported(",", "Trees\na;b\n");
-    assert!(
-        target.is_some() && errors.contains("warning: in: ") && errors.contains("some have `;`"),
-        "{errors}"
-    );
+}
+
+#[test]
+fn a_doubtful_separator_gets_a_warning() {
+    for (text, message) in [("Trees\na;b\n", "some have `;`"), ("tree;price\nelm;1,5\n", "all have `;`")] {
+        let (target, errors) = imported(",", text);
+        assert!(
+            target.is_some() && errors.starts_with("warning: in: ") && errors.contains(message),
+            "{errors}"
+        );
+    }
 }
 
 #[test]

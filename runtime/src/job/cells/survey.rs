@@ -13,9 +13,13 @@ pub struct Survey {
     pub start: usize,
     /// The character of that line, if it is not the separator.
     pub contradiction: Option<char>,
-    /// If no row has the separator, the usual separators that all of them have.
+    /// The number of rows that were looked at.
+    pub rows: usize,
+    /// The number of those that have the separator.
+    pub separated_rows: usize,
+    /// The usual separators that all of them have.
     pub in_all_rows: Vec<char>,
-    /// Likewise, those that any has.
+    /// Those that any has.
     pub in_some_rows: Vec<char>,
 }
 
@@ -30,15 +34,14 @@ pub(super) fn survey(search: &Search, text: &str, is_last: bool) -> Result<Optio
         survey.contradiction = (!has_separator(declared)?).then_some(character);
     }
 
-    let (mut at, mut rows, mut counts) = (survey.start, 0, [0; USUAL.len()]);
-    while rows < ROWS && !(is_last && at == text.len()) {
+    let (mut at, mut counts) = (survey.start, [0; USUAL.len()]);
+    while survey.rows < ROWS && !(is_last && at == text.len()) {
         let Some((parts, next_row)) = unquoted_parts(text, at, is_last) else { return Ok(None) };
-        for part in &parts {
-            if has_separator(part)? {
-                return Ok(Some(survey));
-            }
-        }
-        rows += usize::from(!matches!(parts[..], [line] if line.trim_matches(' ').is_empty()));
+        let is_separated =
+            parts.iter().try_fold(false, |found, part| Ok::<_, Error>(found || has_separator(part)?))?;
+        let is_blank = !is_separated && matches!(parts[..], [line] if line.trim_matches(' ').is_empty());
+        survey.rows += usize::from(!is_blank);
+        survey.separated_rows += usize::from(is_separated);
         for (count, usual) in counts.iter_mut().zip(USUAL) {
             *count += usize::from(parts.iter().any(|part| part.contains(usual)));
         }
@@ -47,7 +50,7 @@ pub(super) fn survey(search: &Search, text: &str, is_last: bool) -> Result<Optio
     let in_at_least = |rows| {
         Vec::from_iter(USUAL.into_iter().zip(counts).filter(|&(_, count)| count >= rows).map(|one| one.0))
     };
-    Ok(Some(Survey { in_all_rows: in_at_least(rows.max(1)), in_some_rows: in_at_least(1), ..survey }))
+    Ok(Some(Survey { in_all_rows: in_at_least(survey.rows.max(1)), in_some_rows: in_at_least(1), ..survey }))
 }
 
 /// What the row at `start` has around its quoted cells, and where the next row starts. The separator is in doubt,
