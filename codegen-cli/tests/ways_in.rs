@@ -247,3 +247,39 @@ fn a_prompt_refresh_redirects_and_a_part_of_a_page_is_refused() {
         }
     }
 }
+
+#[test]
+fn a_crawl_a_follow_and_a_job_request_the_link_that_a_browser_would() {
+    let pages: [(&str, &[u8], &str); 4] = [
+        (
+            "text/html; charset=windows-1252",
+            b"<a href=' ..\\fi\n\tnd?q=m\xE9l\xE8ze'></a>",
+            "/find?q=m%E9l%E8ze",
+        ),
+        ("text/html", b"<base href=/trees/><a href='yew oak#top'></a>", "/trees/yew%20oak"),
+        (
+            "text/xml",
+            b"<list xml:base='/a/'><x xml:base='c/'/><y xml:base='b/'><a href='yew'/></y></list>",
+            "/a/b/yew",
+        ),
+        ("text/html", b"<p xml:base='/a/'><a href='yew'></a>", "/shop/yew"),
+    ];
+    for (content_type, page, target) in pages {
+        let server = Server::start(move |request| match &*request.target {
+            "/shop/list" => reply(200, &[&format!("Content-Type: {content_type}")], page),
+            _ => reply(200, &[], "<h1>Yew</h1>"),
+        });
+        let url = server.url("/shop/list");
+        let folder = folder(&[
+            ("follow.smark", b"<a href='{@ <h1/> @}'></a>"),
+            ("next.gq", br#"{ Next `css("a");attr("href")` }"#),
+            ("pages.job", job(&format!("PagedUrlImporter\nSourceUrl = {url}"), "next.gq").as_bytes()),
+        ]);
+        let crawl = "crawl next.gq --urls - --follow Next --delay 0 --ignore-robots";
+        for way in [&format!("run follow.smark {url}"), crawl, "run pages.job"] {
+            let Output { status, stderr, .. } = run(&folder, way, url.as_bytes());
+            assert!(status.success(), "{way}: {}", String::from_utf8_lossy(&stderr));
+            assert_eq!(server.last().target, target, "{way}");
+        }
+    }
+}

@@ -8,8 +8,6 @@ mod atomic_file;
 pub mod crawl;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod csv_cell;
-#[cfg(any(feature = "jobs", feature = "program"))]
-mod document;
 #[cfg(feature = "fetch")]
 mod fetch;
 #[cfg(feature = "program")]
@@ -18,6 +16,8 @@ mod identity;
 mod intake;
 #[cfg(feature = "jobs")]
 pub mod job;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod links;
 #[cfg(feature = "program")]
 pub mod program;
 #[cfg(any(feature = "jobs", feature = "program"))]

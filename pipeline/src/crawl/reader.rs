@@ -14,9 +14,9 @@ use super::errand::{Answer, Visit};
 use super::list;
 use super::patterns::Patterns;
 use super::saved::Recorder;
-use crate::document::base_of;
 use crate::fetch::Failure;
-use crate::fetch::urls::{parse_http, remove_userinfo, require_http, without_userinfo};
+use crate::fetch::urls::{parse_http, remove_userinfo, without_userinfo};
+use crate::links::{BaseTag, Links};
 use crate::program::{Body, Provenance, Report, Shape, Worker, strings_at};
 
 /// Servers refuse longer ones, and pages that make their links ever longer end here.
@@ -91,13 +91,16 @@ impl<'a> Reader<'a> {
         let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
         let from = Provenance { source, parent, date, status, ..Provenance::default() };
         let body = Body { bytes: &reply.body, content_type: content_type.as_deref(), url: url.as_str() };
-        let (mut base, mut keys) = (None, HashSet::new());
+        let (mut links, mut keys) = (None, HashSet::new());
+        let charset = self.materials.patterns.extractors[*pattern as usize].charset();
         self.workers[*pattern as usize].extract_body(body, &from, &mut finished.report, |result| {
             for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
                 for text in strings_at(result, path).iter().filter(|text| !text.trim().is_empty()) {
-                    let base = base.get_or_insert_with(|| base_of(input, url));
-                    let link = resolve(text, base).map(|link| Entry::link(link, *reader));
-                    finished.found.extend(link.filter(|link| keys.insert(link.key)));
+                    let read =
+                        || Links::of(input, url.as_str(), charset, BaseTag::All, &self.materials.context);
+                    let urls = links.get_or_insert_with(read).resolve(text).filter_map(to_follow);
+                    let entries = urls.map(|url| Entry::link(url, *reader));
+                    finished.found.extend(entries.filter(|link| keys.insert(link.key)));
                 }
             }
         });
@@ -134,8 +137,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn resolve(link: &str, base: &Url) -> Option<Url> {
-    let mut url = require_http(base.join(link).ok()?).ok()?;
+fn to_follow(mut url: Url) -> Option<Url> {
     remove_userinfo(&mut url);
     (url.as_str().len() <= MAX_LINK_BYTES).then_some(url)
 }

@@ -13,9 +13,10 @@ use crate::fetch::urls::remove_userinfo;
 use crate::warc::Compression;
 
 /// Any other header may hold a token, or describes the body as it was before it was decoded.
-const KEPT_HEADERS: [&str; 12] = [
+const KEPT_HEADERS: [&str; 13] = [
     "content-type",
     "content-language",
+    "content-range",
     "content-disposition",
     "date",
     "last-modified",

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::io;
 
 use scrapec_runtime::tokenizer::{Syntax, Token, TokenKind, Tokenizer};
-use scrapec_runtime::{Instructions, TextKind, charset, decode};
+use scrapec_runtime::{Instructions, TextKind, charset, decode, filter};
 use url::Url;
 
 use super::list::{Listed, Visitor};
@@ -100,7 +100,7 @@ impl<'a> Tag<'a> {
     /// The base URL inside it.
     fn base(&self, outer: Option<&Url>) -> Option<Url> {
         match self.attribute("xml:base") {
-            Some(base) => Url::options().base_url(outer).parse(&base).ok(),
+            Some(base) => Url::parse(&resolve(&base, outer)).ok(),
             None => outer.cloned(),
         }
     }
@@ -220,6 +220,8 @@ impl<'a> Reader<'a, '_> {
 
 /// An absolute URL keeps its spelling.
 pub(super) fn resolve(link: &str, base: Option<&Url>) -> String {
-    let joined = base.filter(|_| Url::parse(link).is_err()).and_then(|base| base.join(link).ok());
-    joined.map_or_else(|| link.to_owned(), String::from)
+    match Url::parse(link) {
+        Ok(_) => link.to_owned(),
+        Err(_) => filter::resolve_link(link, base.map(Url::as_str), encoding_rs::UTF_8),
+    }
 }

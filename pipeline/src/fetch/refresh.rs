@@ -1,10 +1,12 @@
 //! Finds the refreshes that are redirects: those that lead to another page within a second.
 
+use encoding_rs::{Encoding, UTF_8};
 use memchr::memchr2_iter;
+use scrapec_runtime::filter::resolve_link;
 use scrapec_runtime::{Context, Input, Name, Page, Reading, TreeRule, dom};
 use url::Url;
 
-use super::urls::require_http;
+use super::urls::parse_http;
 use crate::intake::{content_type, sniff};
 
 /// How much of a page is searched. A page that only redirects is far shorter.
@@ -18,7 +20,7 @@ pub(super) fn may_be_in(content_type: Option<&str>) -> bool {
 }
 
 pub(super) fn in_header(value: &str, url: &Url) -> Option<String> {
-    leading_away(url.join(prompt_link(value)??).ok()?, url)
+    leading_away(&resolve_link(prompt_link(value)??, Some(url.as_str()), UTF_8), url)
 }
 
 /// The start of a page.
@@ -34,7 +36,8 @@ impl<'a> Search<'a> {
 
     /// Only the first refresh counts. The browser's tree hides those in comments, scripts and `<noscript>`.
     pub(super) fn target(&self, url: &Url) -> Option<String> {
-        let page = self.may_have_one().then(|| self.open(&Context::new().base_url(url.as_str())))??;
+        let (page, charset) =
+            self.may_have_one().then(|| self.open(&Context::new().base_url(url.as_str())))??;
         let is_inert =
             |node| dom::ancestor_elements(node, &page).any(|up| dom::name(up, &page) == Name::TEMPLATE);
         let metas =
@@ -44,13 +47,12 @@ impl<'a> Search<'a> {
             let content = dom::attribute_value(node, "content", &page)?;
             (is_refresh && prompt_link(&content).is_some() && !is_inert(node)).then_some(content)
         })?;
-        let base = Url::parse(page.document_base_url()?).ok()?;
-        leading_away(base.join(prompt_link(&content)??).ok()?, url)
+        leading_away(&resolve_link(prompt_link(&content)??, page.document_base_url(), charset), url)
     }
 
     /// Whether a reader would see anything yet, so that the page's head is over.
     pub(super) fn has_text(&self) -> bool {
-        self.open(&Context::new()).is_none_or(|page| {
+        self.open(&Context::new()).is_none_or(|(page, _)| {
             let mut elements = dom::named_descendants(dom::document(&page), &page);
             elements.any(|(node, name)| name == Name::BODY && !dom::text(node, &page).trim().is_empty())
         })
@@ -69,20 +71,16 @@ impl<'a> Search<'a> {
             && memchr2_iter(b'q', b'Q', self.bytes).any(is_attribute)
     }
 
-    fn open(&self, context: &Context) -> Option<Page<'a>> {
-        let text = Input::Bytes { bytes: self.bytes, content_type: self.content_type }.decode().ok()?;
-        Page::open(
-            text,
-            Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() },
-            context,
-        )
-        .ok()
+    fn open(&self, context: &Context) -> Option<(Page<'a>, &'static Encoding)> {
+        let decoded = Input::Bytes { bytes: self.bytes, content_type: self.content_type }.read(None).ok()?;
+        let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
+        Some((Page::open(decoded.text, reading, context).ok()?, decoded.charset))
     }
 }
 
 /// A page that reloads itself, or opens an app, stays as it is.
-fn leading_away(target: Url, url: &Url) -> Option<String> {
-    require_http(target).ok().filter(|target| target != url).map(Into::into)
+fn leading_away(target: &str, url: &Url) -> Option<String> {
+    parse_http(target).ok().filter(|target| target != url).map(Into::into)
 }
 
 /// The HTML standard's "shared declarative refresh steps". The outer `None` is a value that browsers ignore, and

@@ -6,14 +6,14 @@ use std::io::{Cursor, Read};
 use std::sync::Arc;
 
 use scrapec_runtime::job::{Origin, Selector};
-use scrapec_runtime::{Encoding, Fetcher, Input};
+use scrapec_runtime::{Context, Encoding, Fetcher, Input};
 use url::Url;
 
 use super::cache::Cache;
 use super::{Error, Report, login};
-use crate::document::base_of;
-use crate::fetch::urls::{parse_http, require_http, without_userinfo};
+use crate::fetch::urls::{parse_http, without_userinfo};
 use crate::intake::{self, MIN_STREAMED_BYTES, Stream, content_type};
+use crate::links::{BaseTag, Links};
 use crate::{Request, Session};
 
 pub(super) struct Document {
@@ -96,7 +96,12 @@ impl Documents {
     }
 
     /// The next document. `link` is what the last one gave as the way to the next page.
-    pub fn next(&mut self, link: Option<&str>, report: &mut Report) -> Result<Option<Document>, Error> {
+    pub fn next(
+        &mut self,
+        link: Option<&str>,
+        context: &Context,
+        report: &mut Report,
+    ) -> Result<Option<Document>, Error> {
         if let Some(path) = self.file.take() {
             let file = File::open(&path).map_err(Error::cannot("read", &path))?;
             let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
@@ -106,7 +111,7 @@ impl Documents {
         }
         let is_named = !self.named.is_empty();
         let url = match link {
-            Some(link) if !is_named => self.resolve(link)?,
+            Some(link) if !is_named => self.resolve(link, context)?,
             _ => self.named.pop_front(),
         };
         let Some(url) = url else { return Ok(None) };
@@ -124,7 +129,7 @@ impl Documents {
     }
 
     /// Where a link on the last page leads, if that is a new page. A bare `#` is a link that is turned off.
-    fn resolve(&self, link: &str) -> Result<Option<Url>, Error> {
+    fn resolve(&self, link: &str, context: &Context) -> Result<Option<Url>, Error> {
         let Some(last) = self.last_page.as_ref().filter(|_| !link.trim_start().starts_with('#')) else {
             return Ok(None);
         };
@@ -134,7 +139,8 @@ impl Documents {
             body.take(MIN_STREAMED_BYTES).read_to_end(&mut start).map_err(Error::cannot("read", name))?;
         }
         let page = Input::Bytes { bytes: &start, content_type: content_type.as_deref() };
-        let url = url.and_then(|url| require_http(base_of(page, &url.parse().ok()?).join(link).ok()?).ok());
+        let url =
+            url.and_then(|url| Links::of(page, &url, None, BaseTag::Later, context).resolve(link).next());
         Ok(url.filter(|url| !self.imported.contains(&without_userinfo(url.as_str()))))
     }
 

@@ -101,7 +101,7 @@ impl<'j> Reader<'j> {
             && let Some(later) = &mut self.later
         {
             let link = self.link.as_mut().and_then(|(_, link)| link.take());
-            let document = later.documents.next(link.as_deref(), &mut self.report)?;
+            let document = later.documents.next(link.as_deref(), &later.context, &mut self.report)?;
             let next = self.link.as_ref().map(|&(element, _)| element);
             let select = |document| later.select(document, self.code, &self.elements, next);
             self.current = document.map(select).transpose()?;

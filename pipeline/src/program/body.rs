@@ -66,7 +66,7 @@ impl Report {
     fn absorb(&mut self, part: &mut Report, line: Option<u64>) {
         self.lines.append(&mut part.lines);
         self.fields.merge(&part.fields);
-        self.warnings.append(&mut part.warnings);
+        super::warnings::merge(&part.warnings, &mut self.warnings);
         if self.label.is_empty() {
             self.label.clone_from(&part.label);
         }
