@@ -108,7 +108,7 @@ impl Drop for Knowing<'_> {
 }
 
 /// Runs a matcher on the text of `input`, within the limits of `context`. `charset` is the one that the
-/// pattern reads bytes in, if it gives one, and `weight` is as for [`steps::metered`].
+/// pattern reads bytes in, if it gives one, and `weight` multiplies its steps.
 #[inline]
 pub fn run<'a, T>(
     input: Input<'a>,

@@ -1,7 +1,7 @@
 //! Counts the work of an extraction, and ends one whose work is out of proportion to its input.
 //!
 //! An operation that can be repeated over the same input pays for what it reads. Once the steps have
-//! run out, such operations give nothing, so every loop soon ends, and [`metered`] replaces the
+//! run out, such operations give nothing, so every loop soon ends, and the extraction replaces the
 //! outcome by an error. The count belongs to the thread, so operations need not pass it on, and
 //! outside an extraction it has no end.
 
@@ -29,7 +29,7 @@ thread_local! {
 /// Runs a matcher within the limits of `context`. A large pattern, which reads a document many times
 /// over, has a `weight` above 1, and gets that many times the steps for each byte.
 #[inline]
-pub fn metered<T>(
+pub(crate) fn metered<T>(
     input: Input<'_>,
     weight: usize,
     context: &mut Context,

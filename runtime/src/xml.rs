@@ -64,13 +64,16 @@ fn look(input: &[u8], named: Option<Format>, is_whole: bool) -> Detected {
     let plain =
         |is_xml: bool, is_final: bool| Detected { is_xml: is_xml || is_named_xml, start: 0, is_final };
     let content = input.strip_prefix(BOM).unwrap_or(input).trim_ascii_start();
+    if content.starts_with(b"{") {
+        return plain(false, true);
+    }
     if content.starts_with(DECLARATION) {
         let first = first_element(content).name;
         return plain(!first.is_some_and(|name| name.eq_ignore_ascii_case(b"html")), first.is_some());
     }
-    // The markup in JSON is only quoted.
+    // The markup in JSON is only quoted, but a warning may start with a bracket too.
     let first = match content {
-        [b'{' | b'[', ..] => First { name: Some(b""), follows_text: true, follows_html_doctype: false },
+        [b'[', ..] => First { name: Some(b""), follows_text: true, follows_html_doctype: false },
         _ => first_element(content),
     };
     if let Some(name) = first.name {

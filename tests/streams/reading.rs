@@ -186,6 +186,15 @@ fn xml_that_is_cut_off_fails_where_reading_gets_that_far() {
 }
 
 #[test]
+fn xml_that_only_lacks_an_inner_end_tag_streams() {
+    let pattern =
+        r#"{"data": {"key-path": [{"tag": "rss"}, {"tag": "item"}], "values": [[{"tag": "title"}]]}}"#;
+    let feed = b"<rss><item><title>a<b>b</b></title></item><item><x:y><title>c</title></item><item><b><title>d</title></item></rss>";
+    let rows = read(pattern, feed, None, &Context::new()).unwrap();
+    assert_eq!([&rows[0][1], &rows[1][1], &rows[2][1]], [&json!("a"), &json!("c"), &Value::Null]);
+}
+
+#[test]
 fn json_streams_as_it_is_read_whole() {
     let pattern = r#"a `json("rows")` [ b `json("n")` ]"#;
     for document in [

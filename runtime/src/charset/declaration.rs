@@ -75,7 +75,7 @@ fn parameter<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
 }
 
 fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
-    let mut at = 0;
+    let (mut at, instructions) = (0, Instructions::default());
     loop {
         at += memchr(b'<', &bytes[at..])?;
         let rest = &bytes[at..];
@@ -97,7 +97,7 @@ fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
                 // `<script/>` is empty in XHTML, and to the source rule.
                 let state =
                     if tag.self_closing { State::Data } else { State::inside(Name::of(&rest[1..name_end])) };
-                state.text_end(Instructions::default(), rest, tag.end)?
+                state.text_end(instructions, rest, tag.end)?
             }
             [b'!' | b'/' | b'?', ..] => memchr(b'>', rest)? + 1,
             _ => 1,

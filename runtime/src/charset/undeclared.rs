@@ -44,18 +44,28 @@ impl Tally {
         }
     }
 
-    fn count(&mut self, mut bytes: &[u8]) {
-        loop {
-            let (valid, rest) = bytes.split_at(Encoding::utf8_valid_up_to(bytes));
-            // Sums of a byte's width keep the loop in wide vectors.
-            let first_bytes = |block: &[u8]| block.iter().map(|&byte| u8::from(byte >= 0xC0)).sum::<u8>();
-            self.well_formed += valid.chunks(128).map(|block| usize::from(first_bytes(block))).sum::<usize>();
-            let Err(error) = str::from_utf8(&rest[..rest.len().min(4)]) else { return };
-            let Some(length) = error.error_len() else { return self.begun.extend_from_slice(rest) };
-            self.malformed += 1;
-            bytes = &rest[length..];
+    fn count(&mut self, bytes: &[u8]) {
+        let (valid, rest) = bytes.split_at(Encoding::utf8_valid_up_to(bytes));
+        self.well_formed += first_bytes_in(valid);
+        let mut chunks = rest.utf8_chunks().peekable();
+        while let Some(chunk) = chunks.next() {
+            self.well_formed += first_bytes_in(chunk.valid().as_bytes());
+            let may_go_on =
+                || str::from_utf8(chunk.invalid()).is_err_and(|error| error.error_len().is_none());
+            if chunks.peek().is_none() && may_go_on() {
+                self.begun.extend_from_slice(chunk.invalid());
+            } else {
+                self.malformed += usize::from(!chunk.invalid().is_empty());
+            }
         }
     }
+}
+
+/// How many sequences of several bytes some valid UTF-8 has.
+fn first_bytes_in(valid: &[u8]) -> usize {
+    // Sums of a byte's width keep the loop in wide vectors.
+    let in_block = |block: &[u8]| block.iter().map(|&byte| u8::from(byte >= 0xC0)).sum::<u8>();
+    valid.chunks(128).map(|block| usize::from(in_block(block))).sum()
 }
 
 /// The charset of a document that is not UTF-8.

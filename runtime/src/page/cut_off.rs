@@ -7,7 +7,7 @@ use crate::tree::Unended;
 use crate::{Error, FetchError, extraction};
 
 /// What a page's text is to the extraction, which decides what it means if that is cut off.
-pub(crate) enum Standing {
+pub(super) enum Standing {
     Input,
     /// The page at this URL.
     Followed(Box<str>),
@@ -35,7 +35,7 @@ impl Page<'_> {
     }
 
     /// As [`Page::check_end`], for the page's own rule.
-    pub(crate) fn check_own_end(&self) -> Result<(), Error> {
+    pub(super) fn check_own_end(&self) -> Result<(), Error> {
         self.check_end(self.rule.as_ref().and_then(|rule| rule.unended))
     }
 

@@ -6,8 +6,6 @@ mod cut_off;
 mod follow;
 mod node;
 mod part;
-mod source;
-mod subtrees;
 mod window;
 mod written;
 
@@ -18,11 +16,10 @@ use std::ops::Range;
 pub use area::Area;
 pub(crate) use area::Position;
 use base::Base;
-pub(crate) use cut_off::Standing;
+use cut_off::Standing;
 use encoding_rs::{Encoding, UTF_8};
 pub use node::Node;
 use part::Guess;
-use source::Source;
 
 use crate::input::without_bom;
 use crate::json::strict::Tokens;
@@ -35,14 +32,14 @@ use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRu
 
 /// A document being matched.
 pub struct Page<'a> {
-    pub(crate) source: Source<'a>,
+    pub(crate) source: Text<'a>,
     pub(crate) tape: Tape,
     pub(crate) instructions: Instructions,
     /// Where text is joined, so that each value is allocated once, at its final size.
     pub(crate) scratch: String,
     pub(crate) is_xml: bool,
     charset: &'static Encoding,
-    pub(crate) standing: Standing,
+    standing: Standing,
     /// For each entry, the element or document that is open just before it.
     pub(crate) parents: OnceCell<Vec<u32>>,
     /// The tree of a JSON document, which has no use for the tape.
@@ -120,11 +117,11 @@ impl<'a> Page<'a> {
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
     pub(crate) fn blank(text: &'a str, instructions: Instructions) -> Self {
-        Page::new(Source::Borrowed(text), Tape::default(), false, Base::new(None), instructions)
+        Page::new(Cow::Borrowed(text), Tape::default(), false, Base::new(None), instructions)
     }
 
     #[inline]
-    fn new(source: Source<'a>, tape: Tape, is_xml: bool, base: Base, instructions: Instructions) -> Self {
+    fn new(source: Text<'a>, tape: Tape, is_xml: bool, base: Base, instructions: Instructions) -> Self {
         Page {
             source,
             tape,
@@ -175,7 +172,7 @@ impl<'a> Page<'a> {
         } else {
             rule = Some(SourceRule::new(instructions, reading, is_xml, &mut tape));
         }
-        let mut page = Page::new(source.into(), tape, is_xml, Base::new(url), instructions);
+        let mut page = Page::new(source, tape, is_xml, Base::new(url), instructions);
         (page.rule, page.charset, page.standing) = (rule, charset, standing);
         if reading.tree == TreeRule::Browser {
             page.complete()?;
@@ -269,8 +266,8 @@ impl<'a> Page<'a> {
     #[inline(always)]
     pub(crate) fn slice(&self, range: Range<usize>) -> Text<'a> {
         match &self.source {
-            Source::Borrowed(source) => Cow::Borrowed(&source[range]),
-            Source::Shared(source) => Cow::Owned(source[range].to_owned()),
+            Cow::Borrowed(source) => Cow::Borrowed(&source[range]),
+            Cow::Owned(source) => Cow::Owned(source[range].to_owned()),
         }
     }
 }

@@ -18,7 +18,7 @@ impl<'a> Page<'a> {
     ) -> Result<Self, Error> {
         let (watch, instructions) = (lent.watch.get_mut(), context.instructions);
         let base = Base::new(context.base_url.clone());
-        let mut page = Page::new(text.into(), Tape::new(0), watch.is_xml, base, instructions);
+        let mut page = Page::new(text, Tape::new(0), watch.is_xml, base, instructions);
         page.charset = context.charset();
         page.standing = context.origin().map_or(Standing::Part, Standing::of_input);
         let is_repairable = reading.tree == TreeRule::Browser && !page.is_xml;

@@ -2,8 +2,8 @@
 
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Reach, StreamError};
-use crate::Error;
 use crate::json::survey::{Read, Survey};
+use crate::{Error, Format};
 
 pub(super) struct JsonCutter<'e> {
     reads: Vec<Read<'e>>,
@@ -88,7 +88,9 @@ impl Cutter for JsonCutter<'_> {
         let Some(start) = text.find(|c| !is_space(c)).filter(|_| !self.owes_comma) else {
             return Ok(Progress::Waiting { unfinished: text.len() - self.known });
         };
-        if !text[start..].starts_with(['{', '[']) {
+        if !text[start..].starts_with(['{', '['])
+            || matcher.context.format.is_some_and(|format| format != Format::Json)
+        {
             return Ok(Progress::Uncuttable);
         }
         self.survey.take(text, start, self.known, &self.reads, self.is_strict, matcher.context.instructions);

@@ -1,7 +1,7 @@
 //! The source rule with no implied end tags: no sibling closes an element, and a name that has no
 //! end tag anywhere has no content.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::{SourceRule, Unended, nesting};
@@ -47,10 +47,15 @@ fn nest(
     (tape, rule.unended)
 }
 
-/// For each name's index, whether a stream has had an end tag of that name, and an element emptied for
-/// want of one.
+/// What a stream has shown of each name so far. Names are kept by number, which unknown ones may share.
 #[derive(Default)]
-pub(crate) struct EndTags(Vec<(bool, bool)>);
+pub(crate) struct EndTags {
+    has_come: Vec<bool>,
+    /// How the first end tag with each number was spelled.
+    spellings: HashMap<u16, String>,
+    /// The names of the elements that were emptied for want of an end tag.
+    emptied: HashSet<u16>,
+}
 
 /// The tape of a window of XML, in which the elements that are open at the end of `fresh` will get their end
 /// tags. `None` if it shows that the input before `passed` was misread, or that later input could be.
@@ -59,32 +64,46 @@ pub(crate) fn build_window(
     void: &[&str],
     passed: u32,
     fresh: Range<u32>,
-    EndTags(seen): &mut EndTags,
+    seen: &mut EndTags,
     instructions: Instructions,
 ) -> Option<(Tape, Option<Unended>)> {
     let (mut tape, unended) = nest(source, 0, true, void, instructions);
     if unended.is_some() && fresh.end == u32::MAX {
         return Some((tape, unended));
     }
-    seen.resize(Name::KNOWN, (false, false));
+    seen.has_come.resize(1 << u16::BITS, false);
+    let spelling = |tag: &Entry| folded(&source[name_range(source.as_bytes(), tag.start as usize)]);
     let is_left_open = |close: &Entry| is_implied_close(close) & (close.start < fresh.end);
     let mut has_unended = false;
     for entry in &tape.entries {
-        seen[entry.name.index()].0 |= is_end_tag(entry);
+        let number = entry.name.number();
+        if is_end_tag(entry) & !seen.has_come[usize::from(number)] {
+            if seen.emptied.contains(&number) {
+                return None;
+            }
+            seen.has_come[usize::from(number)] = true;
+            seen.spellings.insert(number, spelling(entry));
+        }
         has_unended |= is_left_open(entry);
     }
     for index in (0..tape.len()).take_while(|_| has_unended) {
         let open = tape[index];
-        if open.kind == EntryKind::Open && is_left_open(&tape[open.close]) {
-            let had_content = open.end <= passed && tape[open.close].start >= fresh.start;
-            if had_content || !open.name.is_known() || WRAPPERS.contains(&open.name.spelling()) {
-                return None;
+        if open.kind != EntryKind::Open || !is_left_open(&tape[open.close]) {
+            continue;
+        }
+        let (name, number) = (spelling(&open), open.name.number());
+        let had_content = open.end <= passed && tape[open.close].start >= fresh.start;
+        match seen.spellings.get(&number) {
+            _ if WRAPPERS.contains(&name.as_str()) => {}
+            Some(ended) if *ended == name => {}
+            None if !had_content => {
+                seen.emptied.insert(number);
+                empty(index, &mut tape);
             }
-            seen[open.name.index()].1 = true;
-            empty(index, &mut tape);
+            _ => return None,
         }
     }
-    (!seen.contains(&(true, true))).then_some((tape, unended))
+    Some((tape, unended))
 }
 
 fn empty(element: u32, tape: &mut Tape) {
