@@ -142,3 +142,49 @@ fn explain_says_that_html_does_not_stream() {
         assert!(out.contains(" streams") && out.contains("HTML is buffered") == is_markup, "{out}");
     }
 }
+
+#[test]
+fn check_points_out_near_misses_of_keywords_and_passes() {
+    let pattern = br#"{"time_zone": "UTC", "comment": "", "data": {
+        "init_path": [], "--values--": [{"tga": 1}],
+        "key-path": [{"Tag": "a", "note": "", "attrs": {"clas": {"nto": "x"}}}],
+        "values": [[{"defualt": 1, "name": {"selct": "tag"}}]]},
+        "values": {"tipe": {"funcid": 2, "data": [{"var-id": 0}], "calc": {"divder": 2}}}}"#;
+    let (status, _, warnings) = run(SCRAPEC, &folder(&[("t.json", pattern)]), "check t.json");
+    let meant = Vec::from_iter(
+        warnings.lines().filter_map(|line| line.split_once("did you mean ")).map(|parts| parts.1),
+    );
+    assert_eq!(meant.concat(), "`timezone`?`init-path`?`tag`?`not`?`default`?`select`?`varid`?`divider`?");
+    assert!(status == 0 && warnings.contains("t.json:4:22"), "{warnings}");
+    assert_eq!(run(SCRAPEC, &files(), "check tv.json#guide"), (0, String::new(), String::new()));
+}
+
+#[test]
+fn a_variable_or_filter_that_no_pattern_uses_is_reported() {
+    let warnings = |arguments: &str| {
+        let (status, _, errors) = run(SCRAPEC, &files(), arguments);
+        assert_eq!(status, 0, "{errors}");
+        Vec::from_iter(errors.lines().filter(|line| line.contains("no effect")).map(str::to_owned)).join("\n")
+    };
+    assert_eq!(
+        warnings("url tv.json#guide --var channel=1 --var ofset=1"),
+        "warning: --var ofset has no effect: the pattern uses no such variable; did you mean `offset`?"
+    );
+    assert!(
+        warnings("run tv.json#guide shows --filter on=[1]").ends_with("value filter; it uses `channels`")
+    );
+    assert!(warnings("run t.smark page --var port=1").ends_with("no such variable"));
+    assert_eq!(warnings("run t.smark --also tv.json#shop page --var port=1"), "");
+    let crawl = format!("crawl t.smark http://127.0.0.1:{}/ --var port=1", serve_shop());
+    assert!(warnings(&crawl).contains("--var port"));
+}
+
+#[test]
+fn a_filter_keeps_the_digits_of_a_long_integer() {
+    let shows =
+        br#"{"shows": [{"id": 1, "on": 123456789012345678901}, {"id": 2, "on": 123456789012345678902}]}"#;
+    let folder = folder(&[("tv.json", SOURCE), ("shows", shows)]);
+    let (_, out, _) =
+        run(SCRAPEC, &folder, "run tv.json#guide shows --filter channels=[123456789012345678902]");
+    assert_eq!(out, "[[2,\"123456789012345678902\"]]\n");
+}

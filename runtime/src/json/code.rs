@@ -6,9 +6,6 @@ use super::token::{after_trivia, name_end, string};
 const GUARDS: [&[&str]; 4] =
     [&[")]}'", ","], &[")]}'"], &["for", "(", ";", ";", ")", ";"], &["while", "(", "1", ")", ";"]];
 
-/// A `/` with no partner this near is no regular expression. The bound keeps the time linear.
-const LONGEST_REGEX: usize = 256;
-
 /// The offset at which a value must start: after white space, comments, a guard such as `for (;;);`
 /// and the `callback(` of JSONP.
 #[inline]
@@ -51,7 +48,7 @@ pub(super) fn code_end(bytes: &[u8], mut at: usize, mut follows_operand: bool) -
             b'(' => parentheses += 1,
             b')' => parentheses = parentheses.saturating_sub(1),
             b'"' | b'\'' | b'`' => end = bytes.len().min(string(bytes, at, |_| true).end + 1),
-            b'/' if !follows_operand => end = regex_end(bytes, at).unwrap_or(end),
+            b'/' if !follows_operand => end = regex_end(bytes, at),
             _ => end = end.max(name_end(bytes, at, b"")),
         }
         // A `/` after `<` closes a tag.
@@ -61,15 +58,22 @@ pub(super) fn code_end(bytes: &[u8], mut at: usize, mut follows_operand: bool) -
     }
 }
 
-fn regex_end(bytes: &[u8], slash: usize) -> Option<usize> {
-    let (mut in_class, mut rest) = (false, bytes.iter().enumerate().skip(slash + 1).take(LONGEST_REGEX));
-    loop {
-        match rest.next()? {
-            (_, b'\n' | b'\r') => return None,
-            (_, b'\\') => _ = rest.next(),
-            (_, bracket @ (b'[' | b']')) => in_class = *bracket == b'[',
-            (at, b'/') if !in_class => return Some(at + 1),
+/// The end of the regular expression at `slash`, whose quotes start no strings. The slash may be a stray
+/// one, so it also ends with its line, and at a comma or closing bracket outside its own brackets.
+fn regex_end(bytes: &[u8], slash: usize) -> usize {
+    let (mut in_class, mut depth, mut rest) = (false, 0usize, bytes.iter().enumerate().skip(slash + 1));
+    while let Some((at, byte)) = rest.next() {
+        match byte {
+            b'\n' | b'\r' => return at,
+            b'\\' => _ = rest.next(),
+            _ if in_class => in_class = *byte != b']',
+            b'/' => return at + 1,
+            b',' | b')' | b'}' | b']' if depth == 0 => return at,
+            b'[' => in_class = true,
+            b'(' | b'{' => depth += 1,
+            b')' | b'}' | b']' => depth -= 1,
             _ => {}
         }
     }
+    bytes.len()
 }

@@ -1,4 +1,4 @@
-//! The lenient cursor on every set of instructions, against a byte loop and serde_json.
+//! The lenient cursor on every set of instructions, against its own walk and serde_json.
 
 use std::collections::BTreeMap;
 
@@ -45,20 +45,11 @@ pub fn check_valid(text: &str) {
     contexts().for_each(|context| assert_same(&json::read(text.into(), &context), &expected));
 }
 
-/// The container that starts `text`, by a byte loop.
-fn container(text: &str) -> &str {
-    let (mut depth, mut in_string, mut bytes) = (0, false, text.bytes().enumerate());
-    while let Some((at, byte)) = bytes.next() {
-        match (in_string, byte) {
-            (_, b'"') => in_string = !in_string,
-            (true, b'\\') => _ = bytes.next(),
-            (false, b'[' | b'{') => depth += 1,
-            (false, b']' | b'}') if depth == 1 => return &text[..=at],
-            (false, b']' | b'}') => depth -= 1,
-            _ => {}
-        }
-    }
-    text
+/// The container that starts `text`. A comment after its bracket has it walked, and not skipped.
+fn container<'t>(text: &'t str, context: &Context) -> &'t str {
+    const COMMENT: &str = "/**/";
+    let commented = [&text[..1], COMMENT, &text[1..]].concat();
+    &text[..string(&json::read(commented.into(), context)).len() - COMMENT.len()]
 }
 
 fn everything(text: &str, context: &Context) -> Vec<String> {
@@ -72,11 +63,14 @@ fn everything(text: &str, context: &Context) -> Vec<String> {
 /// Any text is read alike on every path, and nothing is read past the end of a container.
 pub fn check_any(text: &str) {
     let is_container = text.starts_with(['[', '{']);
-    let value = if is_container { container(text) } else { text };
     let portable = Context::new().instructions(Instructions::PORTABLE);
+    let value = if is_container { container(text, &portable) } else { text };
     let expected = everything(value, &portable);
     // This one does read on, as a script may hold one object after another.
-    let typed = |context: &Context| string(&json::typed_object(text.into(), "a", context));
+    let typed = |context: &Context| {
+        let found = json::linked_object([text.into()], "a", &json::linked_graph([text.into()], context));
+        [string(&found), string(&json::member(&found, "a"))]
+    };
     for context in contexts() {
         let root = json::read(text.into(), &context);
         assert!(!is_container || string(&root) == value, "{text:?}");

@@ -32,6 +32,10 @@ fn assert_same(node: Node, expected: &Value, page: &Page<'_>) {
         (Datum::Float(number), _) => {
             assert!((number - expected.as_f64().unwrap()).abs() <= number.abs() * 1e-15)
         }
+        (Datum::Text(digits), Value::Number(number)) => {
+            assert!(digits.parse::<i64>().is_err() && !digits.contains(['.', 'e', 'E']), "{digits}");
+            assert!((digits.parse::<f64>().unwrap() / number.as_f64().unwrap() - 1.0).abs() <= 1e-15)
+        }
         (Datum::Int(0), _) => assert_eq!(expected.as_f64(), Some(0.0)),
         (value, _) => assert_eq!(&serde_json::to_value(value).unwrap(), expected),
     }

@@ -32,7 +32,11 @@ fn formats_match_the_whole_text() {
         ("Monday, march 1 2024   12:05 am", "%A, %B %d %Y %I:%M %p", "2024-02-29T23:05:00Z"),
         ("Tue 09 Jan 2024 7PM", "%a %d %b %Y %I%p", "2024-01-09T18:00:00Z"),
         ("2024 060t1.25-05:30", "%Y %jT%S.%f%z", "2024-02-29T05:30:01Z"),
-        ("1 z", "%H %z", "1900-01-01T01:00:00Z"),
+        ("1 z", "%H %z", "2024-01-01T01:00:00Z"),
+        ("29 Feb 9 cdt", "%d %b %H %Z", "2024-02-29T14:00:00Z"),
+        ("9 UTC", "%H %ZC", "2024-01-01T09:00:00Z"),
+        ("9 +0300 (EST)", "%H %z (%Z)", "2024-01-01T06:00:00Z"),
+        ("9 CET", "%H %Z", ""),
         ("1", "%é", ""),
     ];
     for (text, format, expected) in cases {
@@ -64,6 +68,17 @@ fn dates_take_what_they_lack_from_today() {
         |v| to_date(v, &regex(r"\s*"), "wdmy", &months, "UTC", "", &mut context()).unwrap(),
         r#"["2019-02-05", "2020-06-13", "2024-03-05", "So 30 feb", "So 1 1 99999", "unknown", 5]"#,
     );
+}
+
+#[test]
+fn only_an_unreadable_part_of_a_date_warns() {
+    for (text, date, warnings) in
+        [("5.6", "2024-06-05", 0), ("x.6.2020", "2020-06-13", 1), ("2025-06-10 23:30-08:00", "2025-06-10", 0)]
+    {
+        let c = &mut context();
+        let found = to_date(text.into(), &regex(r"\."), "dmy", &Datum::Null, "Asia/Tokyo", "", c).unwrap();
+        assert_eq!((found.to_text().unwrap(), c.take_warnings().len()), (date.into(), warnings), "{text}");
+    }
 }
 
 #[test]

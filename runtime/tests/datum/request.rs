@@ -5,11 +5,11 @@ use scrapec_runtime::{Datum, Error};
 use crate::{check, context, parse};
 
 #[test]
-fn variables_are_numbers_or_text() {
+fn variables_are_numbers_text_or_lists() {
     check(
         r#"[2, "a b", [1, "two"], {"a": "north", "b": true}]"#,
         |v| variable("v", &context().var("v", v)).unwrap(),
-        r#"[2, "a b", "1,two", "north,True"]"#,
+        r#"[2, "a b", [1, "two"], ["north", true]]"#,
     );
     assert_eq!(variable("channel", &context()), Err(Error::MissingVariable("channel".into())));
     assert_eq!(item_range("count", "page", 50, "-", &context().var("page", 2).var("count", "9")), "101-150");
@@ -35,6 +35,14 @@ fn days_count_from_the_local_today() {
         r#"["demain", "3"]"#,
     );
     assert_eq!(weekday("next", &Datum::Null, &Datum::Null, "UTC", c).unwrap(), "3");
+}
+
+#[test]
+fn a_variable_stays_inside_its_part_of_the_url() {
+    let parts = parse(r#"[["http://a.example/b c"], "/", ["d/e?#"], "?q=é ", [["f,g", "ü&"]], 7]"#);
+    let request = PageRequest::new(parts, &parse(r#"{"h": ["f,g", "ü&"]}"#), &Datum::Null);
+    assert_eq!(request.url, "http://a.example/b c/d/e%3F%23?q=é f%2Cg,%C3%BC%267");
+    assert_eq!(request.headers, [("h".to_owned(), "f,g,ü&".into())]);
 }
 
 #[test]

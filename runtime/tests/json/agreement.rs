@@ -1,4 +1,4 @@
-//! Every set of instructions against the others, a byte loop and serde_json.
+//! Every set of instructions against the others, a walk and serde_json.
 
 use serde_json::Value;
 
@@ -56,5 +56,19 @@ fn every_path_reads_arbitrary_text_alike_and_stays_inside_the_value() {
     for _ in 0..5000 {
         let text = ["[", "{"][random.below(2)].to_owned() + &random.text(200);
         check_any(&text);
+    }
+}
+
+#[test]
+fn every_path_reads_arbitrary_script_alike_and_stays_inside_the_value() {
+    let pieces = Vec::from_iter(
+        r#""a"|"b":|"|'|'c'|`|/|//|/*|*/|\|{|[|{|[|}|]|(|)|,|,|,|:|a:|+|-2|.5|.f(|!0|x|é| |"@type":"a"|"@id":"i""#
+            .split('|')
+            .chain(["\n", "\u{A0}", "                                  "]),
+    );
+    let mut random = Random(3);
+    for _ in 0..10_000 {
+        let rest = String::from_iter((0..random.below(40)).map(|_| pieces[random.below(pieces.len())]));
+        check_any(&(["[", "{"][random.below(2)].to_owned() + &rest));
     }
 }

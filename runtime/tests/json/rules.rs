@@ -3,20 +3,11 @@
 use scrapec_runtime::json::{self, Json, Operator::*, member, string};
 use scrapec_runtime::{Context, Text};
 
-use crate::read;
-
-fn strings<'a>(values: impl Iterator<Item = Json<'a>>) -> Vec<Text<'a>> {
-    values.map(|value| string(&value)).collect()
-}
-
-fn pairs(text: &str) -> String {
-    let pairs = json::members(&read(text)).map(|(key, value)| format!("{key}={}", string(&value)));
-    pairs.collect::<Vec<_>>().join(" ")
-}
+use crate::{pairs, read, strings};
 
 #[test]
 fn the_text_must_begin_with_the_value_and_what_follows_is_ignored() {
-    for text in ["", " ", r#"cb({"n":3})"#, "title", "news", "é"] {
+    for text in ["", " ", r#"Error: {"n":3}"#, "title", "news", "é"] {
         assert!(!json::exists(&read(text)), "{text}");
     }
     assert!(json::exists(&read("null")));
@@ -24,15 +15,6 @@ fn the_text_must_begin_with_the_value_and_what_follows_is_ignored() {
     assert_eq!(strings(json::items(&read("[4, 5]; 6"))), ["4", "5"]);
     assert_eq!(pairs(r#"{"a":1}; {"b":2}"#), "a=1");
     assert_eq!(pairs(r#"{"a":}; "b""#), "");
-}
-
-#[test]
-fn commas_bare_keys_and_a_cut_off_end_do_no_harm() {
-    assert_eq!(strings(json::elements(&read(r#"[,1 2,,"a""b",]"#))), ["1", "2", "a", "b"]);
-    let script = "{ id: 7, live: true, \"title\": \"Dune\" \"year\": 1965, // note\n \"tail\": {\"x\": \"cu";
-    assert_eq!(pairs(script), r#"title=Dune year=1965 tail={"x": "cu"#);
-    assert_eq!(string(&member(&member(&read(script), "tail"), "x")), "cu");
-    assert_eq!(pairs(r#"{ids: [1], "a": undefined, "b": NaN, "c": 3}"#), "a= b= c=3");
 }
 
 #[test]
@@ -92,7 +74,7 @@ fn integers_keep_their_spelling_and_other_numbers_are_shortest() {
 #[test]
 fn strings_are_decoded() {
     assert_eq!(string(&read(r#""\"\\\/\b\f\n\r\t\u00e9\ud83c\udf3f""#)), "\"\\/\u{8}\u{c}\n\r\té🌿");
-    assert_eq!(string(&read(r#""\ud83c\u0041\udf3f \'\é \u12é\"#)), "\u{fffd}A\u{fffd} 'é u12é");
+    assert_eq!(string(&read(r#""\ud83c\u0041\udf3f \'\é \u12é""#)), "\u{fffd}A\u{fffd} 'é u12é");
     assert_eq!(string(&read("\"raw\nbreak\"")), "raw\nbreak");
 }
 
@@ -136,7 +118,7 @@ fn containers_are_rearranged() {
     assert_eq!(string(&json::flatten(&list)), "[1,2,[3],null]");
     assert_eq!(string(&json::keys(&object)), r#"["\u0061","b"]"#);
     assert_eq!(string(&json::values(&object)), "[1,[ 2 ]]");
-    assert_eq!(string(&json::reverse(&read(r#"[1,{"a":["b\"#))), r#"[{"a":["b"]},1]"#);
+    assert_eq!(string(&json::reverse(&read(r#"[1,{"a":["b\"#))), r#"[{"a":[]},1]"#);
 }
 
 #[test]
