@@ -1,6 +1,7 @@
 //! Plans, as the patterns that the pipeline runs.
 
 use scrapec::program::{Extractor, RecordLines, Schema, write_json};
+use scrapec::runtime::datum::SettingNames;
 use scrapec::stream::Extent;
 use scrapec::{Context, Error, Input, PageRequest, interpreter};
 use scrapec_compiler::Plan;
@@ -19,6 +20,10 @@ impl Extractor for Interpreted<'_> {
 
     fn page_request(&self, context: &mut Context) -> Option<Result<PageRequest, Error>> {
         interpreter::page_request(self.0, context)
+    }
+
+    fn setting_names(&self) -> Option<SettingNames<'_>> {
+        Some(self.0.setting_names())
     }
 
     fn schema(&self) -> Schema {

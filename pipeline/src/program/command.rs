@@ -59,6 +59,7 @@ pub fn run_with(
 /// Prints the pattern's request as a line of JSON. The status is as for [`run`].
 pub fn url(extractor: &dyn Extractor, settings: &Settings) -> ExitCode {
     let print = || {
+        settings.warn_of_unused(extractor.setting_names())?;
         let request =
             settings.context().and_then(|mut context| pattern_request::build(extractor, &mut context));
         let (mut line, options) = (Vec::new(), CommonOptions::default());
@@ -103,6 +104,7 @@ fn execute(
     let state = resume(&mut options, &mut shape)?;
 
     let mut context = options.common.settings.context().map_err(Stop::Mistake)?;
+    options.common.settings.warn_of_unused(pattern.setting_names())?;
     let mut run = Run::prepare(pattern, &options, &mut context).map_err(Stop::Mistake)?;
     let run_id = state.as_ref().map(|state| state.run_id().to_owned());
     let open = || Output::open(&options.common, &shape, run_id.as_deref());

@@ -1,5 +1,6 @@
 //! What the commands need from a pattern.
 
+use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{Compiled, Context, Error, Input, Matcher, PageRequest};
@@ -18,6 +19,11 @@ pub trait Extractor: Sync {
 
     /// The request that gets the pattern's page, if it describes one.
     fn page_request(&self, _context: &mut Context) -> Option<Result<PageRequest, Error>> {
+        None
+    }
+
+    /// The variables and value filters that the pattern reads, if they are known.
+    fn setting_names(&self) -> Option<SettingNames<'_>> {
         None
     }
 
@@ -70,6 +76,10 @@ impl<P: Compiled> Extractor for Matcher<P> {
 
     fn page_request(&self, context: &mut Context) -> Option<Result<PageRequest, Error>> {
         P::page_request(context)
+    }
+
+    fn setting_names(&self) -> Option<SettingNames<'_>> {
+        P::setting_names()
     }
 
     fn schema(&self) -> Schema {

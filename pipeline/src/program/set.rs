@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
+use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::set::Shared;
 use scrapec_runtime::{Context, Error, Input, PageRequest, Warning};
@@ -74,6 +75,10 @@ impl Extractor for Set<'_> {
 
     fn page_request(&self, context: &mut Context) -> Option<Result<PageRequest, Error>> {
         self.members.first()?.extractor.page_request(context)
+    }
+
+    fn setting_names(&self) -> Option<SettingNames<'_>> {
+        SettingNames::of_all(self.members.iter().map(|member| member.extractor.setting_names()))
     }
 
     fn schema(&self) -> Schema {
