@@ -20,12 +20,11 @@ pub fn member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     if is_linked(json) { linked_member(json, key) } else { own_member(json, key) }
 }
 
-#[inline]
 fn own_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     if json.kind() != Kind::Object {
         return Json::MISSING;
     }
-    next_member(json, &mut json.walk(), Some(key)).map_or(Json::MISSING, |(_, value)| json.at(value))
+    next_whole_member(json, &mut json.walk(), Some(key)).map_or(Json::MISSING, |(_, value)| json.at(value))
 }
 
 #[inline(never)]
@@ -94,6 +93,7 @@ pub fn members_matching<'a, 'p>(
 }
 
 /// Steps a walk of the array `parent` by one.
+#[inline(always)]
 pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<Token> {
     let (from, text) = (walk.offset(), parent.text());
     let found = with_lanes!(parent.instructions, lanes => walk.next_element(lanes, text));
@@ -102,6 +102,7 @@ pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<Token> 
 }
 
 /// Steps a walk of the object `parent` to its next member, or the next whose key is `wanted`.
+#[inline(always)]
 pub(super) fn next_member(
     parent: &Json<'_>,
     walk: &mut Walk,
@@ -113,6 +114,31 @@ pub(super) fn next_member(
     found.filter(|(_, value)| value.kind != Kind::Missing)
 }
 
+/// As [`next_member`], but passes over code that starts like an array or object.
+#[inline(always)]
+fn next_whole_member(parent: &Json<'_>, walk: &mut Walk, wanted: Option<&str>) -> Option<(Quoted, Token)> {
+    loop {
+        let (key, value) = next_member(parent, walk, wanted)?;
+        let value = whole(parent, walk, Some(key), value);
+        if value.kind != Kind::Code {
+            return Some((key, value));
+        }
+    }
+}
+
+/// The `child` that `walk` has just given, or the code that it is the start of. To tell takes a skip. So
+/// the input, which is read only as far as a path needs, is spared it, and so are the objects of JSON.
+#[inline(always)]
+fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
+    let is_in_script = || key.is_some_and(|key| key.is_bare(parent.text().as_bytes()));
+    let may_be_operand =
+        !parent.is_input && (child.kind == Kind::Array || (child.kind == Kind::Object && is_in_script()));
+    let Some(end) = may_be_operand.then(|| parent.at(child).end()).flatten() else { return child };
+    let passed = walk.pass(parent.text().as_bytes(), child, end, key.is_some());
+    settle(parent, walk, child.start);
+    passed
+}
+
 /// Pays for what a step has read, and notes if that was the end of the text.
 #[inline(always)]
 fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
@@ -120,12 +146,6 @@ fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
     if walk.is_cut_off() {
         parent.run_out();
     }
-}
-
-/// The child of `parent` at `token`, or the JSON-LD object that it refers to.
-#[inline(always)]
-fn child_at<'a>(parent: &Json<'a>, token: Token) -> Json<'a> {
-    if is_linked(parent) { graph::resolved(parent.at(token)) } else { parent.at(token) }
 }
 
 /// The iterator of [`items`] and [`elements`].
@@ -149,8 +169,10 @@ impl<'a> Iterator for Items<'a> {
     #[inline]
     fn next(&mut self) -> Option<Json<'a>> {
         let token = match &mut self.rest {
-            Rest::Elements(walk) => next_element(&self.parent, walk),
-            Rest::Values(walk) => next_member(&self.parent, walk, None).map(|(_, value)| value),
+            Rest::Elements(walk) => {
+                next_element(&self.parent, walk).map(|element| whole(&self.parent, walk, None, element))
+            }
+            Rest::Values(walk) => next_whole_member(&self.parent, walk, None).map(|(_, value)| value),
             Rest::Itself => {
                 self.rest = Rest::Nothing;
                 return Some(self.parent.clone());
@@ -160,8 +182,17 @@ impl<'a> Iterator for Items<'a> {
         if token.is_none() {
             self.rest = Rest::Nothing;
         }
-        Some(child_at(&self.parent, token?))
+        if is_linked(&self.parent) {
+            return linked_item(&self.parent, token);
+        }
+        Some(self.parent.at(token?))
     }
+}
+
+/// Out of line, so that a plain item is built where it is returned.
+#[inline(never)]
+fn linked_item<'a>(parent: &Json<'a>, token: Option<Token>) -> Option<Json<'a>> {
+    Some(graph::resolved(parent.at(token?)))
 }
 
 /// The iterator of [`members`].
@@ -173,11 +204,13 @@ pub struct Members<'a> {
 
 impl<'a> Members<'a> {
     fn step(&mut self) -> Option<(Quoted, Json<'a>)> {
-        let found = next_member(&self.parent, self.walk.as_mut()?, None);
+        let found = next_whole_member(&self.parent, self.walk.as_mut()?, None);
         if found.is_none() {
             self.walk = None;
         }
-        found.map(|(key, value)| (key, child_at(&self.parent, value)))
+        let (key, value) = found?;
+        let value = self.parent.at(value);
+        Some((key, if is_linked(&value) { graph::resolved(value) } else { value }))
     }
 
     /// The same members, with each key as a JSON string in place of its decoded text.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::token::{Kind, float};
 use super::value::Json;
-use super::wildcard;
+use super::{graph, wildcard};
 
 /// How a value, on the left, is compared with a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +31,10 @@ pub enum Operator {
 /// numbers by value, and `false` is less than `true`. A literal that is not of that type is only
 /// unequal. Null, missing, arrays and objects fail every test.
 pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
-    let json = json.single();
+    if json.is_linked_list() {
+        let single = graph::single(json);
+        return single.kind() != Kind::Array && compare(&single, operator, literal);
+    }
     let (kind, is_string) = (json.kind(), matches!(json.kind(), Kind::String | Kind::Escaped));
     let order = || match kind {
         _ if is_string => Some(json.decoded().as_ref().cmp(literal)),
@@ -54,7 +57,7 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
 
 /// Integers are compared as such, because an `f64` cannot tell neighbouring 64-bit ids apart.
 fn number_order(left: &str, right: &str) -> Option<Ordering> {
-    let (left_float, right_float) = (float(left)?, right.parse().ok()?);
+    let (left_float, right_float) = (float(left)?, float(right)?);
     let as_integers = || Some(left.parse::<i128>().ok()?.cmp(&right.parse().ok()?));
     left_float.partial_cmp(&right_float).map(|order| order.then_with(|| as_integers().unwrap_or(order)))
 }

@@ -1,15 +1,17 @@
 //! Finds where a value ends without reading it.
 
-use super::masks::{Escapes, Strings, brackets, through_first};
-use super::token::{Kind, ends_string};
+use super::masks::{Escapes, brackets, through_first};
+use super::token::Kind;
 use super::walk::Walk;
 use crate::Instructions;
-use crate::simd::{BLOCK, Block, ByteSet, Lanes, with_lanes};
+use crate::simd::{BLOCK, Block, ByteSet, Lanes, near, padded, with_lanes};
 
-/// Outside a string, these may start a string, a comment or a regular expression that hides brackets.
-const SCRIPT_MARKS: ByteSet = ByteSet::of(b"'/`");
-/// With a closing bracket and a line feed, what nearly always follows a string.
-const STRING_FOLLOWERS: ByteSet = ByteSet::of(b",:\r");
+/// Outside a string, these start what may hide a bracket or a quote, such as a comment.
+const SCRIPT_MARKS: ByteSet = ByteSet::of(b"'/`\\");
+/// What follows a string in JSON, apart from spaces. Bytes in one set differ in their low four bits.
+const STRING_FOLLOWERS: [ByteSet; 2] = [ByteSet::of(b",:}"), ByteSet::of(b"]\n")];
+/// A block, and the two bytes that show whether a quote at its end closes a string.
+const BLOCK_AND_MORE: usize = BLOCK + 2;
 
 /// Where the content of a string, or a key without quotes, lies. It ends with the text if it has no closing quote.
 #[derive(Clone, Copy)]
@@ -37,6 +39,19 @@ pub(super) fn quoted(lanes: impl Lanes, bytes: &[u8], quote: usize) -> Quoted {
     Quoted { start, end: bytes.len(), has_escapes }
 }
 
+/// As [`quoted`], for a string that is likely to be short. A narrow search gives its answer sooner.
+#[inline(always)]
+pub(super) fn short_quoted<const WIDTH: usize>(lanes: impl Lanes, bytes: &[u8], quote: usize) -> Quoted {
+    let start = quote + 1;
+    let stops = near::bits::<WIDTH>(bytes, start, |near| near.equal(b'"') | near.equal(b'\\'));
+    let end = start + stops.trailing_zeros() as usize;
+    if stops != 0 && bytes[end] == b'"' {
+        Quoted { start, end, has_escapes: false }
+    } else {
+        quoted(lanes, bytes, quote)
+    }
+}
+
 /// The offset after the array or object at `start`. `None` if the text is cut off inside it.
 ///
 /// It counts brackets of both shapes alike, so it needs no stack. That holds for as long as the only
@@ -44,30 +59,43 @@ pub(super) fn quoted(lanes: impl Lanes, bytes: &[u8], quote: usize) -> Quoted {
 #[inline(always)]
 pub(super) fn container_end(lanes: impl Lanes, text: &str, start: usize) -> Option<usize> {
     let bytes = text.as_bytes();
-    let (mut at, mut strings, mut depth, mut last_quotes) = (start + 1, Strings::default(), 1, 0);
+    let (mut at, mut escapes, mut open, mut depth) = (start + 1, Escapes::default(), 0, 1);
     while at < bytes.len() {
-        let (block, was_open) = (lanes.load(bytes, at), u64::from(strings.is_open()));
-        let inside = strings.inside(lanes, block);
+        let last;
+        let ahead: &[u8; BLOCK_AND_MORE] = match bytes[at..].first_chunk() {
+            Some(whole) => whole,
+            None => {
+                last = padded(bytes, at);
+                &last
+            }
+        };
+        let (block, next) = (lanes.load(ahead, 0), lanes.load(ahead, 1));
+        let quotes = block.equal(b'"');
+        let inside = lanes.prefix_xor(quotes & !escapes.escaped(block.equal(b'\\'))) ^ open;
         let (opening, closing) = brackets(block);
         let (opening, closing) = (opening & !inside, closing & !inside);
-        let closing_quotes = (inside << 1 | was_open) & !inside;
-        let after_quotes = closing_quotes << 1 | std::mem::replace(&mut last_quotes, closing_quotes) >> 63;
-        let unusual = after_quotes & !(block.among(&STRING_FOLLOWERS) | block.equal(b'\n') | closing);
-        let marks = block.among(&SCRIPT_MARKS) & !inside;
-        if marks | unusual != 0 {
-            let doubts = marks | stray_quotes(bytes, at, unusual);
+        let mut doubts = (block.among(&SCRIPT_MARKS) | quotes & !followers(next)) & !inside;
+        if doubts != 0 {
+            doubts &= !(quotes & (next.equal(b'\r') | next.equal(b' ') & followers(lanes.load(ahead, 2))));
             if doubts != 0 {
-                let end = end_in_block(depth, opening, closing & through_first(doubts));
-                return end.map(|end| at + end).or_else(|| walked_end(text, start).ok());
+                return match end_in_block(depth, opening, closing & through_first(doubts)) {
+                    Some(end) => Some(at + end),
+                    None => walked_end(text, start).ok(),
+                };
             }
         }
         if let Some(end) = end_in_block(depth, opening, closing) {
             return Some(at + end);
         }
-        depth = depth + count(opening) - count(closing);
+        (depth, open) = (depth + count(opening) - count(closing), (inside >> 63).wrapping_neg());
         at += BLOCK;
     }
     None
+}
+
+#[inline(always)]
+fn followers(block: impl Block) -> u64 {
+    block.among(&STRING_FOLLOWERS[0]) | block.among(&STRING_FOLLOWERS[1])
 }
 
 /// The offset after the bracket that closes the last of the `depth` that are open before a block.
@@ -85,15 +113,6 @@ fn end_in_block(depth: usize, opening: u64, closing: u64) -> Option<usize> {
         }
     }
     None
-}
-
-/// Of the bytes that follow a quote in the block at `at`, those from the first that leaves its string open.
-#[cold]
-fn stray_quotes(bytes: &[u8], at: usize, mut followers: u64) -> u64 {
-    while followers != 0 && ends_string(&bytes[bytes.len().min(at + followers.trailing_zeros() as usize)..]) {
-        followers &= followers - 1;
-    }
-    followers
 }
 
 /// What is whole of a container that the end of the text cuts.

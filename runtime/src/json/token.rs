@@ -194,10 +194,28 @@ fn digit_count(bytes: &[u8], radix: u32) -> usize {
 
 /// The value of a [`word`] that is a number.
 pub(super) fn float(spelling: &str) -> Option<f64> {
-    spelling.parse().ok().or_else(|| {
+    short_decimal(spelling.as_bytes()).or_else(|| spelling.parse().ok()).or_else(|| {
         let (sign, unsigned) =
             spelling.strip_prefix('-').map_or((1.0, spelling), |unsigned| (-1.0, unsigned));
         let (prefix, digits) = unsigned.trim_start_matches('+').split_at_checked(2)?;
         Some(sign * u128::from_str_radix(digits, radix(prefix.as_bytes()[1])?).ok()? as f64)
     })
+}
+
+/// The value of up to 15 digits with at most one point. Both they and the power of ten are exact in an
+/// `f64`, so their quotient is rounded rightly.
+#[inline]
+fn short_decimal(spelling: &[u8]) -> Option<f64> {
+    if spelling.len() > f64::DIGITS as usize || !spelling.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut power) = (0u64, 0u64);
+    for &byte in spelling {
+        match byte {
+            b'0'..=b'9' => (digits, power) = (digits * 10 + u64::from(byte - b'0'), power * 10),
+            b'.' if power == 0 => power = 1,
+            _ => return None,
+        }
+    }
+    Some(digits as f64 / power.max(1) as f64)
 }

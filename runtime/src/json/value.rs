@@ -23,7 +23,7 @@ pub struct Json<'a> {
     end: usize,
     kind: Kind,
     /// Whether the source is the whole input, which must not be cut off.
-    is_input: bool,
+    pub(super) is_input: bool,
     pub(super) instructions: Instructions,
 }
 
@@ -133,11 +133,10 @@ impl<'a> Json<'a> {
         self.start
     }
 
-    /// A walk of this array or object. The input is read only as far as a path needs, and a literal
-    /// in a page is surrounded by code.
+    /// A walk of this array or object.
     #[inline]
     pub(super) fn walk(&self) -> Walk {
-        Walk::inside(self.start).looking_ahead(!self.is_input)
+        Walk::inside(self.start)
     }
 
     /// The spelling of a number or a bare word.

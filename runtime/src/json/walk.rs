@@ -4,17 +4,15 @@
 //! at the bracket where skipping the whole container would end.
 
 use super::code::code_end;
-use super::skip::{Quoted, container_end, quoted};
+use super::skip::{Quoted, container_end, short_quoted};
 use super::token::{self, Kind, Token, after_trivia, ends_string, name_end, plain_word};
-use crate::simd::{Block, Lanes};
+use crate::simd::Lanes;
 
 /// A place among the children of a container. Once it has given `None` it must not be stepped again.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Walk {
     at: usize,
     place: Place,
-    /// Whether it looks past a container for code such as `.join()`, which takes a skip of it.
-    looks_ahead: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,13 +29,7 @@ impl Walk {
     /// Before the first child of the container whose bracket is at `bracket`.
     #[inline(always)]
     pub fn inside(bracket: usize) -> Self {
-        Walk { at: bracket + 1, place: Place::Between, looks_ahead: false }
-    }
-
-    /// Sets whether a container that is only the start of some code counts as that code.
-    #[inline(always)]
-    pub fn looking_ahead(self, looks_ahead: bool) -> Self {
-        Walk { looks_ahead, ..self }
+        Walk { at: bracket + 1, place: Place::Between }
     }
 
     /// Goes on from `end`, which is that of the last child.
@@ -67,9 +59,7 @@ impl Walk {
     #[inline(always)]
     pub fn next_element(&mut self, lanes: impl Lanes, text: &str) -> Option<Token> {
         self.reach_child(lanes, text)?;
-        let value = self.value(lanes, text.as_bytes(), false);
-        let checks = self.looks_ahead && value.kind == Kind::Array;
-        Some(if checks { self.unless_in_code(lanes, text, value, false) } else { value })
+        Some(self.value(lanes, text.as_bytes(), false))
     }
 
     /// The next member whose key is `wanted` and whose value is no code. That value is missing if the
@@ -85,17 +75,8 @@ impl Walk {
         loop {
             self.reach_child(lanes, text)?;
             let Some(key) = self.key(lanes, bytes) else { continue };
-            let mut value = self.value(lanes, bytes, true);
-            if let Some(wanted) = wanted
-                && !key.is(text, wanted)
-            {
-                continue;
-            }
-            // An object is hardly ever an operand, and JSON's are too common to skip twice.
-            if self.looks_ahead && value.is_container() && (value.kind == Kind::Array || key.is_bare(bytes)) {
-                value = self.unless_in_code(lanes, text, value, true);
-            }
-            if value.kind != Kind::Code {
+            let value = self.value(lanes, bytes, true);
+            if value.kind != Kind::Code && wanted.is_none_or(|wanted| key.is(text, wanted)) {
                 return Some((key, value));
             }
         }
@@ -120,8 +101,7 @@ impl Walk {
                     (self.at, self.place) = (self.at + 1, Place::Closed);
                     return None;
                 }
-                // Only indentation is long enough to repay a vector search.
-                Some(..b' ') => self.at = after_spaces(lanes, bytes, self.at),
+                Some(..b' ') => self.at = after_spaces(bytes, self.at),
                 Some(b'/' | 0x80..) => {
                     let next = after_trivia(bytes, self.at);
                     if std::mem::replace(&mut self.at, next) == next {
@@ -141,9 +121,18 @@ impl Walk {
     #[inline(always)]
     fn key(&mut self, lanes: impl Lanes, bytes: &[u8]) -> Option<Quoted> {
         if bytes[self.at] == b'"' {
-            let key = quoted(lanes, bytes, self.at);
-            if let Some(&[b':', next]) = bytes.get(key.end + 1..key.end + 3) {
-                self.at = key.end + 2 + usize::from(next == b' ');
+            let key = short_quoted::<16>(lanes, bytes, self.at);
+            let colon = match bytes.get(key.end + 1..) {
+                Some([b':', ..]) => Some(key.end + 1),
+                Some([b' ', b':', ..]) => Some(key.end + 2),
+                _ => None,
+            };
+            if let Some(colon) = colon {
+                self.at = colon + 1;
+                // A loop has a branch, which is guessed, where an addition would wait for the byte.
+                while bytes.get(self.at) == Some(&b' ') {
+                    self.at += 1;
+                }
                 return Some(key);
             }
         }
@@ -156,7 +145,7 @@ impl Walk {
     fn value(&mut self, lanes: impl Lanes, bytes: &[u8], is_member: bool) -> Token {
         let start = self.at;
         let plain = match bytes.get(start) {
-            Some(b'"') => Some(Token::string(quoted(lanes, bytes, start))),
+            Some(b'"') => Some(Token::string(short_quoted::<32>(lanes, bytes, start))),
             Some(&bracket @ (b'{' | b'[')) => {
                 self.place = Place::OnContainer;
                 return Token::container(bracket, start);
@@ -165,7 +154,7 @@ impl Walk {
         };
         if let Some(value) = plain {
             let next = match bytes.get(value.end) {
-                Some(..=b' ') => after_spaces(lanes, bytes, value.end),
+                Some(..=b' ') => after_spaces(bytes, value.end),
                 _ => value.end,
             };
             if let Some(b',' | b'}' | b']') = bytes.get(next) {
@@ -178,11 +167,9 @@ impl Walk {
         value
     }
 
-    /// `container` with its end, or the code that it starts.
-    #[inline(always)]
-    fn unless_in_code(&mut self, lanes: impl Lanes, text: &str, container: Token, is_member: bool) -> Token {
-        let bytes = text.as_bytes();
-        let Some(end) = container_end(lanes, text, container.start) else { return container };
+    /// The `container` just given with its `end`, or else the code that it starts, such as `[1, 2].join()`.
+    #[inline]
+    pub fn pass(&mut self, bytes: &[u8], container: Token, end: usize, is_member: bool) -> Token {
         self.resume_at(end);
         if !matches!(bytes.get(end), Some(b',' | b'}' | b']')) {
             let next = after_trivia(bytes, end);
@@ -195,15 +182,16 @@ impl Walk {
     }
 }
 
+/// Indentation repeats, so these branches are guessed, where a vector search would be waited for.
 #[inline(always)]
-fn after_spaces(lanes: impl Lanes, bytes: &[u8], at: usize) -> usize {
-    let found = lanes.find(
-        bytes,
-        at..bytes.len(),
-        #[inline(always)]
-        |block| !block.at_most(b' '),
-    );
-    found.unwrap_or(bytes.len())
+fn after_spaces(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        match &bytes[at..] {
+            rest if rest.starts_with(b"    ") => at += 4,
+            [..=b' ', ..] => at += 1,
+            _ => return at,
+        }
+    }
 }
 
 /// Any key, and the offset after its colon. If there is none, the end of the code at `start`.
