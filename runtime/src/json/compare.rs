@@ -38,11 +38,11 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
     let (kind, is_string) = (json.kind(), matches!(json.kind(), Kind::String | Kind::Escaped));
     let order = || match kind {
         _ if is_string => Some(json.decoded().as_ref().cmp(literal)),
-        Kind::Boolean(value) => literal.parse().ok().map(|literal| value.cmp(&literal)),
+        Kind::True | Kind::False => literal.parse().ok().map(|literal| (kind == Kind::True).cmp(&literal)),
         _ => number_order(json.word(), literal),
     };
     let fits = || is_string.then(|| wildcard::matches(literal, &json.decoded()));
-    (is_string || matches!(kind, Kind::Number | Kind::Boolean(_)))
+    (is_string || matches!(kind, Kind::Number | Kind::True | Kind::False))
         && match operator {
             Operator::Equal => order().is_some_and(Ordering::is_eq),
             Operator::NotEqual => order().is_none_or(Ordering::is_ne),

@@ -154,8 +154,3 @@ fn next_bracket(bytes: &[u8], mut at: usize) -> Option<usize> {
         }
     }
 }
-
-/// The object of one script, for callers that have no page.
-pub fn typed_object<'a>(script: Text<'a>, types: &str, context: &Context) -> Json<'a> {
-    linked_object([script.clone()], types, &linked_graph([script], context))
-}

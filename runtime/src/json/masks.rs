@@ -53,13 +53,8 @@ pub(super) struct Strings {
 }
 
 impl Strings {
-    /// The bytes of strings, with the opening quote and without the closing one.
-    #[inline(always)]
-    pub fn inside(&mut self, lanes: impl Lanes, block: impl Block) -> u64 {
-        self.inside_and_escaped(lanes, block).0
-    }
-
-    /// The bytes [inside](Strings::inside) strings, and those of them that a backslash escapes.
+    /// The bytes of strings, with the opening quote and without the closing one, and those of them that a
+    /// backslash escapes.
     #[inline(always)]
     pub fn inside_and_escaped(&mut self, lanes: impl Lanes, block: impl Block) -> (u64, u64) {
         let (quotes, mut backslashes) = (block.equal(b'"'), block.equal(b'\\'));

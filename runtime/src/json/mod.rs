@@ -36,5 +36,5 @@ pub use children::{
 };
 pub use code::opening;
 pub use compare::{Operator, compare};
-pub use linked_data::{linked_graph, linked_object, typed_object};
+pub use linked_data::{linked_graph, linked_object};
 pub use value::{Json, as_number, exists, is_array, is_linked, is_string, read, spelling, string};

@@ -3,6 +3,8 @@
 use super::skip::Quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+// With a narrow tag, a move copies from odd offsets, which stalls the processor.
+#[repr(u32)]
 pub(super) enum Kind {
     /// Nothing, or what the end of the text cuts.
     Missing,
@@ -10,7 +12,8 @@ pub(super) enum Kind {
     Null,
     /// JavaScript that is no literal.
     Code,
-    Boolean(bool),
+    True,
+    False,
     Number,
     String,
     /// A string with a backslash in it.
@@ -137,8 +140,8 @@ pub(super) fn ends_string(after: &[u8]) -> bool {
 pub(super) fn plain_word(bytes: &[u8], start: usize) -> Option<Token> {
     let (kind, end) = match &bytes[start..] {
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => (Kind::Number, decimal_end(bytes, start + 1)),
-        [b't', b'r', b'u', b'e', ..] => (Kind::Boolean(true), start + 4),
-        [b'f', b'a', b'l', b's', b'e', ..] => (Kind::Boolean(false), start + 5),
+        [b't', b'r', b'u', b'e', ..] => (Kind::True, start + 4),
+        [b'f', b'a', b'l', b's', b'e', ..] => (Kind::False, start + 5),
         [b'n', b'u', b'l', b'l', ..] => (Kind::Null, start + 4),
         _ => return None,
     };
@@ -169,8 +172,8 @@ pub(super) fn word(bytes: &[u8], start: usize) -> Option<Token> {
         _ => {
             let end = name_end(bytes, start + usize::from(bytes[start] == b'!'), b"");
             match &bytes[start..end] {
-                b"true" | b"!0" => (Kind::Boolean(true), end),
-                b"false" | b"!1" => (Kind::Boolean(false), end),
+                b"true" | b"!0" => (Kind::True, end),
+                b"false" | b"!1" => (Kind::False, end),
                 b"null" | b"undefined" | b"NaN" => (Kind::Null, end),
                 _ => return None,
             }

@@ -278,8 +278,8 @@ pub fn string<'a>(json: &Json<'a>) -> Text<'a> {
 fn own_string<'a>(json: &Json<'a>) -> Text<'a> {
     match json.kind {
         Kind::Missing | Kind::Null | Kind::Code => Text::Borrowed(""),
-        Kind::Boolean(true) => Text::Borrowed("true"),
-        Kind::Boolean(false) => Text::Borrowed("false"),
+        Kind::True => Text::Borrowed("true"),
+        Kind::False => Text::Borrowed("false"),
         Kind::Number => json.lend(|text| decimal(&text[json.start..json.end])),
         Kind::String | Kind::Escaped => json.lend(|text| json.decoded_in(text)),
         Kind::Array | Kind::Object => json.lend(|text| json.spelling_in(text).into()),
