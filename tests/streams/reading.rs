@@ -152,7 +152,11 @@ fn an_undeclared_charset_goes_by_the_count_of_sequences() {
 }
 
 #[test]
-fn a_meta_that_is_only_quoted_declares_nothing() {
+fn a_meta_that_is_only_quoted_is_the_last_clue() {
+    let script = b"<script>w('<meta charset=koi8-r>')</script>";
+    for (item, text) in [(&b"<li>caf\xC3\xA9"[..], "café"), (b"<li>caf\xE9", "cafИ")] {
+        assert_eq!(read(ITEMS[0], &[script, item].concat(), None, &Context::new()), Ok(json!([text])));
+    }
     for quoted in ["<script>w('<meta charset=koi8-r>')</script>", "<!-- <meta charset=koi8-r> -->"] {
         let page = [quoted.as_bytes(), b"<meta charset=latin1><li>caf\xE9"].concat();
         assert_eq!(read(ITEMS[0], &page, None, &Context::new()), Ok(json!(["café"])));

@@ -19,7 +19,7 @@ const MARKUP_PATTERNS: [&str; 22] = [
     "{* <li>{{ a }}</li> *}{* <div>{* <b>{{ b }}</b> *}</div> *}",
     r#"a `css("li")` [ b `string()` ]"#,
     r#"a `css("div a, td b, form p")` [{ b `string()` c `xpath("name(..)")` }]"#,
-    r#"a `css("*")` [ b `xpath("count(ancestor::*)")` c `xpath("name()")` ]"#,
+    r#"a `css("*")` [ b `xpath("count(*)")` c `xpath("name()")` ]"#,
     r#"{ t `css("p");string()` u `css("li:has(b)");eq("1")` a `css("a")` [ b `string()` ] c `css("tr")` [ d `text()` ] }"#,
     r#"{ t `css("b");eq("0")` a `css("p.x")` [{ b `link("t")` c `text()` }] }"#,
     r#"a `css("div");eq("1");css("p, b")` [ b `string()` ]"#,

@@ -6,15 +6,22 @@ use memchr::{memchr, memmem};
 use crate::tokenizer::{Attributes, State, Syntax, TokenKind, Tokenizer};
 use crate::{Format, Instructions, Name, xml};
 
-/// The standard's prescan of a byte stream. As in browsers, a `<meta>` in a script or other raw text is no tag.
-pub(super) fn in_document(bytes: &[u8], named: Option<Format>) -> Option<&'static Encoding> {
+/// What becomes of a `<meta>` in a script or other raw text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quoted {
+    IsSkipped,
+    Counts,
+}
+
+/// The standard's prescan of a byte stream.
+pub(super) fn in_document(bytes: &[u8], named: Option<Format>, quoted: Quoted) -> Option<&'static Encoding> {
     if bytes.starts_with(b"<\0?\0x\0") {
         return Some(UTF_16LE);
     }
     if bytes.starts_with(b"\0<\0?\0x") {
         return Some(UTF_16BE);
     }
-    let meta = if may_have_meta(bytes, named) { in_any_meta(bytes) } else { None };
+    let meta = if may_have_meta(bytes, named) { in_any_meta(bytes, quoted) } else { None };
     // What could be read as ASCII is not UTF-16, whatever it says.
     Some(match meta.or_else(|| in_xml_declaration(bytes))? {
         encoding if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,
@@ -74,7 +81,7 @@ fn parameter<'a>(text: &'a [u8], name: &[u8]) -> Option<&'a [u8]> {
     }
 }
 
-fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
+fn in_any_meta(bytes: &[u8], quoted: Quoted) -> Option<&'static Encoding> {
     let (mut at, instructions) = (0, Instructions::default());
     loop {
         at += memchr(b'<', &bytes[at..])?;
@@ -95,8 +102,11 @@ fn in_any_meta(bytes: &[u8]) -> Option<&'static Encoding> {
                 let name_end = rest.iter().position(|&byte| byte == b'>' || byte.is_ascii_whitespace())?;
                 let tag = Attributes::new(rest, name_end).finish()?;
                 // `<script/>` is empty in XHTML, and to the source rule.
-                let state =
-                    if tag.self_closing { State::Data } else { State::inside(Name::of(&rest[1..name_end])) };
+                let state = if tag.self_closing || quoted == Quoted::Counts {
+                    State::Data
+                } else {
+                    State::inside(Name::of(&rest[1..name_end]))
+                };
                 state.text_end(instructions, rest, tag.end)?
             }
             [b'!' | b'/' | b'?', ..] => memchr(b'>', rest)? + 1,

@@ -6,7 +6,7 @@
 use encoding_rs::{CoderResult, Encoding, UTF_8};
 
 use super::undeclared::{GUESS_BYTES, LEAD_BYTES};
-use super::{Hints, PRESCAN_BYTES, Tally, declaration, guess};
+use super::{Hints, PRESCAN_BYTES, Tally, declaration};
 use crate::stream::StreamError;
 
 /// Enough to tell a BOM, and UTF-16 without one.
@@ -135,7 +135,11 @@ impl Decoder {
                 || (malformed >= well_formed + CLEAR_LEAD && held >= GUESS_BYTES)
         };
         let is_due = is_last || (self.is_past_head && is_clear) || held >= MOST_HELD_BYTES;
-        self.declared.or_else(|| is_due.then(|| if self.tally.is_utf8() { UTF_8 } else { guess(&self.held) }))
+        self.declared.or_else(|| {
+            is_due.then(|| {
+                if self.tally.is_utf8() { UTF_8 } else { self.hints.inferred(&self.start, &self.held) }
+            })
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod undeclared;
 
 use std::borrow::Cow;
 
+use declaration::Quoted;
 pub(crate) use decoder::Decoder;
 use encoding_rs::{CoderResult, Encoding, UTF_8};
 use undeclared::{Tally, guess};
@@ -33,15 +34,27 @@ impl Hints {
     }
 
     fn declared(self, bytes: &[u8]) -> Option<&'static Encoding> {
-        let in_document = || declaration::in_document(&bytes[..bytes.len().min(PRESCAN_BYTES)], self.format);
+        let in_document = || self.in_document(bytes, Quoted::IsSkipped);
         Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or(self.charset).or_else(in_document)
+    }
+
+    /// The charset of a document that begins with `start`, declares none and is not UTF-8. A `<meta>` that a
+    /// script may write is a better clue than any guess from the `sample`.
+    fn inferred(self, start: &[u8], sample: &[u8]) -> &'static Encoding {
+        let quoted = self.in_document(start, Quoted::Counts);
+        quoted.filter(|&quoted| quoted != UTF_8).unwrap_or_else(|| guess(sample))
+    }
+
+    fn in_document(self, bytes: &[u8], quoted: Quoted) -> Option<&'static Encoding> {
+        declaration::in_document(&bytes[..bytes.len().min(PRESCAN_BYTES)], self.format, quoted)
     }
 }
 
 /// The charset that a document's BOM, `Content-Type` header, `<meta>` or XML declaration names,
-/// in that order.
+/// in that order. Failing those, that of a `<meta>` inside a script.
 pub fn declared(bytes: &[u8], content_type: Option<&str>) -> Option<&'static Encoding> {
-    Hints::new(content_type, None).declared(bytes)
+    let hints = Hints::new(content_type, None);
+    hints.declared(bytes).or_else(|| hints.in_document(bytes, Quoted::Counts))
 }
 
 /// Decodes a document. An undeclared one is UTF-8 if it has no more malformed sequences than well-formed
@@ -56,9 +69,9 @@ pub(crate) fn read(bytes: &[u8], hints: Hints) -> (Cow<'_, str>, &'static Encodi
         Some(encoding) if encoding != UTF_8 => encoding,
         declared => match simdutf8::compat::from_utf8(bytes) {
             Ok(text) => return (Cow::Borrowed(text), UTF_8),
-            Err(_) => {
-                declared.unwrap_or_else(|| if Tally::of(bytes).is_utf8() { UTF_8 } else { guess(bytes) })
-            }
+            Err(_) => declared.unwrap_or_else(|| {
+                if Tally::of(bytes).is_utf8() { UTF_8 } else { hints.inferred(bytes, bytes) }
+            }),
         },
     };
     if encoding.is_ascii_compatible() && bytes.is_ascii() {

@@ -9,9 +9,8 @@ use scrapec_backend_tests::cases::{self, Case, SITE};
 use scrapec_backend_tests::{Pattern, streams};
 use serde_json::Value;
 
-/// The cases whose input is cut off or breaks an assumption, so that a stream of their records ends in an error.
-const ILL_FORMED: &[&str] =
-    &["graphquery/html/html-cut-off-input", "graphquery/html/html-foster-parenting-changes-order"];
+/// The cases whose input breaks an assumption, so that a stream of their records ends in an error.
+const ILL_FORMED: &[&str] = &["graphquery/html/html-foster-parenting-changes-order"];
 
 struct Site(Value);
 
