@@ -147,14 +147,14 @@ fn explain_says_that_html_does_not_stream() {
 fn check_points_out_near_misses_of_keywords_and_passes() {
     let pattern = br#"{"time_zone": "UTC", "comment": "", "data": {
         "init_path": [], "--values--": [{"tga": 1}],
-        "key-path": [{"Tag": "a", "note": "", "attrs": {"clas": {"nto": "x"}}}],
+        "key-path": [{"Tag": "a", "note": "", "attrs": {"clas": {"not": "x", "lnk": 1}}}],
         "values": [[{"defualt": 1, "name": {"selct": "tag"}}]]},
         "values": {"tipe": {"funcid": 2, "data": [{"var-id": 0}], "calc": {"divder": 2}}}}"#;
     let (status, _, warnings) = run(SCRAPEC, &folder(&[("t.json", pattern)]), "check t.json");
     let meant = Vec::from_iter(
         warnings.lines().filter_map(|line| line.split_once("did you mean ")).map(|parts| parts.1),
     );
-    assert_eq!(meant.concat(), "`timezone`?`init-path`?`tag`?`not`?`default`?`select`?`varid`?`divider`?");
+    assert_eq!(meant.concat(), "`timezone`?`init-path`?`tag`?`link`?`default`?`select`?`varid`?`divider`?");
     assert!(status == 0 && warnings.contains("t.json:4:22"), "{warnings}");
     assert_eq!(run(SCRAPEC, &files(), "check tv.json#guide"), (0, String::new(), String::new()));
 }
@@ -175,8 +175,10 @@ fn a_variable_or_filter_that_no_pattern_uses_is_reported() {
     );
     assert!(warnings("run t.smark page --var port=1").ends_with("no such variable"));
     assert_eq!(warnings("run t.smark --also tv.json#shop page --var port=1"), "");
-    let crawl = format!("crawl t.smark http://127.0.0.1:{}/ --var port=1", serve_shop());
-    assert!(warnings(&crawl).contains("--var port"));
+    let urls = format!("http://127.0.0.1:{}/", serve_shop());
+    let folder = folder(&[("t.smark", b"<b/>"), ("urls", urls.as_bytes())]);
+    let (_, _, errors) = run(SCRAPEC, &folder, "crawl t.smark --urls urls --var port=1");
+    assert!(errors.contains("--var port has no effect"), "{errors}");
 }
 
 #[test]

@@ -126,14 +126,24 @@ fn next_whole_member(parent: &Json<'_>, walk: &mut Walk, wanted: Option<&str>) -
     }
 }
 
-/// The `child` that `walk` has just given, or the code that it is the start of. To tell takes a skip. So
-/// the input, which is read only as far as a path needs, is spared it, and so are the objects of JSON.
+/// The `child` that `walk` has just given, or the code that it is the start of. To tell takes a skip,
+/// so it is done only where code is likely: after a key without double quotes, and for an array in a page.
 #[inline(always)]
 fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
     let is_in_script = || key.is_some_and(|key| key.is_bare(parent.text().as_bytes()));
-    let may_be_operand =
-        !parent.is_input && (child.kind == Kind::Array || (child.kind == Kind::Object && is_in_script()));
-    let Some(end) = may_be_operand.then(|| parent.at(child).end()).flatten() else { return child };
+    if child.is_container() && ((child.kind == Kind::Array && !parent.is_input) || is_in_script()) {
+        passed(parent, walk, key, child)
+    } else {
+        child
+    }
+}
+
+#[inline(never)]
+fn passed(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
+    let Some(end) = parent.at(child).end() else {
+        steps::take_search((parent.text().len() - child.start) / BYTES_PER_ENTRY);
+        return child;
+    };
     let passed = walk.pass(parent.text().as_bytes(), child, end, key.is_some());
     settle(parent, walk, child.start);
     passed
