@@ -56,7 +56,7 @@ pub(crate) fn so_far(input: &[u8], named: Option<Format>) -> Option<Detected> {
         !first.follows_text && first.name.is_some_and(|name| !starts_warning(name))
     };
     Some(look(input, named, false))
-        .filter(|detected| detected.is_final || (!detected.is_xml && is_like_a_page()))
+        .filter(|detected| detected.is_final || (detected.start == 0 && is_like_a_page()))
 }
 
 fn look(input: &[u8], named: Option<Format>, is_whole: bool) -> Detected {

@@ -39,7 +39,6 @@ impl Survey {
         start: usize,
         known: usize,
         reads: &[Read<'_>],
-        _is_strict: bool,
         instructions: Instructions,
     ) {
         let (mut closers, mut skeleton) =

@@ -93,7 +93,7 @@ impl Cutter for JsonCutter<'_> {
         {
             return Ok(Progress::Uncuttable);
         }
-        self.survey.take(text, start, self.known, &self.reads, self.is_strict, matcher.context.instructions);
+        self.survey.take(text, start, self.known, &self.reads, matcher.context.instructions);
         let Survey { cut, closers, skeleton, has_records, .. } = &self.survey;
         if self.is_strict && self.has_given && self.survey.repeats_key {
             return Err(StreamError::Changed("a repeated key").into());
