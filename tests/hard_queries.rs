@@ -44,6 +44,9 @@ fn selectors_and_paths_on_nested_elements() {
         ("div:has(> div p)", ""),
         ("div:not(:empty):only-child", "last"),
         ("div:matches(^x$)", "last"),
+        ("div:has(div b)", ""),
+        (":is(main div) > b:not(:lang(en))", "b"),
+        ("div:has(> :enabled, :disabled)", ""),
     ];
     assert_last_ids(&page, "css", &selectors);
     let paths = [
@@ -60,6 +63,9 @@ fn selectors_and_paths_on_nested_elements() {
         ("//div/ancestor::*[last()]/body/*", "top"),
     ];
     assert_last_ids(&page, "xpath", &paths);
+    let scoped = r##"{ child `css("div");css(":scope > b");attr("id")` below `xpath("//div");css(":scope div b");attr("id")`
+        own `xpath("//div");css("#last");attr("id")` }"##;
+    assert_eq!(run(scoped, &page), json!({"child": "b", "below": "b", "own": "last"}));
     let markup = run(r#"a `css("main");xpath("//main");string()`"#, &page);
     assert!(markup.as_str().unwrap().ends_with("</div></div></main>"));
 }
@@ -77,12 +83,21 @@ fn text_is_found_in_large_elements_as_in_small_ones() {
 }
 
 #[test]
+fn links_in_nested_elements_find_their_xml_base() {
+    let feed = format!("<feed xml:base='http://a.test/'>{}</feed>", nested("<e href='x'>", "", "</e>", MANY));
+    let links = run(r#"links `xpath("//@href")` [ link `absolute()` ]"#, &feed);
+    assert_eq!(links, json!(vec!["http://a.test/x"; MANY]));
+}
+
+#[test]
 fn selectors_and_paths_on_siblings() {
     let page = format!("<h1 id=first></h1>{}<i id=last></i><b id=b></b>", "<i></i>".repeat(MANY));
     let selectors = [
         ("h1 ~ i ~ i + b", "b"),
         ("p ~ i", ""),
         ("i:has(~ b)", "last"),
+        ("body:has(> b) > i", "last"),
+        (":nth-child(300001 of i, p), :nth-last-child(300003 of p, i)", "last"),
         ("i:nth-last-of-type(odd):nth-child(n+2)", "last"),
     ];
     assert_last_ids(&page, "css", &selectors);

@@ -1,8 +1,7 @@
 //! CSS selectors against scraper.
 //!
-//! Left out, since scraper lacks them or the dialect differs: `!=`, `#=`, the pseudo-classes for text,
-//! forms and languages, `:haschild`, combinators in a `:has` that is not relative, `:has` inside
-//! `:has`, white space in `:empty`, quirks mode, and the HTML attributes whose values ignore case.
+//! Left out, since scraper lacks them: `!=`, `#=`, the pseudo-classes for text, forms and languages,
+//! `:haschild`, `:has` inside `:has`, `of` lists and quirks mode. `browser.rs` has those that a browser has.
 
 use fastrand::Rng;
 use scraper::{ElementRef, Html, Selector};
@@ -56,13 +55,15 @@ fn simple(rng: &mut Rng, room: Room) -> String {
                 &["1", "2", "odd", "EVEN", "n", "2n", "2n + 1", "-n+2", "3n-1", "n+2", "0n+1", "-2n+3"]
             )
         ),
-        6..8 if room.depth > 0 => format!(":not({})", several(rng, 2, ",", |rng| complex(rng, inner))),
+        6..8 if room.depth > 0 => format!(
+            ":{}({})",
+            pick(rng, &["not", "not", "is", "where"]),
+            several(rng, 2, ",", |rng| complex(rng, inner))
+        ),
         8..10 if room.depth > 0 && room.has => {
             let inner = Room { has: false, ..inner };
-            let relative = |rng: &mut Rng| match pick(rng, &["", "", "> ", "+ ", "~"]) {
-                "" => compound(rng, inner),
-                combinator => combinator.to_owned() + &complex(rng, inner),
-            };
+            let relative =
+                |rng: &mut Rng| pick(rng, &["", "", "> ", "+ ", "~"]).to_owned() + &complex(rng, inner);
             format!(":has({})", several(rng, 2, ", ", relative))
         }
         10 => pick(rng, &[":root", ":empty"]).to_owned(),
