@@ -7,7 +7,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::{Limit, Mistake, data_def, job, limits};
+use crate::{Limit, Mistake, data_def, job, limits, scrapemark};
 
 /// A report shows this many mistakes at most.
 const MISTAKES_SHOWN: usize = 20;
@@ -130,14 +130,18 @@ impl Source {
     }
 
     /// What is allowed but is probably a slip: the keywords of a data_def that are near misses of real
-    /// ones. Each message has its file, line and excerpt, to be printed after `warning: `.
+    /// ones, and text in ScrapeMark that looks like an attribute. Each message has its file, line and
+    /// excerpt, to be printed after `warning: `.
     pub fn warnings(&self) -> Vec<String> {
-        if self.language != Language::DataDef || limits::check_length(&self.text).is_err() {
+        if limits::check_length(&self.text).is_err() {
             return Vec::new();
         }
-        let misses =
-            limits::with_stack(&self.text, || data_def::near_misses(&self.text, self.section.as_deref()));
-        misses.iter().take(MISTAKES_SHOWN).map(|miss| self.render(miss)).collect()
+        let slips = limits::with_stack(&self.text, || match self.language {
+            Language::DataDef => data_def::near_misses(&self.text, self.section.as_deref()),
+            Language::ScrapeMark => scrapemark::slips(&self.text),
+            Language::GraphQuery | Language::Job => Vec::new(),
+        });
+        slips.iter().take(MISTAKES_SHOWN).map(|slip| self.render(slip)).collect()
     }
 
     pub(crate) fn report(&self, mistakes: &[Mistake]) -> Error {

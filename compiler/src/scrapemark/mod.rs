@@ -7,6 +7,7 @@ mod lower;
 mod nest;
 mod parse;
 mod shape;
+mod slips;
 mod storage;
 mod value;
 
@@ -20,4 +21,11 @@ pub(crate) fn lower(text: &str) -> Result<Plan, Vec<Mistake>> {
         return Err(mistakes);
     }
     Ok(lower::plan(&items, &members))
+}
+
+/// What a pattern may say, but probably does not mean.
+pub(crate) fn slips(text: &str) -> Vec<Mistake> {
+    let mut found = Vec::new();
+    slips::find(&parse::pattern(text).0, text, &mut found);
+    found
 }
