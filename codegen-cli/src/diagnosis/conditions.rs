@@ -35,6 +35,7 @@ impl<'a> Tracer<'a, '_> {
                 let holds = self.probe.value(&parts[0]).is_true();
                 Some(self.condition(&parts[if holds { 1 } else { 2 }], focus))
             }
+            Expr::Not(_) => Some(focus.fails(loss::RULED_OUT, UNMET)),
             Expr::For(each) => self.related(each, focus),
             Expr::Call { function, arguments, page } => self.comparison(*function, arguments, *page, focus),
             _ => None,

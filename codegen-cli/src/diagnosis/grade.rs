@@ -12,6 +12,8 @@ pub(super) mod loss {
     /// The most that a close miss costs.
     pub const CLOSE: f32 = 0.5;
     pub const ALIKE_NAME: f32 = 0.6;
+    /// The element is of the right kind, and has something that is ruled out.
+    pub const RULED_OUT: f32 = 0.85;
     pub const OTHER_NAME: f32 = 0.9;
     pub const OTHER_VALUE: f32 = 1.0;
     /// Some other part of the pattern accounts for it.

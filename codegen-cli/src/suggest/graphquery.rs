@@ -22,7 +22,7 @@ pub fn write(list: Option<List<'_>>, fields: &[Field<'_>]) -> String {
     }
     match list {
         None => format!("{{\n{lines}}}\n"),
-        // Only XPath can go from a record to its siblings.
+        // After XPath, a field's selector can match the record's first element itself.
         Some(list) if list.is_spread => {
             format!("items `{}` [{{\n{lines}}}]\n", call("xpath", &xpath(list.selector)))
         }
@@ -82,7 +82,10 @@ fn pipeline(recipe: &Recipe<'_>, list: Option<List<'_>>) -> Vec<String> {
         }
         Part::Link(name) => calls.extend([call("attr", name), "absolute()".to_owned()]),
         Part::LinkedData { types, path } => calls.extend([call("jsonld", types), call("json", path)]),
-        Part::Json(path) => calls.extend(["text()".to_owned(), call("json", path)]),
+        Part::Json { path, is_markup } => {
+            calls.extend(["text()".to_owned(), call("json", path)]);
+            calls.extend(is_markup.then(|| "text()".to_owned()));
+        }
         Part::Code => calls.push("text()".to_owned()),
     }
     calls.extend(recipe.cut.iter().flat_map(|cut| [call("regex", &cut.regex), call("eq", "0")]));

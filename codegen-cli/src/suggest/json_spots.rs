@@ -83,6 +83,10 @@ fn walk(finder: &mut Finder<'_>, script: Id, value: &Json<'_>, way: Way) {
         + finder.topic.cost_of(key)
         + if finder.topic.is_named_by(key) { 0.0 } else { 1.5 };
     let path = way.path.join(".");
-    let part = way.types.map_or(Part::Json(path.clone()), |types| Part::LinkedData { types, path });
-    finder.offer(script, part, &decode(&text, TextKind::Attribute), cost);
+    let decoded = decode(&text, TextKind::Attribute);
+    let part = match way.types {
+        Some(types) => Part::LinkedData { types, path },
+        None => Part::Json { path, is_markup: decoded != text },
+    };
+    finder.offer(script, part, &decoded, cost);
 }

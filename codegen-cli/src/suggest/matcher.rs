@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use scrapec::runtime::select::is_caseless_attribute;
+
 use super::selector::{Axis, Compound, Selector, Test};
 use super::text::letters;
 use super::tree::{Id, Tree};
@@ -70,11 +72,20 @@ impl<'t> Matcher<'t> {
             compound.tag.as_ref().is_none_or(|tag| *tag == element.tag)
                 && match &compound.test {
                     Test::None => true,
-                    Test::Class(class) => element.classes().any(|other| other == class),
+                    Test::Class(class) => {
+                        element.classes().any(|other| is_same(other, class, tree.is_quirky))
+                    }
                     Test::ClassPrefix(prefix) => {
                         element.attribute("class").is_some_and(|all| all.contains(prefix))
                     }
-                    Test::Attribute(name, value) => element.attribute(name) == Some(value),
+                    Test::Attribute(name, value) => element.attribute(name).is_some_and(|other| {
+                        let ignores_case = if name == "id" {
+                            tree.is_quirky
+                        } else {
+                            element.is_html && is_caseless_attribute(name)
+                        };
+                        is_same(other, value, ignores_case)
+                    }),
                     Test::HasAttribute(name) => element.attribute(name).is_some(),
                     Test::Position(position) => element.position == *position,
                     Test::Contains(_) => {
@@ -89,4 +100,8 @@ impl<'t> Matcher<'t> {
         self.passing.borrow_mut().insert(compound.clone(), passing.clone());
         passing
     }
+}
+
+fn is_same(one: &str, other: &str, ignores_case: bool) -> bool {
+    if ignores_case { one.eq_ignore_ascii_case(other) } else { one == other }
 }

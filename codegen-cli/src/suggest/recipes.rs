@@ -93,7 +93,7 @@ impl<'a> Lead<'a> {
         let lister = Selectors { tree, topic: &self.topic, values: &values };
         let is_usable = |spot: &&Spot| match (&task.list, &spot.part) {
             (Some((_, records)), _) => records.example.contains(&spot.element) && !spot.is_in_script(),
-            (None, Part::LinkedData { .. } | Part::Json(_)) => self.syntax == Syntax::GraphQuery,
+            (None, Part::LinkedData { .. } | Part::Json { .. }) => self.syntax == Syntax::GraphQuery,
             (None, _) => true,
         };
         let mut recipes = Vec::new();

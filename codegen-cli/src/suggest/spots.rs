@@ -27,7 +27,11 @@ pub enum Part {
         path: String,
     },
     /// A path in a script that holds JSON.
-    Json(String),
+    Json {
+        path: String,
+        /// The string there has character references.
+        is_markup: bool,
+    },
     /// The text of a script.
     Code,
 }
@@ -47,7 +51,7 @@ impl Spot {
     }
 
     pub fn is_in_script(&self) -> bool {
-        matches!(self.part, Part::LinkedData { .. } | Part::Json(_) | Part::Code)
+        matches!(self.part, Part::LinkedData { .. } | Part::Json { .. } | Part::Code)
     }
 }
 

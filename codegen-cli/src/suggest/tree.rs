@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use scrapec::runtime::dom::{self, Kind};
 use scrapec::runtime::filter::resolve_link;
-use scrapec::runtime::{Node, Page, Reading, TreeRule};
+use scrapec::runtime::{Node, Page, Reading, TreeRule, select};
 use scrapec::{Context, Error};
 
 use super::text::letters;
@@ -20,6 +20,7 @@ pub const ROOT: Id = 0;
 #[derive(Default)]
 pub struct Element {
     pub tag: String,
+    pub is_html: bool,
     pub attributes: Vec<(String, String)>,
     /// The attributes that hold links, each with what `absolute()` makes of it.
     pub links: Vec<(String, String)>,
@@ -60,6 +61,8 @@ pub struct Tree {
     pub text: String,
     /// The same without spaces.
     pub letters: String,
+    /// Selectors ignore the case of classes and ids.
+    pub is_quirky: bool,
 }
 
 /// An element whose content is being read.
@@ -84,7 +87,8 @@ impl Tree {
         let reading =
             Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
         let page = Page::open(source.into(), reading, context)?;
-        let mut tree = Tree { elements: vec![Element::default()], ..Tree::default() };
+        let is_quirky = select::is_in_quirks_mode(dom::document(&page), &page);
+        let mut tree = Tree { elements: vec![Element::default()], is_quirky, ..Tree::default() };
         let mut open = vec![Open { node: dom::document(&page), id: ROOT, last_child: None, runs: 0 }];
         let (mut paths, mut positions) = (HashMap::new(), HashMap::new());
         for node in dom::descendants(dom::document(&page), &page) {
@@ -106,6 +110,7 @@ impl Tree {
                     let (parent, span) = (parent.id, tree.span_from(None));
                     let element = Element {
                         tag,
+                        is_html: select::is_html(node, &page),
                         attributes,
                         links,
                         parent,

@@ -1,15 +1,11 @@
 //! Lowers attribute selectors.
 
+use scrapec_runtime::select::is_caseless_attribute;
+
 use super::{Lowering, Pair, Rule, unescaped};
 use crate::grammar::span;
 use crate::ir::{Expr, Function, Literal, Var};
 use crate::{Mistake, go_regex};
-
-/// The attributes of HTML elements whose values ignore case, as the HTML standard lists them.
-const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset checked clear codetype color \
-    compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link \
-    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected \
-    shape target text type valign valuetype vlink";
 
 /// When a comparison ignores ASCII case.
 #[derive(Clone, Copy)]
@@ -50,9 +46,7 @@ impl Lowering<'_> {
         };
         let caseless = match parts[3].as_rule() {
             Rule::any_case => Caseless::Always,
-            Rule::bracket_end if CASELESS.split(' ').any(|other| other.eq_ignore_ascii_case(&name)) => {
-                Caseless::OnHtmlElements
-            }
+            Rule::bracket_end if is_caseless_attribute(&name) => Caseless::OnHtmlElements,
             _ => Caseless::Never,
         };
         let test = self.value_test(element, &name, function, &wanted, caseless);

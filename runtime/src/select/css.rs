@@ -6,6 +6,17 @@ use crate::tape::EntryKind;
 use crate::tree::browser;
 use crate::{Node, Page};
 
+/// The attributes of HTML elements whose values ignore case, as the HTML standard lists them.
+const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset checked clear codetype color \
+    compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link \
+    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected \
+    shape target text type valign valuetype vlink";
+
+/// Whether a selector ignores ASCII case in the value of this attribute of an [HTML element](is_html).
+pub fn is_caseless_attribute(name: &str) -> bool {
+    CASELESS.split(' ').any(|other| other.eq_ignore_ascii_case(name))
+}
+
 /// Whether an element is in a page in quirks mode, where classes and ids ignore ASCII case.
 #[inline]
 pub fn is_in_quirks_mode(_element: Node, page: &Page<'_>) -> bool {

@@ -246,3 +246,22 @@ fn breadcrumbs_keys_and_former_prices_are_passed_over() {
     carries_over([&pages[0], &pages[1]], &["title=Larch"], json!({"title": "Oak"}));
     carries_over(pages, &["price=5"], json!({"price": "6"}));
 }
+
+#[test]
+fn a_json_string_with_references_is_decoded() {
+    let page = |name: &str| format!(r#"<script type="application/json">{{"name": "{name}"}}</script>"#);
+    let site = site(&[page("Oak &amp; ash"), page("Yew &amp; box")]);
+    check(&site, BOTH[0], "1", &["name=Oak & ash"], "2", &json!({"name": "Yew & box"}));
+}
+
+#[test]
+fn a_link_is_resolved_in_the_charset_of_its_page() {
+    let site = site(&[""; 0]);
+    for (name, query) in [("1", &b"cr\xE8me"[..]), ("2", b"th\xE9")] {
+        let page = [b"<meta charset=latin1><a class=next href='?q=", query, b"'>More</a>"].concat();
+        std::fs::write(site.path().join(name), page).unwrap();
+    }
+    let [examples, next] = ["1", "2"].map(|page| format!("{page} --base-url http://site.test/"));
+    let expected = json!({"next": "http://site.test/?q=th%E9"});
+    check(&site, BOTH[0], &examples, &["next=http://site.test/?q=cr%E8me"], &next, &expected);
+}
