@@ -8,7 +8,7 @@ const MANY: usize = 300_000;
 scrape! { struct Last = scrapemark "{* <div><q/></div> *}{* <x-a class='z'/> *}{* missing words *}{* <b>{{ b }}</b> *}"; }
 
 fn last_bold(before: &str) -> Option<String> {
-    Last::extract(&format!("{before}<b>end</b>")).unwrap().b.map(Into::into)
+    Last::extract(&format!("<body>{before}<b>end</b>")).unwrap().b.map(Into::into)
 }
 
 #[test]

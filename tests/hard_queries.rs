@@ -90,6 +90,18 @@ fn links_in_nested_elements_find_their_xml_base() {
 }
 
 #[test]
+fn each_link_pays_for_a_huge_base() {
+    let page = format!(
+        "<base href='http://a.test/{}'>{}",
+        "x".repeat(4 * MANY),
+        "<a href=http://b>".repeat(MANY / 3)
+    );
+    let plan = compile(r#"links `css("a")` [ link `attr("href");absolute()` ]"#).unwrap();
+    let outcome = interpreter::extract(&plan, (&page).into(), &mut Context::new());
+    assert_eq!(outcome.err(), Some(scrapec::Error::TooManySteps));
+}
+
+#[test]
 fn selectors_and_paths_on_siblings() {
     let page = format!("<h1 id=first></h1>{}<i id=last></i><b id=b></b>", "<i></i>".repeat(MANY));
     let selectors = [
@@ -117,7 +129,7 @@ fn selectors_and_paths_on_siblings() {
     assert_last_ids(&page, "xpath", &paths);
     let names: String = (0..MANY / 3).map(|index| format!("<n{index} id={index}></n{index}>")).collect();
     assert_last_ids(
-        &(names + "<n7 id=again>"),
+        &format!("<body>{names}<n7 id=again>"),
         "css",
         &[(":nth-of-type(2)", "again"), (":nth-last-of-type(2)", "7")],
     );
@@ -158,6 +170,7 @@ fn tables_give_the_answers_of_walks() {
             1,
         );
     }
+    page += "</c>";
     let for_each = |path: &str| run(&format!(r#"a `xpath("//*")` [ b `xpath("{path}")` ]"#), &page);
     for axis in [
         "ancestor",
@@ -287,7 +300,7 @@ fn long_and_wide_queries() {
 fn deep_json() {
     let query = r#"{ a `json("@flatten|@reverse|#.#.#|#")` b `json("*.*.@keys")` }"#;
     assert_eq!(run(query, &nested("[", "1", "]", MANY)), json!({"a": "1", "b": ""}));
-    assert_eq!(run(query, &r#"{"k":"#.repeat(MANY)), json!({"a": "", "b": "[\"k\"]"}));
+    assert_eq!(run(query, &nested(r#"{"k":"#, "1", "}", MANY)), json!({"a": "", "b": "[\"k\"]"}));
     let graphs = nested(r#"{"@graph":["#, r#"{"@type":"P","n":1}"#, "]}", MANY);
     assert_eq!(
         run(r#"n `jsonld("P");json("n")`"#, &format!("<script type=application/ld+json>{graphs}")),

@@ -153,3 +153,13 @@ fn a_followed_page_that_does_not_match_gives_a_warning() {
     assert_eq!(pattern.extract_with("<a href=/list></a>", &mut context).unwrap(), json!([]));
     assert_eq!(context.take_warnings(), [mismatch("/bad"), mismatch("/list")]);
 }
+
+#[test]
+fn an_anchor_that_is_cut_off_fails_xml_even_if_only_its_tag_is_read() {
+    scrape! { struct Link = scrapemark r#"<link href="{{ }}"/>"#; }
+    let pattern = Pattern::parse(r#"<link href="{{ }}"/>"#, Language::ScrapeMark).unwrap();
+    for (feed, is_whole) in [("<feed><link href='a'/><cut>", true), ("<feed><link href='a'><cut>", false)] {
+        assert_eq!(Link::extract(feed).is_ok(), is_whole, "{feed}");
+        assert_eq!(pattern.extract_with(feed, &mut context()).is_ok(), is_whole, "{feed}");
+    }
+}

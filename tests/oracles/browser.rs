@@ -153,7 +153,6 @@ impl<'g> Generator<'g> {
     }
 
     fn compound(&mut self, element: ElementRef<'g>, depth: usize) -> String {
-        // Only a browser minds the case of SVG's names.
         let name = escaped(element.value().name());
         match self.rng.u8(..5) {
             0 => name,
@@ -263,7 +262,10 @@ fn generated_selectors_agree_with_chromium_on_real_pages() {
                 .replace(&format!("</{old}"), &format!("</{new}"))
         })
     };
-    compare(corpus::pages().into_iter().map(renamed));
+    // A page's seed is its place in the list.
+    let mut pages = corpus::pages();
+    pages.sort();
+    compare(pages.into_iter().map(renamed));
 }
 
 #[test]

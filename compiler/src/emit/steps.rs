@@ -162,18 +162,15 @@ impl Emitter<'_> {
         let usage = if loops { &inner } else { usage };
 
         let (span, content) = (self.pattern(search.span, usage), self.pattern(search.content, usage));
-        let enter = is_entered
-            .then(|| quote!(let (#span, #content) = rt::search::enter(#element, &mut #rest, &mut #page);));
+        let enter = match is_entered {
+            true => quote!(let (#span, #content) = rt::search::enter(#element, &mut #rest, &mut #page);),
+            false => quote!(rt::search::pass(#element, &mut #page);),
+        };
         let next_candidate = Exits::both(quote!(continue));
         let [tests, inside] =
             [&search.tests, &search.inside].map(|steps| self.block_using(steps, &next_candidate, usage));
-        let next_or = |exit: &TokenStream| {
-            if is_entered || usage.get(search.element).all > 0 {
-                quote!(let ::core::option::Option::Some(#element) = #next else { #exit };)
-            } else {
-                quote!(if #next.is_none() { #exit; })
-            }
-        };
+        let next_or =
+            |exit: &TokenStream| quote!(let ::core::option::Option::Some(#element) = #next else { #exit };);
         if !loops {
             let next = next_or(failed);
             return quote!(let mut #rest = #within; #next #tests #enter #inside);

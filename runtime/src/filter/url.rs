@@ -7,7 +7,7 @@ use std::fmt::Write;
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
 use super::{all_bytes, part_of, trim};
-use crate::{Area, Context, Node, Page, Text};
+use crate::{Area, Context, Node, Page, Text, steps};
 
 /// The URL that a browser would request for `link` on a page in `charset`, or nothing if the link is blank.
 ///
@@ -43,7 +43,8 @@ pub fn resolve_link(link: &str, base: Option<&str>, charset: &'static Encoding) 
 
 /// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
 pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, context: &Context) -> Text<'a> {
-    let base = cleaned(if xml_base.is_empty() { base } else { xml_base }.into(), None);
+    let base = if xml_base.is_empty() { base } else { xml_base };
+    let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
     Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), context.charset()))
 }
 
@@ -73,6 +74,7 @@ pub fn xml_base<'a>(node: Node, page: &Page<'_>) -> Text<'a> {
 
 /// What every kind of link goes through.
 pub(crate) fn resolve<'a>(link: Text<'a>, base: Option<&str>, charset: &'static Encoding) -> Text<'a> {
+    let base = base.filter(|base| pay_for(base));
     let mut link = cleaned(link, base);
     if charset != UTF_8 && !link.is_ascii() && is_for_http(&link, base) {
         link = Cow::Owned(with_query_in(charset, &link));
@@ -81,6 +83,11 @@ pub(crate) fn resolve<'a>(link: Text<'a>, base: Option<&str>, charset: &'static 
         Some(base) if !link.is_empty() && !has_scheme(&link) => Cow::Owned(joined(&link, base)),
         _ => link,
     }
+}
+
+/// A base may come from the page, and is read for each link. False if the steps have run out.
+fn pay_for(base: &str) -> bool {
+    base.len() <= 256 || steps::take_text(base.len())
 }
 
 /// A link as a browser reads it before it resolves it.
@@ -165,10 +172,6 @@ fn push_encoded(bytes: &[u8], is_kept: impl Fn(u8) -> bool, url: &mut String) {
 
 /// A `reference` resolved by RFC 3986, as one that has no scheme.
 fn joined(reference: &str, base: &str) -> String {
-    // The base may come from the page, and is copied for each link.
-    if base.len() > 256 && !crate::steps::take_text(base.len()) {
-        return String::new();
-    }
     let mut url = String::with_capacity(base.len() + reference.len() + 1);
     let (base, reference) = (Parts::of(base), Parts::after("", reference));
     url.push_str(base.scheme);

@@ -122,6 +122,15 @@ pub fn enter(element: Node, rest: &mut Area, page: &mut Page<'_>) -> (Area, Area
     (Area { start: Position::before(element.entry, open), end }, Area { start: inside, end: content_end })
 }
 
+/// Stands for [`enter`] where nothing reads its areas. Only in XML does that still matter, since the
+/// element may be cut off.
+#[inline]
+pub fn pass(element: Node, page: &mut Page<'_>) {
+    if page.is_xml {
+        page.close_of(element);
+    }
+}
+
 /// The value of an element's first attribute called `name`, in any case.
 #[inline]
 pub fn attribute(element: Node, name: &str, page: &Page<'_>) -> Option<Area> {

@@ -8,7 +8,7 @@ use crate::json::{self, Json};
 use crate::search::TagName;
 use crate::select::namesakes_inside;
 use crate::tape::EntryKind;
-use crate::{Context, Name, Node, Page, Text, dom, filter, steps};
+use crate::{Context, Name, Node, Page, Text, dom, extraction, filter, steps};
 
 /// What stands on both sides of a superscript, so that `19<sup>99</sup>` is not read as 1999.
 pub(super) const SUPERSCRIPT_MARK: &str = "\u{1F}";
@@ -51,6 +51,8 @@ pub fn first_number<'t>(texts: impl IntoIterator<Item = Text<'t>>, decimal_mark:
 /// As [`first_number`], for the items of a JSON value. A JSON number is itself.
 pub fn json_number(value: &Json<'_>, decimal_mark: &str, context: &Context) -> Option<f64> {
     json::items(value).find_map(|item| {
-        json::as_number(&item).or_else(|| filter::number(&json_text(&item, context).ok()?, decimal_mark))
+        json::as_number(&item).or_else(|| {
+            filter::number(&json_text(&item, context).map_err(extraction::fail).ok()?, decimal_mark)
+        })
     })
 }

@@ -1,6 +1,7 @@
 //! Compares a plan with the one that its front end wrote, which skips nothing and never stops early.
 
 use scrapec_compiler::{Plan, Source, Written};
+use scrapec_runtime::stream::StreamError;
 use scrapec_runtime::{Context, Error, Input, Warning};
 
 /// A result as JSON text, and the warnings that came with it.
@@ -44,8 +45,10 @@ impl Plans {
             expected.1.clone_from(&found.1);
         }
         let about = || format!("with and without the passes: {}\non {:?}", self.text, input.decode());
-        // Work that is skipped cannot run into a limit.
-        if !matches!(expected.0, Err(Error::TooTangled | Error::TooManySteps | Error::Backtracking(_))) {
+        // Work that is skipped cannot run into a limit, or into the end of input that is cut off.
+        let is_at_limit =
+            matches!(expected.0, Err(Error::TooTangled | Error::TooManySteps | Error::Backtracking(_)));
+        if !is_at_limit && !matches!(expected.0, Err(Error::Stream(StreamError::CutOff(_)))) {
             assert_eq!(found, expected, "{}", about());
         }
         found

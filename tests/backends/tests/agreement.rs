@@ -99,7 +99,11 @@ fn on_damaged_bytes() {
                 bytes.truncate(rng.usize(..=bytes.len()));
                 bytes.iter_mut().step_by(rng.usize(1..40)).for_each(|byte| *byte = rng.u8(..));
                 let result = pattern.extract((&bytes).into(), &context());
-                assert!(matches!(result, Ok(_) | Err(scrapec::Error::NoMatch { .. })), "{result:?}");
+                let is_cut_off = result.as_ref().is_err_and(|error| error.to_string().contains("is cut off"));
+                assert!(
+                    is_cut_off || matches!(result, Ok(_) | Err(scrapec::Error::NoMatch { .. })),
+                    "{result:?}"
+                );
             }
         }
     }

@@ -122,6 +122,10 @@ impl Examiner<'_> {
                 Place::Set(set) if set.is_choice && self.depth == 0 => Ok(Place::Value),
                 place => self.force(items, place).map(|_| Place::Value),
             },
+            Expr::Call { function: Function::Count, arguments, .. } => match self.place(&arguments[0])? {
+                Place::Above => Ok(Place::Value),
+                place => self.force(&arguments[0], place).map(|_| Place::Value),
+            },
             Expr::Nth(parts) => self.nth(expr, &parts[0], &parts[1]),
             Expr::For(each) => self.each(each),
             other => self.combined(other),

@@ -86,18 +86,20 @@ pub fn page(rng: &mut Rng) -> String {
             several(rng, 0..4, |rng| pick(rng, &[&WORDS[..], &[" ", " ", ">", "=", "/"]].concat()).into());
         format!(" {}={quote}{value}{quote}", pick(rng, &["class", "href", "HREF", "id"]))
     };
-    let start = pick(rng, &["", "", "", "\u{FEFF}", "<!DOCTYPE html>", "<?xml version='1.0'?>"]).to_owned();
-    start
-        + &several(rng, 0..150, |rng| match rng.u8(..20) {
-            0..7 => format!(
-                "<{}{}{}",
-                pick(rng, &NAMES),
-                several(rng, 0..3, attribute),
-                pick(rng, &[">", ">", ">", "/>"])
-            ),
-            7..11 => format!("</{}>", pick(rng, &NAMES)),
-            11..16 => pick(rng, &WORDS).into(),
-            16..18 => " ".repeat(rng.usize(1..70)),
-            _ => pick(rng, &ODD).into(),
-        })
+    let start = pick(rng, &["", "", "", "\u{FEFF}", "<!DOCTYPE html>", "<?xml version='1.0'?>"]);
+    let soup = several(rng, 0..150, |rng| match rng.u8(..20) {
+        0..7 => format!(
+            "<{}{}{}",
+            pick(rng, &NAMES),
+            several(rng, 0..3, attribute),
+            pick(rng, &[">", ">", ">", "/>"])
+        ),
+        7..11 => format!("</{}>", pick(rng, &NAMES)),
+        11..16 => pick(rng, &WORDS).into(),
+        16..18 => " ".repeat(rng.usize(1..70)),
+        _ => pick(rng, &ODD).into(),
+    });
+    // XML that is left open is an error, so only some of it is.
+    let is_closed = start.starts_with("<?xml") && !soup.len().is_multiple_of(4);
+    if is_closed { format!("{start}<feed>{soup}</feed>") } else { format!("{start}{soup}") }
 }
