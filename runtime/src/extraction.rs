@@ -35,7 +35,7 @@ impl Origin {
     }
 }
 
-/// The input of an extraction, and the means to tell it from other text.
+/// The input of an extraction, and the means to tell it from other text. It stays the input when it is trimmed.
 #[derive(Clone, Copy)]
 pub(crate) struct KnownInput {
     origin: Origin,
@@ -48,11 +48,13 @@ pub(crate) struct KnownInput {
 impl KnownInput {
     #[inline]
     pub fn new(text: &str, origin: Origin) -> KnownInput {
+        let text = text.trim();
         KnownInput { origin, address: text.as_ptr().addr(), length: text.len(), digest: None }
     }
 
     #[inline]
     fn is(&self, text: &str) -> bool {
+        let text = text.trim();
         text.len() == self.length
             && (text.as_ptr().addr() == self.address
                 || self.digest.is_some_and(|known| known == digest(text)))
@@ -141,7 +143,7 @@ fn begin<'a>(
     // A set or a stream has decoded the bytes already, and knows more about them than the text shows.
     let known = context.input.filter(|known| matches!(input, Input::Text(_)) && known.is(&decoded.text));
     let known = known.unwrap_or_else(|| KnownInput {
-        digest: matches!(decoded.text, Text::Owned(_)).then(|| digest(&decoded.text)),
+        digest: matches!(decoded.text, Text::Owned(_)).then(|| digest(decoded.text.trim())),
         ..KnownInput::new(&decoded.text, Origin::of(&decoded.text, decoded.charset, input.content_type()))
     });
     Ok((decoded.text, known))

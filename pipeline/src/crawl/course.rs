@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 
+use scrapec_runtime::datum::SettingNames;
+
 use super::engine::{Ending, Engine};
 use super::given::Lists;
 use super::host::Manners;
@@ -53,6 +55,8 @@ impl Course<'_> {
         let output = Output::open(&options.common, shape, progress.is_resumable().then(|| state.run_id()))?;
         ledger.output = Some(output).filter(|_| !progress.is_resumable());
         ledger.records = options.save_warc.as_ref().map(|_| state.spool("saved.warc")).transpose()?;
+        let names = patterns.extractors.iter().map(|pattern| pattern.setting_names());
+        options.common.settings.warn_of_unused(SettingNames::of_all(names))?;
         let context = options.common.settings.context().map_err(Stop::Mistake)?;
 
         let requests = self.fill_queue(lists, ledger)?;

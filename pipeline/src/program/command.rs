@@ -124,7 +124,10 @@ fn execute(
     let extracted = run.extract_all(Worker::new(extractor, &shape, context), &mut monitor, direct);
     let outcome = run.ledger().map_or(Ok(()), |mut ledger| ledger.commit()).and(extracted).and_then(|()| {
         let mut output = output.map_or_else(open, Ok)?;
-        run.ledger().map_or(Ok(()), |mut ledger| output.replay(&mut ledger.state))?;
+        if let Some(mut ledger) = run.ledger() {
+            ledger.say_if_finished(&monitor)?;
+            output.replay(&mut ledger.state)?;
+        }
         output.finish(&monitor)?;
         let finished = run.ledger().filter(|_| monitor.summary.failures_in_all_runs() == 0);
         Ok(finished.map_or(Ok(()), |mut ledger| ledger.state.delete_cookies())?)

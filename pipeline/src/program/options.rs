@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use scrapec_runtime::Limits;
+use scrapec_runtime::{Format, Limits};
 
+use super::settings::parse_format;
 use super::{FetchOptions, Settings, Shard};
 use crate::sink::SinkOptions;
 use crate::warc::Filter;
@@ -164,13 +165,18 @@ pub struct TreeOptions {
     /// A file, an http(s) URL, or - for standard input
     pub(super) input: PathBuf,
 
+    /// Read it as html, xml or json, whatever its name, header and first bytes say
+    #[arg(long, value_name = "FORMAT", value_parser = parse_format)]
+    format: Option<Format>,
+
     #[command(flatten)]
     fetch: FetchOptions,
 }
 
 impl From<TreeOptions> for RunOptions {
-    fn from(TreeOptions { input, fetch }: TreeOptions) -> Self {
-        let common = CommonOptions { fetch, quiet: true, ..CommonOptions::default() };
+    fn from(TreeOptions { input, format, fetch }: TreeOptions) -> Self {
+        let settings = Settings { format, ..Settings::default() };
+        let common = CommonOptions { settings, fetch, quiet: true, ..CommonOptions::default() };
         RunOptions { inputs: vec![input], common, ..RunOptions::default() }
     }
 }

@@ -113,7 +113,7 @@ fn parse_now(text: &str) -> Result<Timestamp, &'static str> {
     text.parse().map_err(|_| "expected a date and time with an offset, such as 2024-03-13T10:00:00Z")
 }
 
-fn parse_format(name: &str) -> Result<Format, &'static str> {
+pub(super) fn parse_format(name: &str) -> Result<Format, &'static str> {
     match name.to_ascii_lowercase().as_str() {
         "html" => Ok(Format::Html),
         "xml" => Ok(Format::Xml),
