@@ -68,9 +68,19 @@ fn outcome(Case { id, language, pattern, json, line, .. }: &Case) -> Result<Valu
     }
 }
 
+/// JSON has one kind of number, so `14.0` is `14`.
+fn plain_numbers(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(plain_numbers).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, value)| (key, plain_numbers(value))).collect(),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap().to_string().parse().unwrap(),
+        other => other,
+    }
+}
+
 fn check(case: &Case) {
     let Some(wanted) = case.json["error"].as_str() else {
-        return assert_eq!(outcome(case), Ok(case.json["expect"].clone()));
+        return assert_eq!(outcome(case).map(plain_numbers), Ok(plain_numbers(case.json["expect"].clone())));
     };
     let (kind, message) = outcome(case).expect_err("the case wants an error");
     assert!(wanted == kind || wanted == "either", "wanted a {wanted}: {message}");
