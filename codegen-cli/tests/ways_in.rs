@@ -61,6 +61,10 @@ fn documents() -> Vec<Document> {
         ("lines", lines.into(), VALUES, Ok("a é c")),
         ("lines.jsonl.gz", gzip(lines), VALUES, Ok("a é c")),
         ("lines-utf-16", utf16(lines), VALUES, Ok("a é c")),
+        ("tab", "{\"n\":[\"a\"],\"m\":\"\t\"}\n{\"n\":[\"b\"]}".into(), VALUES, Ok("a b")),
+        ("no-commas", "{\"n\":[{}\n{}]}".into(), VALUES, Ok("{} {}")),
+        ("trailer", "{\"n\":[\"a\"]}\n[done]\n".into(), VALUES, Ok("a")),
+        ("pixel", format!("{feed}\n<img src=t.gif>").into(), LINKS, Ok("a&copy=1 b")),
         ("long-line", long_line.into(), VALUES, Ok("a b")),
         ("cut-line", "{\"n\":[1]}\n{\"n\":[2".into(), VALUES, Err("cut off")),
         ("bad-line", "{\"n\":[1]}\n{\"n\":[2]}\nKilled\n".into(), VALUES, Err("not JSON")),
@@ -223,6 +227,15 @@ fn a_bad_line_is_named_and_the_others_are_kept_once_by_a_state() {
         assert_eq!((status.code(), found(&stdout).as_str()), (Some(1), "1 5"), "{way}: {errors}");
         assert!(errors.contains("a:2: ") && errors.contains("a:4: "), "{way}: {errors}");
     }
+}
+
+#[test]
+fn a_download_that_breaks_in_its_first_line_fails_although_that_gave_a_result() {
+    let server =
+        Server::start(|_| b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n{\"n\":1,\"rows\":[".to_vec());
+    let folder = folder(&[("p.gq", br#"n `json("n")`"#)]);
+    let Output { status, stdout, .. } = run(&folder, &format!("run p.gq {}", server.url("/")), b"");
+    assert_eq!((status.code(), found(&stdout).as_str(), server.requests().len()), (Some(1), "1", 1));
 }
 
 #[test]

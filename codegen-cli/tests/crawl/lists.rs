@@ -62,6 +62,7 @@ fn a_tables_column_is_the_one_that_holds_urls() {
         ("list", "~/a.jpg,~/a\n~/b.jpg,~/b\n"),
         ("list", "Photo,Page\n~/1,~/a\n~/2,~/b\n"),
         ("list", "Referrer,URL\n~/1,~/a\n~/2,~/b\n~/3,\n"),
+        ("list", "Colour,URL\n#ff0000,~/a\n# a note\n#00ff00,~/b\n"),
         ("list", "# once at,~/old\n~/a\n~/b\n"),
     ] {
         let outcome = crawl(name, text);
@@ -75,6 +76,12 @@ fn a_tables_column_is_the_one_that_holds_urls() {
     }
     crawl("list", "~/a?at=1,2\n~/b?at=3,4").expect(0, &["/a?at=1,2", "/b?at=3,4"]);
     crawl("list.csv", "url\n~/a?at=1,2\n~/b?at=3,4").expect(0, &["/a?at=1,2", "/b?at=3,4"]);
+    crawl("list", "Trees, shrubs\n~/a?at=1,2\n~/b?at=3,4").expect(0, &["/a?at=1,2", "/b?at=3,4"]);
+    for row in ["\"Yew,~/b\nFir,~/c", "Yew,,~/b"] {
+        crawl("list", &format!("Name,URL\nOak,~/a\n{row}"))
+            .expect(1, &["/a"])
+            .says("row 3: its URL is not in column 2");
+    }
     crawl("list.csv", "POST\t~/a\tx=1,2").expect(0, &["/a"]);
     crawl("list", "Old,New\n~/a,~/b").expect(0, &["/a"]).says("column 1 is crawled");
     crawl("list", "1,shop.test/a\n2,~/b").expect(1, &["/b"]).says("row 1: not a URL");

@@ -33,6 +33,8 @@ fn every_kind_of_sitemap_gives_its_pages() {
          <entry><source><link href='~/'/></source><link rel='alternate' href='~/b'/><link href='~/de'/></entry></feed>",
         "# Welcome\nUser-agent: *\nDisallow: /basket\nsitemap: ~/inner # all of it\n",
         "Sitemap: /inner",
+        "<urlset><url><i:image><i:loc>~/a.png</i:loc><loc>~/a</loc></url><url><loc>~/b</loc></url></urlset>",
+        "<rss><item><source>Us<link>~/a</link></item><item><description>Tall<link>~/b</link></item></rss>",
     ] {
         let outcome = crawl(text);
         assert_eq!(outcome.status, 0, "{text}: {}", outcome.errors);
@@ -56,5 +58,8 @@ fn what_cannot_be_read_is_a_failure_that_spares_the_rest() {
         .expect(1, &["/a"])
         .says("not UTF-8");
     crawl("User-agent: *\nDisallow:").expect(1, &[]).says("names no sitemap");
+    crawl("<urlset><url><x y='z><loc>~/b</loc><x y=''></url><url><loc>~/a</loc></url></urlset>")
+        .expect(1, &["/a"])
+        .says("unclosed quote");
     crawl("Not found").expect(1, &[]).says("line 1: not a URL");
 }

@@ -41,7 +41,8 @@ pub(super) struct Site<'c, 't> {
 impl<'t> Lowering<'t> {
     /// The field's selection, and its value too if it ends in `number()`.
     pub(super) fn pipeline(&mut self, field: &Field<'t>, mut input: Sourced) -> (Sourced, Option<Expr>) {
-        let mut number = None;
+        // The selection that the current text was taken from, as long as it has only been trimmed.
+        let (mut number, mut text_of) = (None, None);
         for (index, call) in field.calls.iter().enumerate() {
             let site = Site { call, own: field.name, input: input.selection, origin: input.origin };
             let since = self.builder.plan.now();
@@ -54,8 +55,13 @@ impl<'t> Lowering<'t> {
                 &FUNCTIONS,
             );
             let done = checked.and_then(|()| match call.name {
-                "number" => self.number(site, is_last).map(|value| number = Some(value)),
+                "number" => self.number(site, text_of, is_last).map(|value| number = Some(value)),
                 _ => self.call(site).map(|selection| {
+                    text_of = if call.name == "text" {
+                        text_of.or(Some(site.input))
+                    } else {
+                        text_of.filter(|_| call.name == "trim")
+                    };
                     input.origin = self.other_origin(site).unwrap_or(input.origin);
                     input = input.then(selection, &self.builder);
                 }),
@@ -290,7 +296,12 @@ impl<'t> Lowering<'t> {
         Function::AbsoluteUrl.of([link, xml_base, self.builder.bind("base", base).into()])
     }
 
-    fn number(&mut self, site: Site<'_, 't>, is_last: bool) -> Result<Expr, Mistake> {
+    fn number(
+        &mut self,
+        site: Site<'_, 't>,
+        text_of: Option<Selection>,
+        is_last: bool,
+    ) -> Result<Expr, Mistake> {
         if !is_last {
             let mistake = Mistake::new(
                 site.call.span.clone(),
@@ -308,7 +319,11 @@ impl<'t> Lowering<'t> {
         } else {
             self.compiled(site, check, |mark| mark)?
         };
-        Ok(site.input.number(mark, &mut self.builder))
+        Ok(match text_of.and_then(|nodes| nodes.numerals(&mut self.builder)) {
+            // The text has lost what tells `19<sup>99</sup>` from 1999.
+            Some(numerals) => Function::Number.of([Function::Join.of([numerals, "".into()]), mark]),
+            None => site.input.number(mark, &mut self.builder),
+        })
     }
 }
 

@@ -111,16 +111,22 @@ impl Selection {
                 return Function::Number.of([text.into(), decimal_mark]);
             }
             Selection::Texts(texts) => texts.into(),
-            Selection::Nodes { contexts: Contexts { page, nodes, .. }, texts, .. } => {
-                let text = |_: &mut _, node: Var| Function::NumeralText.on(page, [node.into()]);
-                let own = builder.plan.each(Purpose::Map, nodes.into(), text);
-                match texts {
-                    Some(texts) => Expr::Concat(vec![own, texts.into()]),
-                    None => own,
-                }
-            }
+            Selection::Nodes { .. } => self.numerals(builder).expect("nodes have them"),
         };
         Function::FirstNumber.of([texts, decimal_mark])
+    }
+
+    /// For nodes, the text of each with its superscripts marked.
+    pub fn numerals(self, builder: &mut Builder) -> Option<Expr> {
+        let Selection::Nodes { contexts: Contexts { page, nodes, .. }, texts, .. } = self else {
+            return None;
+        };
+        let text = |_: &mut _, node: Var| Function::NumeralText.on(page, [node.into()]);
+        let own = builder.plan.each(Purpose::Map, nodes.into(), text);
+        Some(match texts {
+            Some(texts) => Expr::Concat(vec![own, texts.into()]),
+            None => own,
+        })
     }
 }
 

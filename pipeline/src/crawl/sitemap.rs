@@ -39,6 +39,7 @@ pub(super) fn read(bytes: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) ->
         is_closed: false,
         entry: None,
         extension: None,
+        in_extension: Vec::new(),
         field: None,
         count: 0,
     };
@@ -49,6 +50,14 @@ pub(super) fn read(bytes: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) ->
             value.push_str(&decode(&text[text_start..token.start], kind));
         }
         text_start = token.end;
+        if token.kind != TokenKind::Comment
+            && ["<loc>", "<link>"].iter().any(|tag| text[token.start..token.end].contains(tag))
+        {
+            (reader.visit)(Err(format!(
+                "after entry {}: a tag with an unclosed quote hides entries",
+                reader.count
+            )))?;
+        }
         if matches!(token.kind, TokenKind::StartTag | TokenKind::EndTag) {
             reader.take(Tag::new(token, &text))?;
         }
@@ -129,6 +138,8 @@ struct Reader<'a, 'v> {
     is_closed: bool,
     entry: Option<Entry<'a>>,
     extension: Option<&'a str>,
+    /// The URLs inside that extension. They are the entry's own if it is never closed.
+    in_extension: Vec<(Field, String)>,
     field: Option<(Field, String)>,
     count: u64,
 }
@@ -152,16 +163,19 @@ impl<'a> Reader<'a, '_> {
         if tag.is_any(&entries) && (is_own || tag.prefix.is_empty() || tag.prefix == root.prefix) {
             self.end_entry()?;
             self.entry = opens.then_some(Entry { tag, link: None, permalink: None });
-        } else if let Some(extension) = self.extension {
-            self.extension = Some(extension).filter(|name| opens || !tag.is(name));
-        } else if opens && tag.is_any(&EXTENSIONS) {
+        } else if self.extension.take_if(|name| !opens && tag.is(name)).is_some() {
+            self.in_extension.clear();
+        } else if opens && self.extension.is_none() && tag.is_any(&EXTENSIONS) {
             self.extension = Some(tag.name);
         } else if tag.token.kind == TokenKind::StartTag && (is_own || tag.prefix.is_empty()) {
             let field =
                 if is_feed { self.field_of_feed(tag) } else { tag.is("loc").then_some(Field::Location) };
-            self.field = field
-                .filter(|_| opens && (!self.is_closed || self.entry.is_some()))
-                .map(|field| (field, String::new()));
+            if let Some(field) = field.filter(|_| opens && (!self.is_closed || self.entry.is_some())) {
+                self.field = Some((field, String::new()));
+            }
+            if self.field.as_ref().is_some_and(|(_, link)| !link.is_empty()) {
+                self.end_field()?;
+            }
         }
         Ok(())
     }
@@ -177,7 +191,8 @@ impl<'a> Reader<'a, '_> {
         }
         let Some(href) = tag.attribute("href") else { return Some(Field::Link) };
         if tag.attribute("rel").is_none_or(|relation| relation == "alternate") {
-            entry.link = Some(resolve(&href, tag.base(entry.tag.base(self.base.as_ref()).as_ref()).as_ref()));
+            let link = resolve(&href, tag.base(entry.tag.base(self.base.as_ref()).as_ref()).as_ref());
+            self.field = Some((Field::Link, link));
         }
         None
     }
@@ -188,8 +203,16 @@ impl<'a> Reader<'a, '_> {
         };
         // Other text with no scheme is more likely a host than a path.
         let url = if text.trim_start().starts_with('/') { resolve(&text, self.base.as_ref()) } else { text };
+        if self.extension.is_some() {
+            self.in_extension.push((field, url));
+            return Ok(());
+        }
+        self.take_url(field, url)
+    }
+
+    fn take_url(&mut self, field: Field, url: String) -> io::Result<()> {
         match (field, &mut self.entry) {
-            (Field::Link, Some(entry)) => entry.link = Some(url),
+            (Field::Link, Some(entry)) => _ = entry.link.get_or_insert(url),
             (Field::Permalink, Some(entry)) => {
                 entry.permalink = Some(url).filter(|url| Listed::parse(url, false).is_ok())
             }
@@ -204,6 +227,9 @@ impl<'a> Reader<'a, '_> {
 
     fn end_entry(&mut self) -> io::Result<()> {
         self.extension = None;
+        for (field, url) in std::mem::take(&mut self.in_extension) {
+            self.take_url(field, url)?;
+        }
         let link = self.entry.take().and_then(|entry| entry.link.or(entry.permalink));
         link.map_or(Ok(()), |link| self.list("<link>", &link, false))
     }

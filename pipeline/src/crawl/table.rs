@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::io::{self, Read};
 
 use csv::{ByteRecord, Reader, ReaderBuilder};
+use memchr::memmem;
 
-use super::list::{Visitor, is_title, parse_line};
+use super::list::{Item, Visitor, is_title, parse_line};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 
@@ -19,6 +20,8 @@ const IMAGE_ENDINGS: [&str; 7] = [".jpg", ".jpeg", ".png", ".gif", ".webp", ".av
 pub(super) struct Table {
     delimiter: u8,
     column: usize,
+    /// How many cells the first entry has.
+    width: usize,
     /// How many rows stand above the entries.
     titles: usize,
     /// Whether another column holds URLs too, and no heading decides between them.
@@ -38,7 +41,7 @@ impl Table {
     pub(super) fn read(&self, text: impl Read, visit: &mut Visitor<'_>) -> io::Result<Option<String>> {
         for (number, row) in (1u64..).zip(reader(text, self.delimiter).byte_records()).skip(self.titles) {
             let row = row?;
-            if let Some(item) = row.get(self.column).filter(|_| !is_comment(&row)).and_then(parse_line) {
+            if let Some(item) = self.entry(&row) {
                 visit(item.map_err(|problem| format!("row {number}: {problem}")))?;
             }
         }
@@ -46,6 +49,20 @@ impl Table {
         Ok(self.is_guess.then(|| {
             format!("several columns hold URLs, and column {column} is crawled; to choose one, head it `url`")
         }))
+    }
+
+    fn entry(&self, row: &ByteRecord) -> Option<Item> {
+        // Under a heading, a first cell such as `#ff0000` is data.
+        if is_comment(row) && (self.titles == 0 || self.column == 0 || row.len() != self.width) {
+            return None;
+        }
+        row.get(self.column).and_then(parse_line).or_else(|| {
+            let has_url =
+                row.len() != self.width && row.iter().any(|cell| memmem::find(cell, b"://").is_some());
+            has_url.then(|| {
+                Err(format!("its URL is not in column {}; is a quote never closed?", self.column + 1))
+            })
+        })
     }
 }
 
@@ -69,6 +86,7 @@ struct Cell {
     /// Trimmed, and in lower case.
     text: String,
     is_url: bool,
+    follows_space: bool,
 }
 
 /// How well a delimiter fits: whether there is a heading, the number of URLs, and how little is stuck to them.
@@ -88,6 +106,7 @@ impl Sample {
         let cell = |bytes: &[u8]| Cell {
             text: String::from_utf8_lossy(bytes).trim().trim_matches('"').to_lowercase(),
             is_url: parse_line(bytes).is_some_and(|item| item.is_ok()),
+            follows_space: bytes.starts_with(b" "),
         };
         let cells =
             |row: ByteRecord| if is_comment(&row) { Vec::new() } else { row.iter().map(cell).collect() };
@@ -111,8 +130,14 @@ impl Sample {
 
         let is_usual =
             |width: usize| 2 * entries.iter().filter(|row| row.len() == width).count() > entries.len();
+        // A title such as `Trees, shrubs` has a space after its comma, where the entries have none.
+        let is_spaced = |row: &Vec<Cell>| row.get(1).is_some_and(|cell| cell.follows_space);
+        let is_prose = |row: &Vec<Cell>| is_spaced(row) && !entries.iter().any(|entry| is_spaced(entry));
         let has_heading = column.name.is_some_and(|(_, row)| above[row].len() > 1)
-            || above.iter().rfind(|row| row.len() > 1).is_some_and(|row| is_usual(row.len()));
+            || above
+                .iter()
+                .rfind(|row| row.len() > 1)
+                .is_some_and(|row| is_usual(row.len()) && !is_prose(row));
         // No URL goes on with a space or ends in a delimiter, and few hold another.
         let is_parted = |row: &&Vec<Cell>| {
             row[1..].iter().any(|cell| cell.is_url || cell.text.is_empty() || cell.text.contains(' '))
@@ -136,6 +161,7 @@ impl Sample {
         let table = Table {
             delimiter: self.delimiter,
             column: index,
+            width: entries.first().map_or(0, |row| row.len()),
             titles,
             is_guess: column.name.is_none() && rivals > 1,
         };

@@ -78,9 +78,12 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A page that reloads itself, or opens an app, stays as it is.
+/// A page that reloads itself, opens an app or starts a download stays as it is.
 fn leading_away(target: &str, url: &Url) -> Option<String> {
-    parse_http(target).ok().filter(|target| target != url).map(Into::into)
+    parse_http(target)
+        .ok()
+        .filter(|target| target != url && !sniff::is_named_as_no_page(target.path()))
+        .map(Into::into)
 }
 
 /// The HTML standard's "shared declarative refresh steps". The outer `None` is a value that browsers ignore, and
@@ -136,7 +139,7 @@ mod tests {
         for hider in ["noscript", "script", "template", "textarea"] {
             assert_eq!(target(format!("<{hider}>{}</{hider}>", meta("0;new"))), None, "{hider}");
         }
-        for content in ["0;old", "0;#top", "0;shop://open", "5;new"] {
+        for content in ["0;old", "0;#top", "0;shop://open", "1;/list.PDF", "0;a.tar.gz", "5;new"] {
             assert_eq!(target(meta(content) + &meta("0;second")), None, "{content}");
         }
     }

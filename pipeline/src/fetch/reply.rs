@@ -140,20 +140,21 @@ fn values(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &[u8]> 
     headers.get_all(name).into_iter().map(HeaderValue::as_bytes)
 }
 
-/// Looks at the start of the body, without holding up a page that arrives slowly.
+/// Looks at the start of the body, without holding up a long page that arrives slowly.
 async fn await_refresh(
     incoming: &mut Incoming,
     codings: &Codings,
     content_type: Option<&str>,
     url: &Url,
 ) -> Option<String> {
+    let is_short = incoming.length.is_some_and(|length| length <= refresh::SEARCHED_BYTES as u64);
     loop {
         let filled = tokio::time::timeout(REFRESH_WAIT, incoming.fill_to(refresh::SEARCHED_BYTES)).await;
         let start = codings.undo(Box::new(&incoming.bytes[..]));
         let start = start.and_then(|start| intake::read_start(start, refresh::SEARCHED_BYTES)).ok()?.bytes;
         let search = Search::new(&start, content_type);
         let target = search.target(url);
-        if target.is_some() || filled.is_ok() || search.has_text() {
+        if target.is_some() || filled.is_ok() || (!is_short && search.has_text()) {
             return target;
         }
     }

@@ -6,8 +6,7 @@
 use std::io::{self, Read};
 
 use memchr::memchr2;
-use scrapec_runtime::Format;
-use serde::de::IgnoredAny;
+use scrapec_runtime::{Context, Format, json};
 
 use super::sniff::first_byte;
 use super::{Window, content_type};
@@ -112,7 +111,8 @@ impl<R: Read> Documents<R> {
     pub(crate) fn check_line(&self) -> Result<(), &'static str> {
         match self.source.buffer() {
             _ if self.place != Place::Line => Ok(()),
-            [b'{' | b'[' | b'"' | b'-' | b'0'..=b'9', ..] => Ok(()),
+            line if starts_container(line) => Ok(()),
+            [b'"' | b'-' | b'0'..=b'9', ..] => Ok(()),
             line if [&b"true"[..], b"false", b"null"]
                 .iter()
                 .any(|word| word.starts_with(&line[..line.len().min(4)])) =>
@@ -129,8 +129,8 @@ impl<R: Read> Documents<R> {
         while !self.is_only() {
             match self.read(&mut ignored) {
                 Ok(0) => break,
-                // The result was final before the trouble, and nothing says that this is JSON Lines.
-                Err(_) if self.line().is_none() => self.place = Place::Whole,
+                // The result was final before the trouble, and the type says that this is one document.
+                Err(_) if self.line().is_none() && self.is_declared_json() => self.place = Place::Whole,
                 outcome => _ = outcome?,
             }
         }
@@ -148,8 +148,8 @@ impl<R: Read> Documents<R> {
         self.skip_rest()?;
         while matches!(self.place, Place::EndOfLine | Place::EndOfFirstLine) {
             self.skip_blanks();
-            if let Some(next) = self.source.buffer().first() {
-                let is_line = self.place == Place::EndOfLine || b"{[".contains(next);
+            if !self.source.buffer().is_empty() {
+                let is_line = self.place == Place::EndOfLine || starts_container(self.source.buffer());
                 self.place = if is_line { Place::Line } else { Place::Whole };
                 return Ok(is_line);
             }
@@ -159,6 +159,10 @@ impl<R: Read> Documents<R> {
             }
         }
         Ok(false)
+    }
+
+    fn is_declared_json(&self) -> bool {
+        self.content_type().is_some_and(|declared| content_type::essence(declared).ends_with("json"))
     }
 
     fn skip_blanks(&mut self) {
@@ -214,8 +218,11 @@ impl<R: Read> Documents<R> {
         let is_kept = self.source.offset() == 0;
         loop {
             let (line, rest) = self.source.buffer().split_at(end);
-            match rest.trim_ascii_start().first() {
-                Some(b'{' | b'[') if !is_kept || is_whole_value(line) => return Place::EndOfLine,
+            let next = rest.trim_ascii_start();
+            match next.first() {
+                Some(_) if starts_container(next) && (!is_kept || is_whole_value(line)) => {
+                    return Place::EndOfLine;
+                }
                 Some(_) => return Place::Whole,
                 // The next line may come only once this one has been answered.
                 None if self.is_live && is_kept && is_whole_value(line) => return Place::EndOfFirstLine,
@@ -245,8 +252,26 @@ fn is_declared(content_type: Option<&str>) -> bool {
     content_type.is_some_and(|declared| content_type::is_json_lines(&content_type::essence(declared)))
 }
 
-/// Python writes `NaN` and `Infinity` by default.
+/// Whether a line starts as an object or an array, as far as it has come. `[done]` and `{junk}` do not.
+fn starts_container(line: &[u8]) -> bool {
+    let [bracket @ (b'{' | b'['), inside @ ..] = line else { return false };
+    let inside = inside.trim_ascii_start();
+    let length = inside.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    match inside.split_at(length) {
+        ([], _) | (_, []) => true,
+        (word, _) if *bracket == b'[' => {
+            [&b"true"[..], b"false", b"null", b"NaN", b"Infinity"].contains(&word)
+        }
+        (_, rest) => rest.iter().find(|byte| b":}\n".contains(byte)).is_none_or(|&byte| byte == b':'),
+    }
+}
+
+/// It is read as leniently as patterns read it.
 fn is_whole_value(line: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(line).replace("NaN", "0").replace("Infinity", "0");
-    serde_json::from_str::<IgnoredAny>(text.trim_start_matches('\u{FEFF}')).is_ok()
+    let line = String::from_utf8_lossy(line);
+    let line = line.trim_start_matches('\u{FEFF}').trim();
+    // A value that is still open would take in what is added.
+    let longer = format!("{line}\n,0");
+    let value = json::spelling(&json::read(longer.as_str().into(), &Context::new()));
+    starts_container(line.as_bytes()) && value.is_some_and(|value| value == line)
 }

@@ -86,6 +86,14 @@ pub(crate) fn by_signature(start: &[u8]) -> Option<Content> {
     }
 }
 
+/// Whether the ending of a name is that of a PDF, an image, a program or the like.
+pub(crate) fn is_named_as_no_page(name: &str) -> bool {
+    let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
+    // Servers run programs under `.dll`.
+    content_type::of_name(name).is_none()
+        && ending.is_some_and(|ending| infer::is_supported(&ending) && ending != "dll")
+}
+
 /// Whether the bytes start as markup or JSON does.
 pub(crate) fn looks_like_page(start: &[u8]) -> bool {
     matches!(first_byte(start), Some(b'<' | b'{' | b'['))

@@ -124,6 +124,7 @@ impl<'a> Reader<'a> {
             if !body.documents.is_only() && !body.documents.is_between_lines() {
                 // The result was final early, and must not wait for the end of its line.
                 outlet.pass_on(&mut self.report);
+                outlet.has_lines = true;
                 body.documents.skip_rest().map_err(Refusal::from)?;
             }
             if !body.documents.is_between_lines() {
@@ -136,7 +137,7 @@ impl<'a> Reader<'a> {
             if may_wait {
                 outlet.add_unfinished();
             }
-            if (may_wait || outlet.parcel.len() % MAX_GATHERED_LINES == 0)
+            if (may_wait || outlet.parcel.len().is_multiple_of(MAX_GATHERED_LINES))
                 && !(outlet.hand_over)(outlet.parcel)
             {
                 return Ok(());

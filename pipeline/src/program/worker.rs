@@ -132,6 +132,10 @@ pub(super) fn guarded(extract: impl FnOnce() -> Result<(), Error>) -> Result<boo
         Ok(Err(error @ Error::TooLarge)) => Err(Failure::new(TOO_LARGE, error)),
         Ok(Err(error @ Error::InvalidJson { .. })) => Err(Failure::new(NOT_JSON, error)),
         Ok(Err(Error::Stream(error @ StreamError::Read(_)))) => Err(Failure::new("broken stream", error)),
+        Ok(Err(Error::Stream(StreamError::CutOff(part)))) if part.starts_with('<') => {
+            let error = StreamError::CutOff(part);
+            Err(Failure::new(CUT_OFF, format!("{error}; if it is not XML, give --format html")))
+        }
         Ok(Err(Error::Stream(error @ StreamError::CutOff(_)))) => Err(Failure::new(CUT_OFF, error)),
         Ok(Err(Error::Stream(error))) => {
             Err(Failure::new("not streamable", format!("{error}; --buffered reads the input whole")))

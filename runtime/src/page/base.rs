@@ -65,9 +65,12 @@ impl Page<'_> {
         self.xml_base_of(node).map(Cow::Owned).or_else(|| self.document_base_url().map(Cow::Borrowed))
     }
 
-    /// The base URL that an `xml:base` on or around `node` sets.
+    /// The base URL that an `xml:base` on or around `node` sets. The document has that of its root element.
     #[inline]
-    pub(crate) fn xml_base_of(&self, node: Node) -> Option<String> {
+    pub(crate) fn xml_base_of(&self, mut node: Node) -> Option<String> {
+        if self.is_xml && node == dom::document(self) {
+            node = dom::child_elements(node, self).next()?;
+        }
         let entry = &self.tape[node.entry];
         let offset = if node.part == Node::TEXT { entry.end } else { entry.start + 1 };
         self.is_xml.then(|| self.xml_base_at(offset, self.document_base_url())).flatten()

@@ -136,7 +136,8 @@ impl SourceRule {
     }
 
     fn unended_at_end(&self, source: &str, tape: &Tape) -> Option<Unended> {
-        if self.depth > 0 {
+        // No XML has such a root. It is a counter's pixel or the like, which a server added after the end.
+        if self.depth > 0 && !matches!(self.stack[1].name, Name::IMG | Name::BR | Name::HR) {
             return Some(Unended::Element(tape[self.stack[self.depth].entry].start));
         }
         let last = &tape[tape.len() - 1];

@@ -5,7 +5,7 @@ use crate::json::strict::Tokens;
 use crate::page::Provenance;
 use crate::stream::LentWatch;
 use crate::tree::browser::Stop;
-use crate::tree::literal;
+use crate::tree::{Unended, literal};
 use crate::{Context, Datum, Error, Format, Page, Reading, Text};
 
 /// Reads JSON as RFC 8259 defines it. A fault anywhere is [`Error::InvalidJson`].
@@ -32,12 +32,14 @@ pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context)
     if let Some(watch) = LentWatch::of(&text, context) {
         return Page::of_window(text, Reading::default(), Some(&void), watch, context);
     }
-    let provenance = Provenance::of_input(&text, context);
+    let (provenance, is_rewritten) = (Provenance::of_input(&text, context), !context.is_input(&text));
     let mut page =
         Page::of_text(text, provenance, Reading::default(), context.instructions, &mut |_| Stop::NEVER)?;
-    let (tape, unended) =
-        literal::build(&page.source, page.tape[0].end, page.is_xml, void, page.instructions);
-    page.check_end(unended)?;
+    // An `</html>` that the pattern has put around XML must not close what the input leaves open.
+    let is_enclosed = page.is_xml && is_rewritten && page.source.starts_with("<html>");
+    let source = page.source.strip_suffix("</html>").filter(|_| is_enclosed).unwrap_or(&page.source);
+    let (tape, unended) = literal::build(source, page.tape[0].end, page.is_xml, void, page.instructions);
+    page.check_end(unended.filter(|unended| !(is_enclosed && matches!(unended, Unended::Element(0)))))?;
     page.tape = tape;
     Ok(page)
 }

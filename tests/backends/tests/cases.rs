@@ -72,7 +72,9 @@ fn outcome(Case { id, language, pattern, json, line, .. }: &Case) -> Result<Valu
 fn plain_numbers(value: Value) -> Value {
     match value {
         Value::Array(items) => items.into_iter().map(plain_numbers).collect(),
-        Value::Object(members) => members.into_iter().map(|(key, value)| (key, plain_numbers(value))).collect(),
+        Value::Object(members) => {
+            members.into_iter().map(|(key, value)| (key, plain_numbers(value))).collect()
+        }
         Value::Number(number) if number.is_f64() => number.as_f64().unwrap().to_string().parse().unwrap(),
         other => other,
     }
