@@ -173,7 +173,7 @@ impl Sample {
     fn columns(&self, titles: usize) -> Vec<Column> {
         let mut columns = vec![Column::default(); self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for (number, row) in self.rows.iter().enumerate() {
-            for (column, Cell { text, is_url }) in columns.iter_mut().zip(row) {
+            for (column, Cell { text, is_url, .. }) in columns.iter_mut().zip(row) {
                 if number < titles {
                     let name = COLUMN_NAMES.iter().position(|name| name == text);
                     column.name = name.map(|name| (name, number)).or(column.name);

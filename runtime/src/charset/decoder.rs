@@ -108,7 +108,8 @@ impl Decoder {
     /// Passes on the ASCII that the held bytes start with.
     fn pass_ascii(&mut self, text: &mut String) {
         let held = &self.held[self.lead..];
-        let ascii = &held[..Encoding::ascii_valid_up_to(held)];
+        // The test for all of it is many times faster than the search for its end.
+        let ascii = if held.is_ascii() { held } else { &held[..Encoding::ascii_valid_up_to(held)] };
         let may_switch = self.declared.is_none() && self.scanned < PRESCAN_BYTES;
         let ascii = &ascii[..memchr::memchr(ESCAPE, ascii).filter(|_| may_switch).unwrap_or(ascii.len())];
         text.push_str(simdutf8::basic::from_utf8(ascii).unwrap_or_default());

@@ -7,7 +7,7 @@ use super::token::{Kind, Token};
 use super::value::{Json, exists, is_linked, is_null};
 use super::walk::Walk;
 use super::wildcard;
-use crate::simd::with_lanes;
+use crate::simd::{Lanes, with_lanes};
 use crate::{Text, steps};
 
 /// Passing so many bytes takes about as long as passing an entry of a tape.
@@ -20,11 +20,18 @@ pub fn member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     if is_linked(json) { linked_member(json, key) } else { own_member(json, key) }
 }
 
+#[inline]
 fn own_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     if json.kind() != Kind::Object {
         return Json::MISSING;
     }
-    next_whole_member(json, &mut json.walk(), Some(key)).map_or(Json::MISSING, |(_, value)| json.at(value))
+    // The value is made inside, as a token that is handed out through memory stalls the processor.
+    with_lanes!(json.instructions, lanes => {
+        match next_whole_member(lanes, json, &mut json.walk(), Some(key)) {
+            Some((_, value)) => json.at(value),
+            None => Json::MISSING,
+        }
+    })
 }
 
 #[inline(never)]
@@ -94,9 +101,9 @@ pub fn members_matching<'a, 'p>(
 
 /// Steps a walk of the array `parent` by one.
 #[inline(always)]
-pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<Token> {
-    let (from, text) = (walk.offset(), parent.text());
-    let found = with_lanes!(parent.instructions, lanes => walk.next_element(lanes, text));
+pub(super) fn next_element(lanes: impl Lanes, parent: &Json<'_>, walk: &mut Walk) -> Option<Token> {
+    let from = walk.offset();
+    let found = walk.next_element(lanes, parent.text());
     settle(parent, walk, from);
     found.filter(|value| value.kind != Kind::Missing)
 }
@@ -104,21 +111,27 @@ pub(super) fn next_element(parent: &Json<'_>, walk: &mut Walk) -> Option<Token> 
 /// Steps a walk of the object `parent` to its next member, or the next whose key is `wanted`.
 #[inline(always)]
 pub(super) fn next_member(
+    lanes: impl Lanes,
     parent: &Json<'_>,
     walk: &mut Walk,
     wanted: Option<&str>,
 ) -> Option<(Quoted, Token)> {
-    let (from, text) = (walk.offset(), parent.text());
-    let found = with_lanes!(parent.instructions, lanes => walk.next_member(lanes, text, wanted));
+    let from = walk.offset();
+    let found = walk.next_member(lanes, parent.text(), wanted);
     settle(parent, walk, from);
     found.filter(|(_, value)| value.kind != Kind::Missing)
 }
 
 /// As [`next_member`], but passes over code that starts like an array or object.
 #[inline(always)]
-fn next_whole_member(parent: &Json<'_>, walk: &mut Walk, wanted: Option<&str>) -> Option<(Quoted, Token)> {
+fn next_whole_member(
+    lanes: impl Lanes,
+    parent: &Json<'_>,
+    walk: &mut Walk,
+    wanted: Option<&str>,
+) -> Option<(Quoted, Token)> {
     loop {
-        let (key, value) = next_member(parent, walk, wanted)?;
+        let (key, value) = next_member(lanes, parent, walk, wanted)?;
         let value = whole(parent, walk, Some(key), value);
         if value.kind != Kind::Code {
             return Some((key, value));
@@ -181,24 +194,22 @@ impl<'a> Iterator for Items<'a> {
 
     #[inline]
     fn next(&mut self) -> Option<Json<'a>> {
-        let token = match &mut self.rest {
-            Rest::Elements(walk) => {
-                next_element(&self.parent, walk).map(|element| whole(&self.parent, walk, None, element))
+        let Items { parent, rest } = self;
+        with_lanes!(parent.instructions, lanes => {
+            let token = match rest {
+                Rest::Elements(walk) => next_element(lanes, parent, walk).map(|element| whole(parent, walk, None, element)),
+                Rest::Values(walk) => next_whole_member(lanes, parent, walk, None).map(|(_, value)| value),
+                Rest::Itself => {
+                    *rest = Rest::Nothing;
+                    return Some(parent.clone());
+                }
+                Rest::Nothing => None,
+            };
+            if token.is_none() {
+                *rest = Rest::Nothing;
             }
-            Rest::Values(walk) => next_whole_member(&self.parent, walk, None).map(|(_, value)| value),
-            Rest::Itself => {
-                self.rest = Rest::Nothing;
-                return Some(self.parent.clone());
-            }
-            Rest::Nothing => None,
-        };
-        if token.is_none() {
-            self.rest = Rest::Nothing;
-        }
-        if is_linked(&self.parent) {
-            return linked_item(&self.parent, token);
-        }
-        Some(self.parent.at(token?))
+            if is_linked(parent) { linked_item(parent, token) } else { Some(parent.at(token?)) }
+        })
     }
 }
 
@@ -217,7 +228,8 @@ pub struct Members<'a> {
 
 impl<'a> Members<'a> {
     fn step(&mut self) -> Option<(Quoted, Json<'a>)> {
-        let found = next_whole_member(&self.parent, self.walk.as_mut()?, None);
+        let walk = self.walk.as_mut()?;
+        let found = with_lanes!(self.parent.instructions, lanes => next_whole_member(lanes, &self.parent, walk, None));
         if found.is_none() {
             self.walk = None;
         }

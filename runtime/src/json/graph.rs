@@ -8,6 +8,7 @@ use super::children::{elements, next_member};
 use super::linked_data::visit;
 use super::token::{Kind, Token};
 use super::value::{Json, is_string};
+use crate::simd::with_lanes;
 use crate::{Instructions, steps};
 
 /// Each level takes a pass over the list, so lists of one are opened only this deep.
@@ -57,9 +58,10 @@ impl Graph {
 pub(super) fn resolved(json: Json<'_>) -> Json<'_> {
     let fuller = || {
         let (graph, mut walk) = (json.graph().filter(|_| json.kind() == Kind::Object)?, json.walk());
-        let (key, id) = next_member(&json, &mut walk, None)?;
+        let mut next = || with_lanes!(json.instructions, lanes => next_member(lanes, &json, &mut walk, None));
+        let (key, id) = next()?;
         let is_id = key.is(json.text(), "@id") && matches!(id.kind, Kind::String | Kind::Escaped);
-        if !is_id || next_member(&json, &mut walk, None).is_some() {
+        if !is_id || next().is_some() {
             return None;
         }
         let spelling = graph.object(&json.at(id).decoded(), json.instructions)?;

@@ -8,6 +8,7 @@ use super::token::{Kind, Token, after_trivia};
 use super::value::{Json, is_string};
 use super::walk::Walk;
 use crate::decode::{TextKind, decode};
+use crate::simd::with_lanes;
 use crate::{Context, Text, steps};
 
 /// All the JSON-LD `scripts` of a page, as a null that [`linked_object`] looks references up in.
@@ -108,16 +109,19 @@ pub(super) fn visit(
         open.push(level(Token::container(text.as_bytes()[start], start), 0));
         while let Some(Level { walk, object }) = open.last_mut() {
             let child = if object.token.kind == Kind::Array {
-                next_element(script, walk).map(|element| (element, object.depth))
+                with_lanes!(script.instructions, lanes => next_element(lanes, script, walk))
+                    .map(|element| (element, object.depth))
             } else {
-                next_member(script, walk, None).map(|(name, value)| {
-                    if !name.is(text, key) {
-                        object.has_other_members = true;
-                    } else if object.label.kind == Kind::Missing {
-                        object.label = value;
-                    }
-                    (value, object.depth + usize::from(!name.is(text, "@graph")))
-                })
+                with_lanes!(script.instructions, lanes => next_member(lanes, script, walk, None)).map(
+                    |(name, value)| {
+                        if !name.is(text, key) {
+                            object.has_other_members = true;
+                        } else if object.label.kind == Kind::Missing {
+                            object.label = value;
+                        }
+                        (value, object.depth + usize::from(!name.is(text, "@graph")))
+                    },
+                )
             };
             match child {
                 Some((child, depth)) if child.is_container() && depth < depth_limit => {

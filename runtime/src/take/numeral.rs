@@ -22,10 +22,14 @@ pub(super) fn is_superscript_tag(index: u32, page: &Page<'_>) -> bool {
 }
 
 /// A node's [text](dom::text), with superscripts marked for [`number`](filter::number).
+#[inline]
 pub fn numeral_text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
     let end = dom::content_end(node, page);
-    if end <= node.entry + 1 || namesakes_inside([node], const { TagName::new("sup") }, page).next().is_none()
-    {
+    if end <= node.entry + 1 { dom::text(node, page) } else { text_around_tags(node, end, page) }
+}
+
+fn text_around_tags<'a>(node: Node, end: u32, page: &Page<'a>) -> Text<'a> {
+    if namesakes_inside([node], const { TagName::new("sup") }, page).next().is_none() {
         return dom::text(node, page);
     }
     let mut text = String::new();
@@ -44,12 +48,18 @@ pub fn numeral_text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
 }
 
 /// The number in the first of `texts` that has one.
+#[inline]
 pub fn first_number<'t>(texts: impl IntoIterator<Item = Text<'t>>, decimal_mark: &str) -> Option<f64> {
     texts.into_iter().find_map(|text| filter::number(&text, decimal_mark))
 }
 
 /// As [`first_number`], for the items of a JSON value. A JSON number is itself.
+#[inline]
 pub fn json_number(value: &Json<'_>, decimal_mark: &str, context: &Context) -> Option<f64> {
+    json::as_number(value).or_else(|| number_in_items(value, decimal_mark, context))
+}
+
+fn number_in_items(value: &Json<'_>, decimal_mark: &str, context: &Context) -> Option<f64> {
     json::items(value).find_map(|item| {
         json::as_number(&item).or_else(|| {
             filter::number(&json_text(&item, context).map_err(extraction::fail).ok()?, decimal_mark)
