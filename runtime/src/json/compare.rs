@@ -36,6 +36,9 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
         return single.kind() != Kind::Array && compare(&single, operator, literal);
     }
     let (kind, is_string) = (json.kind(), matches!(json.kind(), Kind::String | Kind::Escaped));
+    if kind == Kind::String && operator == Operator::Equal {
+        return json.decoded() == literal;
+    }
     let order = || match kind {
         _ if is_string => Some(json.decoded().as_ref().cmp(literal)),
         Kind::True | Kind::False => literal.parse().ok().map(|literal| (kind == Kind::True).cmp(&literal)),

@@ -167,6 +167,7 @@ impl<'a> Json<'a> {
     }
 
     /// The value of a string, borrowed from this cursor.
+    #[inline]
     pub(super) fn decoded(&self) -> Text<'_> {
         self.decoded_in(self.text())
     }

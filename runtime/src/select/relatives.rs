@@ -95,10 +95,15 @@ pub(super) fn first_verdict(
     const YES: u32 = 2;
     let Some(answers) = answers else { return false };
     let chain = successors(first, |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
-    let decided = chain.clone().find_map(|(node, answer)| match answer.get() {
-        0 => Some((node, verdict(node)?)),
-        known => Some((node, known == YES)),
-    });
+    // A plain loop is inlined with its test, where `find_map` is not.
+    let mut decided = None;
+    for (node, answer) in chain.clone() {
+        let known = answer.get();
+        if let Some(found) = if known == 0 { verdict(node) } else { Some(known == YES) } {
+            decided = Some((node, found));
+            break;
+        }
+    }
     let found = decided.is_some_and(|(_, found)| found);
     for (node, answer) in chain {
         answer.set(if found { YES } else { NO });

@@ -50,7 +50,12 @@ fn text_around_tags<'a>(node: Node, end: u32, page: &Page<'a>) -> Text<'a> {
 /// The number in the first of `texts` that has one.
 #[inline]
 pub fn first_number<'t>(texts: impl IntoIterator<Item = Text<'t>>, decimal_mark: &str) -> Option<f64> {
-    texts.into_iter().find_map(|text| filter::number(&text, decimal_mark))
+    for text in texts {
+        if let found @ Some(_) = filter::number(&text, decimal_mark) {
+            return found;
+        }
+    }
+    None
 }
 
 /// As [`first_number`], for the items of a JSON value. A JSON number is itself.
