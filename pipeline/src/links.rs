@@ -19,7 +19,6 @@ pub(crate) enum BaseTag {
     #[cfg_attr(not(feature = "program"), expect(dead_code))]
     All,
     /// As for ScrapeMark's `abs`.
-    #[cfg_attr(not(feature = "jobs"), expect(dead_code))]
     Later,
 }
 

@@ -26,6 +26,7 @@ impl<R: Read> Window<R> {
         Window { source, buffer, start: 0, end: 0, offset, read_bytes, is_exhausted: false, error: None }
     }
 
+    #[cfg(any(feature = "jobs", feature = "program"))]
     pub(crate) fn offset(&self) -> u64 {
         self.offset
     }

@@ -58,7 +58,11 @@ impl Clients {
         let proxy_host = proxy.and_then(|proxy| proxy.uri().host()).map(str::to_owned);
         let codings = (ACCEPT_ENCODING, HeaderValue::from_static("zstd,gzip,deflate,br"));
         let mut builder = Client::builder()
+            // The intake undoes the codings, even if another crate has turned on reqwest's own decoders.
             .no_gzip()
+            .no_deflate()
+            .no_brotli()
+            .no_zstd()
             .default_headers(HeaderMap::from_iter([codings]))
             .user_agent(self.user_agent.clone())
             .http1_allow_obsolete_multiline_headers_in_responses(true)
