@@ -283,16 +283,15 @@ impl<'t> Lowering<'t> {
         if !site.call.arguments.is_empty() {
             return Function::AbsoluteUrl.of([link, "".into(), self.argument(site, 0)]);
         }
-        let base = match site.origin {
-            Origin::Json => Function::OwnUrl.of([]),
-            _ => Function::BaseUrl.on(Sourced::INPUT.selection.contexts(&mut self.builder).page, []),
-        };
-        let xml_base = match site.origin {
-            Origin::Nodes(Contexts { page, nodes, .. }) => {
-                self.builder.plan.of_first(nodes.into(), |_, node| Function::XmlBase.on(page, [node.into()]))
-            }
-            _ => "".into(),
-        };
+        if matches!(site.origin, Origin::Json) {
+            let base = self.builder.bind("base", Function::OwnUrl.of([]));
+            return Function::AbsoluteUrl.of([link, "".into(), base.into()]);
+        }
+        let input = Sourced::INPUT.selection.contexts(&mut self.builder);
+        let Contexts { page, nodes, .. } = if let Origin::Nodes(nodes) = site.origin { nodes } else { input };
+        let base = Function::BaseUrl.on(input.page, []);
+        let xml_base =
+            self.builder.plan.of_first(nodes.into(), |_, node| Function::XmlBase.on(page, [node.into()]));
         Function::AbsoluteUrl.of([link, xml_base, self.builder.bind("base", base).into()])
     }
 

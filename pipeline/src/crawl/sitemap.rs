@@ -51,7 +51,9 @@ pub(super) fn read(bytes: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) ->
         }
         text_start = token.end;
         if token.kind != TokenKind::Comment
-            && ["<loc>", "<link>"].iter().any(|tag| text[token.start..token.end].contains(tag))
+            && ["<loc>", "<link>"]
+                .iter()
+                .any(|tag| text[token.start..token.end].rfind(tag).is_some_and(|at| at > 0))
         {
             (reader.visit)(Err(format!(
                 "after entry {}: a tag with an unclosed quote hides entries",

@@ -146,7 +146,12 @@ pub(crate) fn page<'a>(
     if codings.is_empty() && matches!(sniff::content(&body, true, content_type), Some(Content::Page)) {
         return within(Whole { bytes: body, cut_off: None }, max_body);
     }
-    read_whole(open(codings.undo(Box::new(&*body))?, content_type)?.page, max_body)
+    match codings.undo(Box::new(&*body)).and_then(|body| open(body, content_type)) {
+        Err(refusal) if refusal.kind == CUT_OFF => {
+            Ok(Whole { bytes: Cow::default(), cut_off: Some(refusal) })
+        }
+        opened => read_whole(opened?.page, max_body),
+    }
 }
 
 /// Whether the start of a body is enough to know that it is a page. The error says what else it is.

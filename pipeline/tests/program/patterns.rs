@@ -69,14 +69,18 @@ impl Compiled for Listing {
         let those_set = |names: &[&str]| {
             names
                 .iter()
-                .filter_map(|&name| Some((name.to_owned(), request::variable(name, context).ok()?)))
+                .filter_map(|&name| Some((name.to_owned().into(), request::variable(name, context).ok()?)))
                 .collect()
         };
-        Some(request::variable("url", context).map(|url| PageRequest {
-            url: url.to_text().unwrap().into_owned(),
-            headers: those_set(&["Accept-Encoding", "Content-Length", "Content-Type", "User-Agent", "X-Key"]),
-            data: those_set(&["day", "name"]),
-        }))
+        let headers = Datum::Object(those_set(&[
+            "Accept-Encoding",
+            "Content-Length",
+            "Content-Type",
+            "User-Agent",
+            "X-Key",
+        ]));
+        let data = Datum::Object(those_set(&["day", "name"]));
+        Some(request::variable("url", context).map(|url| PageRequest::new(url, &headers, &data)))
     }
 }
 

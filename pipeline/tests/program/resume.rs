@@ -103,8 +103,8 @@ fn a_broken_download_goes_on() {
 
 fn another_run_is_refused() {
     let sandbox = Sandbox::new(&[("d/a", "A"), ("b", "B")]);
-    for _ in 0..2 {
-        sandbox.run("d --state d/state -q").expect(0, &lines(["A"]), "");
+    for message in ["", "nothing was fetched or read"] {
+        sandbox.run("d --state d/state -q").expect(0, &lines(["A"]), message);
     }
     for (words, changed) in [
         ("d b", "the list of inputs"),
@@ -125,7 +125,9 @@ fn a_changed_input_is_refused() {
         let sandbox = Sandbox::holding("a", [page("A"), page("B")].concat());
         let words = format!("{input} --state state -q");
         let run = || Outcome::of(sandbox.command(&words).stdin(File::open(sandbox.path("a")).unwrap()));
-        (0..2).for_each(|_| _ = run().expect(0, &lines(["A", "B"]), ""));
+        for message in ["", "has been finished since"] {
+            run().expect(0, &lines(["A", "B"]), message);
+        }
         sandbox.write("a", [page("A"), page("C")].concat());
         run().expect(2, "", "has changed");
     }

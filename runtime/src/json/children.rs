@@ -140,13 +140,13 @@ fn next_whole_member(
 }
 
 /// The `child` that `walk` has just given, or the code that it is the start of. To tell takes a skip,
-/// so it is done only where code is likely: after a key without double quotes, and in a page for an array or
+/// so it is done only where code is likely: after a key without double quotes, and in a script for an array or
 /// an element.
 #[inline(always)]
 fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
     let is_in_script = || key.is_some_and(|key| key.is_bare(parent.text().as_bytes()));
     if child.is_container()
-        && (((child.kind == Kind::Array || key.is_none()) && !parent.is_input) || is_in_script())
+        && (((child.kind == Kind::Array || key.is_none()) && !parent.is_plain) || is_in_script())
     {
         passed(parent, walk, key, child)
     } else {

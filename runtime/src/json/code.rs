@@ -13,6 +13,14 @@ pub fn opening(text: &str) -> usize {
     if text.starts_with(['{', '[']) { 0 } else { after_prefixes(text.as_bytes()) }
 }
 
+/// Whether the first thing inside the brackets that start `text` is JavaScript's: a key without quotes,
+/// or a single quote. `None` if the text ends before it.
+pub(crate) fn starts_as_script(text: &str) -> Option<bool> {
+    let is_start = |c: char| matches!(c, '{' | '[' | ..=' ');
+    let (brackets, rest) = text.split_at(text.find(|c| !is_start(c))?);
+    Some(rest.starts_with('\'') || (brackets.trim_end().ends_with('{') && !rest.starts_with(['"', '}'])))
+}
+
 fn after_prefixes(bytes: &[u8]) -> usize {
     let after_token = |at: usize, token: &&str| {
         bytes[at..].starts_with(token.as_bytes()).then(|| after_trivia(bytes, at + token.len()))

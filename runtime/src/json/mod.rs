@@ -35,6 +35,7 @@ pub use children::{
     Items, Members, child, element, elements, item, items, member, members, members_matching,
 };
 pub use code::opening;
+pub(crate) use code::starts_as_script;
 pub use compare::{Operator, compare};
 pub use linked_data::{linked_graph, linked_object};
 pub use value::{Json, as_number, exists, is_array, is_linked, is_string, read, spelling, string};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::code::opening;
+use super::code::{opening, starts_as_script};
 use super::graph::{self, Graph};
 use super::skip::{Quoted, container_end};
 use super::token::{self, Kind, Token, float};
@@ -23,7 +23,9 @@ pub struct Json<'a> {
     end: usize,
     kind: Kind,
     /// Whether the source is the whole input, which must not be cut off.
-    pub(super) is_input: bool,
+    is_input: bool,
+    /// Whether it is an input that starts as plain JSON does, in which code is not looked for.
+    pub(super) is_plain: bool,
     pub(super) instructions: Instructions,
 }
 
@@ -47,6 +49,7 @@ impl<'a> Json<'a> {
         end: 0,
         kind: Kind::Missing,
         is_input: false,
+        is_plain: false,
         instructions: Instructions::PORTABLE,
     };
 
@@ -67,7 +70,15 @@ impl<'a> Json<'a> {
             (Text::Borrowed(text), None) => Source::Borrowed(text),
             (text, graph) => Source::Shared(Arc::new(Shared { text, graph })),
         };
-        Json { source, start: token.start, end: token.end, kind: token.kind, is_input: false, instructions }
+        Json {
+            source,
+            start: token.start,
+            end: token.end,
+            kind: token.kind,
+            is_input: false,
+            is_plain: false,
+            instructions,
+        }
     }
 
     /// The same value, with a source of its own.
@@ -220,7 +231,9 @@ fn first_token(text: &str, start: usize) -> Token {
 /// extraction fails.
 pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
     let (token, is_input) = (first_token(&text, opening(&text)), context.is_input(&text));
-    let json = Json { is_input, ..Json::of(text, token, None, context.instructions) };
+    let is_plain =
+        is_input && text.trim_start().starts_with(['{', '[']) && starts_as_script(&text) != Some(true);
+    let json = Json { is_input, is_plain, ..Json::of(text, token, None, context.instructions) };
     if json.kind == Kind::Missing && json.end != 0 {
         json.run_out();
     }

@@ -58,11 +58,6 @@ impl Walk {
     /// The next element. It is missing if the end of the text cuts it.
     #[inline(always)]
     pub fn next_element(&mut self, lanes: impl Lanes, text: &str) -> Option<Token> {
-        // Code that began as a container is one element, not two.
-        if self.place == Place::OnContainer {
-            let end = container_end(lanes, text, self.at).unwrap_or(text.len());
-            self.pass(text.as_bytes(), Token::MISSING, end, false);
-        }
         self.reach_child(lanes, text)?;
         Some(self.value(lanes, text.as_bytes(), false))
     }

@@ -2,6 +2,7 @@
 
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Reach, StreamError};
+use crate::json::starts_as_script;
 use crate::json::survey::{Read, Survey};
 use crate::{Error, Format};
 
@@ -17,6 +18,8 @@ pub(super) struct JsonCutter<'e> {
     /// What to add to an offset in the text to get the document's.
     shift: usize,
     has_given: bool,
+    /// The document is known to start as JSON does, and not as a script.
+    is_plain: bool,
 }
 
 impl<'e> JsonCutter<'e> {
@@ -35,6 +38,7 @@ impl<'e> JsonCutter<'e> {
             owes_comma: false,
             shift: 0,
             has_given: false,
+            is_plain: false,
         }
     }
 
@@ -92,6 +96,14 @@ impl Cutter for JsonCutter<'_> {
             || matcher.context.format.is_some_and(|format| format != Format::Json)
         {
             return Ok(Progress::Uncuttable);
+        }
+        // In a script, what follows a closing bracket can still make it part of some code.
+        if !self.is_strict && !self.is_plain {
+            match starts_as_script(text) {
+                None => return Ok(Progress::Waiting { unfinished: text.len() }),
+                Some(true) => return Ok(Progress::Uncuttable),
+                Some(false) => self.is_plain = true,
+            }
         }
         self.survey.take(text, start, self.known, &self.reads, matcher.context.instructions);
         let Survey { cut, closers, skeleton, has_records, .. } = &self.survey;

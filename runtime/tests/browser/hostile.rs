@@ -37,7 +37,11 @@ fn deep_nesting() {
 fn stray_end_tags_below_deep_nesting() {
     let spans = many("<span>");
     for stray in ["</x>", "</div>", "</b>", "</li>", "</h1>", "</body>", "</tr>", "</form>", "</template>"] {
-        assert_eq!(elements(&["<x><div><b><li><h1><table><td>", &spans, &many(stray)]), 9 + MANY, "{stray}");
+        assert_eq!(
+            elements(&["<!doctype html><x><div><b><li><h1><table><td>", &spans, &many(stray)]),
+            9 + MANY,
+            "{stray}"
+        );
     }
     assert_eq!(elements(&[&spans, &numbered(|number| format!("</x{number}>"))]), MANY);
     assert_eq!(elements(&["<b><table>", &spans, &many("</b>")]), 2 + MANY);

@@ -122,7 +122,8 @@ fn only_the_input_fails_for_being_cut_off_and_only_where_it_is_read() {
     };
     let cut = r#" {"a":1,"b":[2,3"#;
     assert_eq!(outcome(cut, 0, "a").unwrap(), "1");
-    assert_eq!(outcome(cut, 1, "b").unwrap(), "[2,3");
+    assert_eq!(outcome(&format!("x{cut}"), 1, "b").unwrap(), "[2,3");
+    assert!(outcome(cut, 1, "b").is_err(), "an input stays one when it is trimmed");
     for (input, key) in
         [(cut, "b"), (cut, "c"), ("{a:30", "a"), ("cb({a:'x", "a"), ("{a:f(1,", "b"), ("\"x", "a")]
     {

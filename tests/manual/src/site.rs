@@ -17,6 +17,7 @@ fn answer(request: &Received) -> Vec<u8> {
         }
         "/orders" if request.header("cookie") != Some("user=ada") => return reply(403, &[], ""),
         "/orders" | "/trees/" => "examples/pages/nursery.html".into(),
+        "/robots.txt" => return reply(200, &[], "Sitemap: /sitemap.xml"),
         "/sitemap.xml" => "tests/manual/files/sitemap.xml".into(),
         _ if path.starts_with("/guide/") => return reply(200, &[], r#"{"shows": [{"title": "News"}]}"#),
         _ => format!("examples/pages{path}"),
