@@ -10,7 +10,7 @@ use scrapec_runtime::set::Shared;
 use scrapec_runtime::{Compiled, Context, Input, Instructions};
 
 pub fn decode(bytes: &[u8]) -> String {
-    scrapec_runtime::charset::decode(bytes, None).into_owned()
+    scrapec_runtime::html::charset::decode(bytes, None).into_owned()
 }
 
 /// That of a file in `benches/patterns`.

@@ -1,7 +1,7 @@
 //! Plans, as the patterns that the pipeline runs.
 
 use scrapec::program::{Extractor, RecordLines, Schema, write_json};
-use scrapec::runtime::datum::SettingNames;
+use scrapec::runtime::value::datum::SettingNames;
 use scrapec::stream::Extent;
 use scrapec::{Context, Error, Input, PageRequest, interpreter};
 use scrapec_compiler::Plan;

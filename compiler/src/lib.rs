@@ -3,33 +3,24 @@
 
 #[cfg(feature = "pretty")]
 mod build_script;
-mod css;
-mod data_def;
 #[cfg(feature = "emit")]
 pub mod emit;
 mod explain;
 mod file;
-mod go_regex;
-mod grammar;
-mod graphquery;
+mod frontend;
 #[cfg(feature = "emit")]
 #[doc(hidden)]
 pub mod invocation;
 pub mod ir;
-mod java_regex;
 pub mod job;
-mod json_path;
 mod limits;
 mod mistake;
 mod passes;
-mod python_regex;
-mod regex_cursor;
+mod regex;
 pub mod schema;
-mod scrapemark;
 pub mod set;
 mod source;
 mod written;
-mod xpath;
 
 use std::hash::Hasher;
 
@@ -38,7 +29,7 @@ pub use build_script::{Config, compile, write_if_changed};
 pub use explain::explain;
 pub use file::Planned;
 #[doc(hidden)]
-pub use graphquery::argument;
+pub use frontend::graphquery::argument;
 pub use ir::Plan;
 pub use job::JobPlan;
 #[doc(hidden)]
@@ -72,9 +63,9 @@ fn fingerprint(texts: &[&str]) -> u64 {
 fn lower_text(text: &str, language: Language, section: Option<&str>) -> Result<Plan, Vec<Mistake>> {
     limits::check_length(text)?;
     limits::with_stack(text, || match language {
-        Language::ScrapeMark => scrapemark::lower(text),
-        Language::GraphQuery => graphquery::lower(text),
-        Language::DataDef => data_def::lower(text, section),
+        Language::ScrapeMark => frontend::scrapemark::lower(text),
+        Language::GraphQuery => frontend::graphquery::lower(text),
+        Language::DataDef => frontend::data_def::lower(text, section),
         Language::Job => {
             let mistake = Mistake::new(0..0, "this is a job file, and a pattern is needed here");
             Err(vec![

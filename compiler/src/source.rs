@@ -7,7 +7,9 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::{Limit, Mistake, data_def, job, limits, scrapemark};
+use crate::frontend::data_def;
+use crate::frontend::scrapemark;
+use crate::{Limit, Mistake, job, limits};
 
 /// A report shows this many mistakes at most.
 const MISTAKES_SHOWN: usize = 20;

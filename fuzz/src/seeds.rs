@@ -26,7 +26,7 @@ fn joined(pattern: &str, document: impl AsRef<[u8]>) -> Vec<u8> {
 fn documents(are_json: bool) -> impl Iterator<Item = String> {
     let all = generate::LANGUAGES.iter().flat_map(|language| cases(&format!("cases/{}", language.name)));
     all.filter_map(|case| case.json["input"].as_str().map(str::to_owned))
-        .filter(move |document| scrapec_runtime::walk::looks_like_json(document) == are_json)
+        .filter(move |document| scrapec_runtime::navigate::walk::looks_like_json(document) == are_json)
 }
 
 pub fn markup() -> Vec<Vec<u8>> {

@@ -7,7 +7,7 @@ use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{
     BufferQueue, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
 };
-use scrapec_runtime::tokenizer::{State, Syntax};
+use scrapec_runtime::html::tokenizer::{State, Syntax};
 use serde_json::{Map, Value, json};
 
 use crate::checks::tokens;

@@ -1,7 +1,9 @@
 //! The browser rule against html5ever, and every rule for a tape that holds together.
 
-use scrapec_runtime::search::{self, TagName};
-use scrapec_runtime::{Context, Datum, Error, Instructions, Page, Reading, TreeRule, dom, take, walk};
+use scrapec_runtime::navigate::search::{self, TagName};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::read;
+use scrapec_runtime::{Context, Datum, Error, Instructions, Page, Reading, TreeRule, dom};
 
 use crate::checks::outline::{Notation, outline};
 use crate::checks::{axes, reference};
@@ -24,7 +26,7 @@ pub fn check(input: &[u8]) {
         });
         assert_eq!(reference::difference(tokens.collect()), None, "the trees differ");
     }
-    check_tape(|context| take::open_whole(text.into(), source, context));
+    check_tape(|context| read::open_whole(text.into(), source, context));
     check_tape(|context| walk::open_markup(text.into(), &void, context));
     check_filling(text, source);
 }
@@ -44,7 +46,7 @@ fn check_tape<'a>(open: impl Fn(&Context) -> Result<Page<'a>, Error>) -> bool {
 fn check_filling(text: &str, reading: Reading) {
     let context = Context::new();
     let pages =
-        [Page::open(text.into(), reading, &context), take::open_whole(text.into(), reading, &context)];
+        [Page::open(text.into(), reading, &context), read::open_whole(text.into(), reading, &context)];
     let [on_demand, complete] = pages.map(|page| {
         let (mut page, mut found) = (page.unwrap(), Vec::new());
         let mut rest = page.whole();
@@ -53,9 +55,9 @@ fn check_filling(text: &str, reading: Reading) {
                 continue;
             };
             let (whole, content) = search::enter(element, &mut rest.clone(), &mut page);
-            found.extend([take::source_text(whole, &mut page), take::collapsed_text(content, &mut page)]);
+            found.extend([read::source_text(whole, &mut page), read::collapsed_text(content, &mut page)]);
         }
-        (found, take::collapsed_text(rest, &mut page))
+        (found, read::collapsed_text(rest, &mut page))
     });
     assert_eq!(on_demand, complete);
 }

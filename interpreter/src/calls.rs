@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use scrapec_compiler::ir::{Expr, Function, Literal, Var};
-use scrapec_runtime::datum::Results;
 use scrapec_runtime::json::Json;
-use scrapec_runtime::search::TagName;
-use scrapec_runtime::select::Memo;
+use scrapec_runtime::navigate::Memo;
+use scrapec_runtime::navigate::search::TagName;
+use scrapec_runtime::value::datum::Results;
 use scrapec_runtime::{Datum, Nodes, Regex, Text};
 
 use crate::Machine;

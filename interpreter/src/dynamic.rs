@@ -8,8 +8,9 @@ use std::thread::LocalKey;
 
 use scrapec_compiler::argument::{self, Argument};
 use scrapec_compiler::with_stack_for;
+use scrapec_runtime::budget;
 use scrapec_runtime::json::Json;
-use scrapec_runtime::{Context, Node, Page, Regex, Text, steps};
+use scrapec_runtime::{Context, Node, Page, Regex, Text};
 
 use crate::slots::FromValue;
 use crate::value::Value;
@@ -42,14 +43,14 @@ fn cached<T: Clone>(cache: &'static LocalKey<Cache<T>>, text: &str, make: impl F
 }
 
 fn planned(cache: &'static Plans, text: &str, plan: fn(&str) -> Option<Argument>) -> Option<Rc<Argument>> {
-    if steps::have_run_out() { None } else { cached(cache, text, |text| plan(text).map(Rc::new)) }
+    if budget::have_run_out() { None } else { cached(cache, text, |text| plan(text).map(Rc::new)) }
 }
 
 /// The page decides how large the argument is, so each step of a large one counts as many.
 fn run<'r>(argument: &'r Argument, input: Value<'r>, page: Value<'r>) -> Value<'r> {
     let plan = &argument.plan;
     with_stack_for(plan.stack_levels, || {
-        steps::weighted(STEPS_PER_WEIGHT * plan.weight.saturating_sub(2) + 1, || {
+        budget::weighted(STEPS_PER_WEIGHT * plan.weight.saturating_sub(2) + 1, || {
             evaluate(argument, input, page)
         })
     })
@@ -126,11 +127,11 @@ pub fn json_path<'a>(path: &str, value: &Json<'a>) -> Json<'a> {
 
 /// A regex in Go's syntax.
 pub fn regex(source: &str) -> Regex {
-    if steps::have_run_out() {
+    if budget::have_run_out() {
         return Regex::default();
     }
     cached(&REGEXES, source, |source| {
-        steps::spend(steps_to_compile(source));
+        budget::spend(steps_to_compile(source));
         argument::regex(source)
     })
 }

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
 use scrapec_compiler::ir::{Along, Expr, For, Literal, Purpose, Type, Var};
-use scrapec_runtime::datum::is_among;
-use scrapec_runtime::select::{self, Memo};
+use scrapec_runtime::navigate::{self, Memo};
+use scrapec_runtime::value::datum::is_among;
 use scrapec_runtime::{Datum, Node, Text, sequence};
 
 use crate::Machine;
@@ -224,18 +224,18 @@ impl<'a> Machine<'a, '_> {
         let Purpose::AnyAlong { axis, .. } = each.purpose else {
             let position = match each.purpose {
                 Purpose::PositionAmong { from_end: true, .. } => {
-                    select::position_among_from_end(from, &memo, &page, test)
+                    navigate::position_among_from_end(from, &memo, &page, test)
                 }
-                _ => select::position_among(from, &memo, &page, test),
+                _ => navigate::position_among(from, &memo, &page, test),
             };
             return self.put(to, position);
         };
         let holds = match axis {
-            Along::Ancestors => select::any_ancestor(from, &memo, &page, test),
-            Along::EarlierSiblings => select::any_earlier_sibling(from, &memo, &page, test),
-            Along::LaterSiblings => select::any_later_sibling(from, &memo, &page, test),
-            Along::Descendants => select::any_descendant(from, &memo, &page, test),
-            Along::Children => select::any_child(from, &memo, &page, test),
+            Along::Ancestors => navigate::any_ancestor(from, &memo, &page, test),
+            Along::EarlierSiblings => navigate::any_earlier_sibling(from, &memo, &page, test),
+            Along::LaterSiblings => navigate::any_later_sibling(from, &memo, &page, test),
+            Along::Descendants => navigate::any_descendant(from, &memo, &page, test),
+            Along::Children => navigate::any_child(from, &memo, &page, test),
         };
         self.put(to, holds);
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Arm, Scan};
-use scrapec_runtime::select::{elements_named, outermost};
+use scrapec_runtime::navigate::{elements_named, outermost};
 use scrapec_runtime::{Node, Nodes, Page, set};
 
 use crate::Machine;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use scrapec_compiler::ir::Literal;
 use scrapec_runtime::json::Json;
-use scrapec_runtime::select::Memo;
+use scrapec_runtime::navigate::Memo;
 use scrapec_runtime::{Area, Datum, Error, Node, Page, PageRequest, Regex, Text};
 
 use crate::SharedPage;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Expr, Repeat, Search, Step, Var, Variable};
-use scrapec_runtime::search::{TagName, enter, next_candidate};
+use scrapec_runtime::navigate::search::{TagName, enter, next_candidate};
 use scrapec_runtime::{Area, Error, Page, Text, Warning};
 
 use crate::Machine;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use scrapec_compiler::ir::{Plan, Record, RecordKind, Type};
 use scrapec_runtime::json::Json;
-use scrapec_runtime::select::Memo;
+use scrapec_runtime::navigate::Memo;
 use scrapec_runtime::{Area, Datum, Draft, Error, Node, PageRequest, Regex, Rows, Text};
 use serde::{Serialize, Serializer};
 

@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr_iter, memmem};
-use scrapec_runtime::{Context, Input, Name, Node, Page, Reading, TreeRule, dom, extraction, filter, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::value::filter;
+use scrapec_runtime::{Context, Input, Name, Node, Page, Reading, TreeRule, dom, extraction};
 use url::Url;
 
 use crate::fetch::urls::parse_http;

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use crate::datum::SettingNames;
 use crate::schema::Schema;
 use crate::stream::{Extent, Visitor};
+use crate::value::datum::SettingNames;
 use crate::{Context, Datum, Error, Input, PageRequest, Text};
 
 /// A compiled pattern, named by its result type.

@@ -7,8 +7,10 @@ use std::cell::Cell;
 
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::budget;
+use crate::html::xml;
 use crate::stream::StreamError;
-use crate::{Context, Error, Format, Input, Text, steps, xml};
+use crate::{Context, Error, Format, Input, Text};
 
 thread_local! {
     static FAULT: Cell<Option<Box<Error>>> = const { Cell::new(None) };
@@ -119,7 +121,7 @@ pub fn run<'a, T>(
     context: &mut Context,
     matcher: impl FnOnce(Text<'a>, &mut Context) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    steps::metered(input, weight, context, |context| {
+    budget::metered(input, weight, context, |context| {
         let (text, known) = begin(input, charset, context)?;
         let outer_fault = FAULT.take();
         let outcome = matcher(text, Knowing::new(Some(known), context).context);

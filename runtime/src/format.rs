@@ -1,7 +1,7 @@
 //! The kinds of document.
 
-use crate::walk::looks_like_json;
-use crate::xml;
+use crate::html::xml;
+use crate::navigate::walk::looks_like_json;
 
 /// What a document is read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::{Error, Limit, Text, charset};
+use crate::html::charset;
+use crate::{Error, Limit, Text};
 
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +57,7 @@ impl<'a> Input<'a> {
                 charset::read(bytes, charset::Hints::new(content_type, charset))
             }
         };
-        DecodedInput { text: crate::filter::part_of(text, without_bom), charset }
+        DecodedInput { text: crate::value::filter::part_of(text, without_bom), charset }
     }
 
     /// The document's text, without a leading U+FEFF.

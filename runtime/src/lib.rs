@@ -1,68 +1,58 @@
 //! What matchers call, compiled or interpreted. No I/O and no pattern syntax.
 //!
-//! Bytes are decoded ([`charset`]), split into tokens ([`tokenizer`]) and nested by a [`tree`] rule
-//! on the tape of a [`Page`]. Matchers [`search`] it, [`take`] values and [`filter`] them.
+//! Bytes are decoded ([`html::charset`]), split into tokens ([`html::tokenizer`]) and nested by a [`html::tree`] rule
+//! on the tape of a [`Page`]. Matchers [`navigate`] it, [`read`] what they find and work out a [`value`].
 //! JSON needs no tape: a [`json`] cursor reads it in place.
 
-mod backtracking;
+pub mod budget;
 pub mod case;
-pub mod charset;
 mod compiled;
 mod context;
-pub mod datum;
-mod decode;
 pub mod dom;
 mod error;
 pub mod extraction;
 mod fetch;
-pub mod filter;
 mod format;
+pub mod html;
 mod input;
 pub mod job;
 pub mod json;
 pub mod limits;
-mod name;
+pub mod navigate;
 mod page;
+pub mod prefilter;
+pub mod read;
 mod rows;
 pub mod schema;
-pub mod search;
-pub mod select;
 pub mod sequence;
 pub mod set;
 mod settings;
-pub mod sign;
 mod simd;
-pub mod steps;
 pub mod stream;
-pub mod take;
-mod tape;
-pub mod tokenizer;
-pub mod tree;
-pub mod walk;
+pub mod value;
 mod warning;
-mod xml;
 
-pub use backtracking::{Backtracking, StaticBacktracking};
 pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
-pub use datum::request::PageRequest;
-pub use datum::{Converted, Datum, OneOrMany, Seconds};
-pub use decode::{TextKind, decode};
 pub use encoding_rs::Encoding;
 pub use error::Error;
 pub use fetch::{FetchError, Fetcher, Response};
-pub use filter::regex::{Regex, StaticRegex};
 pub use format::Format;
+pub use html::decode::{TextKind, decode};
+pub use html::name::{Name, NameSet};
+pub use html::tree::{Reading, TreeRule};
 pub use input::{DecodedInput, Input};
 pub use jiff;
 pub use limits::{Limit, Limits};
-pub use name::{Name, NameSet};
 pub use page::{Area, Node, Page};
 pub use rows::{Draft, Rows};
 pub use serde;
 pub use settings::time_zone;
 pub use simd::Instructions;
-pub use tree::{Reading, TreeRule};
+pub use value::backtracking::{Backtracking, StaticBacktracking};
+pub use value::datum::request::PageRequest;
+pub use value::datum::{Converted, Datum, OneOrMany, Seconds};
+pub use value::filter::regex::{Regex, StaticRegex};
 pub use warning::Warning;
 
 /// A list of nodes. Most hold one or two.

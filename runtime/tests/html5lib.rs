@@ -5,8 +5,9 @@ mod checks;
 use std::path::PathBuf;
 
 use checks::tokens::{output, tokens};
-use scrapec_runtime::tokenizer::{State, Syntax, Token, Tokenizer};
-use scrapec_runtime::{Instructions, charset};
+use scrapec_runtime::Instructions;
+use scrapec_runtime::html::charset;
+use scrapec_runtime::html::tokenizer::{State, Syntax, Token, Tokenizer};
 use serde_json::{Value, json};
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ mod checks;
 use checks::tokens::{on_every_path, state_after, tokens};
 use fastrand::Rng;
 use scrapec_runtime::Instructions;
-use scrapec_runtime::tokenizer::{Syntax, TokenKind, Tokenizer};
+use scrapec_runtime::html::tokenizer::{Syntax, TokenKind, Tokenizer};
 
 const PARTS: [&str; 34] = [
     "<a",

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::LazyLock;
 
-use scrapec::runtime::charset::decode;
+use scrapec::runtime::html::charset::decode;
 use scrapec_bench_harness::inputs::{LARGE, SMALL, Storage, TABLE};
 use scrapec_bench_harness::peers::lol_html;
 use scrapec_bench_harness::{Entrant, Input, Leaves, Race, Row, Table, query};

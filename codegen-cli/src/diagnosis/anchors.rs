@@ -1,7 +1,9 @@
 //! Grades searches for elements and words.
 
 use scrapec::interpreter::probe::Ending;
-use scrapec::runtime::{Area, Node, dom, search, take};
+use scrapec::runtime::navigate::search;
+use scrapec::runtime::read;
+use scrapec::runtime::{Area, Node, dom};
 use scrapec_compiler::ir::{Expr, Search, Step, Var};
 
 use super::candidates::MOST_EFFORT;
@@ -66,7 +68,7 @@ impl<'a> Tracer<'a, '_> {
     fn words(&mut self, words: &str, area: Area, page: Var, focus: &Focus) -> Option<Grade> {
         let texts = self.probe.page_mut(page).texts_in(area);
         let grades = texts.into_iter().filter_map(|text| {
-            let actual = take::collapsed_text(text, self.probe.page_mut(page));
+            let actual = read::collapsed_text(text, self.probe.page_mut(page));
             let focus = focus.on(Some(self.spot_at(page, text.range(), 0)));
             self.effort += 1;
             (!actual.is_empty()).then(|| (self.wrong_value(words, &actual, &focus, str::to_owned), None))

@@ -1,7 +1,8 @@
 //! Grades conditions.
 
 use scrapec::interpreter::probe::Held;
-use scrapec::runtime::{Node, dom, json, walk};
+use scrapec::runtime::navigate::walk;
+use scrapec::runtime::{Node, dom, json};
 use scrapec_compiler::ir::{Along, Expr, For, Function, Purpose, Var};
 
 use super::Tracer;

@@ -1,7 +1,8 @@
 //! Lists what an expression that gives nothing nearly gives.
 
 use scrapec::interpreter::probe::Held;
-use scrapec::runtime::{Node, dom, json, walk};
+use scrapec::runtime::navigate::walk;
+use scrapec::runtime::{Node, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 use scrapec_pipeline::counted;
 

@@ -2,7 +2,8 @@
 
 use scrapec::Error;
 use scrapec::interpreter::probe::Ending;
-use scrapec::runtime::{Area, search};
+use scrapec::runtime::Area;
+use scrapec::runtime::navigate::search;
 use scrapec_compiler::Plan;
 use scrapec_compiler::ir::{Expr, Repeat, Step, Var};
 use serde_json::Value;

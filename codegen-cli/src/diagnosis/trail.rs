@@ -2,7 +2,8 @@
 
 use scrapec::Warning;
 use scrapec::interpreter::probe::Held;
-use scrapec::runtime::{dom, walk};
+use scrapec::runtime::dom;
+use scrapec::runtime::navigate::walk;
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
 use super::conditions::text_in;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use scrapec::runtime::select::is_caseless_attribute;
+use scrapec::runtime::navigate::is_caseless_attribute;
 
 use super::selector::{Axis, Compound, Selector, Test};
 use super::text::letters;

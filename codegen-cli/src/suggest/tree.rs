@@ -5,8 +5,9 @@ use std::iter::successors;
 use std::ops::Range;
 
 use scrapec::runtime::dom::{self, Kind};
-use scrapec::runtime::filter::resolve_link;
-use scrapec::runtime::{Node, Page, Reading, TreeRule, select};
+use scrapec::runtime::navigate;
+use scrapec::runtime::value::filter::resolve_link;
+use scrapec::runtime::{Node, Page, Reading, TreeRule};
 use scrapec::{Context, Error};
 
 use super::text::letters;
@@ -87,7 +88,7 @@ impl Tree {
         let reading =
             Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
         let page = Page::open(source.into(), reading, context)?;
-        let is_quirky = select::is_in_quirks_mode(dom::document(&page), &page);
+        let is_quirky = navigate::is_in_quirks_mode(dom::document(&page), &page);
         let mut tree = Tree { elements: vec![Element::default()], is_quirky, ..Tree::default() };
         let mut open = vec![Open { node: dom::document(&page), id: ROOT, last_child: None, runs: 0 }];
         let (mut paths, mut positions) = (HashMap::new(), HashMap::new());
@@ -110,7 +111,7 @@ impl Tree {
                     let (parent, span) = (parent.id, tree.span_from(None));
                     let element = Element {
                         tag,
-                        is_html: select::is_html(node, &page),
+                        is_html: navigate::is_html(node, &page),
                         attributes,
                         links,
                         parent,

@@ -44,8 +44,8 @@ impl Emitter<'_> {
             Expr::Narrow(value, omitted) => {
                 let value = self.expr(value);
                 match omitted.clone().map(|omitted| literals::reference(&Literal::Datum(omitted))) {
-                    Some(omitted) => quote!(rt::datum::narrow_unless(#value, #omitted)),
-                    None => quote!(rt::datum::narrow(#value)),
+                    Some(omitted) => quote!(rt::value::datum::narrow_unless(#value, #omitted)),
+                    None => quote!(rt::value::datum::narrow(#value)),
                 }
             }
             Expr::OrDefault(value) => {
@@ -104,7 +104,7 @@ impl Emitter<'_> {
                 let item = self.ty(item);
                 quote!(::core::option::Option::<#item>::None)
             }
-            Type::List(item) if **item == Type::Datum => quote!(rt::datum::Results::default()),
+            Type::List(item) if **item == Type::Datum => quote!(rt::value::datum::Results::default()),
             Type::List(item) => {
                 let item = self.ty(item);
                 quote!(::std::vec::Vec::<#item>::new())

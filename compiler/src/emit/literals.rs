@@ -3,7 +3,7 @@
 use proc_macro2::{Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use scrapec_runtime::Datum;
-use scrapec_runtime::sign::{Sign, Word};
+use scrapec_runtime::prefilter::{Sign, Word};
 
 use crate::ir::Literal;
 
@@ -14,7 +14,7 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
         Literal::Int(value) => Number::i64_suffixed(*value).into_token_stream(),
         Literal::Float(value) => Number::f64_suffixed(*value).into_token_stream(),
         Literal::Text(text) => quote!(rt::Text::Borrowed(#text)),
-        Literal::TagName(_, spelling) => quote!(const { rt::search::TagName::new(#spelling) }),
+        Literal::TagName(_, spelling) => quote!(const { rt::navigate::search::TagName::new(#spelling) }),
         Literal::Regex(regex) => {
             let source = regex.source();
             quote!({
@@ -46,17 +46,17 @@ pub(super) fn signs(signs: &[Sign]) -> TokenStream {
 fn sign(sign: &Sign) -> TokenStream {
     let word = |word: &Word| {
         let (text, is_whole) = word.parts();
-        quote!(rt::sign::Word::new(rt::Text::Borrowed(#text), #is_whole))
+        quote!(rt::prefilter::Word::new(rt::Text::Borrowed(#text), #is_whole))
     };
     match sign {
         Sign::Tag(name, inside) => {
             let inside = inside.as_ref().map(word);
             let inside = inside.map_or(quote!(None), |word| quote!(Some(#word)));
-            quote!(rt::sign::Sign::Tag(rt::Text::Borrowed(#name), ::core::option::Option::#inside))
+            quote!(rt::prefilter::Sign::Tag(rt::Text::Borrowed(#name), ::core::option::Option::#inside))
         }
         Sign::Word(alone) => {
             let word = word(alone);
-            quote!(rt::sign::Sign::Word(#word))
+            quote!(rt::prefilter::Sign::Word(#word))
         }
     }
 }

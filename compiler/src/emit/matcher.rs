@@ -3,8 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Reading;
-use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::stream::{Cutting, Extent};
+use scrapec_runtime::value::datum::SettingNames;
 
 use super::steps::Exits;
 use super::{Emitter, names};
@@ -40,8 +40,8 @@ impl Emitter<'_> {
                     #body
                 }
 
-                fn setting_names() -> ::core::option::Option<rt::datum::SettingNames<'static>> {
-                    ::core::option::Option::Some(rt::datum::SettingNames::new(&[#(#variables),*], &[#(#filters),*]))
+                fn setting_names() -> ::core::option::Option<rt::value::datum::SettingNames<'static>> {
+                    ::core::option::Option::Some(rt::value::datum::SettingNames::new(&[#(#variables),*], &[#(#filters),*]))
                 }
 
                 #value_items
@@ -149,7 +149,7 @@ impl Emitter<'_> {
                     context: &mut rt::Context,
                 ) -> ::core::result::Result<#ty, rt::Error> {
                     let value = <#result<'static> as rt::Compiled>::value(#key, input.into(), context);
-                    value.expect("it is one of the values").map(rt::datum::narrow)
+                    value.expect("it is one of the values").map(rt::value::datum::narrow)
                 }
             }
         });

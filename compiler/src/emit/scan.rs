@@ -46,9 +46,9 @@ impl Emitter<'_> {
     pub(super) fn next_candidate(&self, search: &Search, rest: &Ident) -> TokenStream {
         let (page, spelling) = (self.var(search.page), &search.spelling);
         let clues = clues(&self.plan[search.element].clues);
-        let name = quote!(const { rt::search::TagName::new(#spelling) });
+        let name = quote!(const { rt::navigate::search::TagName::new(#spelling) });
         let signs = super::literals::signs(&self.plan[search.element].signs);
-        quote!(rt::search::next_candidate(#name, #clues, #signs, &mut #rest, &mut #page))
+        quote!(rt::navigate::search::next_candidate(#name, #clues, #signs, &mut #rest, &mut #page))
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
@@ -80,7 +80,7 @@ impl Emitter<'_> {
         let clues = clues(&alternatives.join(&Clue::Or));
         quote! {
             #(let mut #lists = rt::Nodes::new();)*
-            #label for root in rt::select::outermost(#roots, &#page) {
+            #label for root in rt::navigate::outermost(#roots, &#page) {
                 for (#element, #name) in rt::set::candidates(root, &const { #names }, #clues, &#page) {
                     #(#arms)*
                     #stop

@@ -99,13 +99,13 @@ impl Emitter<'_> {
                     Along::Descendants => quote!(any_descendant),
                     Along::Children => quote!(any_child),
                 };
-                quote!(rt::select::#function(#over, &#memo, &#page, |#item| #body))
+                quote!(rt::navigate::#function(#over, &#memo, &#page, |#item| #body))
             }
             Purpose::PositionAmong { from_end, memo, page } => {
                 let (memo, page) = (self.var(memo), self.var(page));
                 let function =
                     if from_end { quote!(position_among_from_end) } else { quote!(position_among) };
-                quote!(rt::select::#function(#over, &#memo, &#page, |#item| #body))
+                quote!(rt::navigate::#function(#over, &#memo, &#page, |#item| #body))
             }
         }
     }

@@ -163,8 +163,10 @@ impl Emitter<'_> {
 
         let (span, content) = (self.pattern(search.span, usage), self.pattern(search.content, usage));
         let enter = match is_entered {
-            true => quote!(let (#span, #content) = rt::search::enter(#element, &mut #rest, &mut #page);),
-            false => quote!(rt::search::pass(#element, &mut #page);),
+            true => {
+                quote!(let (#span, #content) = rt::navigate::search::enter(#element, &mut #rest, &mut #page);)
+            }
+            false => quote!(rt::navigate::search::pass(#element, &mut #page);),
         };
         let next_candidate = Exits::both(quote!(continue));
         let [tests, inside] =

@@ -76,7 +76,7 @@ impl Emitter<'_> {
             }
             Type::Request => quote!(rt::PageRequest),
             Type::Json => quote!(rt::json::Json<'a>),
-            Type::Memo => quote!(rt::select::Memo),
+            Type::Memo => quote!(rt::navigate::Memo),
             _ => quote!(_),
         }
     }

@@ -4,7 +4,7 @@
 //! value itself.
 
 use scrapec_runtime::json::Operator;
-use scrapec_runtime::sign::Sign;
+use scrapec_runtime::prefilter::Sign;
 use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
 use super::{Function, RecordId, Type, Var};

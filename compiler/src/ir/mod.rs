@@ -33,7 +33,7 @@ pub struct Variable {
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub clues: Vec<scrapec_runtime::set::Clue>,
     /// For a search's element: what the source must have where it is written, if that is known.
-    pub signs: Vec<scrapec_runtime::sign::Sign>,
+    pub signs: Vec<scrapec_runtime::prefilter::Sign>,
     /// For what a step finds: the followed pages that do not match without it, innermost first.
     pub required_by: Vec<Var>,
     /// The bytes of the pattern that it was made for, if there are any.

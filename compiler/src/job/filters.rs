@@ -7,7 +7,7 @@ use super::lowering::Lowering;
 use super::sections::Section;
 use super::{Presence, Stage};
 use crate::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
-use crate::java_regex;
+use crate::regex::java;
 
 const FILTERS: [&str; 5] =
     ["RegExpFilter", "ReplaceFilter", "RemoveEmptyLinesFilter", "AddIndexDataElementFilter", "ConCatFilter"];
@@ -46,7 +46,7 @@ impl<'s> Lowering<'s> {
     fn keep_matching(&mut self, section: &Section<'s>) {
         let name = self.text(section, "NameOfAtom");
         let Some(regex) = self.present(section, "RegularExpression").and_then(|source| {
-            self.checked(java_regex::compile_whole(source.value).map_err(|mistake| source.place(mistake)))
+            self.checked(java::compile_whole(source.value).map_err(|mistake| source.place(mistake)))
         }) else {
             return;
         };

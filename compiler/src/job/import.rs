@@ -7,7 +7,8 @@ use super::location::{self, Location};
 use super::lowering::Lowering;
 use super::sections::Section;
 use super::written::Selection;
-use crate::{java_regex, passes};
+use crate::passes;
+use crate::regex::java;
 
 const IMPORTERS: [&str; 5] =
     ["FileImporter", "UrlImporter", "UrlListImporter", "PagedUrlImporter", "JdbcImporter"];
@@ -110,7 +111,7 @@ impl<'s> Lowering<'s> {
 /// One character is itself. More are a regex, unless that is invalid or matches the empty string.
 fn separator_of(written: &str) -> Separator {
     let regex =
-        Some(written).filter(|text| text.chars().count() > 1).and_then(|text| java_regex::compile(text).ok());
+        Some(written).filter(|text| text.chars().count() > 1).and_then(|text| java::compile(text).ok());
     match regex.filter(|regex| regex.is_match("") == Ok(false)) {
         Some(regex) => match regex.plain_text() {
             Some(text) => Separator::Text { text },

@@ -1,7 +1,7 @@
 //! Inside loops, replaces questions that read a whole axis or subtree by calls that stay linear in the page.
 
 use scrapec_runtime::Name;
-use scrapec_runtime::select::Axis;
+use scrapec_runtime::navigate::Axis;
 
 use crate::ir::{Expr, Function, Literal, Plan, Purpose, Step, Type, Var};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::thread;
 
-use scrapec_runtime::datum::SettingNames;
+use scrapec_runtime::value::datum::SettingNames;
 
 use super::engine::{Ending, Engine};
 use super::given::Lists;

@@ -5,8 +5,10 @@
 use std::borrow::Cow;
 use std::io;
 
-use scrapec_runtime::tokenizer::{Syntax, Token, TokenKind, Tokenizer};
-use scrapec_runtime::{Instructions, TextKind, charset, decode, filter};
+use scrapec_runtime::html::charset;
+use scrapec_runtime::html::tokenizer::{Syntax, Token, TokenKind, Tokenizer};
+use scrapec_runtime::value::filter;
+use scrapec_runtime::{Instructions, TextKind, decode};
 use url::Url;
 
 use super::list::{Listed, Visitor};

@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memchr2_iter;
-use scrapec_runtime::filter::resolve_link;
+use scrapec_runtime::value::filter::resolve_link;
 use scrapec_runtime::{Context, Input, Name, Page, Reading, TreeRule, dom};
 use url::Url;
 

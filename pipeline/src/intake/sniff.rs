@@ -1,7 +1,7 @@
 //! Tells a page from other things by its first bytes, as servers and names are often wrong about that.
 
 use encoding_rs::{Encoding, UTF_8};
-use scrapec_runtime::charset;
+use scrapec_runtime::html::charset;
 
 use super::{GZIP_MAGIC, ZSTD_MAGIC, content_type};
 

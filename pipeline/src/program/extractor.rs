@@ -1,8 +1,8 @@
 //! What the commands need from a pattern.
 
-use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::stream::Extent;
+use scrapec_runtime::value::datum::SettingNames;
 use scrapec_runtime::{Compiled, Context, Error, Input, Matcher, PageRequest};
 
 use super::{RecordLines, write_json};

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
-use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::set::Shared;
+use scrapec_runtime::value::datum::SettingNames;
 use scrapec_runtime::{Context, Error, Input, PageRequest, Warning};
 
 use super::{Extractor, Stop, exit_status, write_json};

@@ -2,9 +2,9 @@
 //!
 //! Clap repeats a value that it rejects, so variables and filters are plain strings here.
 
-use scrapec_runtime::datum::SettingNames;
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::jiff::tz::TimeZone;
+use scrapec_runtime::value::datum::SettingNames;
 use scrapec_runtime::{Context, Datum, Format, Limits, time_zone};
 
 use super::stop::say;

@@ -4,7 +4,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use scrapec_pipeline::program::{Extractor, Schema, write_json};
-use scrapec_runtime::datum::{custom, request};
+use scrapec_runtime::value::datum::{custom, request};
 use scrapec_runtime::{
     Compiled, Context, Datum, Error, FetchError, Input, Page, PageRequest, Reading, Warning,
 };

@@ -5,11 +5,12 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::text::decoded;
-use crate::select::shortcuts::LONG;
+use crate::budget;
+use crate::html::tape::{Entry, EntryKind};
+use crate::html::tokenizer::{Attribute, Attributes};
+use crate::navigate::shortcuts::LONG;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::tape::{Entry, EntryKind};
-use crate::tokenizer::{Attribute, Attributes};
-use crate::{Node, Page, Text, TextKind, decode, steps};
+use crate::{Node, Page, Text, TextKind, decode};
 
 /// Up to this many names are compared one by one to find repeats.
 const FEW: usize = 16;
@@ -40,7 +41,7 @@ pub fn attributes(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + C
     let (own, amendments) = tags(node, page);
     let all =
         own.into_iter().chain(amendments).flat_map(|tag| Attributes::of_tag(page.source.as_bytes(), tag));
-    steps::paid(all).filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
+    budget::paid(all).filter(is_first).map(move |attribute| attribute_node(node, &attribute.name))
 }
 
 /// An element's first attribute called `name`, in any case.
@@ -120,7 +121,7 @@ fn find<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Opti
 /// Each of the element's many children or copies may ask again, so the answer is kept.
 #[cold]
 fn find_in_huge_tag(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
-    let tag = tags(node, page).0.filter(|_| !steps::have_run_out())?;
+    let tag = tags(node, page).0.filter(|_| !budget::have_run_out())?;
     let mut known = page.tape.shortcuts.attributes.borrow_mut();
     known.entry((tag, name.to_owned())).or_insert_with(|| read::<true>(node, name, page)).clone()
 }
@@ -135,12 +136,12 @@ fn read<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Opti
         let (found, reached) = (attributes.named::<WITH_VALUE>(name), attributes.offset());
         // The step for its node covers a short tag.
         if reached - tag > LONG {
-            steps::take_search(reached - tag);
+            budget::take_search(reached - tag);
         }
         if found.is_some() {
             return found;
         }
-        tag = amendments.next().filter(|_| steps::take(steps::NODE))?;
+        tag = amendments.next().filter(|_| budget::take(budget::NODE))?;
     }
 }
 

@@ -3,8 +3,8 @@
 use std::iter::{once, successors};
 
 use super::{contains, content_end, is_seam, last_entry, parents};
-use crate::steps::{self, paid};
-use crate::tape::EntryKind;
+use crate::budget::{self, paid};
+use crate::html::tape::EntryKind;
 use crate::{Node, Page};
 
 /// The element or document that holds a node. An attribute's parent is its element.
@@ -74,7 +74,7 @@ pub fn following(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Cl
 pub fn preceding(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
     let mut place = if node.is_attribute() { Node::at(node.entry) } else { node };
     let earlier = std::iter::from_fn(move || {
-        while place > Node::text_after(0) && steps::take(1) {
+        while place > Node::text_after(0) && budget::take(1) {
             place = step_back(place, page);
             if is_node(place, page) {
                 return Some(place);
@@ -89,7 +89,7 @@ pub fn preceding(node: Node, page: &Page<'_>) -> impl Iterator<Item = Node> + Cl
 #[inline]
 fn nodes_between(mut place: Node, end: u32, page: &Page<'_>) -> impl Iterator<Item = Node> + Clone {
     std::iter::from_fn(move || {
-        while place.entry < end && steps::take(1) {
+        while place.entry < end && budget::take(1) {
             let (found, next) = if place.part == Node::TEXT {
                 let (text, next) = text_from(place.entry, page);
                 (text, Node::at(next))
@@ -148,7 +148,7 @@ fn step_back(place: Node, page: &Page<'_>) -> Node {
     while is_seam(page.tape[entry].kind) {
         entry -= 1;
     }
-    steps::take((place.entry - entry) as usize / 2);
+    budget::take((place.entry - entry) as usize / 2);
     if is_text { Node::at(entry) } else { text_from(entry, page).0.unwrap_or(Node::at(entry)) }
 }
 
@@ -156,7 +156,7 @@ fn step_back(place: Node, page: &Page<'_>) -> Node {
 #[inline]
 fn text_from(entry: u32, page: &Page<'_>) -> (Option<Node>, u32) {
     let last = last_entry(Node::text_after(entry), page);
-    steps::take((last - entry) as usize);
+    budget::take((last - entry) as usize);
     let has_text = |&index: &u32| {
         let before = &page.tape[index];
         let text = &page.source.as_bytes()[before.end as usize..page.tape[index + 1].start as usize];

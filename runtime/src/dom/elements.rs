@@ -3,9 +3,10 @@
 use std::iter::successors;
 
 use super::{content_end, parent, parents};
-use crate::select::shortcuts::LONG;
-use crate::tape::EntryKind;
-use crate::{Name, Node, Page, steps};
+use crate::budget;
+use crate::html::tape::EntryKind;
+use crate::navigate::shortcuts::LONG;
+use crate::{Name, Node, Page};
 
 /// The elements inside a node with their names, in document order.
 #[inline]
@@ -74,7 +75,7 @@ fn element_after(entry: u32, page: &Page<'_>) -> Option<Node> {
 #[inline(always)]
 fn pay_if_long(passed: usize) {
     if passed > LONG {
-        steps::take_search(passed);
+        budget::take_search(passed);
     }
 }
 

@@ -5,10 +5,11 @@ use super::{
     Kind, Namespace, attributes, children, content_end, kind, markup_name, name, namespace, push_text, text,
     written, written_attribute,
 };
-use crate::tape::EntryKind;
-use crate::tree::browser::state_inside;
-use crate::tree::nesting::is_void;
-use crate::{Name, Node, Page, TextKind, decode, steps};
+use crate::budget;
+use crate::html::tape::EntryKind;
+use crate::html::tree::browser::state_inside;
+use crate::html::tree::nesting::is_void;
+use crate::{Name, Node, Page, TextKind, decode};
 
 /// What differs between the ways to write markup.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +34,7 @@ pub(crate) fn push_markup_as(spelling: Spelling, node: Node, markup: &mut String
     if kind(node, page) == Kind::Text {
         return push_escaped(spelling, false, &text(node, page), markup);
     }
-    if steps::have_run_out() {
+    if budget::have_run_out() {
         return;
     }
     let known = markup.len();
@@ -70,7 +71,7 @@ pub(crate) fn push_markup_as(spelling: Spelling, node: Node, markup: &mut String
             }
         }
     }
-    steps::take_text(markup.len() - known + (last - node.entry) as usize);
+    budget::take_text(markup.len() - known + (last - node.entry) as usize);
 }
 
 fn is_html(element: Node, page: &Page<'_>) -> bool {

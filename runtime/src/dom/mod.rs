@@ -28,10 +28,10 @@ pub(crate) use text::text_between;
 pub use text::{push_text, text, text_start};
 
 use crate::case::same_name;
-use crate::search::TagName;
-pub use crate::tape::Namespace;
-use crate::tape::{Entry, EntryKind};
-use crate::tokenizer::{Doctype, name_range};
+pub use crate::html::tape::Namespace;
+use crate::html::tape::{Entry, EntryKind};
+use crate::html::tokenizer::{Doctype, name_range};
+use crate::navigate::search::TagName;
 use crate::{Name, Node, Page, TextKind, decode};
 
 /// What a node is.

@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Kind, content_end, kind, last_entry, written, written_attribute};
-use crate::decode::{decode_if_changed, push_decoded};
+use crate::budget;
+use crate::html::decode::{decode_if_changed, push_decoded};
+use crate::html::tape::{Entry, EntryKind};
+use crate::html::tokenizer::comment_text;
+use crate::navigate::shortcuts::{self, LONG, Question, Table};
 use crate::page::Piece;
-use crate::select::shortcuts::{self, LONG, Question, Table};
 use crate::simd::{Block, Lanes, first_where, with_lanes};
-use crate::tape::{Entry, EntryKind};
-use crate::tokenizer::comment_text;
-use crate::{Node, Page, Text, TextKind, steps};
+use crate::{Node, Page, Text, TextKind};
 
 /// All text inside an element or the document, decoded and untrimmed, with that of scripts and without
 /// comments. An attribute gives its value, and a comment or instruction its content.
@@ -34,7 +35,7 @@ fn only_piece(node: Node, page: &Page<'_>) -> Option<Piece> {
 #[inline(never)]
 fn any_text<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
     match content(node, page) {
-        Content::Piece(_) if steps::have_run_out() => Cow::Borrowed(""),
+        Content::Piece(_) if budget::have_run_out() => Cow::Borrowed(""),
         Content::Piece(piece) => decoded(piece.range, piece.kind, page),
         Content::Between(entries) if entries.len() > LONG => long_text(node, entries, page),
         Content::Between(entries) => text_between(entries, page),
@@ -56,7 +57,7 @@ pub fn text_start<'a>(node: Node, bytes: i64, page: &Page<'a>) -> Text<'a> {
         Content::Between(entries) if entries.len() > 2 => {
             match (entries.len() > LONG).then(|| next_text(entries, page)).flatten() {
                 Some(next) => joined(sparse_pieces(node, entries, next, page), bytes as usize, page),
-                None if steps::take_search(entries.len()) => joined(pieces(entries), bytes as usize, page),
+                None if budget::take_search(entries.len()) => joined(pieces(entries), bytes as usize, page),
                 None => Cow::Borrowed(""),
             }
         }
@@ -82,7 +83,7 @@ fn sparse_pieces(node: Node, entries: &[Entry], next: Table, page: &Page<'_>) ->
 
 /// The first of `pieces`, decoded and joined, until there are `enough` bytes.
 fn joined<'a>(pieces: impl Iterator<Item = Piece>, enough: usize, page: &Page<'a>) -> Text<'a> {
-    let mut pieces = pieces.take_while(|piece| steps::take_text(piece.range.len() + steps::NODE));
+    let mut pieces = pieces.take_while(|piece| budget::take_text(piece.range.len() + budget::NODE));
     let mut text = pieces.next().map(|first| unpaid(first.range, first.kind, page)).unwrap_or_default();
     while text.len() < enough
         && let Some(piece) = pieces.next()
@@ -95,7 +96,7 @@ fn joined<'a>(pieces: impl Iterator<Item = Piece>, enough: usize, page: &Page<'a
 /// The decoded text between each two of `entries`, joined.
 #[inline]
 pub(crate) fn text_between<'a>(entries: &[Entry], page: &Page<'a>) -> Text<'a> {
-    if !steps::take_search(entries.len()) {
+    if !budget::take_search(entries.len()) {
         return Cow::Borrowed("");
     }
     let (mut length, mut longest) = (0, 0);
@@ -103,7 +104,7 @@ pub(crate) fn text_between<'a>(entries: &[Entry], page: &Page<'a>) -> Text<'a> {
         let piece = pair[1].start - pair[0].end;
         (length, longest) = (length + piece as usize, longest.max(piece as usize));
     }
-    steps::take_text(length);
+    budget::take_text(length);
     if length > longest {
         let mut text = String::with_capacity(length);
         push_pieces(entries, &mut text, page);
@@ -120,13 +121,13 @@ pub fn push_text(node: Node, text: &mut String, page: &Page<'_>) {
         Content::Between(entries) if entries.len() > LONG => {
             return text.push_str(&long_text(node, entries, page));
         }
-        Content::Between(entries) if steps::take_search(entries.len()) => push_pieces(entries, text, page),
-        Content::Piece(piece) if !steps::have_run_out() => {
+        Content::Between(entries) if budget::take_search(entries.len()) => push_pieces(entries, text, page),
+        Content::Piece(piece) if !budget::have_run_out() => {
             push_decoded(&page.source, piece.range, piece.kind, text)
         }
         _ => {}
     }
-    steps::take_text(text.len() - known);
+    budget::take_text(text.len() - known);
 }
 
 enum Content<'p> {
@@ -186,7 +187,7 @@ fn push_pieces(entries: &[Entry], text: &mut String, page: &Page<'_>) {
 pub(super) fn decoded<'a>(range: Range<usize>, kind: TextKind, page: &Page<'a>) -> Text<'a> {
     // The step for its node covers a short one.
     if range.len() > LONG {
-        steps::take_text(range.len());
+        budget::take_text(range.len());
     }
     unpaid(range, kind, page)
 }

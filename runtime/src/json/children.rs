@@ -7,8 +7,9 @@ use super::token::{Kind, Token};
 use super::value::{Json, exists, is_linked, is_null};
 use super::walk::Walk;
 use super::wildcard;
+use crate::Text;
+use crate::budget;
 use crate::simd::{Lanes, with_lanes};
-use crate::{Text, steps};
 
 /// Passing so many bytes takes about as long as passing an entry of a tape.
 const BYTES_PER_ENTRY: usize = 2;
@@ -157,7 +158,7 @@ fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) 
 #[inline(never)]
 fn passed(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
     let Some(end) = parent.at(child).end() else {
-        steps::take_search((parent.text().len() - child.start) / BYTES_PER_ENTRY);
+        budget::take_search((parent.text().len() - child.start) / BYTES_PER_ENTRY);
         return child;
     };
     let passed = walk.pass(parent.text().as_bytes(), child, end, key.is_some());
@@ -168,7 +169,7 @@ fn passed(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token)
 /// Pays for what a step has read, and notes if that was the end of the text.
 #[inline(always)]
 fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
-    steps::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
+    budget::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
     if walk.is_cut_off() {
         parent.run_out();
     }

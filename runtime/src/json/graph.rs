@@ -8,8 +8,9 @@ use super::children::{elements, next_member};
 use super::linked_data::visit;
 use super::token::{Kind, Token};
 use super::value::{Json, is_string};
+use crate::Instructions;
+use crate::budget;
 use crate::simd::with_lanes;
-use crate::{Instructions, steps};
 
 /// Each level takes a pass over the list, so lists of one are opened only this deep.
 const DEEPEST_LIST: usize = 16;
@@ -65,7 +66,7 @@ pub(super) fn resolved(json: Json<'_>) -> Json<'_> {
             return None;
         }
         let spelling = graph.object(&json.at(id).decoded(), json.instructions)?;
-        let copy = steps::take_text(spelling.len()).then(|| spelling.to_owned())?;
+        let copy = budget::take_text(spelling.len()).then(|| spelling.to_owned())?;
         Some(Json::of(copy.into(), Token::container(b'{', 0), Some(graph.clone()), json.instructions))
     };
     fuller().unwrap_or(json)

@@ -7,9 +7,10 @@ use super::graph::Graph;
 use super::token::{Kind, Token, after_trivia};
 use super::value::{Json, is_string};
 use super::walk::Walk;
-use crate::decode::{TextKind, decode};
+use crate::budget;
+use crate::html::decode::{TextKind, decode};
 use crate::simd::with_lanes;
-use crate::{Context, Text, steps};
+use crate::{Context, Text};
 
 /// All the JSON-LD `scripts` of a page, as a null that [`linked_object`] looks references up in.
 pub fn linked_graph<'a, 's>(scripts: impl IntoIterator<Item = Text<'s>>, context: &Context) -> Json<'a> {
@@ -104,7 +105,7 @@ pub(super) fn visit(
         object: Labelled { token, depth, label: Token::MISSING, has_other_members: false },
     };
     let (mut open, mut at) = (Vec::new(), 0);
-    steps::take_search(text.len());
+    budget::take_search(text.len());
     while let Some(start) = next_bracket(text.as_bytes(), at) {
         open.push(level(Token::container(text.as_bytes()[start], start), 0));
         while let Some(Level { walk, object }) = open.last_mut() {

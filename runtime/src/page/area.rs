@@ -1,6 +1,6 @@
 //! Places in a page.
 
-use crate::tape::Entry;
+use crate::html::tape::Entry;
 
 /// A place between two tags or characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

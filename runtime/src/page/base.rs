@@ -6,10 +6,11 @@ use std::cell::{OnceCell, RefCell};
 use memchr::memmem;
 
 use super::{Node, Page};
+use crate::Name;
+use crate::budget;
 use crate::dom::{self, Namespace};
-use crate::filter::url::{can_be_base, resolve};
-use crate::tape::EntryKind;
-use crate::{Name, steps};
+use crate::html::tape::EntryKind;
+use crate::value::filter::url::{can_be_base, resolve};
 
 pub(super) struct Base {
     page_url: Option<String>,
@@ -118,7 +119,7 @@ impl Page<'_> {
                 let around = bases.open.last().map(|&(_, url)| bases.urls[url].as_str());
                 let url = self.declared(Node::at(bases.read), "xml:base", around.or(outer));
                 // The table outlives a matcher that runs out of steps.
-                if steps::have_run_out() {
+                if budget::have_run_out() {
                     return None;
                 }
                 if let Some(url) = url {
@@ -134,6 +135,6 @@ impl Page<'_> {
         }
         let earlier = &bases.changes[..bases.changes.partition_point(|&(from, _)| from <= offset)];
         let url = &bases.urls[earlier.last()?.1?];
-        steps::take_text(url.len()).then(|| url.clone())
+        budget::take_text(url.len()).then(|| url.clone())
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Page;
 use crate::extraction::Origin;
+use crate::html::tree::Unended;
 use crate::stream::StreamError;
-use crate::tree::Unended;
 use crate::{Error, FetchError, extraction};
 
 /// What a page's text is to the extraction, which decides what it means if that is cut off.

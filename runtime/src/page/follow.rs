@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 
 use super::{Page, Provenance, Standing};
+use crate::budget;
 use crate::extraction::Origin;
-use crate::filter::url::is_http;
-use crate::tree::browser::Stop;
-use crate::{Context, Error, FetchError, Input, Reading, Warning, steps};
+use crate::html::tree::browser::Stop;
+use crate::value::filter::url::is_http;
+use crate::{Context, Error, FetchError, Input, Reading, Warning};
 
 impl Page<'_> {
     /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
     pub fn follow(link: &str, reading: Reading, context: &mut Context) -> Result<Option<Self>, Error> {
-        if steps::have_run_out() {
+        if budget::have_run_out() {
             return Err(Error::TooManySteps);
         }
         let url = link.split_once('#').map_or(link, |(url, _)| url);
@@ -31,7 +32,7 @@ impl Page<'_> {
         let decoded = Input::from(&response).read(None)?;
         let Origin { charset, is_xml, .. } =
             Origin::of(&decoded.text, decoded.charset, response.content_type.as_deref());
-        steps::allow_for(decoded.text.len());
+        budget::allow_for(decoded.text.len());
         let text = Cow::Owned(decoded.text.into_owned());
         let standing = Standing::Followed(url.into());
         let provenance = Provenance { url: Some(response.url), charset, is_xml, standing };

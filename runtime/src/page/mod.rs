@@ -21,14 +21,15 @@ use encoding_rs::{Encoding, UTF_8};
 pub use node::Node;
 use part::Guess;
 
+use crate::html::tape::{Entry, Tape};
+use crate::html::tree::SourceRule;
+use crate::html::tree::browser::{self, Stop};
+use crate::html::xml;
 use crate::input::without_bom;
 use crate::json::strict::Tokens;
+use crate::navigate::walk::Lookups;
 use crate::stream::LentWatch;
-use crate::tape::{Entry, Tape};
-use crate::tree::SourceRule;
-use crate::tree::browser::{self, Stop};
-use crate::walk::Lookups;
-use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule, xml};
+use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule};
 
 /// A document being matched.
 pub struct Page<'a> {

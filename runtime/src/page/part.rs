@@ -1,9 +1,9 @@
 //! Opens only as much of a page as can hold what a pattern wants, under the browser rule.
 
 use super::Page;
-use crate::sign::{self, End, Sign};
-use crate::tape::Tape;
-use crate::tree::browser::{self, Stop};
+use crate::html::tape::Tape;
+use crate::html::tree::browser::{self, Stop};
+use crate::prefilter::{self, End, Sign};
 use crate::{Context, Error, Reading, Text};
 
 /// Where a tree ends that was cut short in the hope that it has the first of some elements.
@@ -22,7 +22,7 @@ impl<'a> Page<'a> {
         context: &Context,
     ) -> Result<Self, Error> {
         Page::open_until(text, reading, context, &mut |source| {
-            let is_wanted = sign::any_in(signs, source, 0..source.len(), context.instructions);
+            let is_wanted = prefilter::any_in(signs, source, 0..source.len(), context.instructions);
             if is_wanted { Stop::NEVER } else { Stop { from: 0, ..Stop::NEVER } }
         })
     }
@@ -41,10 +41,10 @@ impl<'a> Page<'a> {
     ) -> Result<Self, Error> {
         let (instructions, mut is_guess) = (context.instructions, false);
         let mut page = Page::open_until(text, reading, context, &mut |source| {
-            let past_every = sign::past_last(every, source, 0, instructions);
+            let past_every = prefilter::past_last(every, source, 0, instructions);
             // Near the end, too little is left to pay for searches from the start.
             if past_every > source.len() / 2 {
-                let from = sign::past_last(first, source, past_every, instructions);
+                let from = prefilter::past_last(first, source, past_every, instructions);
                 return Stop { from, signs: [every, first], minds_amendments: minds_amendments && from > 0 };
             }
             let firsts =
@@ -71,8 +71,9 @@ impl<'a> Page<'a> {
     /// and says whether it did. Nodes and memos from before then belong to another tree.
     pub fn read_on(signs: &[Sign], page: &mut Page<'_>) -> Result<bool, Error> {
         let (source, instructions) = (&*page.source, page.instructions);
-        let is_short =
-            |guess: &mut Guess| sign::any_in(signs, source, guess.end as usize..source.len(), instructions);
+        let is_short = |guess: &mut Guess| {
+            prefilter::any_in(signs, source, guess.end as usize..source.len(), instructions)
+        };
         let Some(guess) = page.guess.take_if(is_short) else { return Ok(false) };
         page.tape =
             browser::build(source, Tape::new(page.tape[0].end), guess.reading, instructions, Stop::NEVER)?;

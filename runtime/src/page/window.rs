@@ -1,13 +1,13 @@
 //! Opens a window of a stream. Its tape is completed at once, and shown to the stream's watch.
 
 use super::{Base, Node, Page, Standing};
+use crate::html::tape::{EntryKind, Tape};
+use crate::html::tree::{SourceRule, browser, literal};
 use crate::stream::{LentWatch, StreamError};
-use crate::tape::{EntryKind, Tape};
-use crate::tree::{SourceRule, browser, literal};
 use crate::{Context, Error, Name, Reading, Text, TreeRule, dom};
 
 impl<'a> Page<'a> {
-    /// With `void` names, it is read as [`open_markup`](crate::walk::open_markup) reads.
+    /// With `void` names, it is read as [`open_markup`](crate::navigate::walk::open_markup) reads.
     #[inline(never)]
     pub(crate) fn of_window(
         text: Text<'a>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Area, Node, Page, Position};
 use crate::dom;
-use crate::tape::EntryKind;
+use crate::html::tape::EntryKind;
 
 impl Area {
     /// Its bytes in the page's text.

@@ -9,8 +9,8 @@ use super::offsets::occurrences;
 use super::tags::Tags;
 use super::text::{self, Pieces};
 use super::values::Values;
-use crate::select::elements_named;
-use crate::tape::EntryKind;
+use crate::html::tape::EntryKind;
+use crate::navigate::elements_named;
 use crate::{Name, NameSet, Node, Page, dom};
 
 /// A scan uses the index under a node with at least this fraction of the page, as it answers for all of it.

@@ -1,7 +1,7 @@
 //! Makes the tape with no implied end tags from the source rule's, so that both take one tokenizing.
 
-use crate::tape::{Entry, EntryKind, Tape};
-use crate::tree::literal::empty_unended_elements;
+use crate::html::tape::{Entry, EntryKind, Tape};
+use crate::html::tree::literal::empty_unended_elements;
 use crate::{Page, Reading, TextKind, TreeRule};
 
 /// How patterns that search in source order read pages, which makes it the tape most likely to be shared.

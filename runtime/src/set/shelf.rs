@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::index::Index;
 use super::literal;
 use super::values::Values;
-use crate::tape::Tape;
-use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, TreeRule, walk};
+use crate::html::tape::Tape;
+use crate::navigate::walk;
+use crate::{Context, Datum, Error, IntoOwned, Page, Reading, Text, TreeRule};
 
 /// Fewer patterns are done sooner without an index.
 const FEWEST_INDEXED: usize = 4;
@@ -178,7 +179,7 @@ impl Drop for Page<'_> {
 
 fn give_back(mut loan: Box<Loan>, page: &mut Page<'_>) {
     // A panic may have left the tree half built, and a want of steps its indexes.
-    let is_sound = !std::thread::panicking() && !crate::steps::have_run_out();
+    let is_sound = !std::thread::panicking() && !crate::budget::have_run_out();
     let Some((shelf, slot)) = loan.lender.take().filter(|_| is_sound) else { return };
     let Stock { slots, values } = &mut *shelf.stock();
     page.swap_tree(&mut loan.keeper);

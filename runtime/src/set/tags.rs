@@ -1,8 +1,8 @@
 //! A complete tape's elements, by name and by where their tags are written.
 
 use super::entries::Entries;
+use crate::html::tape::{EntryKind, Tape};
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::tape::{EntryKind, Tape};
 use crate::{Instructions, Name};
 
 pub(super) struct Tags {

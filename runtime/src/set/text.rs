@@ -3,7 +3,7 @@
 use super::entries::Entries;
 use super::offsets::{few, occurrences};
 use crate::Page;
-use crate::sign::disguise;
+use crate::prefilter::disguise;
 use crate::simd::with_lanes;
 
 /// Where a page's text may hold each run of letters and digits that has been asked for.

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::offsets::{Delay, Hashed, LOWER, many, occurrences};
 use crate::case::folded;
+use crate::html::tokenizer::Attributes;
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::tokenizer::Attributes;
 use crate::{Instructions, TextKind, decode};
 
 /// A column for each attribute that has been asked about.

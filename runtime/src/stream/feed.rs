@@ -5,7 +5,7 @@ use super::markup::MarkupCutter;
 use super::pace::Pace;
 use super::window::{Cutter, MOST_COPIED_BYTES, Matcher, Progress};
 use super::{Cutting, Extent, StreamError};
-use crate::charset::{Decoder, Hints};
+use crate::html::charset::{Decoder, Hints};
 use crate::input::without_bom;
 use crate::{Context, Error, Format, Input, Limit};
 

@@ -6,8 +6,9 @@ use super::trial::History;
 use super::watch::{Desk, Track, Watch};
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Cutting, Reach, StreamError};
-use crate::tape::EntryKind;
-use crate::{Error, Format, xml};
+use crate::html::tape::EntryKind;
+use crate::html::xml;
+use crate::{Error, Format};
 
 pub(super) struct MarkupCutter<'e> {
     watch: Box<Watch>,

@@ -3,8 +3,8 @@
 //! `parts` has a bit for each part of the result that the call is made for.
 
 use super::watch::{Track, Watch, key};
+use crate::html::tree::nesting::TABLE_PARTS;
 use crate::page::Position;
-use crate::tree::nesting::TABLE_PARTS;
 use crate::{Area, Node, Page, dom};
 
 /// What a node or an area is to the matcher.
@@ -186,7 +186,7 @@ impl Watch {
 
 impl Area {
     /// With exact entries, where the whole document's end has none.
-    fn within(mut self, entries: &[crate::tape::Entry]) -> Area {
+    fn within(mut self, entries: &[crate::html::tape::Entry]) -> Area {
         self.start.entry = self.start.entry.min(entries.len() as u32 - 1);
         self
     }

@@ -2,8 +2,8 @@
 
 use super::Role;
 use super::watch::{Watch, key};
-use crate::tape::{Entry, EntryKind, Namespace};
-use crate::tokenizer::name_range;
+use crate::html::tape::{Entry, EntryKind, Namespace};
+use crate::html::tokenizer::name_range;
 
 impl Watch {
     /// The last element to start by `limit` that has only open elements around it.
@@ -108,7 +108,8 @@ impl Writer<'_> {
             return;
         }
         // A copy that the browser rule made ends elsewhere than its original's tag.
-        let tag = crate::tokenizer::Attributes::of_tag(self.text.as_bytes(), open.start as usize).finish();
+        let tag =
+            crate::html::tokenizer::Attributes::of_tag(self.text.as_bytes(), open.start as usize).finish();
         self.skeleton.push_str(&self.text[open.start as usize..tag.map_or(open.end as usize, |tag| tag.end)]);
     }
 

@@ -8,9 +8,9 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Role, StreamError};
-use crate::tape::{Entry, EntryKind};
-use crate::tree::browser::Tangles;
-use crate::tree::literal::EndTags;
+use crate::html::tape::{Entry, EntryKind};
+use crate::html::tree::browser::Tangles;
+use crate::html::tree::literal::EndTags;
 use crate::{Context, Name, Node};
 
 /// What is misplaced in a table goes before it. So what is found in a table waits for its end, unless

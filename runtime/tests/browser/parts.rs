@@ -1,7 +1,8 @@
 //! Trees that end early, against whole ones.
 
-use scrapec_runtime::sign::{Sign, Word};
-use scrapec_runtime::{Context, Instructions, Page, Reading, TreeRule, dom, filter};
+use scrapec_runtime::prefilter::{Sign, Word};
+use scrapec_runtime::value::filter;
+use scrapec_runtime::{Context, Instructions, Page, Reading, TreeRule, dom};
 
 use crate::{markup, open};
 

@@ -1,6 +1,7 @@
 //! The tree is the one that html5ever builds.
 
-use scrapec_runtime::{charset, dom};
+use scrapec_runtime::dom;
+use scrapec_runtime::html::charset;
 
 use crate::checks::reference::{DEPARTURES, agrees, difference};
 use crate::soup::Soup;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use scrapec_runtime::dom::{self, Kind};
-use scrapec_runtime::search::TagName;
+use scrapec_runtime::navigate::search::TagName;
 use scrapec_runtime::{Context, Node, Page, Reading, TreeRule};
 
 use crate::{markup, open};

@@ -1,6 +1,7 @@
 //! The strict reader on every set of instructions, against serde_json.
 
-use scrapec_runtime::{Context, Datum, Error, Instructions, Node, Page, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Context, Datum, Error, Instructions, Node, Page};
 use serde_json::Value;
 
 pub fn text(text: &str) -> Datum<'_> {

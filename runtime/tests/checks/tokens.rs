@@ -1,7 +1,7 @@
 //! Runs the tokenizer on every path, and describes what it gives.
 
 use fastrand::Rng;
-use scrapec_runtime::tokenizer::{Doctype, State, Syntax, Token, TokenKind, Tokenizer, comment_text};
+use scrapec_runtime::html::tokenizer::{Doctype, State, Syntax, Token, TokenKind, Tokenizer, comment_text};
 use scrapec_runtime::{Instructions, TextKind, decode};
 use serde_json::{Map, Value, json};
 

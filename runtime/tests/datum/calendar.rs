@@ -1,5 +1,5 @@
-use scrapec_runtime::datum::*;
 use scrapec_runtime::time_zone;
+use scrapec_runtime::value::datum::*;
 
 use crate::{check, context, parse, regex};
 

@@ -1,6 +1,6 @@
-use scrapec_runtime::datum::function::*;
-use scrapec_runtime::datum::{custom, field};
 use scrapec_runtime::jiff::civil::{date, time};
+use scrapec_runtime::value::datum::function::*;
+use scrapec_runtime::value::datum::{custom, field};
 use scrapec_runtime::{Context, Datum, Error};
 
 use crate::{check, context, parse, regex};

@@ -1,5 +1,5 @@
-use scrapec_runtime::datum::custom::call_url_function;
-use scrapec_runtime::datum::request::*;
+use scrapec_runtime::value::datum::custom::call_url_function;
+use scrapec_runtime::value::datum::request::*;
 use scrapec_runtime::{Datum, Error};
 
 use crate::{check, context, parse};

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use scrapec_runtime::Context;
-use scrapec_runtime::datum::*;
+use scrapec_runtime::value::datum::*;
 
 use crate::{check, parse, regex};
 

@@ -1,6 +1,7 @@
 //! The rules of the JSON tree.
 
-use scrapec_runtime::{Context, Datum, Error, Page, Text, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Context, Datum, Error, Page, Text};
 
 use crate::{at, children, json, text, texts};
 

@@ -1,6 +1,7 @@
 //! Lookups among many children, before and after they are indexed.
 
-use scrapec_runtime::{Datum, Node, Page, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Datum, Node, Page};
 
 use crate::{at, children, json, markup, text, texts};
 

@@ -8,7 +8,8 @@ mod lookups;
 mod markup;
 
 use checks::json_strict::{children, text};
-use scrapec_runtime::{Context, Datum, Node, Page, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Context, Datum, Node, Page};
 
 fn json(text: &str) -> Page<'_> {
     walk::open_json(text.into(), &Context::new()).unwrap()

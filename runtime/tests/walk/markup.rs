@@ -1,6 +1,7 @@
 //! The rules of the markup tree.
 
-use scrapec_runtime::{Context, Datum, Instructions, Node, Page, Text, walk};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Context, Datum, Instructions, Node, Page, Text};
 
 use crate::{at, children, markup, text, texts};
 

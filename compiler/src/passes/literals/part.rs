@@ -1,7 +1,7 @@
 //! Has a browser's tree built only as far as the elements that the plan's scans can find.
 
 use scrapec_runtime::TreeRule;
-use scrapec_runtime::sign::Sign;
+use scrapec_runtime::prefilter::Sign;
 
 use super::reach::{Reach, is_under};
 use super::signs::{self, Among, Rarity};

@@ -1,8 +1,8 @@
 //! Picks, of all the clues to an element, the one that is best searched for in a page's source.
 
 use scrapec_runtime::Name;
+use scrapec_runtime::prefilter::{Sign, Word};
 use scrapec_runtime::set::Clue;
-use scrapec_runtime::sign::{Sign, Word};
 
 use crate::ir::{Expr, Literal, Search};
 

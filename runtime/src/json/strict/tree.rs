@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{Tokens, words};
-use crate::filter::trimmed;
 use crate::json::masks::CURLY_BIT;
 use crate::json::skip::quoted;
 use crate::simd::{Block, Lanes, first_where, with_lanes};
+use crate::value::filter::trimmed;
 use crate::{Datum, Node, Page, Text};
 
 /// A key and its colon.

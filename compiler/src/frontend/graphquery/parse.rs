@@ -1,0 +1,141 @@
+//! A parsed query.
+
+use std::ops::Range;
+
+use crate::Mistake;
+use crate::frontend::grammar::{self, child, span};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "frontend/graphquery/grammar.pest"]
+struct Grammar;
+
+type Pair<'t> = pest::iterators::Pair<'t, Rule>;
+
+pub(super) enum Query<'t> {
+    Object(Vec<Field<'t>>),
+    Bare(Field<'t>),
+}
+
+pub(super) struct Field<'t> {
+    pub name: &'t str,
+    pub span: Range<usize>,
+    pub calls: Vec<Call<'t>>,
+    pub children: Children<'t>,
+}
+
+pub(super) enum Children<'t> {
+    None,
+    /// `{ fields }`
+    Object(Vec<Field<'t>>),
+    /// `[{ fields }]`
+    Objects(Vec<Field<'t>>),
+    /// `[ fields ]`
+    List(Vec<Field<'t>>),
+}
+
+pub(super) struct Call<'t> {
+    pub name: &'t str,
+    /// That of its name.
+    pub span: Range<usize>,
+    /// With its arguments.
+    pub whole: Range<usize>,
+    pub arguments: Vec<Argument<'t>>,
+}
+
+/// A string in a call.
+pub(super) struct Argument<'t> {
+    /// With each `\"` made `"`.
+    pub text: String,
+    written: &'t str,
+    start: usize,
+}
+
+impl Field<'_> {
+    pub fn is_hidden(&self) -> bool {
+        self.name.starts_with("__") && self.name.ends_with("__")
+    }
+}
+
+impl Argument<'_> {
+    /// Moves a mistake in the argument's text to its place in the query.
+    pub fn locate(&self, mut mistake: Mistake) -> Mistake {
+        mistake.span = self.locator()(mistake.span);
+        mistake
+    }
+
+    /// Gives the place in the query of a part of the argument's text.
+    pub fn locator(&self) -> impl Fn(Range<usize>) -> Range<usize> {
+        let escapes = self.written.match_indices("\\\"").enumerate().map(|(dropped, (at, _))| at - dropped);
+        let escapes = Vec::from_iter(escapes);
+        let place = move |offset: usize| self.start + offset + escapes.partition_point(|&at| at < offset);
+        move |part| place(part.start)..place(part.end)
+    }
+}
+
+pub(super) fn query(text: &str) -> Result<Query<'_>, Mistake> {
+    if text.trim().is_empty() {
+        return Err(
+            Mistake::new(0..0, "the query is empty").help("write a field, such as title `css(\"h1\")`")
+        );
+    }
+    grammar::check_depth::<_, Grammar>([Rule::outline, Rule::opener, Rule::closer], text)?;
+    let query = grammar::parse::<_, Grammar>(Rule::query, text, "query", describe)?;
+    Ok(match child(&query, Rule::object) {
+        Some(object) => Query::Object(fields(object)),
+        None => Query::Bare(fields(query).remove(0)),
+    })
+}
+
+fn describe(rule: Rule) -> &'static str {
+    match rule {
+        Rule::query | Rule::field => "a field",
+        Rule::name => "a name of letters, digits and `_`",
+        Rule::pipeline => "a pipeline in backquotes",
+        Rule::object => "`{`",
+        Rule::objects | Rule::list => "`[`",
+        Rule::string => "an argument in double quotes",
+        Rule::brace_end => "`}`",
+        Rule::bracket_end => "`]`",
+        Rule::pipeline_end => "a closing backquote",
+        Rule::paren => "`(`",
+        Rule::paren_end => "`)`",
+        Rule::string_end => "a closing `\"`; an argument cannot end in `\\`",
+        Rule::EOI => "the end; several fields need `{ }` around them",
+        _ => "",
+    }
+}
+
+fn all<'t>(pair: Pair<'t>, rule: Rule) -> impl Iterator<Item = Pair<'t>> {
+    pair.into_inner().filter(move |part| part.as_rule() == rule)
+}
+
+fn fields(parent: Pair<'_>) -> Vec<Field<'_>> {
+    all(parent, Rule::field).map(field).collect()
+}
+
+fn field(pair: Pair<'_>) -> Field<'_> {
+    let mut field = Field { name: "", span: 0..0, calls: Vec::new(), children: Children::None };
+    for part in pair.into_inner() {
+        match part.as_rule() {
+            Rule::name => (field.name, field.span) = (part.as_str(), span(&part)),
+            Rule::pipeline => field.calls = all(part, Rule::call).map(call).collect(),
+            Rule::object => field.children = Children::Object(fields(part)),
+            Rule::objects => {
+                field.children = Children::Objects(all(part, Rule::object).flat_map(fields).collect())
+            }
+            _ => field.children = Children::List(fields(part)),
+        }
+    }
+    field
+}
+
+fn call(pair: Pair<'_>) -> Call<'_> {
+    let (whole, name) = (span(&pair), child(&pair, Rule::name).expect("a call has a name"));
+    let arguments =
+        all(pair, Rule::string).flat_map(|string| all(string, Rule::content)).map(|content| Argument {
+            text: content.as_str().replace("\\\"", "\""),
+            written: content.as_str(),
+            start: span(&content).start,
+        });
+    Call { name: name.as_str(), span: span(&name), whole, arguments: arguments.collect() }
+}

@@ -1,0 +1,165 @@
+//! What a pipeline passes from step to step.
+
+use crate::frontend::xpath::Contexts;
+use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
+
+#[derive(Clone, Copy)]
+pub(super) enum Selection {
+    Nodes {
+        contexts: Contexts,
+        made_by: Dialect,
+        /// What an XPath that is not known until it runs gave, if that was not nodes.
+        texts: Option<Var>,
+    },
+    /// Holds one text, or any number.
+    Texts(Var),
+    Json(Var),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Css,
+    Xpath,
+}
+
+impl Selection {
+    /// The same kind of selection, with other items.
+    pub fn with_items(self, items: Var) -> Selection {
+        match self {
+            Selection::Nodes { contexts, made_by, .. } => {
+                Selection::Nodes { contexts: Contexts { nodes: items, ..contexts }, made_by, texts: None }
+            }
+            Selection::Texts(_) => Selection::Texts(items),
+            Selection::Json(_) => Selection::Json(items),
+        }
+    }
+
+    pub fn items(self) -> Expr {
+        match self {
+            Selection::Nodes { contexts: Contexts { nodes: items, .. }, .. } | Selection::Texts(items) => {
+                items.into()
+            }
+            Selection::Json(value) => Function::Items.of([value.into()]),
+        }
+    }
+
+    /// Its text: that of nodes without their tags.
+    pub fn text(self, builder: &mut Builder) -> Var {
+        match self {
+            Selection::Json(value) => builder.bind("text", Function::JsonText.of([value.into()])),
+            other => other.joined(Function::AllText, builder),
+        }
+    }
+
+    /// Its string: the markup of nodes, and JSON as it is spelled.
+    pub fn string(self, builder: &mut Builder) -> Var {
+        self.joined(Function::AllMarkup, builder)
+    }
+
+    fn joined(self, of_nodes: Function, builder: &mut Builder) -> Var {
+        let join = |parts: Expr| Function::Join.of([parts, "".into()]);
+        let value = match self {
+            Selection::Nodes { contexts, texts, .. } => {
+                let own = of_nodes.on(contexts.page, [contexts.nodes.into()]);
+                match texts {
+                    Some(texts) => join(Expr::Concat(vec![own, texts.into()])),
+                    None => own,
+                }
+            }
+            Selection::Texts(text) if builder.plan[text].ty == Type::Text => text.into(),
+            Selection::Texts(texts) => join(texts.into()),
+            Selection::Json(value) => Function::JsonString.of([value.into()]),
+        };
+        builder.bind("text", value)
+    }
+
+    /// The nodes that a selector or path starts from: these, or else a new document.
+    pub fn contexts(self, builder: &mut Builder) -> Contexts {
+        if let Selection::Nodes { contexts, .. } = self {
+            return contexts;
+        }
+        let text = self.string(builder);
+        let page = builder.bind("page", Function::Open.of([text.into()]));
+        Contexts { page, nodes: builder.bind("document", Function::Document.on(page, [])), is_document: true }
+    }
+
+    /// As [`Selection::contexts`], but in document order and each once.
+    pub fn roots(self, builder: &mut Builder) -> Contexts {
+        let contexts = self.contexts(builder);
+        if !self.is_from_xpath() || !matches!(builder.plan[contexts.nodes].ty, Type::List(_)) {
+            return contexts;
+        }
+        let sorted = Function::InDocumentOrder.of([contexts.nodes.into()]).collect();
+        Contexts { nodes: builder.bind("roots", sorted), ..contexts }
+    }
+
+    /// Whether it is the whole input as text, trimmed or not.
+    pub fn is_input(self, builder: &Builder) -> bool {
+        let trimmed = builder.bound(&Function::Trim.of([Plan::INPUT.into()]));
+        matches!(self, Selection::Texts(text) if text == Plan::INPUT || Some(text) == trimmed)
+    }
+
+    pub fn is_from_xpath(self) -> bool {
+        matches!(self, Selection::Nodes { made_by: Dialect::Xpath, .. })
+    }
+
+    /// The number in the first of its items that has one.
+    pub fn number(self, decimal_mark: Expr, builder: &mut Builder) -> Expr {
+        let texts = match self {
+            Selection::Json(value) => return Function::JsonNumber.of([value.into(), decimal_mark]),
+            Selection::Texts(text) if builder.plan[text].ty == Type::Text => {
+                return Function::Number.of([text.into(), decimal_mark]);
+            }
+            Selection::Texts(texts) => texts.into(),
+            Selection::Nodes { .. } => self.numerals(builder).expect("nodes have them"),
+        };
+        Function::FirstNumber.of([texts, decimal_mark])
+    }
+
+    /// For nodes, the text of each with its superscripts marked.
+    pub fn numerals(self, builder: &mut Builder) -> Option<Expr> {
+        let Selection::Nodes { contexts: Contexts { page, nodes, .. }, texts, .. } = self else {
+            return None;
+        };
+        let text = |_: &mut _, node: Var| Function::NumeralText.on(page, [node.into()]);
+        let own = builder.plan.each(Purpose::Map, nodes.into(), text);
+        Some(match texts {
+            Some(texts) => Expr::Concat(vec![own, texts.into()]),
+            None => own,
+        })
+    }
+}
+
+/// A selection, and where in the input it comes from.
+#[derive(Clone, Copy)]
+pub(super) struct Sourced {
+    pub selection: Selection,
+    pub origin: Origin,
+}
+
+/// What decides the base URL of the links in a selection.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    /// The input as a whole.
+    Input,
+    /// The input, which is JSON and so declares no base.
+    Json,
+    /// The first of these nodes of the input.
+    Nodes(Contexts),
+}
+
+impl Sourced {
+    pub const INPUT: Sourced = Sourced { selection: Selection::Texts(Plan::INPUT), origin: Origin::Input };
+
+    /// A selection that is made from this one.
+    pub fn then(self, selection: Selection, builder: &Builder) -> Sourced {
+        let is_input = |page: Var| builder.bound(&Function::Open.of([Plan::INPUT.into()])) == Some(page);
+        let origin = match selection {
+            Selection::Nodes { contexts, .. } if !contexts.is_document && is_input(contexts.page) => {
+                Origin::Nodes(contexts)
+            }
+            _ => self.origin,
+        };
+        Sourced { selection, origin }
+    }
+}

@@ -1,0 +1,72 @@
+//! What CSS asks about an element that its name and attributes do not tell.
+
+use super::{Memo, relatives};
+use crate::dom::{self, Namespace};
+use crate::html::tape::EntryKind;
+use crate::html::tree::browser;
+use crate::{Node, Page};
+
+/// The attributes of HTML elements whose values ignore case, as the HTML standard lists them.
+const CASELESS: &str = "accept accept-charset align alink axis bgcolor charset checked clear codetype color \
+    compact declare defer dir direction disabled enctype face frame hreflang http-equiv lang language link \
+    media method multiple nohref noresize noshade nowrap readonly rel rev rules scope scrolling selected \
+    shape target text type valign valuetype vlink";
+
+/// Whether a selector ignores ASCII case in the value of this attribute of an [HTML element](is_html).
+pub fn is_caseless_attribute(name: &str) -> bool {
+    CASELESS.split(' ').any(|other| other.eq_ignore_ascii_case(name))
+}
+
+/// Whether an element is in a page in quirks mode, where classes and ids ignore ASCII case.
+#[inline]
+pub fn is_in_quirks_mode(_element: Node, page: &Page<'_>) -> bool {
+    *page.tape.shortcuts.is_quirky.get_or_init(|| !page.is_xml && has_quirky_doctype(page))
+}
+
+#[cold]
+fn has_quirky_doctype(page: &Page<'_>) -> bool {
+    let mut prolog = page.tape.entries.iter().take_while(|entry| entry.kind != EntryKind::Open);
+    let doctype = prolog.position(|entry| entry.kind == EntryKind::Doctype);
+    doctype
+        .and_then(|index| dom::doctype(Node::at(index as u32), page))
+        .is_none_or(|found| browser::is_quirky(&found))
+}
+
+/// Whether an element is one of HTML's, in an HTML page.
+#[inline]
+pub fn is_html(element: Node, page: &Page<'_>) -> bool {
+    !page.is_xml && dom::namespace(element, page) == Namespace::Html
+}
+
+/// What `:scope` means in a search under `root`: that node, or the root element of the document.
+pub fn scope(root: Node, page: &Page<'_>) -> Option<Node> {
+    match dom::kind(root, page) {
+        dom::Kind::Element => Some(root),
+        dom::Kind::Document => dom::child_elements(root, page).next(),
+        _ => None,
+    }
+}
+
+/// Whether `element` is the [`scope`] of `root`.
+#[inline]
+pub fn is_scope(element: Node, root: Node, page: &Page<'_>) -> bool {
+    element == root
+        || root.entry == 0 && root.part == Node::ITSELF && dom::parent_element(element, page).is_none()
+}
+
+/// Whether the nearest `lang` on or around an element is `code`, or starts with it and `-`, in any case.
+pub fn has_language(element: Node, code: &str, memo: &Memo, page: &Page<'_>) -> bool {
+    let verdict = |node: Node| {
+        let in_xml = page.is_xml.then(|| dom::attribute_value(node, "xml:lang", page)).flatten();
+        let language = in_xml.or_else(|| dom::attribute_value(node, "lang", page))?;
+        Some(language.split_at_checked(code.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(code) && (rest.is_empty() || rest.starts_with('-'))
+        }))
+    };
+    relatives::first_verdict(
+        Some(element),
+        |node| dom::parent_element(node, page),
+        memo.answers(page),
+        verdict,
+    )
+}
