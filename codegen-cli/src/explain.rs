@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use scrapec::program::Shape;
-use scrapec_compiler::{Planned, Source, Written};
+use scrapec_authoring::diagnosis::{Depth, Subject, explanation};
+use scrapec_compiler::{Planned, Source};
 use scrapec_pipeline::sink::spark_schema;
 
-use crate::diagnosis::{Depth, PageOptions, Subject, examine_all, explanation};
 use crate::failure::Failure;
 use crate::interpreted::Interpreted;
 use crate::output::print;
+use crate::pages::{PageOptions, examine_all};
 use crate::patterns;
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ pub fn explain(
 }
 
 fn explain_on(pattern: &Path, page: PathBuf, options: PageOptions) -> Result<(), Failure> {
-    let subject = Subject::new(Written::of(Source::read(pattern)?)?);
+    let subject = Subject::new(Source::read(pattern)?)?;
     let (mut printed, mut gap) = (Ok(()), "");
     let outcome = examine_all(&subject, vec![page], options, Depth::Reasons, |name, findings| {
         if printed.is_ok() {

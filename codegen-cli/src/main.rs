@@ -1,7 +1,6 @@
 //! The `scrapec` program.
 
 mod check;
-mod diagnosis;
 mod explain;
 mod extract;
 mod failure;
@@ -9,6 +8,7 @@ mod generate;
 mod interpreted;
 mod native;
 mod output;
+mod pages;
 mod patterns;
 mod suggest;
 

@@ -36,4 +36,4 @@ pub use atomic_file::{Access, AtomicFile};
 #[cfg(feature = "fetch")]
 pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError, is_public_address};
 #[cfg(feature = "program")]
-pub use {identity::is_same_file, say::counted};
+pub use identity::is_same_file;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+pub(crate) use scrapec_runtime::counted;
+
 /// Prints a line on standard error. File names and pages may hold control characters, which are escaped.
 pub(crate) fn say(message: &str) -> io::Result<()> {
     let mut line = String::with_capacity(message.len() + 1);
@@ -14,13 +16,4 @@ pub(crate) fn say(message: &str) -> io::Result<()> {
     }
     line.push('\n');
     io::stderr().write_all(line.as_bytes())
-}
-
-/// `1 page`, `2 pages`, `2 matches`.
-pub fn counted(count: u64, noun: &str) -> String {
-    match count {
-        1 => format!("1 {noun}"),
-        _ if noun.ends_with("ch") => format!("{count} {noun}es"),
-        _ => format!("{count} {noun}s"),
-    }
 }

@@ -20,6 +20,7 @@ pub mod json;
 pub mod limits;
 pub mod navigate;
 mod page;
+mod plural;
 pub mod prefilter;
 pub mod read;
 mod rows;
@@ -45,6 +46,8 @@ pub use input::{DecodedInput, Input};
 pub use jiff;
 pub use limits::{Limit, Limits};
 pub use page::{Area, Node, Page};
+#[doc(hidden)]
+pub use plural::counted;
 pub use rows::{Draft, Rows};
 pub use serde;
 pub use settings::time_zone;

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::baseline::Regression;
 use super::marks::{Marks, colour, escaped};
 use super::page_view;
 use super::survey::{HEADINGS, Survey};
@@ -15,6 +16,7 @@ const MOST_BYTES: usize = 100 << 20;
 /// The pages that are unfolded at first.
 const UNFOLDED: usize = 20;
 
+/// One HTML file that shows a survey, and each page with its captures marked.
 pub struct Report<'s> {
     subject: &'s Subject,
     pages: String,
@@ -22,10 +24,12 @@ pub struct Report<'s> {
 }
 
 impl<'s> Report<'s> {
+    /// A report of no pages yet.
     pub fn new(subject: &'s Subject) -> Self {
         Report { subject, pages: String::new(), count: 0 }
     }
 
+    /// Adds the page called `name`, which was examined for its [reasons](crate::diagnosis::Depth::Reasons).
     pub fn add(&mut self, name: &str, findings: &Findings) {
         let has_gap = |&(field, _): &(usize, &str)| findings.tallies[field].has_gap();
         let gaps = Vec::from_iter(self.subject.fields.shown().filter(has_gap).map(|(_, name)| name));
@@ -50,16 +54,18 @@ impl<'s> Report<'s> {
         html.push_str("</div></details>\n");
     }
 
-    pub fn finish(self, survey: &Survey, losses: &[String]) -> String {
+    /// The HTML.
+    pub fn finish(self, survey: &Survey, regressions: &[Regression]) -> String {
         let headings = String::from_iter(HEADINGS.map(|heading| format!("<th>{heading}</th>")));
         let rows = String::from_iter(survey.fields.iter().map(|field| {
             let [name, rest @ ..] = field.cells().map(|cell| escaped(&cell));
             let rest = String::from_iter(rest.map(|cell| format!("<td>{cell}</td>")));
             format!("<tr><td><span class=\"key {}\">{name}</span></td>{rest}</tr>\n", colour(field.index))
         }));
-        let losses =
-            String::from_iter(losses.iter().map(|loss| format!("<p class=\"bad\">{}</p>\n", escaped(loss))));
-        let (title, headline, pages) = (escaped(self.subject.written.name()), survey.headline(), self.pages);
+        let regressions = String::from_iter(
+            regressions.iter().map(|one| format!("<p class=\"bad\">{}</p>\n", escaped(&one.to_string()))),
+        );
+        let (title, headline, pages) = (escaped(self.subject.name()), survey.headline(), self.pages);
         format!(
             r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -70,7 +76,7 @@ impl<'s> Report<'s> {
 {STYLE}</style></head><body>
 <h1>{title}</h1>
 <p>{headline}</p>
-{losses}<table><tr>{headings}</tr>
+{regressions}<table><tr>{headings}</tr>
 {rows}</table>
 {pages}</body></html>
 "#

@@ -29,14 +29,16 @@ pub struct Tally {
     pub filled: u64,
     /// How many items it had, if it is a list.
     pub items: u64,
+    /// How many of its values could not be converted.
     pub unconverted: u64,
+    /// How often its one value came from several nodes.
     pub several: u64,
     /// The first different values.
     pub examples: Vec<String>,
 }
 
 impl Tally {
-    pub fn add(&mut self, other: &Tally) {
+    pub(crate) fn add(&mut self, other: &Tally) {
         self.total += other.total;
         self.filled += other.filled;
         self.items += other.items;

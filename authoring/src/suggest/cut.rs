@@ -1,6 +1,6 @@
 //! Ways to take a value out of a longer text.
 
-use super::draft::Syntax;
+use super::syntax::Syntax;
 use super::text::{has_digit, is_figure};
 
 /// Any amount, however its digits are grouped.

@@ -1,10 +1,10 @@
 //! Lists what an expression that gives nothing nearly gives.
 
 use scrapec::interpreter::probe::Held;
+use scrapec::runtime::counted;
 use scrapec::runtime::navigate::walk;
 use scrapec::runtime::{Node, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
-use scrapec_pipeline::counted;
 
 use super::candidates::{Candidate, dead_end};
 use super::conditions::text_in;

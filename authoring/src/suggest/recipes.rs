@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::cut::cuts;
-use super::draft::{Field, List, Recipe, Spacing, Syntax};
+use super::draft::{Field, List, Recipe, Spacing};
 use super::examples::Example;
 use super::matcher::Matcher;
 use super::names::Topic;
@@ -12,6 +12,7 @@ use super::records::Records;
 use super::selector::{Selector, Test};
 use super::selectors::Selectors;
 use super::spots::{Part, Spot};
+use super::syntax::Syntax;
 use super::text::{has_digit, is_figure, tidy};
 use super::tree::ROOT;
 use super::trial::{self, Fit};
@@ -32,7 +33,7 @@ pub struct Lead<'a> {
     pub value: &'a str,
     pub topic: Topic,
     pub spots: &'a [Spot],
-    pub page: &'a Example,
+    pub page: &'a Example<'a>,
     pub matcher: &'a Matcher<'a>,
     pub syntax: Syntax,
 }
@@ -48,7 +49,7 @@ pub struct Choice<'a> {
 
 /// What a recipe is asked to do.
 pub struct Task<'a> {
-    pub pages: &'a [&'a Example],
+    pub pages: &'a [&'a Example<'a>],
     pub list: Option<(List<'a>, &'a Records<'a>)>,
     /// Whether it may find nothing in some pages, which another recipe is to serve.
     pub may_skip: bool,
@@ -143,7 +144,8 @@ impl<'a> Lead<'a> {
                 recipes: vec![Recipe { spacing, ..recipe.clone() }],
                 is_optional: false,
             }];
-            let text = self.syntax.write(task.list.as_ref().map(|list| list.0), &field).swap_remove(0);
+            let text =
+                trial::write(task.list.as_ref().map(|list| list.0), &field, self.syntax).swap_remove(0);
             if !tried.insert(text.clone()) {
                 continue;
             }

@@ -1,31 +1,50 @@
 //! How a pattern's fields fare over many pages.
 
-use scrapec_pipeline::counted;
+use std::fmt;
+
+use scrapec::runtime::counted;
 
 use crate::diagnosis::{Findings, Subject, Tally, shortened};
 
 pub const HEADINGS: [&str; 5] = ["field", "filled", "not converted", "several nodes", "examples"];
 
+/// How a pattern's fields fare over many pages.
 pub struct Survey {
+    /// How many pages were added.
     pub pages: u64,
+    /// How many of them match.
     pub matches: u64,
     /// The first page that is no match.
     pub unmatched: Option<String>,
-    pub fields: Vec<Field>,
+    /// Each field that holds values or a list.
+    pub fields: Vec<FieldSurvey>,
 }
 
-pub struct Field {
+/// How one field fares over many pages.
+pub struct FieldSurvey {
+    /// Its name, after those of the objects around it and a dot.
     pub name: String,
+    /// Its counts, summed over the pages.
     pub tally: Tally,
     /// The first page on which it is empty or not converted.
     pub gap: Option<String>,
     /// Its place among a page's tallies.
-    pub index: usize,
+    pub(super) index: usize,
+}
+
+/// So many out of so many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Share {
+    /// How many count.
+    pub part: u64,
+    /// How many there are.
+    pub total: u64,
 }
 
 impl Survey {
+    /// A survey of no pages yet.
     pub fn new(subject: &Subject) -> Survey {
-        let field = |(index, name): (usize, &str)| Field {
+        let field = |(index, name): (usize, &str)| FieldSurvey {
             name: name.to_owned(),
             tally: Tally::default(),
             gap: None,
@@ -34,6 +53,7 @@ impl Survey {
         Survey { pages: 0, matches: 0, unmatched: None, fields: subject.fields.shown().map(field).collect() }
     }
 
+    /// Counts what the same pattern made of the page called `name`.
     pub fn add(&mut self, name: &str, findings: &Findings) {
         self.pages += 1;
         self.matches += u64::from(findings.is_match);
@@ -49,13 +69,14 @@ impl Survey {
         }
     }
 
-    pub fn headline(&self) -> String {
+    pub(super) fn headline(&self) -> String {
         format!("{}, of which the pattern matches {}", counted(self.pages, "page"), self.matches)
     }
 
+    /// The counts as aligned text.
     pub fn table(&self) -> String {
         let rows = Vec::from_iter(
-            [HEADINGS.map(str::to_owned)].into_iter().chain(self.fields.iter().map(Field::cells)),
+            [HEADINGS.map(str::to_owned)].into_iter().chain(self.fields.iter().map(FieldSurvey::cells)),
         );
         let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let [first, second, third, fourth] = [0, 1, 2, 3].map(width);
@@ -69,15 +90,15 @@ impl Survey {
     }
 }
 
-impl Field {
+impl FieldSurvey {
     /// One for each of the [`HEADINGS`].
-    pub fn cells(&self) -> [String; 5] {
+    pub(super) fn cells(&self) -> [String; 5] {
         let Tally { total, filled, items, unconverted, several, examples } = &self.tally;
         let items = (*items > 0).then(|| counted(*items, "item"));
         let examples = Vec::from_iter(items.into_iter().chain(examples.iter().cloned())).join(", ");
         [
             shortened(&self.name),
-            share(*filled, *total),
+            Share { part: *filled, total: *total }.to_string(),
             unconverted.to_string(),
             several.to_string(),
             examples,
@@ -85,7 +106,20 @@ impl Field {
     }
 }
 
-/// Rounded down, so that only all is 100%.
-pub fn share(part: u64, total: u64) -> String {
-    format!("{part}/{total} ({}%)", (100 * u128::from(part)).checked_div(total.into()).unwrap_or(0))
+impl Share {
+    pub(super) fn rate(self) -> f64 {
+        (self.part as f64 / self.total.max(1) as f64).min(1.0)
+    }
+}
+
+/// The percentage is rounded down, so that only all is 100%.
+impl fmt::Display for Share {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Share { part, total } = *self;
+        write!(
+            formatter,
+            "{part}/{total} ({}%)",
+            (100 * u128::from(part)).checked_div(total.into()).unwrap_or(0)
+        )
+    }
 }

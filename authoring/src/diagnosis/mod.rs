@@ -1,6 +1,6 @@
 //! Looks into a match: where each value came from, and why a part of the pattern found nothing.
 //!
-//! A [`Tracer`] runs the plan as its front end wrote it, and keeps a trail beside each variable. Where
+//! A tracer runs the plan as its front end wrote it, and keeps a trail beside each variable. Where
 //! nothing is found, it goes over that part again and grades the candidates instead of rejecting them.
 
 mod anchors;
@@ -10,7 +10,6 @@ mod fault;
 mod fields;
 mod grade;
 mod misses;
-mod pages;
 mod reach;
 mod remarks;
 mod shape;
@@ -21,47 +20,66 @@ mod wording;
 
 use std::collections::HashMap;
 
-pub use fault::Fault;
-pub use fields::{Fields, Tally};
-pub use pages::{Depth, PageOptions, examine_all};
+pub(crate) use fault::Fault;
+use fields::Fields;
+pub use fields::Tally;
 use scrapec::interpreter::probe::Probe;
-use scrapec::{Context, Error, Input};
+use scrapec::{Context, Error, Input, PatternError};
 use scrapec_compiler::ir::{Expr, Var};
-use scrapec_compiler::{Plan, Written};
+use scrapec_compiler::{Plan, Source, Written};
 use shape::{Shape, Slot};
 use spot::Origin;
-pub use spot::Spot;
-pub use trail::Trail;
-pub use wording::{explanation, shortened};
+use spot::Spot;
+use trail::Trail;
+pub use wording::explanation;
+pub(crate) use wording::shortened;
+
+/// How far to look into a page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Only how often each field is filled.
+    Counts,
+    /// Also where the captures are, and why anything is missing.
+    Reasons,
+}
 
 /// A pattern, ready to be tried on pages.
 pub struct Subject {
-    pub written: Written,
-    pub fields: Fields,
+    pub(crate) written: Written,
+    pub(crate) fields: Fields,
     shape: Shape,
 }
 
 /// What a pattern made of one page.
 pub struct Findings {
     /// The decoded page, unless only counts were asked for.
-    pub text: String,
+    pub(crate) text: String,
+    /// Whether the pattern matched.
     pub is_match: bool,
     /// Why it is no match.
-    pub stop: Option<Fault>,
+    pub(crate) stop: Option<Fault>,
     /// By field.
-    pub tallies: Vec<Tally>,
+    pub(crate) tallies: Vec<Tally>,
     /// By field.
-    pub trails: Vec<Trail>,
+    pub(crate) trails: Vec<Trail>,
     /// Why a repeat passed over something that starts like one of its items.
-    pub passed_over: Vec<Fault>,
+    pub(crate) passed_over: Vec<Fault>,
 }
 
 impl Subject {
-    pub fn new(written: Written) -> Subject {
-        Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written }
+    /// Checks a pattern. Of a job, it takes the selector.
+    pub fn new(source: Source) -> Result<Subject, PatternError> {
+        let written = Written::of(source)?;
+        Ok(Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written })
     }
 
-    fn examine(&self, input: Input<'_>, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
+    /// What messages call the pattern. For a job, it may be the file that the job's selector names.
+    pub fn name(&self) -> &str {
+        self.written.name()
+    }
+
+    /// Runs the pattern on a page. A page that does not match is no error.
+    pub fn examine(&self, input: Input<'_>, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
         /// A plan that no pass has touched reads a page more often.
         const WEIGHT: usize = 8;
         scrapec::runtime::extraction::run(

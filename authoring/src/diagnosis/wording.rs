@@ -1,7 +1,7 @@
 //! Puts findings into words.
 
 use scrapec::Datum;
-use scrapec_pipeline::counted;
+use scrapec::runtime::counted;
 
 use super::{Findings, Subject};
 

@@ -1,11 +1,13 @@
 //! Runs a pattern on the example pages, and judges what it gives.
 
-use scrapec::{Language, Pattern};
+use scrapec::Pattern;
 use serde_json::Value;
 
-use super::draft::Syntax;
+use super::draft::{Field, List};
 use super::examples::Example;
+use super::syntax::Syntax;
 use super::text::{has_digit, is_figure, letters, tidy};
+use super::{graphquery, scrapemark};
 
 /// The cost of a value that differs from the user's only in its spaces.
 pub const MISSPACED: f32 = 20.0;
@@ -21,16 +23,23 @@ pub enum Fit {
     Wrong,
 }
 
-pub fn compile(text: &str, syntax: Syntax) -> Option<Pattern> {
-    let language = if syntax == Syntax::GraphQuery { Language::GraphQuery } else { Language::ScrapeMark };
-    Pattern::parse(text, language).ok()
+/// Ways to write a pattern, the plainest first. Not all of them need work.
+pub fn write(list: Option<List<'_>>, fields: &[Field<'_>], syntax: Syntax) -> Vec<String> {
+    match syntax {
+        Syntax::GraphQuery => vec![graphquery::write(list, fields)],
+        Syntax::ScrapeMark => scrapemark::write(list, fields),
+    }
 }
 
-pub fn run(pattern: &Pattern, page: &Example, names: &[&str]) -> Rows {
+pub fn compile(text: &str, syntax: Syntax) -> Option<Pattern> {
+    Pattern::parse(text, syntax.language()).ok()
+}
+
+pub fn run(pattern: &Pattern, page: &Example<'_>, names: &[&str]) -> Rows {
     let row = |object: &Value| {
         Vec::from_iter(names.iter().map(|&name| object[name].as_str().unwrap_or_default().to_owned()))
     };
-    match pattern.extract_with(page.document.input(), &mut page.document.context.clone()) {
+    match pattern.extract_with(page.input, &mut page.context.clone()) {
         Ok(Value::Array(records)) => records.iter().map(row).collect(),
         Ok(object) => vec![row(&object)],
         Err(_) => Vec::new(),
@@ -72,7 +81,7 @@ pub fn judge(found: &[&str], wanted: &[String], model: &str) -> Fit {
 }
 
 /// Whether each set of example values is in one row.
-pub fn has_examples(rows: &Rows, page: &Example) -> bool {
+pub fn has_examples(rows: &Rows, page: &Example<'_>) -> bool {
     let sets = page.values.iter().map(Vec::len).max().unwrap_or(0);
     let agrees = |set: usize, row: &Vec<String>| {
         let agrees = |(found, wanted): (&String, &Vec<String>)| {

@@ -7,13 +7,6 @@ use super::names::{Quality, is_plain, quality};
 use super::selector::Selector;
 use super::spots::Spot;
 use super::tree::{Id, Tree};
-use super::{graphquery, scrapemark};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Syntax {
-    GraphQuery,
-    ScrapeMark,
-}
 
 /// What GraphQuery does about the spaces in a text. Each does more than the one before.
 #[derive(Clone, Copy, PartialEq)]
@@ -73,34 +66,5 @@ impl List<'_> {
         tree[part]
             .classes()
             .find(|&class| is_plain(class) && quality(class) == Quality::Meaningful && !is_earlier(class))
-    }
-}
-
-impl Syntax {
-    /// Ways to write a pattern, the plainest first. Not all of them need work.
-    pub fn write(self, list: Option<List<'_>>, fields: &[Field<'_>]) -> Vec<String> {
-        match self {
-            Syntax::GraphQuery => vec![graphquery::write(list, fields)],
-            Syntax::ScrapeMark => scrapemark::write(list, fields),
-        }
-    }
-
-    pub fn check_name(self, name: &str) -> Result<(), String> {
-        let (is_allowed, rule) = match self {
-            Syntax::GraphQuery => (
-                name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-                    && !(name.starts_with("__") && name.ends_with("__")),
-                "GraphQuery takes ASCII letters, digits and `_`, without `__` at both ends",
-            ),
-            Syntax::ScrapeMark => (
-                !name.contains(|c: char| ".|[]{}<>\"".contains(c) || c.is_control()),
-                "ScrapeMark takes any characters but . | [ ] { } < > \"",
-            ),
-        };
-        if is_allowed && !name.is_empty() {
-            Ok(())
-        } else {
-            Err(format!("choose another name for the field {name:?}: {rule}"))
-        }
     }
 }

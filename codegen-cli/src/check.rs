@@ -1,23 +1,17 @@
 //! `scrapec check`.
 
-mod baseline;
-mod marks;
-mod page_view;
-mod report;
-mod survey;
-
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use report::Report;
-use scrapec_compiler::{Planned, Source, Written};
+use scrapec_authoring::check::{Baseline, Regression, Report, Survey};
+use scrapec_authoring::diagnosis::{Depth, Subject};
+use scrapec_compiler::{Planned, Source};
 use scrapec_pipeline::is_same_file;
-use survey::Survey;
 
-use crate::diagnosis::{Depth, PageOptions, Subject, examine_all};
 use crate::failure::Failure;
 use crate::output::{check_kept, print, write};
+use crate::pages::{PageOptions, examine_all};
 use crate::patterns;
 
 #[derive(clap::Args)]
@@ -75,46 +69,59 @@ fn with_warnings<P>(plan: impl Fn(&Source) -> P) -> impl Fn(&Source) -> P {
 fn check_against(options: CheckOptions) -> Result<(), Failure> {
     let CheckOptions { patterns, against, save, baseline, tolerance, html, pages } = options;
     let outputs = Vec::from_iter(save.iter().chain(&html).map(PathBuf::as_path));
-    let written = |source: &Source| Written::of(source.clone());
-    let subject =
-        Subject::new(patterns::load_by(&patterns, &outputs, with_warnings(written))?.remove(0).plan);
+    let subject = with_warnings(|source| Subject::new(source.clone()));
+    let subject = patterns::load_by(&patterns, &outputs, subject)?.remove(0).plan;
     check_kept(&against, "page", &outputs)?;
-    check_kept([subject.written.name()], "pattern", &outputs)?;
+    check_kept([subject.name()], "pattern", &outputs)?;
     check_kept(save.iter().chain(&baseline), "baseline", html.as_deref().as_slice())?;
-    let before = baseline.as_deref().map(|path| baseline::read(path, &patterns[0])).transpose()?;
+    let before = baseline.as_deref().map(|path| read_baseline(path, &patterns[0])).transpose()?;
 
     let (mut survey, mut report) = (Survey::new(&subject), html.as_ref().map(|_| Report::new(&subject)));
     let depth = if report.is_some() { Depth::Reasons } else { Depth::Counts };
-    let unread = examine_all(&subject, against, *pages, depth, |name, findings| {
+    let counts = examine_all(&subject, against, *pages, depth, |name, findings| {
         // They may be kept in the folder of pages.
         if !outputs.iter().copied().chain(baseline.as_deref()).any(|own| is_same_file(own, Path::new(name))) {
             survey.add(name, &findings);
             report.iter_mut().for_each(|report| report.add(name, &findings));
         }
     })?;
-    let losses = before.map(|before| baseline::losses(&before, &survey, f64::from(tolerance) / 100.0));
-    let losses = losses.unwrap_or_default();
+    let regressions = before.map(|before| before.regressions(&survey, f64::from(tolerance) / 100.0));
+    let regressions = regressions.unwrap_or_default();
 
     print(&survey.table())?;
     if let Some((path, report)) = html.as_deref().zip(report) {
-        write(Some(path), &report.finish(&survey, &losses))?;
+        write(Some(path), &report.finish(&survey, &regressions))?;
     }
     // A failed check must not become what the next one is compared with.
     let replaces_baseline =
         |path: &Path| baseline.as_deref().is_some_and(|baseline| is_same_file(path, baseline));
     if let Some(path) =
-        save.filter(|path| losses.is_empty() && unread.all_read().is_ok() || !replaces_baseline(path))
+        save.filter(|path| regressions.is_empty() && counts.all_read().is_ok() || !replaces_baseline(path))
     {
-        write(Some(&path), &baseline::text_of(&survey))?;
+        write(Some(&path), &Baseline::text_of(&survey))?;
     }
-    match baseline.filter(|_| !losses.is_empty()) {
+    match baseline.filter(|_| !regressions.is_empty()) {
         Some(baseline) => Err(Failure::WhileRunning(format!(
             "the pages no longer fit as they did in {}:\n  {}\n`scrapec explain {} --on PAGE` says why; \
              if the change is meant, keep a new baseline with --save",
             baseline.display(),
-            losses.join("\n  "),
+            Vec::from_iter(regressions.iter().map(Regression::to_string)).join("\n  "),
             patterns[0].display(),
         ))),
-        None => unread.all_read(),
+        None => counts.all_read(),
     }
+}
+
+fn read_baseline(path: &Path, pattern: &Path) -> Result<Baseline, Failure> {
+    let (name, pattern) = (path.display().to_string(), pattern.display());
+    let mistake = |problem: String| {
+        Failure::mistake(format!(
+            "{problem}; make one from pages that the pattern fits, with `scrapec check {pattern} --against PAGES --save {name}`"
+        ))
+    };
+    let bytes = std::fs::read(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => mistake(format!("the baseline {name} does not exist")),
+        _ => Failure::cannot("read", path)(error),
+    })?;
+    Baseline::parse(&bytes).map_err(|error| mistake(error.about(&name)))
 }

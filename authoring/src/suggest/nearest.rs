@@ -1,28 +1,14 @@
-//! Says what to do about a value that is not in its page.
+//! Finds the text that is most like a value which is not in its page.
 
 use std::collections::HashSet;
 
-use super::examples::Example;
-use super::text::{letters, quoted, tidy};
+use super::text::{letters, tidy};
 use super::tree::Tree;
 
 /// The least share of letter pairs that makes a text worth showing.
 const MIN_LIKENESS: f32 = 0.3;
 
-pub fn not_found(name: &str, value: &str, page: &Example) -> String {
-    let advice = match nearest(&page.tree, value) {
-        Some(text) if value.starts_with("http") && !text.starts_with("http") => {
-            format!("The nearest text is {}. Give that, or the page's address with --base-url", quoted(&text))
-        }
-        Some(text) => format!("The nearest text is {}. Copy the value as the page has it", quoted(&text)),
-        None => "Copy the value from the page's source. If a script adds it, save the page from a browser \
-                 once it has loaded"
-            .to_owned(),
-    };
-    format!("the value of `{name}`, {}, is not in {}\n{advice}", quoted(value), page.name)
-}
-
-fn nearest(tree: &Tree, value: &str) -> Option<String> {
+pub fn nearest(tree: &Tree, value: &str) -> Option<String> {
     let wanted = pairs(value);
     let is_short = |text: &&str| text.len() <= 8 * value.len() + 200;
     let runs = tree.runs.iter().map(|run| tree.text[run.span.text.clone()].trim());
