@@ -43,7 +43,7 @@ pub fn set<S: Compiled + 'static>(plans: Vec<&'static Plan>) -> Row {
         let (shared, mut context) =
             (Shared::new(input(page), plans.iter().map(|plan| plan.charset)), Context::new());
         for plan in plans {
-            shared.run(plan.charset, &mut context, |input, context| each(extract(plan, input, context).ok()));
+            each(extract(plan, shared.input(plan.charset), &mut context).ok());
         }
     };
     let interpreted =

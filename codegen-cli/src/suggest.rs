@@ -71,8 +71,8 @@ struct Document {
 impl Document {
     fn of(input: Input<'_>, context: &Context) -> Document {
         let (bytes, is_text) = match input {
-            Input::Text(text) => (text.into(), true),
             Input::Bytes { bytes, .. } => (bytes.into(), false),
+            decoded => (decoded.as_bytes().into(), true),
         };
         Document {
             bytes,

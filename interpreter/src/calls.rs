@@ -62,6 +62,11 @@ macro_rules! literal {
 #[rustfmt::skip]
 macro_rules! argument {
     ($machine:ident, $expr:expr, Data) => { $machine.all::<Results<'a>, _>($expr) };
+    ($machine:ident, $expr:expr, Document) => {{
+        let expr = $expr;
+        let text = $machine.get(expr);
+        $machine.origin.document(text, $machine.plan.document_kind(expr))
+    }};
     ($machine:ident, $expr:expr, Nodes) => { $machine.all::<Nodes, _>($expr) };
     ($machine:ident, $expr:expr, Texts) => { $machine.all::<Vec<Text<'a>>, _>($expr) };
     ($machine:ident, $expr:expr, Jsons) => { $machine.all::<Vec<Json<'a>>, _>($expr) };
@@ -111,6 +116,9 @@ macro_rules! store_call {
     };
     (Context, $machine:ident, $page:ident, $($rest:tt)*) => {
         store_call!(true, &$machine.values, [$machine.context], $machine, $($rest)*)
+    };
+    (Origin, $machine:ident, $page:ident, $($rest:tt)*) => {
+        store_call!(true, &$machine.values, [&$machine.origin], $machine, $($rest)*)
     };
     (Reading, $machine:ident, $page:ident, $($rest:tt)*) => {
         store_call!(true, &$machine.values, [$machine.plan.reading, $machine.context], $machine, $($rest)*)

@@ -21,7 +21,7 @@ use std::rc::Rc;
 use scrapec_compiler::ir::Var;
 use scrapec_compiler::{Plan, with_stack_for};
 use scrapec_runtime::stream::{Trial, Visitor, unless_tried};
-use scrapec_runtime::{Context, Error, Input, Page, PageRequest, Text, extraction};
+use scrapec_runtime::{Context, Document, Error, Input, Origin, Page, PageRequest, extraction};
 use serde::Serialize;
 use steps::Stop;
 pub use value::Extracted;
@@ -30,16 +30,15 @@ use value::{Value, mistyped};
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     with_stack_for(plan.stack_levels, || {
-        let outcome = extraction::run(input, plan.charset, plan.weight, context, |text, context| {
-            run(plan, text, context)
+        let outcome = extraction::run(input, plan.charset, plan.weight, context, |document, context| {
+            run(plan, document, context)
         });
-        unless_tried(outcome, context, |result, trial| result.visit(&mut AsJson(trial)))
+        unless_tried(outcome, input, |result, trial| result.visit(&mut AsJson(trial)))
     })
 }
 
-fn run<'a>(plan: &'a Plan, text: Text<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
-    let mut machine = Machine::new(plan, context);
-    machine.values[Plan::INPUT.0] = Value::Text(text);
+fn run<'a>(plan: &'a Plan, document: Document<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
+    let mut machine = Machine::on(plan, document, context);
     for step in &plan.steps {
         match machine.block(std::slice::from_ref(step)) {
             Ok(()) => {}
@@ -55,11 +54,11 @@ struct AsJson<'t>(&'t mut Trial);
 
 impl Visitor for AsJson<'_> {
     fn list<T: Serialize>(&mut self, part: usize, items: &[T]) {
-        self.0.list(part, &serde_json::to_string(items));
+        self.0.list(part, serde_json::to_string(items).ok());
     }
 
     fn field<T: Serialize>(&mut self, _: usize, value: &T) {
-        self.0.fields(&serde_json::to_string(value));
+        self.0.fields(serde_json::to_string(value).ok());
     }
 }
 
@@ -76,6 +75,8 @@ struct Machine<'a, 'c> {
     values: Vec<Value<'a>>,
     /// One more than the plan has, for a value on its way to its reader.
     spare: Var,
+    /// That of the input.
+    origin: Origin,
     context: &'c mut Context,
 }
 
@@ -102,7 +103,21 @@ impl<'a> Deref for SharedPage<'a> {
 impl<'a, 'c> Machine<'a, 'c> {
     fn new(plan: &'a Plan, context: &'c mut Context) -> Self {
         let spare = Var(plan.variables.len());
-        Machine { plan, values: (0..=spare.0).map(|_| Value::Unset).collect(), spare, context }
+        Machine {
+            plan,
+            values: (0..=spare.0).map(|_| Value::Unset).collect(),
+            spare,
+            origin: Origin::default(),
+            context,
+        }
+    }
+
+    /// A machine whose input is `document`.
+    #[inline]
+    fn on(plan: &'a Plan, Document { text, origin }: Document<'a>, context: &'c mut Context) -> Self {
+        let mut machine = Machine::new(plan, context);
+        (machine.values[Plan::INPUT.0], machine.origin) = (Value::Text(text), origin);
+        machine
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use scrapec_compiler::Plan;
 use scrapec_compiler::ir::{Expr, Step, Var};
 use scrapec_runtime::json::{self, Json};
-use scrapec_runtime::{Area, Context, Datum, Error, Node, Page};
+use scrapec_runtime::{Area, Context, Datum, Document, Error, Node, Page};
 
 use crate::steps::Stop;
 use crate::value::Value;
@@ -29,10 +29,8 @@ pub enum Ending {
 
 impl<'a, 'c> Probe<'a, 'c> {
     /// Starts on a document that is already decoded.
-    pub fn new(plan: &'a Plan, text: &'a str, context: &'c mut Context) -> Self {
-        let mut machine = Machine::new(plan, context);
-        machine.values[Plan::INPUT.0] = Value::Text(text.into());
-        Probe(machine)
+    pub fn new(plan: &'a Plan, document: Document<'a>, context: &'c mut Context) -> Self {
+        Probe(Machine::on(plan, document, context))
     }
 
     /// Runs a step, with all that is inside it.

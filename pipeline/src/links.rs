@@ -42,18 +42,18 @@ impl Links {
     ) -> Links {
         let mut links = Links { charset: UTF_8, base: url.into(), bases_by_value: HashMap::new() };
         // The pattern has reported a page that cannot be read.
-        _ = extraction::run(page, charset, 1, &mut context.clone().base_url(url), |text, context| {
-            if walk::looks_like_json(&text) {
+        _ = extraction::run(page, charset, 1, &mut context.clone().base_url(url), |document, context| {
+            if walk::looks_like_json(&document.text) {
                 return Ok(());
             }
             // Few pages declare a base, and building the tree costs more than these searches.
-            let bytes = text.as_bytes();
+            let bytes = document.text.as_bytes();
             let is_base =
                 |at: usize| bytes[at + 1..].get(..4).is_some_and(|name| name.eq_ignore_ascii_case(b"base"));
             let (has_tag, has_xml_base) =
                 (memchr_iter(b'<', bytes).any(is_base), memmem::find(bytes, b"xml:base").is_some());
             let tree = if has_tag || has_xml_base { TreeRule::Browser } else { TreeRule::Source };
-            let page = Page::open(text, Reading { tree, ..Reading::default() }, context)?;
+            let page = Page::open(document, Reading { tree, ..Reading::default() }, context)?;
             links.charset = page.charset();
             if tree == TreeRule::Browser {
                 links.base = page.document_base_url().unwrap_or(url).into();

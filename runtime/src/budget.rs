@@ -7,7 +7,7 @@
 
 use std::cell::Cell;
 
-use crate::{Context, Datum, Error, Input, Limit, Text};
+use crate::{Context, Datum, Error, Limit, Text};
 
 /// Every document counts as this much longer, which lets a small one do quadratic work.
 const FREE_BYTES: usize = 2 << 20;
@@ -26,20 +26,16 @@ thread_local! {
     static WEIGHT: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Runs a matcher within the limits of `context`. A large pattern, which reads a document many times
-/// over, has a `weight` above 1, and gets that many times the steps for each byte.
+/// Runs a matcher on so many `bytes` within the limits of `context`. A large pattern, which reads a document
+/// many times over, has a `weight` above 1, and gets that many times the steps for each byte.
 #[inline]
 pub(crate) fn metered<T>(
-    input: Input<'_>,
+    bytes: usize,
     weight: usize,
     context: &mut Context,
     matcher: impl FnOnce(&mut Context) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let _limits = context.own_limits().map(|limits| limits.enter());
-    let bytes = match input {
-        Input::Text(text) => text.len(),
-        Input::Bytes { bytes, .. } => bytes.len(),
-    };
     let outer = Outer::replace(allowance(bytes.saturating_mul(weight)), weight);
     let outcome = matcher(context);
     let has_run_out = have_run_out();

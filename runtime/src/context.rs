@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::extraction::KnownInput;
 use crate::settings::Settings;
 use crate::{Fetcher, Format, Instructions, Warning};
 
@@ -13,16 +12,8 @@ pub struct Context {
     pub(crate) fetcher: Option<Arc<dyn Fetcher>>,
     pub(crate) instructions: Instructions,
     pub(crate) format: Option<Format>,
-    /// While a matcher runs: what it runs on.
-    pub(crate) input: Option<KnownInput>,
     /// Boxed, because most patterns need none of it and a context may be made for each page.
     pub(crate) settings: Option<Box<Settings>>,
-    /// Where the patterns of a set keep what they share.
-    pub(crate) shelf: Option<Arc<crate::set::Shelf>>,
-    /// While a matcher runs on a window of a stream: what it reports to.
-    pub(crate) desk: Option<Arc<crate::stream::Desk>>,
-    /// While a stream tries a matcher: where its result is written down.
-    pub(crate) trial: Option<Box<crate::stream::Trial>>,
     pub(crate) warnings: Vec<Warning>,
 }
 

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::html::charset;
-use crate::{Error, Limit, Text};
+use crate::{Document, Error, Limit, Text};
 
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,9 @@ pub enum Input<'a> {
         /// The `Content-Type` header that came with it, which may give its charset and say that it is XML or HTML.
         content_type: Option<&'a str>,
     },
+    /// A stream's window, or a document that a set shares. Pass it on to the matcher as it is: its text
+    /// alone does not say which records have been given already.
+    Document(&'a Document<'a>),
 }
 
 /// The text of an [`Input`], and what it was decoded from.
@@ -33,8 +36,18 @@ impl<'a> Input<'a> {
     #[inline]
     pub fn content_type(self) -> Option<&'a str> {
         match self {
-            Input::Text(_) => None,
+            Input::Text(_) | Input::Document(_) => None,
             Input::Bytes { content_type, .. } => content_type,
+        }
+    }
+
+    /// Its bytes, which are UTF-8 unless it is [`Input::Bytes`].
+    #[inline]
+    pub fn as_bytes(self) -> &'a [u8] {
+        match self {
+            Input::Text(text) => text.as_bytes(),
+            Input::Bytes { bytes, .. } => bytes,
+            Input::Document(document) => document.text.as_bytes(),
         }
     }
 
@@ -55,6 +68,10 @@ impl<'a> Input<'a> {
             Input::Text(text) => (Text::Borrowed(text), UTF_8),
             Input::Bytes { bytes, content_type } => {
                 charset::read(bytes, charset::Hints::new(content_type, charset))
+            }
+            // It must stay as it is, since a set's trees and a stream's state hold offsets into it.
+            Input::Document(Document { text, origin }) => {
+                return DecodedInput { text: Text::Borrowed(text), charset: origin.charset };
             }
         };
         DecodedInput { text: crate::value::filter::part_of(text, without_bom), charset }

@@ -8,6 +8,7 @@ pub mod budget;
 pub mod case;
 mod compiled;
 mod context;
+mod document;
 pub mod dom;
 mod error;
 pub mod extraction;
@@ -35,6 +36,7 @@ mod warning;
 
 pub use compiled::{Compiled, IntoOwned, Matcher};
 pub use context::Context;
+pub use document::{Document, DocumentKind, Origin};
 pub use encoding_rs::Encoding;
 pub use error::Error;
 pub use fetch::{FetchError, Fetcher, Response};

@@ -64,7 +64,7 @@ fn stream_with(pattern: &str, bytes: &[u8], chunk: usize, set_up: fn(Feed<'_>) -
     for chunk in bytes.chunks(chunk).map(Some).chain([None]) {
         outcome.fed += chunk.map_or(0, <[u8]>::len);
         let mut run = |window: Input<'_>, context: &mut Context, _| {
-            let length = if let Input::Text(text) = window { text.len() } else { bytes.len() };
+            let length = window.as_bytes().len();
             if !outcome.records.is_empty() {
                 outcome.longest_window = outcome.longest_window.max(length);
             }

@@ -24,6 +24,7 @@ pub(crate) use fault::Fault;
 use fields::Fields;
 pub use fields::Tally;
 use scrapec::interpreter::probe::Probe;
+use scrapec::runtime::Document;
 use scrapec::{Context, Error, Input, PatternError};
 use scrapec_compiler::ir::{Expr, Var};
 use scrapec_compiler::{Plan, Source, Written};
@@ -87,17 +88,22 @@ impl Subject {
             self.written.plan.charset,
             WEIGHT,
             context,
-            |text, context| self.trace(&text, depth, context),
+            |document, context| self.trace(&document, depth, context),
         )
     }
 
-    fn trace(&self, text: &str, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
+    fn trace(
+        &self,
+        Document { text, origin }: &Document<'_>,
+        depth: Depth,
+        context: &mut Context,
+    ) -> Result<Findings, Error> {
         let plan = &self.written.plan;
         let mut tracer = Tracer {
             subject: self,
             plan,
             input: text,
-            probe: Probe::new(plan, text, context),
+            probe: Probe::new(plan, Document { text: text.as_ref().into(), origin: origin.clone() }, context),
             depth,
             origins: HashMap::new(),
             trails: HashMap::new(),
@@ -112,7 +118,7 @@ impl Subject {
         let (result, stop) = tracer.run()?;
         let tallies = self.fields.tally(plan, result.as_ref().unwrap_or_default(), &tracer.fields);
         Ok(Findings {
-            text: if depth == Depth::Reasons { text.to_owned() } else { String::new() },
+            text: if depth == Depth::Reasons { text.to_string() } else { String::new() },
             is_match: result.is_some(),
             stop,
             tallies,

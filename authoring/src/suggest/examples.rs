@@ -98,8 +98,9 @@ impl<'a> Example<'a> {
 
     fn read(page: &'a ExamplePage<'a>) -> Result<(Example<'a>, Text<'a>), Error> {
         let &ExamplePage { name, input, ref context } = page;
-        let read = extraction::run(input, None, 1, &mut context.clone(), |text, context| {
-            Ok((Tree::read(&text, context)?, text))
+        let read = extraction::run(input, None, 1, &mut context.clone(), |document, context| {
+            let text = document.text.clone();
+            Ok((Tree::read(document, context)?, text))
         });
         let (tree, source) = read.map_err(|source| Error::Unreadable { page: name.to_owned(), source })?;
         if source.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(&source).is_ok() {

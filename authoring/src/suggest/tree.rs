@@ -84,10 +84,10 @@ fn links(attributes: &[(String, String)], element: Node, page: &Page<'_>) -> Vec
 
 impl Tree {
     /// Reads a page as GraphQuery does.
-    pub fn read(source: &str, context: &Context) -> Result<Tree, Error> {
+    pub fn read(document: scrapec::runtime::Document<'_>, context: &Context) -> Result<Tree, Error> {
         let reading =
             Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
-        let page = Page::open(source.into(), reading, context)?;
+        let page = Page::open(document, reading, context)?;
         let is_quirky = navigate::is_in_quirks_mode(dom::document(&page), &page);
         let mut tree = Tree { elements: vec![Element::default()], is_quirky, ..Tree::default() };
         let mut open = vec![Open { node: dom::document(&page), id: ROOT, last_child: None, runs: 0 }];

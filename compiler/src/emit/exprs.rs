@@ -126,6 +126,11 @@ impl Emitter<'_> {
         let arguments =
             arguments.iter().zip(signature.parameters).map(|(argument, parameter)| match parameter {
                 Parameter::Str => self.borrowed(argument),
+                Parameter::Document => {
+                    let kind = format_ident!("{}", format!("{:?}", self.plan.document_kind(argument)));
+                    let text = self.expr(argument);
+                    quote!(origin.document(#text, rt::DocumentKind::#kind))
+                }
                 Parameter::TextRef
                 | Parameter::DatumRef
                 | Parameter::Backtracking
@@ -143,6 +148,7 @@ impl Emitter<'_> {
             Access::Page => Some(quote!(&#page)),
             Access::PageMut => Some(quote!(&mut #page)),
             Access::Context => Some(quote!(context)),
+            Access::Origin => Some(quote!(&origin)),
             Access::Reading => Some(quote!(READING, context)),
         };
         let arguments = arguments.chain(last);

@@ -1,6 +1,6 @@
 //! Writes the functions that run a plan and the plans that come with it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Reading;
 use scrapec_runtime::stream::{Cutting, Extent};
@@ -13,7 +13,10 @@ use crate::ir::{Plan, Type};
 impl Emitter<'_> {
     pub(super) fn matcher(&self) -> TokenStream {
         let (name, reading) = (&self.names.result, self.reading());
-        let body = self.open_to_trials(self.body(self.result()));
+        let (body, weight) = (self.body(self.result()), Literal::usize_unsuffixed(self.plan.weight));
+        let extraction = self.open_to_trials(quote! {
+            rt::extraction::run(input, <Self as rt::Compiled>::CHARSET, #weight, context, <Self as rt::set::Member>::matcher)
+        });
         let (value_items, value_methods) = self.values();
         let (request_item, request_method) = self.request().unzip();
         let methods = (!value_methods.is_empty() || request_method.is_some())
@@ -28,6 +31,17 @@ impl Emitter<'_> {
         quote! {
             const READING: rt::Reading = #reading;
 
+            impl rt::set::Member for #name<'static> {
+                const WEIGHT: usize = #weight;
+
+                fn matcher<'a>(
+                    document: rt::Document<'a>,
+                    context: &mut rt::Context,
+                ) -> ::core::result::Result<#name<'a>, rt::Error> {
+                    #body
+                }
+            }
+
             impl rt::Compiled for #name<'static> {
                 type Output<'a> = #name<'a>;
 
@@ -37,7 +51,7 @@ impl Emitter<'_> {
                     input: rt::Input<'a>,
                     context: &mut rt::Context,
                 ) -> ::core::result::Result<#name<'a>, rt::Error> {
-                    #body
+                    #extraction
                 }
 
                 fn setting_names() -> ::core::option::Option<rt::value::datum::SettingNames<'static>> {
@@ -57,10 +71,10 @@ impl Emitter<'_> {
         }
     }
 
-    /// The statements of a function that has `input` and `context`.
+    /// The statements of a function that has `document` and `context`.
     fn body(&self, result: TokenStream) -> TokenStream {
         let steps = TokenStream::from_iter(self.plan.steps.iter().map(|step| {
-            let error = match self.plan.line_of(step).map(proc_macro2::Literal::u32_unsuffixed) {
+            let error = match self.plan.line_of(step).map(Literal::u32_unsuffixed) {
                 Some(line) => quote!(rt::Error::no_match_at(#line)),
                 None => quote!(rt::Error::NoMatch { line: ::core::option::Option::None }),
             };
@@ -69,35 +83,30 @@ impl Emitter<'_> {
                 &Exits::both(quote!(return ::core::result::Result::Err(#error))),
             )
         }));
-        let weight = proc_macro2::Literal::usize_unsuffixed(self.plan.weight);
         let input = self.pattern(Plan::INPUT, &self.usage);
-        let charset = self.plan.charset.map_or(quote!(None), |charset| quote!(Some(#charset)));
         quote! {
             #[allow(unused_imports)]
             use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
 
-            rt::extraction::run(input, ::core::option::Option::#charset, #weight, context, |text, context| {
-                let #input = text;
-                #steps
-                ::core::result::Result::Ok(#result)
-            })
+            let rt::Document { text: #input, origin } = document;
+            #steps
+            ::core::result::Result::Ok(#result)
         }
     }
 
-    /// Lets a stream try `body`, if a late tag can change what it has found before.
-    fn open_to_trials(&self, body: TokenStream) -> TokenStream {
+    /// Lets a stream try an `extraction`, if a late tag can change what it has found before.
+    fn open_to_trials(&self, extraction: TokenStream) -> TokenStream {
         let Extent { cutting, parts, .. } = &self.plan.extent;
         let mut reaches = parts.iter().filter(|part| part.is_list).filter_map(|part| part.reach.as_ref());
         if *cutting != Cutting::Tree || !reaches.any(|reach| reach.survives_cuts) {
-            return body;
+            return extraction;
         }
-        let lists =
-            (0..parts.len()).filter(|&part| parts[part].is_list).map(proc_macro2::Literal::usize_unsuffixed);
+        let lists = (0..parts.len()).filter(|&part| parts[part].is_list).map(Literal::usize_unsuffixed);
         quote! {
-            let outcome = { #body };
-            rt::stream::unless_tried(outcome, context, |mut result, trial| {
-                #(trial.list(#lists, &<Self as rt::stream::HasList<#lists>>::take(&mut result));)*
-                trial.fields(&result);
+            rt::stream::unless_tried(#extraction, input, |result, trial| {
+                let mut result = <Self as rt::stream::Streamed>::own(result);
+                #(trial.list(#lists, <Self as rt::stream::HasList<#lists>>::take(&mut result));)*
+                trial.fields(result);
             })
         }
     }
@@ -106,9 +115,11 @@ impl Emitter<'_> {
     fn function(&self, name: &Ident, plan: &Plan) -> TokenStream {
         let emitter = Emitter::new(plan, &self.names.result);
         let (ty, body) = (emitter.ty(&plan.type_of(&plan.result)), emitter.body(emitter.expr(&plan.result)));
+        let charset = plan.charset.map_or(quote!(None), |charset| quote!(Some(#charset)));
+        let weight = Literal::usize_unsuffixed(plan.weight);
         quote! {
             fn #name<'a>(input: rt::Input<'a>, context: &mut rt::Context) -> ::core::result::Result<#ty, rt::Error> {
-                #body
+                rt::extraction::run(input, ::core::option::Option::#charset, #weight, context, |document, context| { #body })
             }
         }
     }

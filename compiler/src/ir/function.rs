@@ -9,6 +9,8 @@ pub enum Parameter {
     Str,
     /// Text, by value.
     Text,
+    /// Text, as a document of the [kind](super::Plan::document_kind) that the plan knows it to be.
+    Document,
     /// Text, by a reference that keeps its lifetime.
     TextRef,
     /// `bool`
@@ -64,6 +66,8 @@ pub enum Access {
     PageMut,
     /// The caller's context.
     Context,
+    /// What is known of the input besides its text.
+    Origin,
     /// How the plan reads pages, and the context.
     Reading,
 }

@@ -12,12 +12,12 @@ macro_rules! with_functions {
     ($callback:ident) => {
         $callback! {
             [
-                Open = Page::open(Text) Reading -> Result<Page>;
-                OpenIfAny = Page::open_if_any(Text, Signs) Reading -> Result<Page>;
-                OpenPart = Page::open_part(Text, Signs, Signs, Bool) Reading -> Result<Page>;
+                Open = Page::open(Document) Reading -> Result<Page>;
+                OpenIfAny = Page::open_if_any(Document, Signs) Reading -> Result<Page>;
+                OpenPart = Page::open_part(Document, Signs, Signs, Bool) Reading -> Result<Page>;
                 IsGuessed = Page::is_guessed() Page -> Bool;
                 ReadOn = Page::read_on(Signs) PageMut -> Result<Bool>;
-                OpenWhole = read::open_whole(Text) Reading -> Result<Page>;
+                OpenWhole = read::open_whole(Document) Reading -> Result<Page>;
                 Whole = Page::whole() Page -> Area;
                 After = Area::after(Area, Area) Nothing -> Area;
                 Before = Area::before(Area, Area) Nothing -> Area;
@@ -83,7 +83,7 @@ macro_rules! with_functions {
                 StrippedJsonText = read::stripped_json_text(Json) Context -> Result<Text>;
                 JsonNumber = read::json_number(Json, Str) Context -> Option<Float>;
 
-                ReadJson = json::read(Text) Context -> Json;
+                ReadJson = json::read(Document) Context -> Json;
                 LinkedGraph = json::linked_graph(Texts) Context -> Json;
                 LinkedObject = json::linked_object(Texts, Str, Json) Nothing -> Json;
                 Member = json::member(Json, Str) Nothing -> Json;
@@ -101,7 +101,7 @@ macro_rules! with_functions {
                 Values = json::values(Json) Nothing -> Json;
 
                 Absolute = value::filter::absolute(Text, Area) PageMut -> Text;
-                AbsoluteUrl = value::filter::absolute_url(Str, Str, Str) Context -> Text;
+                AbsoluteUrl = value::filter::absolute_url(Str, Str, Str) Origin -> Text;
                 OwnUrl = value::filter::own_url() Context -> Text;
                 BaseUrl = value::filter::base_url() Page -> Text;
                 XmlBase = value::filter::xml_base(Node) Page -> Text;
@@ -158,8 +158,8 @@ macro_rules! with_functions {
                 Sum = value::filter::sum(Texts) Nothing -> Float;
 
                 LooksLikeJson = Page::is_json_input(Str) Context -> Bool;
-                OpenJson = navigate::walk::open_json(Text) Context -> Result<Page>;
-                OpenMarkup = navigate::walk::open_markup(Text, DatumRef) Context -> Result<Page>;
+                OpenJson = navigate::walk::open_json(Document) Context -> Result<Page>;
+                OpenMarkup = navigate::walk::open_markup(Document, DatumRef) Context -> Result<Page>;
                 Sort = navigate::walk::sort(DatumRef, DatumRef) PageMut -> Bool;
                 Outline = navigate::walk::outline() Page -> Text;
                 Root = navigate::walk::root() Page -> Node;

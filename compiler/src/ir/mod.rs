@@ -13,8 +13,8 @@ mod usage;
 pub(crate) use builder::Builder;
 pub use expr::{Along, Expr, For, Literal, Purpose};
 pub use function::{Access, Function, Parameter, Signature};
-use scrapec_runtime::Reading;
 use scrapec_runtime::stream::Extent;
+use scrapec_runtime::{DocumentKind, Reading};
 pub use step::{Arm, Repeat, Scan, Search, Step};
 pub use types::{Field, Record, RecordId, RecordKind, Type};
 pub(crate) use usage::Usage;
@@ -30,6 +30,8 @@ pub struct Variable {
     pub name: String,
     /// What it holds.
     pub ty: Type,
+    /// For text: how it is related to the input, which counts if it is opened as a document.
+    pub document_kind: DocumentKind,
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub clues: Vec<scrapec_runtime::set::Clue>,
     /// For a search's element: what the source must have where it is written, if that is known.
@@ -86,6 +88,7 @@ impl Plan {
         let variables = vec![Variable {
             name: "input".into(),
             ty: Type::Text,
+            document_kind: DocumentKind::Input,
             clues: Vec::new(),
             signs: Vec::new(),
             required_by: Vec::new(),
@@ -111,10 +114,19 @@ impl Plan {
         }
     }
 
+    /// How the `text` that is opened as a document is related to the input. Only a variable can hold the input.
+    pub fn document_kind(&self, text: &Expr) -> DocumentKind {
+        match text {
+            Expr::Var(var) | Expr::Take(var) => self[*var].document_kind,
+            _ => DocumentKind::Embedded,
+        }
+    }
+
     pub(crate) fn variable(&mut self, name: &str, ty: Type) -> Var {
         self.variables.push(Variable {
             name: name.to_owned(),
             ty,
+            document_kind: DocumentKind::Embedded,
             clues: Vec::new(),
             signs: Vec::new(),
             required_by: Vec::new(),

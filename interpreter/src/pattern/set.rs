@@ -48,7 +48,7 @@ impl PatternSet {
     ) -> Vec<(&str, Result<Value, Error>)> {
         let shared = Shared::new(input.into(), self.iter().map(|(_, pattern)| pattern.0.charset));
         let result = |pattern: &Pattern, context: &mut Context| {
-            shared.run(pattern.0.charset, context, |input, context| pattern.extract_with(input, context))
+            pattern.extract_with(shared.input(pattern.0.charset), context)
         };
         self.iter().map(|(name, pattern)| (name, result(pattern, context))).collect()
     }

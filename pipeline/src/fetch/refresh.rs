@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
     fn open(&self, context: &Context) -> Option<(Page<'a>, &'static Encoding)> {
         let decoded = Input::Bytes { bytes: self.bytes, content_type: self.content_type }.read(None).ok()?;
         let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
-        Some((Page::open(decoded.text, reading, context).ok()?, decoded.charset))
+        Some((Page::open(decoded.text.into(), reading, context).ok()?, decoded.charset))
     }
 }
 

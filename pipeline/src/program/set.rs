@@ -60,8 +60,7 @@ impl Extractor for Set<'_> {
         for Member { name, key, extractor } in &self.members {
             out.extend_from_slice(key);
             let start = out.len();
-            let outcome = shared
-                .run(extractor.charset(), context, |input, context| extractor.extract(input, context, out));
+            let outcome = extractor.extract(shared.input(extractor.charset()), context, out);
             let Err(error) = outcome else { continue };
             out.truncate(start);
             out.extend_from_slice(b"null");

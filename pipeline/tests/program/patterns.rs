@@ -12,7 +12,7 @@ use scrapec_runtime::{
 fn bytes(input: Input<'_>) -> &[u8] {
     match input {
         Input::Bytes { bytes, .. } => bytes,
-        Input::Text(_) => panic!("the program leaves decoding to the runtime"),
+        _ => panic!("the program leaves decoding to the runtime"),
     }
 }
 

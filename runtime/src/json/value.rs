@@ -11,7 +11,7 @@ use super::token::{self, Kind, Token, float};
 use super::walk::Walk;
 use crate::extraction::mark_cut_off;
 use crate::simd::with_lanes;
-use crate::{Context, Instructions, Text};
+use crate::{Context, Document, DocumentKind, Instructions, Text};
 
 /// A JSON value, or none. It knows only where the value is written, so it is cheap to make and to clone.
 #[derive(Clone)]
@@ -225,12 +225,17 @@ fn first_token(text: &str, start: usize) -> Token {
     }
 }
 
-/// The value that `text` begins with, after its [`opening`]. Whatever follows the value is ignored.
+/// The value that a document begins with, after its [`opening`]. Whatever follows the value is ignored.
 ///
-/// If `text` is the extraction's input, and reading runs into its end with something still open, the
+/// If it is the extraction's input, and reading runs into its end with something still open, the
 /// extraction fails.
-pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
-    let (token, is_input) = (first_token(&text, opening(&text)), context.is_input(&text));
+#[inline]
+pub fn read<'a>(Document { text, origin }: Document<'a>, context: &Context) -> Json<'a> {
+    read_text(text, origin.kind != DocumentKind::Embedded, context)
+}
+
+fn read_text<'a>(text: Text<'a>, is_input: bool, context: &Context) -> Json<'a> {
+    let token = first_token(&text, opening(&text));
     let is_plain =
         is_input && text.trim_start().starts_with(['{', '[']) && starts_as_script(&text) != Some(true);
     let json = Json { is_input, is_plain, ..Json::of(text, token, None, context.instructions) };

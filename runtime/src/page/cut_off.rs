@@ -1,10 +1,9 @@
 //! XML that ends with something open.
 
 use super::Page;
-use crate::extraction::Origin;
 use crate::html::tree::Unended;
 use crate::stream::StreamError;
-use crate::{Error, FetchError, extraction};
+use crate::{DocumentKind, Error, FetchError, Origin, extraction};
 
 /// What a page's text is to the extraction, which decides what it means if that is cut off.
 pub(super) enum Standing {
@@ -17,8 +16,12 @@ pub(super) enum Standing {
 
 impl Standing {
     #[inline]
-    pub fn of_input(origin: Origin) -> Standing {
-        if origin.is_partial { Standing::Part } else { Standing::Input }
+    pub fn of(origin: &Origin) -> Standing {
+        if origin.is_partial || origin.kind == DocumentKind::Embedded {
+            Standing::Part
+        } else {
+            Standing::Input
+        }
     }
 }
 

@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Page, Provenance, Standing};
-use crate::budget;
-use crate::extraction::Origin;
+use super::{Page, Source, Standing};
 use crate::html::tree::browser::Stop;
 use crate::value::filter::url::is_http;
-use crate::{Context, Error, FetchError, Input, Reading, Warning};
+use crate::{Context, Document, Error, FetchError, Input, Reading, Warning, budget};
 
 impl Page<'_> {
     /// Fetches and decodes the page at a resolved `link`. A dead link gives a warning and `None`.
@@ -29,13 +27,15 @@ impl Page<'_> {
             return Ok(None);
         }
         let response = response.error_for_status()?;
-        let decoded = Input::from(&response).read(None)?;
-        let Origin { charset, is_xml, .. } =
-            Origin::of(&decoded.text, decoded.charset, response.content_type.as_deref());
-        budget::allow_for(decoded.text.len());
-        let text = Cow::Owned(decoded.text.into_owned());
-        let standing = Standing::Followed(url.into());
-        let provenance = Provenance { url: Some(response.url), charset, is_xml, standing };
-        Page::of_text(text, provenance, reading, context.instructions, &mut |_| Stop::NEVER).map(Some)
+        let Document { text, origin } = Document::read(Input::from(&response), None)?;
+        budget::allow_for(text.len());
+        let source = Source {
+            text: Cow::Owned(text.into_owned()),
+            url: Some(response.url),
+            charset: origin.charset,
+            is_xml: origin.is_xml,
+            standing: Standing::Followed(url.into()),
+        };
+        Page::of_source(source, reading, context.instructions, &mut |_| Stop::NEVER).map(Some)
     }
 }

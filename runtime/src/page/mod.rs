@@ -28,8 +28,9 @@ use crate::html::xml;
 use crate::input::without_bom;
 use crate::json::strict::Tokens;
 use crate::navigate::walk::Lookups;
+use crate::set::{CachedTree, Form, TreeCache};
 use crate::stream::LentWatch;
-use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule};
+use crate::{Context, Document, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule};
 
 /// A document being matched.
 pub struct Page<'a> {
@@ -47,7 +48,7 @@ pub struct Page<'a> {
     pub(crate) json: Option<Tokens>,
     pub(crate) lookups: OnceCell<Box<Lookups>>,
     /// In a set: where the tree goes back to, and its index.
-    pub(crate) loan: Option<Box<crate::set::Loan>>,
+    pub(crate) cached: Option<Box<CachedTree>>,
     /// In a window of a stream: what the matcher reports to.
     pub(crate) watch: Option<Box<LentWatch>>,
     /// What fills the tape, unless it was complete from the start.
@@ -56,27 +57,22 @@ pub struct Page<'a> {
     guess: Option<Guess>,
 }
 
-/// Where a page's text comes from.
-pub(crate) struct Provenance {
+/// What a page takes over from its document.
+struct Source<'a> {
+    text: Text<'a>,
     url: Option<String>,
     charset: &'static Encoding,
     is_xml: bool,
     standing: Standing,
 }
 
-impl Provenance {
-    /// For the extraction's input, even if the pattern has rewritten it.
+impl<'a> Source<'a> {
+    /// An embedded document has the URL and the charset of the input, since its links are that document's.
     #[inline]
-    pub fn of_input(text: &str, context: &Context) -> Provenance {
-        let Some(origin) = context.origin() else { return Provenance::of_string(text, context) };
-        let (url, standing) = (context.base_url.clone(), Standing::of_input(origin));
-        Provenance { url, charset: origin.charset, is_xml: origin.is_xml, standing }
-    }
-
-    /// For text that was found in the input, whose links are that document's.
-    fn of_string(text: &str, context: &Context) -> Provenance {
-        let (url, is_xml) = (context.base_url.clone(), xml::is_xml(text.as_bytes(), None));
-        Provenance { url, charset: context.charset(), is_xml, standing: Standing::Part }
+    fn of(document: Document<'a>, context: &Context) -> Self {
+        let (is_xml, Document { text, origin }) = (document.is_xml(context), document);
+        let (url, standing) = (context.base_url.clone(), Standing::of(&origin));
+        Source { text, url, charset: origin.charset, is_xml, standing }
     }
 }
 
@@ -88,37 +84,32 @@ pub(crate) struct Piece {
 }
 
 impl<'a> Page<'a> {
-    /// Reads text as a document. Under the source rule, nothing is tokenized yet.
+    /// Opens a document. Under the source rule, nothing is tokenized yet.
     #[inline]
-    pub fn open(text: Text<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
-        Page::open_until(text, reading, context, &mut |_| Stop::NEVER)
+    pub fn open(document: Document<'a>, reading: Reading, context: &Context) -> Result<Self, Error> {
+        Page::open_until(document, reading, context, &mut |_| Stop::NEVER)
     }
 
     /// `stop` is asked about HTML under the browser rule, unless a set or a stream needs all of it.
     #[inline]
     fn open_until<'s>(
-        text: Text<'a>,
+        document: Document<'a>,
         reading: Reading,
         context: &Context,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,
     ) -> Result<Self, Error> {
-        if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Read(reading), context) {
-            return lent;
+        if let Some(shared) = TreeCache::page_of(&document, Form::Read(reading), context) {
+            return shared;
         }
-        if let Some(watch) = LentWatch::of(&text, context) {
-            return Page::of_window(text, reading, None, watch, context);
+        if let Some(watch) = LentWatch::of(&document) {
+            return Page::of_window(document, reading, None, watch, context);
         }
-        let provenance = if context.is_input(&text) {
-            Provenance::of_input(&text, context)
-        } else {
-            Provenance::of_string(&text, context)
-        };
-        Page::of_text(text, provenance, reading, context.instructions, stop)
+        Page::of_source(Source::of(document, context), reading, context.instructions, stop)
     }
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
-    pub(crate) fn blank(text: &'a str, instructions: Instructions) -> Self {
-        Page::new(Cow::Borrowed(text), Tape::default(), false, Base::new(None), instructions)
+    pub(crate) fn blank(text: Text<'a>, instructions: Instructions) -> Self {
+        Page::new(text, Tape::default(), false, Base::new(None), instructions)
     }
 
     #[inline]
@@ -134,7 +125,7 @@ impl<'a> Page<'a> {
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
-            loan: None,
+            cached: None,
             watch: None,
             rule: None,
             base,
@@ -154,9 +145,8 @@ impl<'a> Page<'a> {
         swap!(tape, scratch, is_xml, charset, parents, json, lookups, base);
     }
 
-    pub(crate) fn of_text<'s>(
-        source: Cow<'a, str>,
-        Provenance { url, charset, is_xml, standing }: Provenance,
+    fn of_source<'s>(
+        Source { text: source, url, charset, is_xml, standing }: Source<'a>,
         reading: Reading,
         instructions: Instructions,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,

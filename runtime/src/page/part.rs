@@ -4,7 +4,7 @@ use super::Page;
 use crate::html::tape::Tape;
 use crate::html::tree::browser::{self, Stop};
 use crate::prefilter::{self, End, Sign};
-use crate::{Context, Error, Reading, Text};
+use crate::{Context, Document, Error, Reading};
 
 /// Where a tree ends that was cut short in the hope that it has the first of some elements.
 #[derive(Clone, Copy)]
@@ -16,12 +16,12 @@ pub(super) struct Guess {
 impl<'a> Page<'a> {
     /// As [`Page::open`], but the tree may be empty if the text has none of `signs`.
     pub fn open_if_any(
-        text: Text<'a>,
+        document: Document<'a>,
         signs: &[Sign],
         reading: Reading,
         context: &Context,
     ) -> Result<Self, Error> {
-        Page::open_until(text, reading, context, &mut |source| {
+        Page::open_until(document, reading, context, &mut |source| {
             let is_wanted = prefilter::any_in(signs, source, 0..source.len(), context.instructions);
             if is_wanted { Stop::NEVER } else { Stop { from: 0, ..Stop::NEVER } }
         })
@@ -32,7 +32,7 @@ impl<'a> Page<'a> {
     /// is whole, with its ancestors and earlier siblings, but `html` and `body` may lack attributes
     /// unless it `minds_amendments`.
     pub fn open_part(
-        text: Text<'a>,
+        document: Document<'a>,
         every: &[Sign],
         first: &[Sign],
         minds_amendments: bool,
@@ -40,7 +40,7 @@ impl<'a> Page<'a> {
         context: &Context,
     ) -> Result<Self, Error> {
         let (instructions, mut is_guess) = (context.instructions, false);
-        let mut page = Page::open_until(text, reading, context, &mut |source| {
+        let mut page = Page::open_until(document, reading, context, &mut |source| {
             let past_every = prefilter::past_last(every, source, 0, instructions);
             // Near the end, too little is left to pay for searches from the start.
             if past_every > source.len() / 2 {

@@ -4,13 +4,13 @@ use super::{Base, Node, Page, Standing};
 use crate::html::tape::{EntryKind, Tape};
 use crate::html::tree::{SourceRule, browser, literal};
 use crate::stream::{LentWatch, StreamError};
-use crate::{Context, Error, Name, Reading, Text, TreeRule, dom};
+use crate::{Context, Document, Error, Name, Reading, TreeRule, dom};
 
 impl<'a> Page<'a> {
     /// With `void` names, it is read as [`open_markup`](crate::navigate::walk::open_markup) reads.
     #[inline(never)]
     pub(crate) fn of_window(
-        text: Text<'a>,
+        Document { text, origin }: Document<'a>,
         reading: Reading,
         void: Option<&[&str]>,
         mut lent: Box<LentWatch>,
@@ -19,8 +19,7 @@ impl<'a> Page<'a> {
         let (watch, instructions) = (lent.watch.get_mut(), context.instructions);
         let base = Base::new(context.base_url.clone());
         let mut page = Page::new(text, Tape::new(0), watch.is_xml, base, instructions);
-        page.charset = context.charset();
-        page.standing = context.origin().map_or(Standing::Part, Standing::of_input);
+        (page.charset, page.standing) = (origin.charset, Standing::of(&origin));
         let is_repairable = reading.tree == TreeRule::Browser && !page.is_xml;
         if let Some(void) = void {
             let unfinished_from = if watch.is_last { u32::MAX } else { watch.length };

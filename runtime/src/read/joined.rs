@@ -78,6 +78,6 @@ fn without_markup<'a>(mut text: Text<'a>, context: &Context) -> Result<Text<'a>,
         text = text.replace('&', "&amp;").replace('<', "&lt;").into();
     }
     let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
-    let page = Page::open(text, reading, context)?;
+    let page = Page::open(text.into(), reading, context)?;
     Ok(dom::text(dom::document(&page), &page))
 }

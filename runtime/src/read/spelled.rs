@@ -3,15 +3,19 @@
 use std::borrow::Cow;
 
 use crate::navigate::search::TagName;
-use crate::{Context, Error, Node, Page, Reading, Text, dom};
+use crate::{Context, Document, Error, Node, Page, Reading, Text, dom};
 
 /// HTML's attributes that stand for their own name when they have no value.
 const FLAGS: [&str; 5] = ["checked", "selected", "disabled", "readonly", "multiple"];
 
 /// Opens a page with its tape complete, so that [`dom`] can read it under any tree rule.
 #[inline]
-pub fn open_whole<'a>(text: Text<'a>, reading: Reading, context: &Context) -> Result<Page<'a>, Error> {
-    let mut page = Page::open(text, reading, context)?;
+pub fn open_whole<'a>(
+    document: Document<'a>,
+    reading: Reading,
+    context: &Context,
+) -> Result<Page<'a>, Error> {
+    let mut page = Page::open(document, reading, context)?;
     page.reach(u32::MAX);
     Ok(page)
 }

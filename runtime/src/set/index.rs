@@ -30,7 +30,7 @@ pub(super) struct Index {
 impl Index {
     #[inline(always)]
     fn of<'p>(page: &'p Page<'_>) -> Option<&'p Index> {
-        page.loan.as_ref()?.index.as_ref()
+        page.cached.as_ref()?.index.as_ref()
     }
 
     pub fn swap_values(&mut self, values: &mut Values) {

@@ -5,19 +5,19 @@
 //! few elements that are worth testing. The index only ever rules elements out, and the matcher's
 //! own tests decide about the rest, so it cannot add to a result.
 
+mod cache;
 mod clue;
 mod entries;
 mod index;
 mod literal;
 mod offsets;
 mod shared;
-mod shelf;
 mod tags;
 mod text;
 mod values;
 
+pub(crate) use cache::{CachedTree, Form, TreeCache};
 pub use clue::Clue;
 pub use index::{candidates, is_indexed};
 pub(crate) use index::{next_sifted, pieces_with};
-pub use shared::Shared;
-pub(crate) use shelf::{Form, Loan, Shelf, borrow};
+pub use shared::{Member, Shared};

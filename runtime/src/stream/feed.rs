@@ -36,7 +36,8 @@ pub enum Flow {
     Done,
 }
 
-/// Runs a pattern's matcher on a window, with the context given, and takes from the result.
+/// Runs a pattern's matcher on a window, and takes from the result. It must hand the matcher the input and the
+/// context that it is given.
 ///
 /// Every item of a wanted list is a new record. All else in the result means nothing unless the last
 /// argument, which says that the window is the last, is true.

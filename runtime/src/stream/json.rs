@@ -2,6 +2,7 @@
 
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Reach, StreamError};
+use crate::document::Sharing;
 use crate::json::starts_as_script;
 use crate::json::survey::{Read, Survey};
 use crate::{Error, Format};
@@ -124,7 +125,7 @@ impl Cutter for JsonCutter<'_> {
             return Ok(Progress::Waiting { unfinished });
         }
         if *has_records || self.is_strict {
-            if let Err(error) = matcher.run_with_ending(text, *cut, closers) {
+            if let Err(error) = matcher.run_with_ending(text, *cut, closers, Sharing::None) {
                 let located = self.located(error.clone());
                 // The records before the fault are still good.
                 if let Error::InvalidJson { offset, .. } = error
@@ -149,7 +150,7 @@ impl Cutter for JsonCutter<'_> {
             let part = if self.survey.closers.starts_with(']') { "an array" } else { "an object" };
             return Err(StreamError::CutOff(part.into()).into());
         }
-        matcher.run(text, true).map_err(|error| self.located(error))
+        matcher.run(text, Sharing::None, true).map_err(|error| self.located(error))
     }
 
     fn is_xml(&self) -> bool {

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::trial::History;
-use super::watch::{Desk, Track, Watch};
+use super::watch::{Track, TrackerSlot, Watch};
 use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
 use super::{Cutting, Reach, StreamError};
+use crate::document::Sharing;
 use crate::html::tape::EntryKind;
 use crate::html::xml;
 use crate::{Error, Format};
 
 pub(super) struct MarkupCutter<'e> {
     watch: Box<Watch>,
-    desk: Arc<Desk>,
+    slot: Arc<TrackerSlot>,
     is_sequence: bool,
     /// What the document's `Content-Type` says that it is.
     named: Option<Format>,
@@ -48,7 +49,7 @@ impl<'e> MarkupCutter<'e> {
         let history = minds_late_tags.then(|| History::new(list_bits, parts.iter().any(|part| !part.2)));
         MarkupCutter {
             watch,
-            desk: Arc::default(),
+            slot: Arc::default(),
             is_sequence: cutting == Cutting::Sequence,
             named,
             knows_kind: false,
@@ -95,17 +96,16 @@ impl<'e> MarkupCutter<'e> {
         matcher: &mut Matcher<'_, '_>,
     ) -> Result<(), Error> {
         let stand_in = if is_last { "" } else { self.stand_in };
-        // The text must not move once its address is known.
-        text.reserve(stand_in.len());
         let watch = &mut self.watch;
-        (watch.address, watch.length) = (text.as_ptr().addr(), end as u32);
-        (watch.is_last, watch.has_stand_in) = (is_last, !stand_in.is_empty());
-        self.desk.put(std::mem::take(watch));
-        matcher.context.desk = Some(self.desk.clone());
-        let outcome =
-            if is_last { matcher.run(text, true) } else { matcher.run_with_ending(text, end, stand_in) };
-        matcher.context.desk = None;
-        self.watch = self.desk.take_if(|_| true).unwrap_or_default();
+        (watch.length, watch.is_last, watch.has_stand_in) = (end as u32, is_last, !stand_in.is_empty());
+        self.slot.put(std::mem::take(watch));
+        let sharing = Sharing::Window(self.slot.clone());
+        let outcome = match is_last {
+            true => matcher.run(text, sharing, true),
+            false => matcher.run_with_ending(text, end, stand_in, sharing),
+        };
+        // The matcher's page has been dropped by now, which has put the watch back.
+        self.watch = self.slot.take().unwrap_or_default();
         outcome.and(self.watch.error.take().map_or(Ok(()), |error| Err(error.into())))
     }
 
@@ -206,10 +206,10 @@ impl Cutter for MarkupCutter<'_> {
         // The document has ended before it could be told what it is.
         if !self.knows_kind && self.watch.seen == 0 {
             matcher.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
-            return matcher.run(text, true);
+            return matcher.run(text, Sharing::None, true);
         }
         if !self.is_committed() && !self.watch.tracks.iter().any(|track| track.takes_records) {
-            return matcher.run(text, true);
+            return matcher.run(text, Sharing::None, true);
         }
         let end = text.len();
         match self.run(text, end, true, matcher) {

@@ -32,4 +32,4 @@ pub use readers::{RecordFeed, RecordReader, extract_from, read_until_final};
 pub use records::{HasList, Records, Streamed};
 #[doc(hidden)]
 pub use trial::{Trial, unless_tried};
-pub(crate) use watch::{Desk, LentWatch};
+pub(crate) use watch::{LentWatch, TrackerSlot};

@@ -1,6 +1,6 @@
 //! What a feed learns from one run of a matcher over a window of markup.
 //!
-//! The feed leaves a [`Watch`] in the context. The page that the matcher opens on the window takes it,
+//! A window's document carries a [`Watch`]. The page that the matcher opens on that document takes it,
 //! so that the tape which finds the cut is the matcher's own, and puts it back when it is dropped.
 
 use std::cell::RefCell;
@@ -8,10 +8,11 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Role, StreamError};
+use crate::document::Sharing;
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tree::browser::Tangles;
 use crate::html::tree::literal::EndTags;
-use crate::{Context, Name, Node};
+use crate::{Document, Name, Node};
 
 /// What is misplaced in a table goes before it. So what is found in a table waits for its end, unless
 /// it gets longer than this.
@@ -64,9 +65,7 @@ pub(crate) struct Watch {
     pub(crate) is_xml: bool,
     pub(crate) end_tags: EndTags,
 
-    /// Where the window's text is, which tells it from other text that the matcher opens.
-    pub(super) address: usize,
-    /// Its length, less any stand-in.
+    /// The window's length, less any stand-in.
     pub(crate) length: u32,
     /// How much of it the last window had.
     pub(crate) seen: u32,
@@ -209,37 +208,36 @@ impl Watch {
 
 /// Where a watch lies while no page has it.
 #[derive(Default)]
-pub(crate) struct Desk(Mutex<Option<Box<Watch>>>);
+pub(crate) struct TrackerSlot(Mutex<Option<Box<Watch>>>);
 
-impl Desk {
+impl TrackerSlot {
     pub(super) fn put(&self, watch: Box<Watch>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(watch);
     }
 
-    pub(super) fn take_if(&self, is_wanted: impl FnOnce(&mut Box<Watch>) -> bool) -> Option<Box<Watch>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(is_wanted)
+    pub(super) fn take(&self) -> Option<Box<Watch>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
     }
 }
 
 /// A watch that a page has.
 pub(crate) struct LentWatch {
     pub watch: RefCell<Watch>,
-    desk: Arc<Desk>,
+    slot: Arc<TrackerSlot>,
 }
 
 impl LentWatch {
-    /// The watch of `context`, if `text` is its window.
+    /// The watch of `document`, if that is a window. A plan opens its input only once.
     #[inline]
-    pub fn of(text: &str, context: &Context) -> Option<Box<LentWatch>> {
-        let desk = context.desk.as_ref()?;
-        let watch = desk
-            .take_if(|watch| watch.address == text.as_ptr().addr() && watch.length as usize <= text.len())?;
-        Some(Box::new(LentWatch { watch: RefCell::new(*watch), desk: desk.clone() }))
+    pub fn of(document: &Document<'_>) -> Option<Box<LentWatch>> {
+        let Sharing::Window(slot) = &document.origin.sharing else { return None };
+        let watch = slot.take()?;
+        Some(Box::new(LentWatch { watch: RefCell::new(*watch), slot: slot.clone() }))
     }
 }
 
 impl Drop for LentWatch {
     fn drop(&mut self) {
-        self.desk.put(Box::new(self.watch.take()));
+        self.slot.put(Box::new(self.watch.take()));
     }
 }

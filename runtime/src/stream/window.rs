@@ -1,9 +1,8 @@
 //! What the ways of cutting documents have in common.
 
 use super::{Extent, Run};
-use crate::extraction::{Knowing, KnownInput, Origin};
-use crate::input::without_bom;
-use crate::{Context, Error, Input, Warning};
+use crate::document::Sharing;
+use crate::{Context, Document, Error, Input, Origin, Warning};
 
 /// Until a record is found, this much input is kept as it is, so that the document can still be read whole.
 pub(super) const UNCUT_BYTES: usize = 64 * 1024;
@@ -52,16 +51,15 @@ pub(super) struct Matcher<'m, 'r> {
 
 impl<'m, 'r> Matcher<'m, 'r> {
     pub fn new(extent: &'m Extent, context: &'m mut Context, run: &'m mut Run<'r>) -> Self {
-        let origin = Origin { charset: encoding_rs::UTF_8, is_xml: false, is_partial: true };
+        let origin = Origin { is_partial: true, ..Origin::of_input(encoding_rs::UTF_8, false) };
         Matcher { extent, context, run, origin }
     }
 
     /// Runs it on a window. Warnings about the page as a whole are left to the last.
-    pub fn run(&mut self, window: &str, is_last: bool) -> Result<(), Error> {
+    pub fn run(&mut self, window: &str, sharing: Sharing, is_last: bool) -> Result<(), Error> {
         let mut earlier = self.context.warnings.len();
-        let known = KnownInput::new(without_bom(window), self.origin);
-        let outcome =
-            (self.run)(Input::Text(window), Knowing::new(Some(known), self.context).context, is_last);
+        let document = Document { text: window.into(), origin: self.origin.with(sharing) };
+        let outcome = (self.run)(Input::Document(&document), self.context, is_last);
         if !is_last && self.context.warnings.len() > earlier {
             let is_of_page = |warning: &Warning| {
                 matches!(warning, Warning::NoStartNode { .. })
@@ -77,9 +75,15 @@ impl<'m, 'r> Matcher<'m, 'r> {
     }
 
     /// Runs it on `text` up to `end`, followed by `ending`.
-    pub fn run_with_ending(&mut self, text: &mut String, end: usize, ending: &str) -> Result<(), Error> {
+    pub fn run_with_ending(
+        &mut self,
+        text: &mut String,
+        end: usize,
+        ending: &str,
+        sharing: Sharing,
+    ) -> Result<(), Error> {
         text.insert_str(end, ending);
-        let outcome = self.run(&text[..end + ending.len()], false);
+        let outcome = self.run(&text[..end + ending.len()], sharing, false);
         text.drain(end..end + ending.len());
         outcome
     }

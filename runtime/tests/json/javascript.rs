@@ -1,7 +1,7 @@
 //! What is read besides well-formed JSON.
 
 use scrapec_runtime::json::{self, Operator, member, string};
-use scrapec_runtime::{Context, Input, extraction};
+use scrapec_runtime::{Context, Document, DocumentKind, Input, extraction};
 
 use crate::{pairs, read, strings};
 
@@ -115,19 +115,31 @@ fn what_the_end_cuts_is_not_found() {
 
 #[test]
 fn only_the_input_fails_for_being_cut_off_and_only_where_it_is_read() {
-    let outcome = |input: &str, skipped: usize, key: &str| {
-        extraction::run(Input::Text(input), None, 1, &mut Context::new(), |_, context| {
-            Ok(string(&member(&json::read(input[skipped..].into(), context), key)).into_owned())
-        })
+    let outcome = |input: &str, kind: DocumentKind, key: &str| {
+        extraction::run(
+            Input::Text(input),
+            None,
+            1,
+            &mut Context::new(),
+            |Document { text, origin }, context| {
+                Ok(string(&member(&json::read(origin.document(text, kind), context), key)).into_owned())
+            },
+        )
     };
     let cut = r#" {"a":1,"b":[2,3"#;
-    assert_eq!(outcome(cut, 0, "a").unwrap(), "1");
-    assert_eq!(outcome(&format!("x{cut}"), 1, "b").unwrap(), "[2,3");
-    assert!(outcome(cut, 1, "b").is_err(), "an input stays one when it is trimmed");
+    assert_eq!(outcome(cut, DocumentKind::Input, "a").unwrap(), "1");
+    assert_eq!(outcome(cut, DocumentKind::Embedded, "b").unwrap(), "[2,3");
+    assert!(
+        outcome(cut.trim(), DocumentKind::Rewritten, "b").is_err(),
+        "an input stays one when it is trimmed"
+    );
     for (input, key) in
         [(cut, "b"), (cut, "c"), ("{a:30", "a"), ("cb({a:'x", "a"), ("{a:f(1,", "b"), ("\"x", "a")]
     {
-        assert!(outcome(input, 0, key).unwrap_err().to_string().contains("cut off"), "{input}");
+        assert!(
+            outcome(input, DocumentKind::Input, key).unwrap_err().to_string().contains("cut off"),
+            "{input}"
+        );
     }
 }
 

@@ -214,6 +214,7 @@ impl Writer<'_, '_> {
         let change = |this: &mut Self, text: Expr| {
             let text = this.bind("text", text);
             this.steps.push(Step::Set(Plan::INPUT, Expr::Take(text)));
+            this.plan.variables[Plan::INPUT.0].document_kind = scrapec_runtime::DocumentKind::Rewritten;
         };
         if root
             .get("enclose-with-html-tag")

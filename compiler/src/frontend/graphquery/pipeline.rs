@@ -101,7 +101,14 @@ impl<'t> Lowering<'t> {
             "attr" => self.attr(site),
             _ => self.absolute(site),
         };
-        Ok(Selection::Texts(self.builder.bind("text", text)))
+        let text = self.builder.bind("text", text);
+        // These give all of their input, so the document stays the input's.
+        if let (Selection::Texts(from), "trim" | "or") = (input, site.call.name)
+            && self.builder.plan[from].document_kind != scrapec_runtime::DocumentKind::Embedded
+        {
+            self.builder.plan.variables[text.0].document_kind = scrapec_runtime::DocumentKind::Rewritten;
+        }
+        Ok(Selection::Texts(text))
     }
 
     fn string(&mut self, site: Site<'_, 't>) -> Expr {

@@ -88,24 +88,11 @@ pub(super) fn plan_streams(plan: &mut Plan) {
         && (extent.can_exit_early() || extent.parts.iter().any(|part| part.is_list && part.streams()))
     {
         hooks.apply(plan);
-        open_input_first(plan);
     } else {
         extent.cutting = Cutting::Never;
         extent.parts.iter_mut().for_each(|part| part.reach = None);
     }
     (plan.extent, plan.obstacles) = (extent, obstacles);
-}
-
-/// A stream watches the first page that is opened on its window's text. That must be the input's, and not
-/// one made from a value that happens to be the same text, such as the input trimmed.
-fn open_input_first(plan: &mut Plan) {
-    let opens_input = |step: &Step| {
-        matches!(step, Step::Try(_, Expr::Call { function: Function::Open, arguments, .. })
-            if slice::is_input(&arguments[0]))
-    };
-    if let Some(index) = plan.steps.iter().position(opens_input) {
-        plan.steps[..=index].rotate_right(1);
-    }
 }
 
 /// For a plan that selects from a tree of markup or of JSON.

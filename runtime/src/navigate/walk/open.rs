@@ -1,21 +1,20 @@
 //! Reads a document whole.
 
 use super::{as_str, items};
-use crate::html::tree::browser::Stop;
 use crate::html::tree::{Unended, literal};
 use crate::json::strict::Tokens;
-use crate::page::Provenance;
+use crate::set::{Form, TreeCache};
 use crate::stream::LentWatch;
-use crate::{Context, Datum, Error, Format, Page, Reading, Text};
+use crate::{Context, Datum, Document, DocumentKind, Error, Format, Page, Reading};
 
 /// Reads JSON as RFC 8259 defines it. A fault anywhere is [`Error::InvalidJson`].
 ///
 /// The list of tokens that validation makes is itself the tree.
-pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Error> {
-    if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Json, context) {
-        return lent;
+pub fn open_json<'a>(document: Document<'a>, context: &Context) -> Result<Page<'a>, Error> {
+    if let Some(shared) = TreeCache::page_of(&document, Form::Json, context) {
+        return shared;
     }
-    let mut page = Page::open(text, Reading { always_html: true, ..Reading::default() }, context)?;
+    let mut page = Page::open(document, Reading { always_html: true, ..Reading::default() }, context)?;
     page.json = Some(Tokens::read(page.source.as_bytes(), page.tape[0].end as usize, page.instructions)?);
     Ok(page)
 }
@@ -23,18 +22,22 @@ pub fn open_json<'a>(text: Text<'a>, context: &Context) -> Result<Page<'a>, Erro
 /// Reads HTML or XML as it is written: no sibling closes an element. An element closes at once if
 /// its name is in the list `autoclose`, or has no end tag anywhere and is not `html`, `body` or `xml`.
 ///
-/// `text` is the input, which the pattern may have rewritten. XML that is cut off is an error.
-pub fn open_markup<'a>(text: Text<'a>, autoclose: &Datum<'_>, context: &Context) -> Result<Page<'a>, Error> {
-    if let Some(lent) = crate::set::borrow(&text, crate::set::Form::Literal(autoclose), context) {
-        return lent;
+/// Input that is XML and is cut off is an error.
+pub fn open_markup<'a>(
+    document: Document<'a>,
+    autoclose: &Datum<'_>,
+    context: &Context,
+) -> Result<Page<'a>, Error> {
+    if let Some(shared) = TreeCache::page_of(&document, Form::Literal(autoclose), context) {
+        return shared;
     }
     let void: Vec<&str> = items(autoclose).iter().filter_map(as_str).collect();
-    if let Some(watch) = LentWatch::of(&text, context) {
-        return Page::of_window(text, Reading::default(), Some(&void), watch, context);
+    if let Some(watch) = LentWatch::of(&document) {
+        return Page::of_window(document, Reading::default(), Some(&void), watch, context);
     }
-    let (provenance, is_rewritten) = (Provenance::of_input(&text, context), !context.is_input(&text));
-    let mut page =
-        Page::of_text(text, provenance, Reading::default(), context.instructions, &mut |_| Stop::NEVER)?;
+    let is_rewritten = document.origin.kind != DocumentKind::Input;
+    // The source rule tokenizes nothing yet, so its tape can be replaced.
+    let mut page = Page::open(document, Reading::default(), context)?;
     // An `</html>` that the pattern has put around XML must not close what the input leaves open.
     let is_enclosed = page.is_xml && is_rewritten && page.source.starts_with("<html>");
     let source = page.source.strip_suffix("</html>").filter(|_| is_enclosed).unwrap_or(&page.source);

@@ -17,7 +17,7 @@ pub fn sort(path: &Datum<'_>, keys: &Datum<'_>, page: &mut Page<'_>) -> bool {
         return false;
     };
     // The other patterns of a set must not get the sorted tree.
-    page.loan = None;
+    page.cached = None;
     tokens.reorder(array, order.into_iter());
     page.lookups.take();
     true

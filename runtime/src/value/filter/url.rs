@@ -8,7 +8,7 @@ use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
 use super::{all_bytes, part_of, trim};
 use crate::budget;
-use crate::{Area, Context, Node, Page, Text};
+use crate::{Area, Context, Node, Origin, Page, Text};
 
 /// The URL that a browser would request for `link` on a page in `charset`, or nothing if the link is blank.
 ///
@@ -43,10 +43,10 @@ pub fn resolve_link(link: &str, base: Option<&str>, charset: &'static Encoding) 
 }
 
 /// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
-pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, context: &Context) -> Text<'a> {
+pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
     let base = if xml_base.is_empty() { base } else { xml_base };
     let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
-    Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), context.charset()))
+    Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), origin.charset()))
 }
 
 /// `link` resolved against the base URL that holds where it was `found`. Unlike [`resolve_link`], this

@@ -20,7 +20,8 @@ fn check(set: &[&Pattern], input: Input<'_>, mut context: Context) {
         for (backend, matcher) in
             [("compiled", &pattern.compiled as &dyn Fn(_, &mut _) -> _), ("interpreted", &interpreted)]
         {
-            let together = (shared.run(pattern.plan.charset, &mut context, matcher), context.take_warnings());
+            let together =
+                (matcher(shared.input(pattern.plan.charset), &mut context), context.take_warnings());
             assert_eq!(together, alone, "{backend}: {}\non {input:?}", pattern.text);
         }
     }
