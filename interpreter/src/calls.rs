@@ -72,7 +72,7 @@ macro_rules! argument {
     ($machine:ident, $expr:expr, Jsons) => { $machine.all::<Vec<Json<'a>>, _>($expr) };
     ($machine:ident, $expr:expr, Backtracking) => { literal!($expr, Literal::Backtracking(regex) => regex) };
     ($machine:ident, $expr:expr, Operator) => { literal!($expr, Literal::Operator(operator) => *operator) };
-    ($machine:ident, $expr:expr, Signs) => { literal!($expr, Literal::Signs(signs) => signs) };
+    ($machine:ident, $expr:expr, Prefilters) => { literal!($expr, Literal::Prefilters(prefilters) => prefilters) };
     ($machine:ident, $expr:expr, TagName) => {
         literal!($expr, Literal::TagName(name, spelling) => TagName { name: *name, spelling })
     };

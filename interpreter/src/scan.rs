@@ -32,8 +32,8 @@ impl<'a> Machine<'a, '_> {
     #[inline(never)]
     fn sift(&mut self, scan: &'a Scan, roots: &[Node], page: &Page<'a>) {
         for arm in &scan.arms {
-            let clues = &self.plan[arm.list].clues;
-            roots.iter().flat_map(|&root| set::candidates(root, &scan.names, clues, page)).any(
+            let constraints = &self.plan[arm.list].constraints;
+            roots.iter().flat_map(|&root| set::candidates(root, &scan.names, constraints, page)).any(
                 |(element, _)| {
                     self.put(scan.element, element);
                     self.offer(element, arm)

@@ -83,8 +83,10 @@ impl<'a> Machine<'a, '_> {
     fn search(&mut self, search: &'a Search) -> Outcome {
         let name = TagName { name: search.name, spelling: &search.spelling };
         let mut rest: Area = self.get(&search.within);
-        let Variable { clues, signs, .. } = &self.plan[search.element];
-        while let Some(element) = next_candidate(name, clues, signs, &mut rest, self.page_mut(search.page)) {
+        let Variable { constraints, prefilters, .. } = &self.plan[search.element];
+        while let Some(element) =
+            next_candidate(name, constraints, prefilters, &mut rest, self.page_mut(search.page))
+        {
             self.put(search.element, element);
             if !self.passes(&search.tests)? {
                 continue;

@@ -3,7 +3,7 @@
 use proc_macro2::{Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use scrapec_runtime::Datum;
-use scrapec_runtime::prefilter::{Sign, Word};
+use scrapec_runtime::prefilter::{Prefilter, Word};
 
 use crate::ir::Literal;
 
@@ -34,29 +34,29 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
             quote!(rt::json::Operator::#operator)
         }
         Literal::Datum(value) => datum(value),
-        Literal::Signs(list) => signs(list),
+        Literal::Prefilters(list) => prefilters(list),
     }
 }
 
-pub(super) fn signs(signs: &[Sign]) -> TokenStream {
-    let signs = signs.iter().map(sign);
-    quote!(const { &[#(#signs),*] })
+pub(super) fn prefilters(prefilters: &[Prefilter]) -> TokenStream {
+    let prefilters = prefilters.iter().map(prefilter);
+    quote!(const { &[#(#prefilters),*] })
 }
 
-fn sign(sign: &Sign) -> TokenStream {
+fn prefilter(prefilter: &Prefilter) -> TokenStream {
     let word = |word: &Word| {
         let (text, is_whole) = word.parts();
         quote!(rt::prefilter::Word::new(rt::Text::Borrowed(#text), #is_whole))
     };
-    match sign {
-        Sign::Tag(name, inside) => {
+    match prefilter {
+        Prefilter::Tag(name, inside) => {
             let inside = inside.as_ref().map(word);
             let inside = inside.map_or(quote!(None), |word| quote!(Some(#word)));
-            quote!(rt::prefilter::Sign::Tag(rt::Text::Borrowed(#name), ::core::option::Option::#inside))
+            quote!(rt::prefilter::Prefilter::Tag(rt::Text::Borrowed(#name), ::core::option::Option::#inside))
         }
-        Sign::Word(alone) => {
+        Prefilter::Word(alone) => {
             let word = word(alone);
-            quote!(rt::prefilter::Sign::Word(#word))
+            quote!(rt::prefilter::Prefilter::Word(#word))
         }
     }
 }

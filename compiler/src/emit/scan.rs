@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use scrapec_runtime::Name;
-use scrapec_runtime::set::Clue;
+use scrapec_runtime::set::Constraint;
 
 use super::Emitter;
 use crate::ir::{Arm, Scan, Search};
@@ -18,37 +18,37 @@ fn known(spelling: &str) -> Option<TokenStream> {
     Some(quote!(rt::Name::#constant))
 }
 
-fn clues(clues: &[Clue]) -> TokenStream {
+fn constraints(constraints: &[Constraint]) -> TokenStream {
     let text = |text: &str| quote!(rt::Text::Borrowed(#text));
-    let clues = clues.iter().map(|clue| {
-        let (variant, fields) = match clue {
-            Clue::Named(name) => {
+    let constraints = constraints.iter().map(|constraint| {
+        let (variant, fields) = match constraint {
+            Constraint::Named(name) => {
                 let number = Literal::u16_unsuffixed(name.number());
                 (
                     quote!(Named),
                     vec![known(name.spelling()).unwrap_or_else(|| quote!(rt::Name::numbered(#number)))],
                 )
             }
-            Clue::Attribute(name) => (quote!(Attribute), vec![text(name)]),
-            Clue::Word(name, word) => (quote!(Word), vec![text(name), text(word)]),
-            Clue::Part(name, part) => (quote!(Part), vec![text(name), text(part)]),
-            Clue::Inside => return quote!(rt::set::Clue::Inside),
-            Clue::Anywhere => return quote!(rt::set::Clue::Anywhere),
-            Clue::Or => return quote!(rt::set::Clue::Or),
+            Constraint::Attribute(name) => (quote!(Attribute), vec![text(name)]),
+            Constraint::Word(name, word) => (quote!(Word), vec![text(name), text(word)]),
+            Constraint::Part(name, part) => (quote!(Part), vec![text(name), text(part)]),
+            Constraint::Inside => return quote!(rt::set::Constraint::Inside),
+            Constraint::Anywhere => return quote!(rt::set::Constraint::Anywhere),
+            Constraint::Or => return quote!(rt::set::Constraint::Or),
         };
-        quote!(rt::set::Clue::#variant(#(#fields),*))
+        quote!(rt::set::Constraint::#variant(#(#fields),*))
     });
-    quote!(const { &[#(#clues),*] })
+    quote!(const { &[#(#constraints),*] })
 }
 
 impl Emitter<'_> {
     /// The next element of the area in `rest` that a search has to test.
     pub(super) fn next_candidate(&self, search: &Search, rest: &Ident) -> TokenStream {
         let (page, spelling) = (self.var(search.page), &search.spelling);
-        let clues = clues(&self.plan[search.element].clues);
+        let constraints = constraints(&self.plan[search.element].constraints);
         let name = quote!(const { rt::navigate::search::TagName::new(#spelling) });
-        let signs = super::literals::signs(&self.plan[search.element].signs);
-        quote!(rt::navigate::search::next_candidate(#name, #clues, #signs, &mut #rest, &mut #page))
+        let prefilters = super::literals::prefilters(&self.plan[search.element].prefilters);
+        quote!(rt::navigate::search::next_candidate(#name, #constraints, #prefilters, &mut #rest, &mut #page))
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
@@ -76,12 +76,13 @@ impl Emitter<'_> {
             let conditions = guard.iter().chain(&has_room).chain([&test]);
             quote!(if #(#conditions)&&* { #list.push(#element); })
         });
-        let alternatives: Vec<_> = scan.arms.iter().map(|arm| self.plan[arm.list].clues.as_slice()).collect();
-        let clues = clues(&alternatives.join(&Clue::Or));
+        let alternatives: Vec<_> =
+            scan.arms.iter().map(|arm| self.plan[arm.list].constraints.as_slice()).collect();
+        let constraints = constraints(&alternatives.join(&Constraint::Or));
         quote! {
             #(let mut #lists = rt::Nodes::new();)*
             #label for root in rt::navigate::outermost(#roots, &#page) {
-                for (#element, #name) in rt::set::candidates(root, &const { #names }, #clues, &#page) {
+                for (#element, #name) in rt::set::candidates(root, &const { #names }, #constraints, &#page) {
                     #(#arms)*
                     #stop
                 }

@@ -195,8 +195,8 @@ impl Printer<'_> {
             Expr::Literal(Literal::Regex(regex)) => format!("{regex:?}"),
             Expr::Literal(Literal::Backtracking(regex)) => format!("/{}/", regex.as_written().escape_debug()),
             Expr::Literal(Literal::Datum(datum)) => format!("{datum:?}"),
-            Expr::Literal(Literal::Signs(signs)) => {
-                format!("[{}]", Vec::from_iter(signs.iter().map(ToString::to_string)).join(", "))
+            Expr::Literal(Literal::Prefilters(prefilters)) => {
+                format!("[{}]", Vec::from_iter(prefilters.iter().map(ToString::to_string)).join(", "))
             }
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),

@@ -4,7 +4,7 @@
 //! value itself.
 
 use scrapec_runtime::json::Operator;
-use scrapec_runtime::prefilter::Sign;
+use scrapec_runtime::prefilter::Prefilter;
 use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
 use super::{Function, RecordId, Type, Var};
@@ -82,7 +82,7 @@ pub enum Literal {
     /// A comparison of JSON values.
     Operator(Operator),
     /// What the source must have where some start tags are written.
-    Signs(Vec<Sign>),
+    Prefilters(Vec<Prefilter>),
 }
 
 /// Works out `body` with `item` holding each of `over` in turn.

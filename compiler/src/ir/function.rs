@@ -31,8 +31,8 @@ pub enum Parameter {
     TagName,
     /// A literal comparison.
     Operator,
-    /// A literal list of signs.
-    Signs,
+    /// A literal list of prefilters.
+    Prefilters,
     /// A JSON value, by reference.
     Json,
     /// A regular expression, by reference.

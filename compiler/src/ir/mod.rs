@@ -33,9 +33,9 @@ pub struct Variable {
     /// For text: how it is related to the input, which counts if it is opened as a document.
     pub document_kind: DocumentKind,
     /// For a search's element or a scan's list: what narrows down the elements in a set.
-    pub clues: Vec<scrapec_runtime::set::Clue>,
+    pub constraints: Vec<scrapec_runtime::set::Constraint>,
     /// For a search's element: what the source must have where it is written, if that is known.
-    pub signs: Vec<scrapec_runtime::prefilter::Sign>,
+    pub prefilters: Vec<scrapec_runtime::prefilter::Prefilter>,
     /// For what a step finds: the followed pages that do not match without it, innermost first.
     pub required_by: Vec<Var>,
     /// The bytes of the pattern that it was made for, if there are any.
@@ -89,8 +89,8 @@ impl Plan {
             name: "input".into(),
             ty: Type::Text,
             document_kind: DocumentKind::Input,
-            clues: Vec::new(),
-            signs: Vec::new(),
+            constraints: Vec::new(),
+            prefilters: Vec::new(),
             required_by: Vec::new(),
             span: None,
         }];
@@ -127,8 +127,8 @@ impl Plan {
             name: name.to_owned(),
             ty,
             document_kind: DocumentKind::Embedded,
-            clues: Vec::new(),
-            signs: Vec::new(),
+            constraints: Vec::new(),
+            prefilters: Vec::new(),
             required_by: Vec::new(),
             span: None,
         });
@@ -176,7 +176,7 @@ impl Plan {
                 Literal::TagName(..)
                 | Literal::Operator(_)
                 | Literal::Backtracking(_)
-                | Literal::Signs(_) => Type::Constant,
+                | Literal::Prefilters(_) => Type::Constant,
             },
             Expr::Empty(ty) => ty.clone(),
             Expr::Call { function, .. } => function.signature().result,

@@ -1,6 +1,6 @@
 //! Plans the patterns of a set.
 
-pub(crate) mod clues;
+pub(crate) mod constraints;
 
 use std::collections::HashSet;
 use std::path::Path;

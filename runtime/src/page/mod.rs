@@ -6,8 +6,8 @@ mod cut_off;
 mod follow;
 mod node;
 mod part;
+mod spans;
 mod window;
-mod written;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;

@@ -3,7 +3,7 @@
 use super::Page;
 use crate::html::tape::Tape;
 use crate::html::tree::browser::{self, Stop};
-use crate::prefilter::{self, End, Sign};
+use crate::prefilter::{self, End, Prefilter};
 use crate::{Context, Document, Error, Reading};
 
 /// Where a tree ends that was cut short in the hope that it has the first of some elements.
@@ -14,27 +14,27 @@ pub(super) struct Guess {
 }
 
 impl<'a> Page<'a> {
-    /// As [`Page::open`], but the tree may be empty if the text has none of `signs`.
+    /// As [`Page::open`], but the tree may be empty if the text has none of `prefilters`.
     pub fn open_if_any(
         document: Document<'a>,
-        signs: &[Sign],
+        prefilters: &[Prefilter],
         reading: Reading,
         context: &Context,
     ) -> Result<Self, Error> {
         Page::open_until(document, reading, context, &mut |source| {
-            let is_wanted = prefilter::any_in(signs, source, 0..source.len(), context.instructions);
+            let is_wanted = prefilter::any_in(prefilters, source, 0..source.len(), context.instructions);
             if is_wanted { Stop::NEVER } else { Stop { from: 0, ..Stop::NEVER } }
         })
     }
 
-    /// As [`Page::open`], but the tree may end once it has every element with one of the signs in `every`.
-    /// Of those in `first` it may have only some: see [`Page::is_guessed`]. Each element that has a sign
+    /// As [`Page::open`], but the tree may end once it has every element with one of the prefilters in `every`.
+    /// Of those in `first` it may have only some: see [`Page::is_guessed`]. Each element that has a prefilter
     /// is whole, with its ancestors and earlier siblings, but `html` and `body` may lack attributes
     /// unless it `minds_amendments`.
     pub fn open_part(
         document: Document<'a>,
-        every: &[Sign],
-        first: &[Sign],
+        every: &[Prefilter],
+        first: &[Prefilter],
         minds_amendments: bool,
         reading: Reading,
         context: &Context,
@@ -45,14 +45,19 @@ impl<'a> Page<'a> {
             // Near the end, too little is left to pay for searches from the start.
             if past_every > source.len() / 2 {
                 let from = prefilter::past_last(first, source, past_every, instructions);
-                return Stop { from, signs: [every, first], minds_amendments: minds_amendments && from > 0 };
+                return Stop {
+                    from,
+                    prefilters: [every, first],
+                    minds_amendments: minds_amendments && from > 0,
+                };
             }
-            let firsts =
-                first.iter().map(|sign| sign.find(source, 0..source.len(), End::First, instructions));
+            let firsts = first
+                .iter()
+                .map(|prefilter| prefilter.find(source, 0..source.len(), End::First, instructions));
             let past_first = firsts.flatten().max().map(|last| last + 1);
             is_guess = past_first.is_some();
             let from = past_every.max(past_first.unwrap_or(0));
-            Stop { from, signs: [every, first], minds_amendments: minds_amendments && from > 0 }
+            Stop { from, prefilters: [every, first], minds_amendments: minds_amendments && from > 0 }
         })?;
         if is_guess {
             let end = page.tape[page.tape.len() - 1].end;
@@ -61,18 +66,18 @@ impl<'a> Page<'a> {
         Ok(page)
     }
 
-    /// Whether the tree may lack elements with the signs that [`Page::open_part`] wanted the first of.
+    /// Whether the tree may lack elements with the prefilters that [`Page::open_part`] wanted the first of.
     #[inline]
     pub fn is_guessed(&self) -> bool {
         self.guess.is_some()
     }
 
-    /// Makes a [guessed](Page::is_guessed) tree whole if it may lack an element with one of `signs`,
+    /// Makes a [guessed](Page::is_guessed) tree whole if it may lack an element with one of `prefilters`,
     /// and says whether it did. Nodes and memos from before then belong to another tree.
-    pub fn read_on(signs: &[Sign], page: &mut Page<'_>) -> Result<bool, Error> {
+    pub fn read_on(prefilters: &[Prefilter], page: &mut Page<'_>) -> Result<bool, Error> {
         let (source, instructions) = (&*page.source, page.instructions);
         let is_short = |guess: &mut Guess| {
-            prefilter::any_in(signs, source, guess.end as usize..source.len(), instructions)
+            prefilter::any_in(prefilters, source, guess.end as usize..source.len(), instructions)
         };
         let Some(guess) = page.guess.take_if(is_short) else { return Ok(false) };
         page.tape =

@@ -3,15 +3,15 @@
 //! That is several times as fast as building a tree, and tells how much of one a pattern needs. A search
 //! also finds what only looks like the tag, as in a script, but it never misses the tag itself.
 
-pub(crate) mod disguise;
-mod sieve;
+pub(crate) mod escape;
+mod triple;
 mod word;
 
 use std::fmt;
 use std::ops::Range;
 
-pub(crate) use sieve::End;
-use sieve::Sieve;
+use triple::ByteTriple;
+pub(crate) use triple::End;
 pub use word::Word;
 
 use crate::html::tokenizer::{Attributes, ends_name};
@@ -22,14 +22,14 @@ const LONGEST_READ: usize = 1024;
 
 /// What the source must have where some start tag is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum Prefilter {
     /// An ASCII name straight after `<`, and perhaps a word in the same tag.
     Tag(Text<'static>, Option<Word>),
     /// A word, in a tag of any name.
     Word(Word),
 }
 
-impl Sign {
+impl Prefilter {
     /// The offset in `range`, nearest to one end of it, that may lie in such a tag.
     pub(crate) fn find(
         &self,
@@ -39,11 +39,11 @@ impl Sign {
         instructions: Instructions,
     ) -> Option<usize> {
         let (name, word) = match self {
-            Sign::Tag(name, word) => (name.as_bytes(), word),
-            Sign::Word(word) => return word.find(source, range, end, instructions),
+            Prefilter::Tag(name, word) => (name.as_bytes(), word),
+            Prefilter::Word(word) => return word.find(source, range, end, instructions),
         };
         let bytes = source.as_bytes();
-        Sieve::of_name(name).find::<false>(bytes, range, end, instructions, &|at, _| {
+        ByteTriple::of_name(name).find::<false>(bytes, range, end, instructions, &|at, _| {
             let is_named = |name: &[u8]| {
                 let found = bytes.get(at + 1..at + 2 + name.len()).and_then(<[u8]>::split_last);
                 found.is_some_and(|(&next, found)| ends_name(next) && found.eq_ignore_ascii_case(name))
@@ -61,26 +61,38 @@ impl Sign {
     }
 }
 
-impl fmt::Display for Sign {
+impl fmt::Display for Prefilter {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Sign::Tag(name, None) => write!(formatter, "<{name}>"),
-            Sign::Tag(name, Some(word)) => write!(formatter, "<{name} {}>", word.parts().0),
-            Sign::Word(word) => write!(formatter, "<* {}>", word.parts().0),
+            Prefilter::Tag(name, None) => write!(formatter, "<{name}>"),
+            Prefilter::Tag(name, Some(word)) => write!(formatter, "<{name} {}>", word.parts().0),
+            Prefilter::Word(word) => write!(formatter, "<* {}>", word.parts().0),
         }
     }
 }
 
-/// The offset after the last of `signs` in the source, or else `from` if none stands after that.
-pub(crate) fn past_last(signs: &[Sign], source: &str, from: usize, instructions: Instructions) -> usize {
-    signs.iter().fold(from, |from, sign| {
-        sign.find(source, from..source.len(), End::Last, instructions).map_or(from, |last| last + 1)
+/// The offset after the last match of `prefilters` in the source, or else `from` if there is none after that.
+pub(crate) fn past_last(
+    prefilters: &[Prefilter],
+    source: &str,
+    from: usize,
+    instructions: Instructions,
+) -> usize {
+    prefilters.iter().fold(from, |from, prefilter| {
+        prefilter.find(source, from..source.len(), End::Last, instructions).map_or(from, |last| last + 1)
     })
 }
 
-/// Whether any of `signs` stands in `range`.
-pub(crate) fn any_in(signs: &[Sign], source: &str, range: Range<usize>, instructions: Instructions) -> bool {
-    signs.iter().any(|sign| sign.find(source, range.clone(), End::First, instructions).is_some())
+/// Whether any of `prefilters` matches in `range`.
+pub(crate) fn any_in(
+    prefilters: &[Prefilter],
+    source: &str,
+    range: Range<usize>,
+    instructions: Instructions,
+) -> bool {
+    prefilters
+        .iter()
+        .any(|prefilter| prefilter.find(source, range.clone(), End::First, instructions).is_some())
 }
 
 const fn bytes_of<'t>(text: &'t Text<'_>) -> &'t [u8] {

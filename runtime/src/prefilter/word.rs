@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::disguise::{disguised, is_plain};
-use super::sieve::{End, Hit, SPAN, Sieve};
+use super::escape::{escaped, is_plain};
+use super::triple::{ByteTriple, End, Hit, SPAN};
 use crate::{Instructions, Text};
 
 /// No more of a word than this is compared on either side of its core, which keeps a search linear.
@@ -16,7 +16,7 @@ pub struct Word {
     is_whole: bool,
     /// Its longest run of letters, digits and hyphens, which is what the search looks for.
     core: Range<usize>,
-    sieve: Sieve,
+    triple: ByteTriple,
 }
 
 impl Word {
@@ -25,8 +25,8 @@ impl Word {
     pub const fn new(text: Text<'static>, is_whole: bool) -> Word {
         let bytes = super::bytes_of(&text);
         let core = core_of(bytes);
-        let sieve = Sieve::of_text(bytes.split_at(core.end).0.split_at(core.start).1);
-        Word { text, is_whole, core, sieve }
+        let triple = ByteTriple::of_text(bytes.split_at(core.end).0.split_at(core.start).1);
+        Word { text, is_whole, core, triple }
     }
 
     /// How many bytes of `text` a search looks for.
@@ -48,9 +48,9 @@ impl Word {
         instructions: Instructions,
     ) -> Option<usize> {
         let core = &self.text.as_bytes()[self.core.clone()];
-        self.sieve.find::<true>(source.as_bytes(), range, end, instructions, &|at, hit| match hit {
+        self.triple.find::<true>(source.as_bytes(), range, end, instructions, &|at, hit| match hit {
             Hit::Literal => self.may_stand_at(source.as_bytes(), at),
-            Hit::Disguise => disguised(&source[at..]).any(|letter| core.contains(&letter)),
+            Hit::Escape => escaped(&source[at..]).any(|letter| core.contains(&letter)),
         })
     }
 

@@ -1,9 +1,9 @@
-//! Narrows a lent page's elements down by clues. Each part of the index is built when it is first needed.
+//! Narrows a lent page's elements down by constraints. Each part of the index is built when it is first needed.
 
 use std::cell::{OnceCell, RefCell};
 use std::ops::{Range, RangeInclusive};
 
-use super::Clue;
+use super::Constraint;
 use super::entries::Entries;
 use super::offsets::occurrences;
 use super::tags::Tags;
@@ -23,7 +23,7 @@ pub(super) struct Index {
     values: RefCell<Values>,
     tags: OnceCell<Tags>,
     pieces: RefCell<Pieces>,
-    /// What each search of the running matcher may find, by the addresses of its clues.
+    /// What each search of the running matcher may find, by the addresses of its constraints.
     searches: RefCell<Vec<(Range<usize>, Option<Entries>)>>,
 }
 
@@ -41,21 +41,22 @@ impl Index {
         self.searches.get_mut().clear();
     }
 
-    /// What `clues` leave of a complete tape. `None` is everything.
-    fn narrow(&self, clues: &[Clue], page: &Page<'_>) -> Option<Entries> {
-        let mut alternatives = clues.split(|clue| matches!(clue, Clue::Or));
-        alternatives.try_fold(Entries::default(), |all, clues| Some(all.union(self.follow(clues, page)?)))
+    /// What `constraints` leave of a complete tape. `None` is everything.
+    fn narrow(&self, constraints: &[Constraint], page: &Page<'_>) -> Option<Entries> {
+        let mut alternatives = constraints.split(|constraint| matches!(constraint, Constraint::Or));
+        alternatives
+            .try_fold(Entries::default(), |all, constraints| Some(all.union(self.follow(constraints, page)?)))
     }
 
-    fn follow(&self, clues: &[Clue], page: &Page<'_>) -> Option<Entries> {
+    fn follow(&self, constraints: &[Constraint], page: &Page<'_>) -> Option<Entries> {
         let mut kept: Option<Entries> = None;
-        for clue in clues {
-            kept = match (clue, kept) {
+        for constraint in constraints {
+            kept = match (constraint, kept) {
                 (_, Some(none)) if none.is_empty() => return Some(none),
-                (Clue::Anywhere, _) => None,
+                (Constraint::Anywhere, _) => None,
                 // It takes a pass over the source, which is slower than testing a few elements.
-                (Clue::Attribute(_), Some(few)) if few.count() < page.tape.len() / 32 => Some(few),
-                (Clue::Inside, kept) => kept.map(|kept| inside(&kept, page)),
+                (Constraint::Attribute(_), Some(few)) if few.count() < page.tape.len() / 32 => Some(few),
+                (Constraint::Inside, kept) => kept.map(|kept| inside(&kept, page)),
                 (test, kept) => match (self.passing(test, page), kept) {
                     (Some(passing), Some(kept)) => Some(passing.intersection(&kept)),
                     (passing, kept) => passing.or(kept),
@@ -65,30 +66,30 @@ impl Index {
         kept
     }
 
-    fn passing(&self, test: &Clue, page: &Page<'_>) -> Option<Entries> {
+    fn passing(&self, test: &Constraint, page: &Page<'_>) -> Option<Entries> {
         let (source, instructions) = (&*page.source, page.instructions);
         let (tags, mut values) = (self.tags.get_or_init(|| Tags::of(&page.tape)), self.values.borrow_mut());
         Some(match test {
-            Clue::Named(name) => tags.named(*name, instructions),
-            Clue::Attribute(name) => {
+            Constraint::Named(name) => tags.named(*name, instructions),
+            Constraint::Attribute(name) => {
                 tags.around(occurrences(name, source.as_bytes(), instructions).into_iter())
             }
-            Clue::Word(name, word) => {
+            Constraint::Word(name, word) => {
                 tags.around(values.column(name, source, instructions)?.with_word(word, instructions))
             }
-            Clue::Part(name, part) => {
+            Constraint::Part(name, part) => {
                 tags.around(values.column(name, source, instructions)?.with_part(part, instructions))
             }
-            Clue::Inside | Clue::Anywhere | Clue::Or => return None,
+            Constraint::Inside | Constraint::Anywhere | Constraint::Or => return None,
         })
     }
 
-    /// The first entry in `range` that a search may find. Its clues are followed only once.
-    fn first_for(&self, clues: &[Clue], range: Range<u32>, page: &Page<'_>) -> Option<u32> {
-        let key = clues.as_ptr().addr()..clues.as_ptr_range().end.addr();
+    /// The first entry in `range` that a search may find. Its constraints are followed only once.
+    fn first_for(&self, constraints: &[Constraint], range: Range<u32>, page: &Page<'_>) -> Option<u32> {
+        let key = constraints.as_ptr().addr()..constraints.as_ptr_range().end.addr();
         let mut searches = self.searches.borrow_mut();
         let place = searches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            searches.push((key, self.narrow(clues, page)));
+            searches.push((key, self.narrow(constraints, page)));
             searches.len() - 1
         });
         match &searches[place].1 {
@@ -114,34 +115,34 @@ pub fn is_indexed(page: &Page<'_>) -> bool {
     Index::of(page).is_some()
 }
 
-/// As [`elements_named`], but in a set it passes over elements that `clues` rule out.
+/// As [`elements_named`], but in a set it passes over elements that `constraints` rule out.
 #[inline]
 pub fn candidates<'p>(
     root: Node,
     names: &'p NameSet,
-    clues: &[Clue],
+    constraints: &[Constraint],
     page: &'p Page<'_>,
 ) -> impl Iterator<Item = (Node, Name)> {
-    let mut sifted = Index::of(page).and_then(|index| Sifted::under(root, clues, index, page));
+    let mut indexed = Index::of(page).and_then(|index| Indexed::under(root, constraints, index, page));
     let mut all = elements_named(root, names, page);
-    std::iter::from_fn(move || match &mut sifted {
+    std::iter::from_fn(move || match &mut indexed {
         None => all.next(),
-        Some(sifted) => sifted.next(names, page),
+        Some(indexed) => indexed.next(names, page),
     })
 }
 
-struct Sifted {
+struct Indexed {
     entries: Entries,
     rest: Range<u32>,
 }
 
-impl Sifted {
-    fn under(root: Node, clues: &[Clue], index: &Index, page: &Page<'_>) -> Option<Sifted> {
+impl Indexed {
+    fn under(root: Node, constraints: &[Constraint], index: &Index, page: &Page<'_>) -> Option<Indexed> {
         let rest = root.entry + 1..dom::content_end(root, page);
         if (rest.len() as u32) < page.tape.len() / SMALLEST_SHARE {
             return None;
         }
-        Some(Sifted { entries: index.narrow(clues, page)?, rest })
+        Some(Indexed { entries: index.narrow(constraints, page)?, rest })
     }
 
     fn next(&mut self, names: &NameSet, page: &Page<'_>) -> Option<(Node, Name)> {
@@ -156,12 +157,17 @@ impl Sifted {
     }
 }
 
-/// The first entry in `range` that `clues` do not rule out.
-pub(crate) fn next_sifted(clues: &[Clue], range: Range<u32>, page: &mut Page<'_>) -> Option<u32> {
+/// The first entry in `range` that `constraints` do not rule out.
+pub(crate) fn next_indexed(
+    constraints: &[Constraint],
+    range: Range<u32>,
+    page: &mut Page<'_>,
+) -> Option<u32> {
     // A search by name alone often ends early, and is not worth reading the rest of the page for.
-    let is_worthwhile = range.len() as u32 >= FEWEST_SEARCHED && (clues.len() > 1 || page.tape.is_complete());
+    let is_worthwhile =
+        range.len() as u32 >= FEWEST_SEARCHED && (constraints.len() > 1 || page.tape.is_complete());
     match completed_index(is_worthwhile, page) {
-        Some((index, page)) => index.first_for(clues, range, page),
+        Some((index, page)) => index.first_for(constraints, range, page),
         None => range.into_iter().next(),
     }
 }

@@ -3,13 +3,13 @@
 use super::entries::Entries;
 use super::offsets::{few, occurrences};
 use crate::Page;
-use crate::prefilter::disguise;
+use crate::prefilter::escape;
 use crate::simd::with_lanes;
 
 /// Where a page's text may hold each run of letters and digits that has been asked for.
 #[derive(Default)]
 pub(super) struct Pieces {
-    disguises: Option<Vec<u32>>,
+    escapes: Option<Vec<u32>>,
     known: Vec<(String, Entries)>,
 }
 
@@ -17,8 +17,8 @@ impl Pieces {
     /// The entries of a complete source-rule tape before which words that hold `part` may start.
     pub fn with(&mut self, part: &str, page: &Page<'_>) -> &Entries {
         let index = self.known.iter().position(|(known, _)| known == part).unwrap_or_else(|| {
-            let disguises = self.disguises.get_or_insert_with(|| disguises(page));
-            self.known.push((part.to_owned(), pieces(part, disguises, page)));
+            let escapes = self.escapes.get_or_insert_with(|| escapes(page));
+            self.known.push((part.to_owned(), pieces(part, escapes, page)));
             self.known.len() - 1
         });
         &self.known[index].1
@@ -33,25 +33,25 @@ pub(super) fn telling_part(words: &str) -> Option<&str> {
 /// Where a search of the source could miss a run of letters and digits: at one that is not written
 /// as itself, or is cut off from the next by a comment or the like.
 #[allow(clippy::redundant_closure, reason = "only a closure is sure to be inlined, and get the instructions")]
-fn disguises(page: &Page<'_>) -> Vec<u32> {
+fn escapes(page: &Page<'_>) -> Vec<u32> {
     let (source, bytes) = (&*page.source, page.source.as_bytes());
     let mut places = with_lanes!(page.instructions, lanes => few(
         lanes,
         bytes,
         #[inline(always)]
-        |block| disguise::possible_starts(block),
+        |block| escape::possible_starts(block),
     ));
-    places.retain(|&at| disguise::disguised(&source[at as usize..]).next().is_some());
+    places.retain(|&at| escape::escaped(&source[at as usize..]).next().is_some());
     let joints = page.tape.entries.iter().filter(|entry| entry.kind.joins_text());
     let before_joints = joints.filter_map(|entry| entry.start.checked_sub(1));
     places.extend(before_joints.filter(|&at| bytes[at as usize].is_ascii_alphanumeric()));
     places
 }
 
-fn pieces(part: &str, disguises: &[u32], page: &Page<'_>) -> Entries {
+fn pieces(part: &str, escapes: &[u32], page: &Page<'_>) -> Entries {
     let (tape, places) = (&page.tape, occurrences(part, page.source.as_bytes(), page.instructions));
     let mut pieces = Entries::default();
-    for &offset in places.iter().chain(disguises) {
+    for &offset in places.iter().chain(escapes) {
         let mut piece = tape.entries.partition_point(|entry| entry.start <= offset) as u32;
         if piece == 0 || piece == tape.len() || offset < tape[piece - 1].end {
             continue;

@@ -1,6 +1,6 @@
 //! Trees that end early, against whole ones.
 
-use scrapec_runtime::prefilter::{Sign, Word};
+use scrapec_runtime::prefilter::{Prefilter, Word};
 use scrapec_runtime::value::filter;
 use scrapec_runtime::{Context, Instructions, Page, Reading, TreeRule, dom};
 
@@ -19,8 +19,8 @@ fn reading() -> Reading {
     Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() }
 }
 
-fn wanted() -> [Sign; 1] {
-    [Sign::Word(Word::new("wanted".into(), true))]
+fn wanted() -> [Prefilter; 1] {
+    [Prefilter::Word(Word::new("wanted".into(), true))]
 }
 
 /// All that a pattern may read about each element of the class.
@@ -66,10 +66,11 @@ fn a_part_has_every_wanted_element_as_the_whole_has_it() {
 }
 
 #[test]
-fn a_sign_is_found_at_every_offset_and_a_page_without_it_gets_no_tree() {
-    let signs = [wanted(), [Sign::Tag("img".into(), Some(Word::new("wanted".into(), true)))]];
-    for (instructions, signs) in
-        Instructions::available().into_iter().flat_map(|each| signs.iter().map(move |signs| (each, signs)))
+fn a_prefilter_is_found_at_every_offset_and_a_page_without_it_gets_no_tree() {
+    let prefilters = [wanted(), [Prefilter::Tag("img".into(), Some(Word::new("wanted".into(), true)))]];
+    for (instructions, prefilters) in Instructions::available()
+        .into_iter()
+        .flat_map(|each| prefilters.iter().map(move |prefilters| (each, prefilters)))
     {
         let context = Context::new().instructions(instructions);
         for before in 0..330 {
@@ -79,8 +80,9 @@ fn a_sign_is_found_at_every_offset_and_a_page_without_it_gets_no_tree() {
                 let html =
                     format!("<!DOCTYPE html>{}{tag}{}", "x".repeat(before), "y".repeat(before * 7 % 400));
                 let parts = [
-                    Page::open_part(html.as_str().into(), signs, &[], false, reading(), &context).unwrap(),
-                    Page::open_if_any(html.as_str().into(), signs, reading(), &context).unwrap(),
+                    Page::open_part(html.as_str().into(), prefilters, &[], false, reading(), &context)
+                        .unwrap(),
+                    Page::open_if_any(html.as_str().into(), prefilters, reading(), &context).unwrap(),
                 ];
                 assert_eq!(found(&open(&html)).len(), count);
                 for part in parts {

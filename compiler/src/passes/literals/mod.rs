@@ -3,22 +3,25 @@
 
 mod guards;
 mod part;
+mod prefilters;
 mod reach;
-mod signs;
 
 use crate::ir::{Plan, Step};
 
 pub(super) fn run(plan: &mut Plan) {
-    crate::set::clues::run(plan);
+    crate::set::constraints::run(plan);
     let mut searches = Vec::new();
     for step in &plan.steps {
         step.walk(&mut |step| {
             if let Step::Search(search) = step {
-                searches.push((search.element, signs::of_search(search, &plan[search.element].clues)));
+                searches
+                    .push((search.element, prefilters::of_search(search, &plan[search.element].constraints)));
             }
         });
     }
-    searches.into_iter().for_each(|(element, sign)| plan.variables[element.0].signs = Vec::from_iter(sign));
+    searches
+        .into_iter()
+        .for_each(|(element, prefilter)| plan.variables[element.0].prefilters = Vec::from_iter(prefilter));
     guards::run(plan);
     part::run(plan);
 }

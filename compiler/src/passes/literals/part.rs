@@ -1,16 +1,16 @@
 //! Has a browser's tree built only as far as the elements that the plan's scans can find.
 
 use scrapec_runtime::TreeRule;
-use scrapec_runtime::prefilter::Sign;
+use scrapec_runtime::prefilter::Prefilter;
 
+use super::prefilters::{self, Among, Rarity};
 use super::reach::{Reach, is_under};
-use super::signs::{self, Among, Rarity};
 use crate::ir::{Arm, Expr, Function, Literal, Plan, Scan, Step, Type, Var};
 
-/// Each sign may take a pass over the page. More than this many cost more than they save.
-const MOST_SIGNS: usize = 8;
+/// Each prefilter may take a pass over the page. More than this many cost more than they save.
+const MOST_PREFILTERS: usize = 8;
 /// The same, if some list wants every element, as the last of those is mostly late in the page.
-const MOST_SIGNS_WITH_LISTS: usize = 4;
+const MOST_PREFILTERS_WITH_LISTS: usize = 4;
 
 /// Each takes a walk of the plan. Only the first is the input, and the others are small.
 const MOST_PAGES: usize = 4;
@@ -42,45 +42,46 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         _ => None,
     }));
     let arms = Vec::from_iter(scans.iter().flat_map(|(_, scan)| &scan.arms));
-    if arms.len() > MOST_SIGNS {
+    if arms.len() > MOST_PREFILTERS {
         return None;
     }
     let mut every = Vec::new();
     plan.walk_exprs(&mut |expr| {
         if matches!(expr, Expr::Call { function: Function::BaseUrl, .. }) {
-            every = vec![Sign::Tag("base".into(), None)];
+            every = vec![Prefilter::Tag("base".into(), None)];
         }
     });
 
     // Nearly every page has a common name near its end, so only its first is worth a search.
-    let signs_of = |arm: &Arm, among: Among| {
-        let (rarity, signs) = signs::of_test(&arm.test, &plan[arm.list].clues, among)?;
-        (rarity > Rarity::CommonName || among == Among::Holders && wants_first(arm)).then_some(signs)
+    let prefilters_of = |arm: &Arm, among: Among| {
+        let (rarity, prefilters) = prefilters::of_test(&arm.test, &plan[arm.list].constraints, among)?;
+        (rarity > Rarity::CommonName || among == Among::Holders && wants_first(arm)).then_some(prefilters)
     };
-    let all_signs = |among: Among| {
-        let signs: Vec<Vec<Sign>> = arms.iter().map(|arm| signs_of(arm, among)).collect::<Option<_>>()?;
+    let all_prefilters = |among: Among| {
+        let prefilters: Vec<Vec<Prefilter>> =
+            arms.iter().map(|arm| prefilters_of(arm, among)).collect::<Option<_>>()?;
         let has_lists = among == Among::Holders && !arms.iter().copied().all(wants_first);
-        let most = if has_lists { MOST_SIGNS_WITH_LISTS } else { MOST_SIGNS };
-        (signs.iter().map(Vec::len).sum::<usize>() <= most).then_some(signs)
+        let most = if has_lists { MOST_PREFILTERS_WITH_LISTS } else { MOST_PREFILTERS };
+        (prefilters.iter().map(Vec::len).sum::<usize>() <= most).then_some(prefilters)
     };
-    let (function, arguments, check) = match (all_signs(Among::Holders), scans.as_slice()) {
-        (Some(signs), &[(scan_index, scan)]) if !reach.looks_ahead => {
+    let (function, arguments, check) = match (all_prefilters(Among::Holders), scans.as_slice()) {
+        (Some(prefilters), &[(scan_index, scan)]) if !reach.looks_ahead => {
             let (firsts, others): (Vec<_>, Vec<_>) =
-                scan.arms.iter().zip(signs).partition(|(arm, _)| wants_first(arm));
-            every.extend(others.into_iter().flat_map(|(_, signs)| signs));
-            let first = firsts.iter().flat_map(|(_, signs)| signs.clone());
+                scan.arms.iter().zip(prefilters).partition(|(arm, _)| wants_first(arm));
+            every.extend(others.into_iter().flat_map(|(_, prefilters)| prefilters));
+            let first = firsts.iter().flat_map(|(_, prefilters)| prefilters.clone());
             let arguments = vec![literal(every), literal(first), reach.reads_wrappers.into()];
-            let (arms, signs): (Vec<Arm>, Vec<_>) =
-                firsts.into_iter().map(|(arm, signs)| (arm.clone(), signs)).unzip();
+            let (arms, prefilters): (Vec<Arm>, Vec<_>) =
+                firsts.into_iter().map(|(arm, prefilters)| (arm.clone(), prefilters)).unzip();
             let trial = Scan { arms, ..scan.clone() };
             (
                 Function::OpenPart,
                 arguments,
-                (!signs.is_empty()).then(|| (scan_index, check_guess(trial, signs, plan))),
+                (!prefilters.is_empty()).then(|| (scan_index, check_guess(trial, prefilters, plan))),
             )
         }
         _ => {
-            every.extend(all_signs(Among::Required)?.concat());
+            every.extend(all_prefilters(Among::Required)?.concat());
             (Function::OpenIfAny, vec![literal(every)], None)
         }
     };
@@ -97,27 +98,27 @@ fn wants_first(arm: &Arm) -> bool {
     arm.limit == Some(1)
 }
 
-fn literal(signs: impl IntoIterator<Item = Sign>) -> Expr {
+fn literal(prefilters: impl IntoIterator<Item = Prefilter>) -> Expr {
     let mut distinct = Vec::new();
-    for sign in signs {
-        if !distinct.contains(&sign) {
-            distinct.push(sign);
+    for prefilter in prefilters {
+        if !distinct.contains(&prefilter) {
+            distinct.push(prefilter);
         }
     }
-    Expr::Literal(Literal::Signs(distinct))
+    Expr::Literal(Literal::Prefilters(distinct))
 }
 
 /// A step that tries each arm of `trial` on a guessed tree, and reads on for those that find nothing.
-fn check_guess(mut trial: Scan, signs: Vec<Vec<Sign>>, plan: &mut Plan) -> Step {
+fn check_guess(mut trial: Scan, prefilters: Vec<Vec<Prefilter>>, plan: &mut Plan) -> Step {
     let page = trial.page;
     let mut memos = Vec::from_iter(trial.arms.iter().flat_map(|arm| arm.test.free_vars()));
     memos.retain(|&var| plan[var].ty == Type::Memo);
     memos.sort();
     memos.dedup();
     let mut steps = Vec::new();
-    for (arm, signs) in trial.arms.iter_mut().zip(signs) {
+    for (arm, prefilters) in trial.arms.iter_mut().zip(prefilters) {
         arm.list = plan.variable("tried", Type::Node.list());
-        let read_on = Step::Run(Function::ReadOn.on(page, [literal(signs)]));
+        let read_on = Step::Run(Function::ReadOn.on(page, [literal(prefilters)]));
         steps.push(Step::If(!Expr::from(arm.list).exists(), vec![read_on]));
     }
     steps.insert(0, Step::Scan(Box::new(trial)));

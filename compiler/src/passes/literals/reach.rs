@@ -78,7 +78,7 @@ impl Reach {
                 Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. } => self.looks_ahead = true,
                 _ => {}
             },
-            // Whoever asks for the base is given a sign for it.
+            // Whoever asks for the base is given a prefilter for it.
             Expr::Call { function: Function::BaseUrl, .. } => {}
             Expr::Call { function, page: Some(page), .. } if *page == self.page => {
                 let signature = function.signature();

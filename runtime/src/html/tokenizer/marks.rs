@@ -90,7 +90,7 @@ fn read_tags(input: &[u8], mut offsets: &[u32], tags: &mut Vec<PlainTag>) -> usi
 /// repeat of its `<`.
 #[inline(always)]
 fn scan(lanes: impl Lanes, input: &[u8], from: usize, stretch: usize, offsets: &mut [u32; ROOM]) -> usize {
-    let (mut in_tag, mut in_double, mut in_single) = (Reach(false), Reach(false), Reach(false));
+    let (mut in_tag, mut in_double, mut in_single) = (Borrow(false), Borrow(false), Borrow(false));
     let mut ended_before_value = 0;
     let (mut at, mut count) = (from, 0);
     let stretch_end = input.len().min(from + stretch);
@@ -151,9 +151,9 @@ impl Masks {
 }
 
 /// Follows bits to the next stop, from block to block, by letting a subtraction borrow from there.
-struct Reach(bool);
+struct Borrow(bool);
 
-impl Reach {
+impl Borrow {
     /// The first of `stops` after each of `starts`, which are stops themselves.
     #[inline(always)]
     fn next_stops(&mut self, starts: u64, stops: u64) -> u64 {

@@ -5,8 +5,8 @@ use crate::case::same_name;
 use crate::html::tape::EntryKind;
 use crate::html::tokenizer::{Attributes, name_range};
 use crate::page::Position;
-use crate::prefilter::{End, Sign};
-use crate::set::{self, Clue};
+use crate::prefilter::{End, Prefilter};
+use crate::set::{self, Constraint};
 use crate::{Area, Name, Node, Page};
 
 /// A tag name to look for.
@@ -28,16 +28,21 @@ impl<'s> TagName<'s> {
 /// The first element called `wanted` that starts in `rest`, which then begins after its start tag.
 #[inline]
 pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
-    next_with_sign(wanted, &[], rest, page)
+    next_with_prefilter(wanted, &[], rest, page)
 }
 
-/// As [`next_element`], but it fills the tape no further than to the last place that has the sign.
+/// As [`next_element`], but it fills the tape no further than to the last match of the prefilter.
 #[inline(always)]
-fn next_with_sign(wanted: TagName<'_>, signs: &[Sign], rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
+fn next_with_prefilter(
+    wanted: TagName<'_>,
+    prefilters: &[Prefilter],
+    rest: &mut Area,
+    page: &mut Page<'_>,
+) -> Option<Node> {
     let mut index = rest.start.entry;
     while index < rest.end.entry {
-        if let ([sign], true) = (signs, index >= page.tape.len()) {
-            index = fill_to_sign(sign, page)?;
+        if let ([prefilter], true) = (prefilters, index >= page.tape.len()) {
+            index = fill_to_prefilter(prefilter, page)?;
         }
         if !page.reach(index) {
             break;
@@ -62,12 +67,12 @@ fn next_with_sign(wanted: TagName<'_>, signs: &[Sign], rest: &mut Area, page: &m
     None
 }
 
-/// Fills the tape to the next entry that has `sign`, or that follows text which has it, and gives its index.
+/// Fills the tape to the next entry that `prefilter` matches in, or in the text before, and gives its index.
 #[inline(never)]
-fn fill_to_sign(sign: &Sign, page: &mut Page<'_>) -> Option<u32> {
+fn fill_to_prefilter(prefilter: &Prefilter, page: &mut Page<'_>) -> Option<u32> {
     let (mut index, unread) =
         (page.tape.len(), page.tape[page.tape.len() - 1].end as usize..page.source.len());
-    let Some(at) = sign.find(&page.source, unread, End::First, page.instructions) else {
+    let Some(at) = prefilter.find(&page.source, unread, End::First, page.instructions) else {
         page.pass_rest();
         return None;
     };
@@ -78,30 +83,36 @@ fn fill_to_sign(sign: &Sign, page: &mut Page<'_>) -> Option<u32> {
     Some(index)
 }
 
-/// As [`next_element`], but it may pass over elements that lack `signs`, or that `clues` rule out in a set.
+/// As [`next_element`], but it may pass over elements that `prefilters` rule out, or in a set
+/// `constraints`.
 #[inline]
 pub fn next_candidate(
     wanted: TagName<'_>,
-    clues: &[Clue],
-    signs: &[Sign],
+    constraints: &[Constraint],
+    prefilters: &[Prefilter],
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
     const BYTES_PER_ENTRY: usize = 8;
     let from = rest.start.offset;
     let found = if set::is_indexed(page) {
-        next_sifted(wanted, clues, rest, page)
+        next_by_index(wanted, constraints, rest, page)
     } else {
-        next_with_sign(wanted, signs, rest, page)
+        next_with_prefilter(wanted, prefilters, rest, page)
     };
     let passed = if found.is_some() { rest.start } else { rest.end }.offset.saturating_sub(from);
     if budget::take_search(passed as usize / BYTES_PER_ENTRY) { found } else { None }
 }
 
 #[inline(never)]
-fn next_sifted(wanted: TagName<'_>, clues: &[Clue], rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
+fn next_by_index(
+    wanted: TagName<'_>,
+    constraints: &[Constraint],
+    rest: &mut Area,
+    page: &mut Page<'_>,
+) -> Option<Node> {
     // Only the entry of this start is read before an element replaces it.
-    rest.start.entry = set::next_sifted(clues, rest.start.entry..rest.end.entry, page)?;
+    rest.start.entry = set::next_indexed(constraints, rest.start.entry..rest.end.entry, page)?;
     next_element(wanted, rest, page)
 }
 

@@ -33,7 +33,7 @@ impl Builder<'_> {
         let traits = Traits::of(tag.name);
         match (mode, tag.name) {
             (Initial, _) if self.reading.table_parts_imply_table && traits.is(TABLE_PART) => {
-                // No sign shows this table.
+                // This table is implied, so no prefilter finds it.
                 self.stop = Stop::NEVER;
                 self.start_tag(self.implied(N::TABLE));
                 self.start_tag(tag);

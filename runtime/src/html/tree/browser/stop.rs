@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::Builder;
 use super::context::Mode;
 use super::traits::{FORMATTING, MARKER, Traits};
-use crate::prefilter::{self, Sign};
+use crate::prefilter::{self, Prefilter};
 use crate::{Name, Text};
 
 /// The stack is searched at most this often, which keeps the work linear.
 const MOST_SEARCHES: u8 = 16;
 /// A repeat of these tags gives attributes to the elements around all others.
-const AMENDMENTS: &[Sign] =
-    &[Sign::Tag(Text::Borrowed("body"), None), Sign::Tag(Text::Borrowed("html"), None)];
+const AMENDMENTS: &[Prefilter] =
+    &[Prefilter::Tag(Text::Borrowed("body"), None), Prefilter::Tag(Text::Borrowed("html"), None)];
 
 /// Where a tree may end.
 #[derive(Clone, Copy)]
@@ -20,13 +20,14 @@ pub(crate) struct Stop<'s> {
     /// Not before this offset.
     pub from: usize,
     /// Not inside an element whose start tag has one of these.
-    pub signs: [&'s [Sign]; 2],
+    pub prefilters: [&'s [Prefilter]; 2],
     /// Not before a tag that gives attributes to `html` or `body`.
     pub minds_amendments: bool,
 }
 
 impl Stop<'_> {
-    pub const NEVER: Stop<'static> = Stop { from: usize::MAX, signs: [&[], &[]], minds_amendments: false };
+    pub const NEVER: Stop<'static> =
+        Stop { from: usize::MAX, prefilters: [&[], &[]], minds_amendments: false };
 }
 
 /// What has kept a tree from ending so far.
@@ -74,13 +75,13 @@ impl Builder<'_> {
         let (open, entry) = (&self.stack[depth], &self.writer.tape[self.stack[depth].entry]);
         Traits::of(open.name).is(FORMATTING | MARKER)
             || matches!(open.name, Name::TABLE | Name::SELECT)
-            || self.has_sign(entry.start as usize..entry.end as usize)
+            || self.matches_prefilter(entry.start as usize..entry.end as usize)
     }
 
-    pub(super) fn has_sign(&self, tag: Range<usize>) -> bool {
+    pub(super) fn matches_prefilter(&self, tag: Range<usize>) -> bool {
         self.stop
-            .signs
+            .prefilters
             .iter()
-            .any(|signs| prefilter::any_in(signs, self.source, tag.clone(), self.instructions))
+            .any(|prefilters| prefilter::any_in(prefilters, self.source, tag.clone(), self.instructions))
     }
 }

@@ -1,8 +1,8 @@
-//! Picks, of all the clues to an element, the one that is best searched for in a page's source.
+//! Picks, of all the constraints on an element, the one that is best searched for in a page's source.
 
 use scrapec_runtime::Name;
-use scrapec_runtime::prefilter::{Sign, Word};
-use scrapec_runtime::set::Clue;
+use scrapec_runtime::prefilter::{Prefilter, Word};
+use scrapec_runtime::set::Constraint;
 
 use crate::ir::{Expr, Literal, Search};
 
@@ -14,7 +14,7 @@ const COMMON: [Name; 7] = [Name::A, Name::DIV, Name::SPAN, Name::LI, Name::P, Na
 /// A search for fewer bytes stops too often.
 const SHORTEST_WORD: usize = 3;
 
-/// How seldom a sign is likely to be found where it means nothing.
+/// How seldom a prefilter is likely to match where the wanted tag is not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rarity {
     CommonName,
@@ -23,7 +23,7 @@ pub(super) enum Rarity {
     NameAndWord,
 }
 
-/// Which elements a sign may be of.
+/// Which elements a prefilter may be of.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Among {
     /// The one that is wanted, and those around it which end before the page does.
@@ -32,56 +32,63 @@ pub(super) enum Among {
     Required,
 }
 
-/// A sign for each way in which an element can pass `test`, and the least of their rarities.
-pub(super) fn of_test(test: &Expr, clues: &[Clue], among: Among) -> Option<(Rarity, Vec<Sign>)> {
+/// A prefilter for each way in which an element can pass `test`, and the least of their rarities.
+pub(super) fn of_test(
+    test: &Expr,
+    constraints: &[Constraint],
+    among: Among,
+) -> Option<(Rarity, Vec<Prefilter>)> {
     let mut spellings = Vec::new();
     test.walk(&mut |expr| {
         if let Expr::Literal(Literal::TagName(_, spelling)) = expr {
             spellings.push(spelling.as_str());
         }
     });
-    let best = |way: &[Clue]| {
-        let own = way.rsplit(|clue| *clue == Clue::Anywhere).next().unwrap_or_default();
-        let is_wrapper = |clue: &Clue| matches!(clue, Clue::Named(Name::HTML | Name::BODY));
+    let best = |way: &[Constraint]| {
+        let own = way.rsplit(|constraint| *constraint == Constraint::Anywhere).next().unwrap_or_default();
+        let is_wrapper =
+            |constraint: &Constraint| matches!(constraint, Constraint::Named(Name::HTML | Name::BODY));
         (if among == Among::Holders { own } else { way })
-            .split(|clue| matches!(clue, Clue::Anywhere | Clue::Inside))
+            .split(|constraint| matches!(constraint, Constraint::Anywhere | Constraint::Inside))
             .filter(|element| among == Among::Required || !element.iter().any(is_wrapper))
             .filter_map(|element| of_element(element, &spellings))
             .max_by_key(|(rarity, _)| *rarity)
     };
-    let (rarities, signs): (Vec<Rarity>, _) =
-        clues.split(|clue| *clue == Clue::Or).map(best).collect::<Option<_>>()?;
-    Some((rarities.into_iter().min()?, signs))
+    let (rarities, prefilters): (Vec<Rarity>, _) =
+        constraints.split(|constraint| *constraint == Constraint::Or).map(best).collect::<Option<_>>()?;
+    Some((rarities.into_iter().min()?, prefilters))
 }
 
 /// A name alone will not do here, since a search also finds `< name >`.
-pub(super) fn of_search(search: &Search, clues: &[Clue]) -> Option<Sign> {
-    let own = clues.rsplit(|clue| *clue == Clue::Anywhere).next()?;
-    of_element(own, &[&search.spelling]).filter(|(rarity, _)| *rarity >= Rarity::Word).map(|(_, sign)| sign)
+pub(super) fn of_search(search: &Search, constraints: &[Constraint]) -> Option<Prefilter> {
+    let own = constraints.rsplit(|constraint| *constraint == Constraint::Anywhere).next()?;
+    of_element(own, &[&search.spelling])
+        .filter(|(rarity, _)| *rarity >= Rarity::Word)
+        .map(|(_, prefilter)| prefilter)
 }
 
-fn of_element(clues: &[Clue], spellings: &[&str]) -> Option<(Rarity, Sign)> {
-    let words = clues.iter().filter_map(|clue| match clue {
-        Clue::Word(_, word) => Some((true, Word::searchable_length(word), word, true)),
-        Clue::Part(_, part) => Some((true, Word::searchable_length(part), part, false)),
-        Clue::Attribute(name) => Some((false, Word::searchable_length(name), name, true)),
+fn of_element(constraints: &[Constraint], spellings: &[&str]) -> Option<(Rarity, Prefilter)> {
+    let words = constraints.iter().filter_map(|constraint| match constraint {
+        Constraint::Word(_, word) => Some((true, Word::searchable_length(word), word, true)),
+        Constraint::Part(_, part) => Some((true, Word::searchable_length(part), part, false)),
+        Constraint::Attribute(name) => Some((false, Word::searchable_length(name), name, true)),
         _ => None,
     });
     let word = words.filter(|(_, length, ..)| *length > 0).max();
     let is_long = word.is_some_and(|(_, length, ..)| length >= SHORTEST_WORD);
     let word = word.map(|(.., text, is_whole)| Word::new(text.clone(), is_whole));
-    let named = clues.iter().find_map(|clue| match clue {
-        Clue::Named(name) => Some((*name, spelling_of(*name, spellings)?)),
+    let named = constraints.iter().find_map(|constraint| match constraint {
+        Constraint::Named(name) => Some((*name, spelling_of(*name, spellings)?)),
         _ => None,
     });
     Some(match (named, word) {
         (Some((name, spelling)), word @ Some(_)) if !COMMON.contains(&name) => {
-            (Rarity::NameAndWord, Sign::Tag(spelling.into(), word))
+            (Rarity::NameAndWord, Prefilter::Tag(spelling.into(), word))
         }
-        (_, Some(word)) if is_long => (Rarity::Word, Sign::Word(word)),
+        (_, Some(word)) if is_long => (Rarity::Word, Prefilter::Word(word)),
         (Some((name, spelling)), _) if !IMPLIED.contains(&name) => {
             let rarity = if COMMON.contains(&name) { Rarity::CommonName } else { Rarity::Name };
-            (rarity, Sign::Tag(spelling.into(), None))
+            (rarity, Prefilter::Tag(spelling.into(), None))
         }
         _ => return None,
     })

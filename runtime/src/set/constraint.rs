@@ -8,7 +8,7 @@ use crate::{Name, Text};
 /// Attribute names are ASCII, and end in two letters, digits or hyphens. All text is [folded](crate::case::fold),
 /// is not empty, and has no character up to U+0020.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Clue {
+pub enum Constraint {
     /// Keeps those with this name.
     Named(Name),
     /// Keeps those with this attribute.
@@ -21,6 +21,6 @@ pub enum Clue {
     Inside,
     /// Goes on with all elements, unless none was kept.
     Anywhere,
-    /// Starts again from all elements, and adds what the later clues leave.
+    /// Starts again from all elements, and adds what the later constraints leave.
     Or,
 }

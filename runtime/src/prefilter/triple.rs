@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::disguise;
+use super::escape;
 use crate::Instructions;
 use crate::simd::{BLOCK, Block, Lanes, padded, window, with_lanes};
 
@@ -26,25 +26,25 @@ pub(crate) enum End {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hit {
     Literal,
-    Disguise,
+    Escape,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Sieve {
+pub(super) struct ByteTriple {
     distances: [u8; 3],
     bytes: [u8; 3],
 }
 
-impl Sieve {
+impl ByteTriple {
     /// For the start of a tag.
-    pub const fn of_name(name: &[u8]) -> Sieve {
+    pub const fn of_name(name: &[u8]) -> ByteTriple {
         let last = (name.len() > 1) as usize;
-        Sieve { distances: [0, 1, 1 + last as u8], bytes: [b'<', name[0] | LOWER, name[last] | LOWER] }
+        ByteTriple { distances: [0, 1, 1 + last as u8], bytes: [b'<', name[0] | LOWER, name[last] | LOWER] }
     }
 
     /// For the rarest bytes of `text`, which is not empty.
-    pub const fn of_text(text: &[u8]) -> Sieve {
-        let (mut sieve, mut taken, mut count) = (Sieve { distances: [0; 3], bytes: [0; 3] }, 0u64, 0);
+    pub const fn of_text(text: &[u8]) -> ByteTriple {
+        let (mut triple, mut taken, mut count) = (ByteTriple { distances: [0; 3], bytes: [0; 3] }, 0u64, 0);
         while count < 3 {
             let (mut best, mut best_rarity, mut index) = (0, 0, 0);
             while index < text.len() && index < SPAN {
@@ -57,17 +57,17 @@ impl Sieve {
                 }
                 index += 1;
             }
-            (sieve.distances[count], sieve.bytes[count]) = (best as u8, text[best] | LOWER);
+            (triple.distances[count], triple.bytes[count]) = (best as u8, text[best] | LOWER);
             taken |= 1 << best;
             count += 1;
         }
-        sieve
+        triple
     }
 
-    /// The place in `range`, nearest to one end of it, that passes the sieve and `confirm`. With
-    /// `DISGUISES`, so may any place where a letter is not written as itself.
+    /// The place in `range`, nearest to one end of it, that has the three bytes and passes `confirm`. With
+    /// `ESCAPES`, so may any place where a letter is not written as itself.
     #[inline(always)]
-    pub fn find<const DISGUISES: bool>(
+    pub fn find<const ESCAPES: bool>(
         self,
         source: &[u8],
         range: Range<usize>,
@@ -86,13 +86,13 @@ impl Sieve {
         };
         with_lanes!(instructions, lanes => {
             // Copies stay in registers, where what the closure borrows is read again after each call.
-            let (sieve, source, direction, mut at, mut tail) = (self, source, direction, first, None);
+            let (triple, source, direction, mut at, mut tail) = (self, source, direction, first, None);
             for _ in 0..runs {
                 let run: &[u8; RUN + SPAN] = window(source, at).unwrap_or_else(|| tail.insert(padded(source, at)));
                 let (mut hits, mut any) = ([[0; 2]; RUN / BLOCK], 0);
                 for (index, hits) in hits.iter_mut().enumerate() {
                     lanes.prefetch_towards(source, at + index * BLOCK, direction);
-                    *hits = sieve.hits::<DISGUISES>(lanes, run, index * BLOCK);
+                    *hits = triple.hits::<ESCAPES>(lanes, run, index * BLOCK);
                     any |= hits[0] | hits[1];
                 }
                 if any != 0 && let Some(found) = first_confirmed(at, hits, end, &is_wanted) {
@@ -104,13 +104,13 @@ impl Sieve {
         })
     }
 
-    /// The literal and the disguised ones, in the block at `at`.
+    /// The literal and the escaped ones, in the block at `at`.
     #[inline(always)]
-    fn hits<const DISGUISES: bool>(self, lanes: impl Lanes, run: &[u8], at: usize) -> [u64; 2] {
+    fn hits<const ESCAPES: bool>(self, lanes: impl Lanes, run: &[u8], at: usize) -> [u64; 2] {
         // Under AVX2, LLVM would intersect three masks one bit at a time.
         let differences = self.differences(0, lanes, run, at).union(self.differences(1, lanes, run, at));
         let literal = differences.union(self.differences(2, lanes, run, at)).with_bits(LOWER).equal(LOWER);
-        [literal, if DISGUISES { disguise::possible_starts(lanes.load(run, at)) } else { 0 }]
+        [literal, if ESCAPES { escape::possible_starts(lanes.load(run, at)) } else { 0 }]
     }
 
     #[inline(always)]
@@ -128,12 +128,12 @@ fn first_confirmed(
 ) -> Option<usize> {
     for step in 0..hits.len() {
         let block = if end == End::First { step } else { hits.len() - 1 - step };
-        let [literal, disguised] = hits[block];
-        let mut bits = literal | disguised;
+        let [literal, escaped] = hits[block];
+        let mut bits = literal | escaped;
         while bits != 0 {
             let index = if end == End::First { bits.trailing_zeros() } else { bits.ilog2() };
             let at = start + block * BLOCK + index as usize;
-            if is_wanted(at, if literal >> index & 1 != 0 { Hit::Literal } else { Hit::Disguise }) {
+            if is_wanted(at, if literal >> index & 1 != 0 { Hit::Literal } else { Hit::Escape }) {
                 return Some(at);
             }
             bits ^= 1 << index;

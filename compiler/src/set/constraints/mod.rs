@@ -4,15 +4,15 @@ mod search;
 mod test;
 
 use scrapec_runtime::case::folded;
-use scrapec_runtime::set::Clue;
+use scrapec_runtime::set::Constraint;
 use search::of_search;
 use test::of_test;
 
 use crate::ir::{Expr, Function, Plan, Step, Var};
 
-/// Leaving a clue out only costs time, so these bound the work on a large selector.
+/// Leaving a constraint out only costs time, so these bound the work on a large selector.
 const MOST_ALTERNATIVES: usize = 64;
-const MOST_CLUES: usize = 32;
+const MOST_CONSTRAINTS: usize = 32;
 /// Attributes that the elements which are asked for them nearly always have.
 const USUAL: [&str; 4] = ["class", "content", "href", "src"];
 
@@ -23,33 +23,33 @@ pub(crate) fn run(plan: &mut Plan) {
             Step::Search(search) => found.push((search.element, of_search(search))),
             Step::Scan(scan) => found.extend(scan.arms.iter().map(|arm| {
                 let alternatives: Vec<_> =
-                    of_test(&arm.test, scan.element).into_iter().map(Chain::clues).collect();
-                (arm.list, alternatives.join(&Clue::Or))
+                    of_test(&arm.test, scan.element).into_iter().map(Chain::constraints).collect();
+                (arm.list, alternatives.join(&Constraint::Or))
             })),
             _ => {}
         });
     }
-    found.into_iter().for_each(|(var, clues)| plan.variables[var.0].clues = clues);
+    found.into_iter().for_each(|(var, constraints)| plan.variables[var.0].constraints = constraints);
 }
 
 /// One way in which an element can pass a test. The default rules nothing out.
 #[derive(Clone, Default)]
 struct Chain {
     /// What the page must have somewhere.
-    elsewhere: Vec<Clue>,
+    elsewhere: Vec<Constraint>,
     /// What leads to an element around it.
-    around: Vec<Clue>,
-    own: Vec<Clue>,
+    around: Vec<Constraint>,
+    own: Vec<Constraint>,
 }
 
 impl Chain {
-    fn own(own: impl IntoIterator<Item = Clue>) -> Chain {
+    fn own(own: impl IntoIterator<Item = Constraint>) -> Chain {
         Chain { own: own.into_iter().collect(), ..Chain::default() }
     }
 
-    fn elsewhere(mut clues: Vec<Clue>) -> Chain {
-        clues.extend((!clues.is_empty()).then_some(Clue::Anywhere));
-        Chain { elsewhere: clues, ..Chain::default() }
+    fn elsewhere(mut constraints: Vec<Constraint>) -> Chain {
+        constraints.extend((!constraints.is_empty()).then_some(Constraint::Anywhere));
+        Chain { elsewhere: constraints, ..Chain::default() }
     }
 
     fn len(&self) -> usize {
@@ -57,7 +57,7 @@ impl Chain {
     }
 
     fn and(mut self, other: &Chain) -> Chain {
-        if self.len() + other.len() <= MOST_CLUES {
+        if self.len() + other.len() <= MOST_CONSTRAINTS {
             self.elsewhere.extend_from_slice(&other.elsewhere);
             self.own.extend_from_slice(&other.own);
             if !other.around.is_empty() {
@@ -68,39 +68,42 @@ impl Chain {
         self
     }
 
-    fn clues(mut self) -> Vec<Clue> {
+    fn constraints(mut self) -> Vec<Constraint> {
         // That an attribute is there takes a pass over the page to find out, and may say nothing new.
-        let has_value = self.own.iter().any(|clue| matches!(clue, Clue::Word(..) | Clue::Part(..)));
+        let has_value = self
+            .own
+            .iter()
+            .any(|constraint| matches!(constraint, Constraint::Word(..) | Constraint::Part(..)));
         self.own
-            .retain(|clue| !matches!(clue, Clue::Attribute(name) if has_value || USUAL.contains(&&**name)));
+            .retain(|constraint| !matches!(constraint, Constraint::Attribute(name) if has_value || USUAL.contains(&&**name)));
         // A word is the likeliest to be missing, and the quickest to look up.
-        self.own.sort_by_key(|clue| match clue {
-            Clue::Word(..) => 0,
-            Clue::Named(_) => 1,
+        self.own.sort_by_key(|constraint| match constraint {
+            Constraint::Word(..) => 0,
+            Constraint::Named(_) => 1,
             _ => 2,
         });
-        self.around.extend((!self.around.is_empty()).then_some(Clue::Inside));
+        self.around.extend((!self.around.is_empty()).then_some(Constraint::Inside));
         [self.elsewhere, self.around, self.own].concat()
     }
 }
 
 /// For a value that holds `literal`. `edges` says whether a word of the value starts, and ends, where it does.
-fn of_literal(name: &Expr, literal: &str, edges: [bool; 2]) -> Option<Vec<Clue>> {
+fn of_literal(name: &Expr, literal: &str, edges: [bool; 2]) -> Option<Vec<Constraint>> {
     let (name, literal) = (attribute_name(name)?, folded(literal));
     let pieces: Vec<&str> = literal.split(|c| c <= ' ').collect();
     let whole = pieces.iter().take(pieces.len() - usize::from(!edges[1])).skip(usize::from(!edges[0]));
-    let words = whole.filter(|word| !word.is_empty()).take(MOST_CLUES / 8);
-    let words: Vec<Clue> =
-        words.map(|&word| Clue::Word(name.clone().into(), word.to_owned().into())).collect();
+    let words = whole.filter(|word| !word.is_empty()).take(MOST_CONSTRAINTS / 8);
+    let words: Vec<Constraint> =
+        words.map(|&word| Constraint::Word(name.clone().into(), word.to_owned().into())).collect();
     if !words.is_empty() {
         return Some(words);
     }
     let longest = pieces.into_iter().max_by_key(|piece| piece.len()).filter(|piece| !piece.is_empty())?;
-    Some(vec![Clue::Part(name.into(), longest.to_owned().into())])
+    Some(vec![Constraint::Part(name.into(), longest.to_owned().into())])
 }
 
-fn has_attribute(name: &Expr) -> Option<Vec<Clue>> {
-    Some(vec![Clue::Attribute(attribute_name(name)?.into())])
+fn has_attribute(name: &Expr) -> Option<Vec<Constraint>> {
+    Some(vec![Constraint::Attribute(attribute_name(name)?.into())])
 }
 
 fn attribute_name(name: &Expr) -> Option<String> {

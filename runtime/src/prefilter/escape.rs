@@ -1,4 +1,5 @@
-//! The ways to write an ASCII letter, digit or hyphen other than as itself, in any case.
+//! Escapes: the ways to write an ASCII letter, digit or hyphen other than as itself, in any case. They are
+//! character references, and the two letters outside ASCII that fold into it.
 
 use crate::case::fold;
 use crate::html::decode::{TextKind, decode_first};
@@ -7,12 +8,12 @@ use crate::simd::{Block, ByteSet};
 /// The named references that stand for such characters, once folded.
 const NAMED: [&str; 2] = ["&fjlig;", "&Idot;"];
 
-/// Whether a search for `c` misses only the [`disguised`] ones.
+/// Whether a search for `c` misses only the [`escaped`] ones.
 pub(crate) const fn is_plain(c: u8) -> bool {
     c.is_ascii_alphanumeric() || c == b'-'
 }
 
-/// Where a disguise may start: `&#`, one of [`NAMED`], or U+0130 and U+212A, which fold to `i` and `k`.
+/// Where an escape may start: `&#`, one of [`NAMED`], or U+0130 and U+212A, which fold to `i` and `k`.
 #[inline(always)]
 pub(crate) fn possible_starts(block: impl Block) -> u64 {
     const FIRST: ByteSet = ByteSet::of(b"&\xC4\xE2");
@@ -21,7 +22,7 @@ pub(crate) fn possible_starts(block: impl Block) -> u64 {
 }
 
 /// The plain characters, folded, that `source` starts with. It begins at one of [`possible_starts`].
-pub(crate) fn disguised(source: &str) -> impl Iterator<Item = u8> {
+pub(crate) fn escaped(source: &str) -> impl Iterator<Item = u8> {
     let is_worth_decoding = !source.starts_with('&')
         || source.starts_with("&#")
         || NAMED.iter().any(|name| source.starts_with(name));
@@ -35,7 +36,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_disguise_is_known() {
+    fn every_escape_is_known() {
         let is_one = |c: char| fold(c).is_ascii() && is_plain(fold(c) as u8);
         assert_eq!(String::from_iter(('\u{80}'..=char::MAX).filter(|&c| is_one(c))), "\u{130}\u{212A}");
         let named =

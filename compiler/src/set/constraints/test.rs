@@ -1,6 +1,6 @@
-//! The clues in a test of one element.
+//! The constraints in a test of one element.
 
-use scrapec_runtime::set::Clue;
+use scrapec_runtime::set::Constraint;
 
 use super::{Chain, MOST_ALTERNATIVES, call_on, has_attribute, is, of_literal};
 use crate::ir::{Along, Expr, Function, Literal, Purpose, Var};
@@ -35,18 +35,18 @@ fn of_relative(test: &Expr, element: Var) -> Option<Vec<Chain>> {
         },
         _ => return None,
     };
-    let related = |way: Chain| match way.clues() {
+    let related = |way: Chain| match way.constraints() {
         around if is_around => Chain { around, ..Chain::default() },
-        clues => Chain::elsewhere(clues),
+        constraints => Chain::elsewhere(constraints),
     };
     Some(of_test(&each.body, each.item).into_iter().map(related).collect())
 }
 
 /// For a test of the element's name or of one attribute.
-fn of_own(test: &Expr, element: Var) -> Option<Vec<Clue>> {
+fn of_own(test: &Expr, element: Var) -> Option<Vec<Constraint>> {
     match (test, call_on(test, element)) {
         (_, Some((Function::HasName, [Expr::Literal(Literal::TagName(name, _))]))) => {
-            Some(vec![Clue::Named(*name)])
+            Some(vec![Constraint::Named(*name)])
         }
         (_, Some((Function::HasAttribute, [name]))) => has_attribute(name),
         (Expr::Exists(items), _) => match &**items {
@@ -71,7 +71,10 @@ fn of_own(test: &Expr, element: Var) -> Option<Vec<Clue>> {
 }
 
 /// For a comparison of literal text with a value, whose attribute `name_of` knows.
-fn of_comparison<'e>(test: &'e Expr, name_of: &dyn Fn(&'e Expr) -> Option<&'e Expr>) -> Option<Vec<Clue>> {
+fn of_comparison<'e>(
+    test: &'e Expr,
+    name_of: &dyn Fn(&'e Expr) -> Option<&'e Expr>,
+) -> Option<Vec<Constraint>> {
     let Expr::Call { function, arguments, .. } = test else { return None };
     let (value, literal, edges) = match (function, arguments.as_slice()) {
         (Function::Equals, [literal @ Expr::Literal(_), value]) => (value, literal, [true, true]),

@@ -1,13 +1,13 @@
-//! The clues in a search in source order.
+//! The constraints in a search in source order.
 
-use scrapec_runtime::set::Clue;
+use scrapec_runtime::set::Constraint;
 
 use super::{Chain, call_on, has_attribute, is, of_literal};
 use crate::ir::{Access, Expr, Function, Search, Step, Var};
 
 /// An element's name, the words in its attributes, and the elements without which its content cannot match.
-pub(super) fn of_search(search: &Search) -> Vec<Clue> {
-    let (mut chain, mut attribute) = (Chain::own([Clue::Named(search.name)]), None);
+pub(super) fn of_search(search: &Search) -> Vec<Constraint> {
+    let (mut chain, mut attribute) = (Chain::own([Constraint::Named(search.name)]), None);
     for (index, step) in search.tests.iter().chain(&search.inside).enumerate() {
         match step {
             Step::Expect(value, found) if index < search.tests.len() => {
@@ -27,11 +27,11 @@ pub(super) fn of_search(search: &Search) -> Vec<Clue> {
             break;
         }
     }
-    chain.clues()
+    chain.constraints()
 }
 
 /// For words that are found in some part of an attribute's `value`.
-fn of_words(found: &Expr, (value, name): (Var, &Expr)) -> Option<Vec<Clue>> {
+fn of_words(found: &Expr, (value, name): (Var, &Expr)) -> Option<Vec<Constraint>> {
     use Function::{FirstAtWordStart, LastAtWordEnd, LastWords, WholeWords};
     let Expr::Call {
         function: function @ (WholeWords | FirstAtWordStart | LastWords | LastAtWordEnd),
