@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::text::decoded;
 use crate::budget;
+use crate::case::same_name;
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tokenizer::{Attribute, Attributes};
 use crate::navigate::shortcuts::LONG;
@@ -57,14 +58,53 @@ pub fn has_attribute(node: Node, name: &str, page: &Page<'_>) -> bool {
 /// The decoded value of an element's first attribute called `name`, in any case.
 #[inline]
 pub fn attribute_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
-    value_range(node, name, page)
-        .map(|(start, end)| decoded(start.get() as usize..end as usize, page.attribute_kind(), page))
+    found_value(find_value(node, name, page), page)
 }
 
-/// In this form, it comes back in registers.
-fn value_range(node: Node, name: &str, page: &Page<'_>) -> Option<(NonZeroU32, u32)> {
-    find::<true>(node, name, page)
-        .and_then(|found| Some((NonZeroU32::new(found.value.start as u32)?, found.value.end as u32)))
+/// Where the value of an attribute is written. It is small, so that it comes back in registers.
+#[derive(Clone, Copy, Debug)]
+pub struct FoundValue(NonZeroU32, u32);
+
+impl FoundValue {
+    #[inline(always)]
+    fn of(attribute: &Attribute) -> Option<FoundValue> {
+        Some(FoundValue(NonZeroU32::new(attribute.value.start as u32)?, attribute.value.end as u32))
+    }
+}
+
+fn find_value(node: Node, name: &str, page: &Page<'_>) -> Option<FoundValue> {
+    FoundValue::of(&find::<true>(node, name, page)?)
+}
+
+/// Finds the [`attribute_value`] for each of `names` in one pass over the tag. `found` starts with an
+/// empty place for each name, and [`found_value`] decodes what is put there.
+#[inline]
+pub fn attributes_by_name(node: Node, names: &[&str], found: &mut [Option<FoundValue>], page: &Page<'_>) {
+    let (source, Entry { start, end, .. }) = (page.source.as_bytes(), page.tape[node.entry]);
+    let (own, mut amendments) = tags(node, page);
+    let is_usual = start.abs_diff(end) as usize <= HUGE_TAG_BYTES && amendments.next().is_none();
+    let Some(tag) = own.filter(|_| is_usual) else {
+        return names.iter().zip(found).for_each(|(name, place)| *place = find_value(node, name, page));
+    };
+    let (mut attributes, mut missing) = (Attributes::of_tag(source, tag), names.len());
+    while missing > 0
+        && let Some(attribute) = attributes.next()
+    {
+        for (name, place) in names.iter().zip(&mut *found) {
+            if same_name(&source[attribute.name.clone()], name.as_bytes()) && place.is_none() {
+                (*place, missing) = (FoundValue::of(&attribute), missing - 1);
+            }
+        }
+    }
+    pay_for_tag(attributes.offset() - tag);
+}
+
+/// The decoded value that [`attributes_by_name`] has found, if it has.
+#[inline]
+pub fn found_value<'a>(found: Option<FoundValue>, page: &Page<'a>) -> Option<Text<'a>> {
+    found.map(|FoundValue(start, end)| {
+        decoded(start.get() as usize..end as usize, page.attribute_kind(), page)
+    })
 }
 
 /// False only if none of a node's attribute values can hold `word` in any ASCII case. It has two or more
@@ -133,15 +173,20 @@ fn read<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Opti
     let mut tag = own.or_else(|| amendments.next())?;
     loop {
         let mut attributes = Attributes::of_tag(source, tag);
-        let (found, reached) = (attributes.named::<WITH_VALUE>(name), attributes.offset());
-        // The step for its node covers a short tag.
-        if reached - tag > LONG {
-            budget::take_search(reached - tag);
-        }
+        let found = attributes.named::<WITH_VALUE>(name);
+        pay_for_tag(attributes.offset() - tag);
         if found.is_some() {
             return found;
         }
         tag = amendments.next().filter(|_| budget::take(budget::NODE))?;
+    }
+}
+
+#[inline(always)]
+fn pay_for_tag(bytes_read: usize) {
+    // The step for its node covers a short tag.
+    if bytes_read > LONG {
+        budget::take_search(bytes_read);
     }
 }
 

@@ -41,6 +41,59 @@ fn linked_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     graph::resolved(found.unwrap_or_default())
 }
 
+/// Finds the [`member`] for each of several keys in one pass. `slot_of` gives the place in `found` for a
+/// key that is wanted, and `found` starts with every place missing.
+#[inline]
+pub fn members_by_key<'a>(
+    object: &Json<'a>,
+    slot_of: impl Fn(&[u8]) -> Option<usize>,
+    found: &mut [Json<'a>],
+) {
+    if is_linked(object) {
+        return linked_members_by_key(object, &slot_of, found);
+    }
+    own_members_by_key(object, &slot_of, found);
+}
+
+#[inline]
+fn own_members_by_key<'a>(
+    object: &Json<'a>,
+    slot_of: &(impl Fn(&[u8]) -> Option<usize> + ?Sized),
+    found: &mut [Json<'a>],
+) {
+    if object.kind() != Kind::Object {
+        return;
+    }
+    let (mut walk, mut missing) = (object.walk(), found.iter().filter(|value| !exists(value)).count());
+    with_lanes!(object.instructions, lanes => {
+        // The text after the last member that is wanted may be cut off, so it must not be read.
+        while missing > 0 && let Some((key, value)) = next_member(lanes, object, &mut walk, None) {
+            let slot = slot_of(key.decode(object.text()).as_bytes());
+            if let Some(slot) = slot.filter(|&slot| !exists(&found[slot])) {
+                let value = whole(object, &mut walk, Some(key), value);
+                if value.kind != Kind::Code {
+                    (found[slot], missing) = (object.at(value), missing - 1);
+                }
+            }
+        }
+    })
+}
+
+#[inline(never)]
+fn linked_members_by_key<'a>(
+    json: &Json<'a>,
+    slot_of: &dyn Fn(&[u8]) -> Option<usize>,
+    found: &mut [Json<'a>],
+) {
+    for element in elements(json) {
+        own_members_by_key(&element.single(), slot_of, found);
+        if found.iter().all(exists) {
+            break;
+        }
+    }
+    found.iter_mut().for_each(|value| *value = graph::resolved(std::mem::take(value)));
+}
+
 /// The element of an array at `index`.
 pub fn element<'a>(json: &Json<'a>, index: usize) -> Json<'a> {
     elements(json).nth(index).unwrap_or_default()

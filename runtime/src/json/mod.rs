@@ -32,7 +32,7 @@ mod wildcard;
 
 pub use build::{array, flatten, keys, length, object, reverse, values};
 pub use children::{
-    Items, Members, child, element, elements, item, items, member, members, members_matching,
+    Items, Members, child, element, elements, item, items, member, members, members_by_key, members_matching,
 };
 pub use code::opening;
 pub(crate) use code::starts_as_script;

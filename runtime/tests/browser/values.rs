@@ -6,6 +6,7 @@ use scrapec_runtime::dom::{self, Kind};
 use scrapec_runtime::navigate::search::TagName;
 use scrapec_runtime::{Context, Node, Page, Reading, TreeRule};
 
+use crate::soup::Soup;
 use crate::{markup, open};
 
 fn all(name: &str, page: &Page<'_>) -> Vec<Node> {
@@ -40,6 +41,28 @@ fn the_first_of_an_attribute_counts_on_copies_and_merged_elements_too() {
     assert_eq!(all("a", &page).len(), 2);
     assert_eq!(dom::attribute_value(body, "class", &page).unwrap(), "a");
     assert!(dom::has_attribute(body, "id", &page) && !dom::has_attribute(first("head", &page), "id", &page));
+}
+
+#[test]
+fn one_pass_finds_the_attributes_that_a_search_for_each_does() {
+    let names = ["id", "class", "Type", "viewbox", "ID", "color", "missing"];
+    let huge = format!("<p id title='{}' class=last>", "x".repeat(5000));
+    for html in (0..2000).map(|seed| Soup::new(seed).tokens().concat()).chain([huge]) {
+        let page = open(&html);
+        for node in dom::descendants_or_self(dom::document(&page), &page) {
+            for count in [1, 2, names.len()] {
+                let mut found = vec![None; count];
+                dom::attributes_by_name(node, &names[..count], &mut found, &page);
+                for (name, found) in names.iter().zip(found) {
+                    assert_eq!(
+                        dom::found_value(found, &page),
+                        dom::attribute_value(node, name, &page),
+                        "{html}"
+                    );
+                }
+            }
+        }
+    }
 }
 
 #[test]

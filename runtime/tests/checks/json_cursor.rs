@@ -27,6 +27,7 @@ fn assert_same(found: &Json<'_>, expected: &Value) {
         assert_eq!(json::elements(found).count(), list.len());
         json::elements(found).zip(list).for_each(|(found, expected)| assert_same(&found, expected));
     } else if let Value::Object(map) = expected {
+        assert_members_by_key(found);
         // Of members with one key, serde_json keeps the last and a search finds the first.
         let members = Vec::from_iter(json::members(found));
         let last = BTreeMap::from_iter(members.iter().map(|(key, value)| (key, value)));
@@ -52,8 +53,25 @@ fn container<'t>(text: &'t str, context: &Context) -> &'t str {
     &text[..string(&json::read(commented.into(), context)).len() - COMMENT.len()]
 }
 
+/// One pass for several keys finds what a search for each does.
+fn assert_members_by_key(object: &Json<'_>) {
+    let mut keys = Vec::from_iter(json::members(object).map(|(key, _)| key).chain(["a".into()]));
+    keys.sort();
+    keys.dedup();
+    for keys in [&keys[..], &keys[..keys.len() / 2], &keys[keys.len() / 2..]] {
+        let mut found = vec![Json::MISSING; keys.len()];
+        json::members_by_key(object, |key| keys.iter().position(|one| one.as_bytes() == key), &mut found);
+        for (key, found) in keys.iter().zip(&found) {
+            let expected = json::member(object, key);
+            assert_eq!(found.written(), expected.written(), "{key:?} in {object:?}");
+            assert_eq!(string(found), string(&expected), "{key:?} in {object:?}");
+        }
+    }
+}
+
 fn everything(text: &str, context: &Context) -> Vec<String> {
     let root = json::read(text.into(), context);
+    json::items(&root).chain([root.clone()]).for_each(|value| assert_members_by_key(&value));
     let made = [json::reverse, json::flatten, json::keys, json::values, json::length].map(|make| make(&root));
     let values = json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1)]);
     let keys = json::members(&root).map(|(key, _)| key);
@@ -69,6 +87,7 @@ pub fn check_any(text: &str) {
     // This one does read on, as a script may hold one object after another.
     let typed = |context: &Context| {
         let found = json::linked_object([text.into()], "a", &json::linked_graph([text.into()], context));
+        [&found, &json::member(&found, "a")].into_iter().for_each(assert_members_by_key);
         [string(&found), string(&json::member(&found, "a"))]
     };
     for context in contexts() {

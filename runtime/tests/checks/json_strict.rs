@@ -25,7 +25,11 @@ fn assert_same(node: Node, expected: &Value, page: &Page<'_>) {
         }
         (Datum::Null, Value::Object(members)) => {
             assert!(found.iter().all(|&child| members.keys().any(|key| walk::key(child, page) == text(key))));
-            for (key, value) in members {
+            let mut by_key = vec![None; members.len()];
+            let slot_of = |key: &[u8]| members.keys().position(|one| one.as_bytes() == key);
+            walk::members_by_key(node, slot_of, &mut by_key, page);
+            for ((key, value), by_key) in members.iter().zip(by_key) {
+                assert_eq!(by_key, walk::member(node, &text(key), page));
                 assert_same(walk::member(node, &text(key), page).unwrap(), value, page);
             }
         }

@@ -89,6 +89,24 @@ pub fn member(parent: Node, key: &Datum<'_>, page: &Page<'_>) -> Option<Node> {
     (found.entry != 0).then_some(found)
 }
 
+/// Finds the [`member`] for each of several text keys in one pass over a JSON object. `slot_of` gives the
+/// place in `found` for a key that is wanted, and `found` starts with every place empty.
+#[inline]
+pub fn members_by_key(
+    parent: Node,
+    slot_of: impl Fn(&[u8]) -> Option<usize>,
+    found: &mut [Option<Node>],
+    page: &Page<'_>,
+) {
+    let Some(tokens) = &page.json else { return };
+    for entry in tokens.members(parent) {
+        let member = Node { entry, part: parent.entry };
+        if let Some(slot) = slot_of(tokens.key(member, page).as_bytes()) {
+            found[slot] = Some(member);
+        }
+    }
+}
+
 /// The root for none, since an option would come back through memory.
 fn last_keyed(parent: Node, key: &Datum<'_>, page: &Page<'_>) -> Node {
     let mut candidates = children_keyed(parent, key, 0, i64::MAX, true, page);

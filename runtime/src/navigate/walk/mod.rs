@@ -22,7 +22,7 @@ mod relatives;
 mod sort;
 mod values;
 
-pub use candidates::{children, children_having, children_keyed, children_named, member};
+pub use candidates::{children, children_having, children_keyed, children_named, member, members_by_key};
 pub use keys::{has_key, key};
 pub(crate) use lookups::Lookups;
 pub use open::{looks_like_json, open_json, open_markup};
