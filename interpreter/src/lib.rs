@@ -23,7 +23,7 @@ use scrapec_compiler::{Plan, with_stack_for};
 use scrapec_runtime::stream::{Trial, Visitor, unless_tried};
 use scrapec_runtime::{Context, Document, Error, Input, Origin, Page, PageRequest, extraction};
 use serde::Serialize;
-use steps::Stop;
+use steps::Observer;
 pub use value::Extracted;
 use value::{Value, mistyped};
 
@@ -39,14 +39,10 @@ pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> R
 
 fn run<'a>(plan: &'a Plan, document: Document<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     let mut machine = Machine::on(plan, document, context);
-    for step in &plan.steps {
-        match machine.block(std::slice::from_ref(step)) {
-            Ok(()) => {}
-            Err(Stop::Failed | Stop::DeadLink) => return Err(Error::NoMatch { line: plan.line_of(step) }),
-            Err(Stop::Error(error)) => return Err(*error),
-        }
+    match machine.run(&plan.steps)? {
+        Some(failed) => Err(Error::NoMatch { line: plan.line_of(&plan.steps[failed]) }),
+        None => Ok(machine.result()),
     }
-    Ok(Extracted(machine.get(&plan.result)))
 }
 
 /// Shows a trial the parts of a result as JSON.
@@ -69,7 +65,8 @@ pub fn page_request(plan: &Plan, context: &mut Context) -> Option<Result<PageReq
 }
 
 /// The state of one extraction.
-struct Machine<'a, 'c> {
+#[doc(hidden)]
+pub struct Machine<'a, 'c> {
     plan: &'a Plan,
     /// By variable.
     values: Vec<Value<'a>>,
@@ -82,7 +79,8 @@ struct Machine<'a, 'c> {
 
 /// A page that an iterator can hold on to while the machine goes on running.
 #[derive(Clone)]
-enum SharedPage<'a> {
+#[doc(hidden)]
+pub enum SharedPage<'a> {
     Own(Rc<Page<'a>>),
     /// That of the matcher which called the interpreter for one argument.
     Lent(&'a Page<'a>),
@@ -114,21 +112,22 @@ impl<'a, 'c> Machine<'a, 'c> {
 
     /// A machine whose input is `document`.
     #[inline]
-    fn on(plan: &'a Plan, Document { text, origin }: Document<'a>, context: &'c mut Context) -> Self {
+    pub fn on(plan: &'a Plan, Document { text, origin }: Document<'a>, context: &'c mut Context) -> Self {
         let mut machine = Machine::new(plan, context);
         (machine.values[Plan::INPUT.0], machine.origin) = (Value::Text(text), origin);
         machine
     }
 
+    /// The page that a variable holds.
     #[inline]
-    fn page(&self, var: Var) -> &SharedPage<'a> {
+    pub fn page(&self, var: Var) -> &SharedPage<'a> {
         let Value::Page(page) = &self.values[var.0] else { mistyped() };
         page
     }
 
     /// A page whose tape may be filled further. No iterator ever holds such a page.
     #[inline]
-    fn page_mut(&mut self, var: Var) -> &mut Page<'a> {
+    pub fn page_mut(&mut self, var: Var) -> &mut Page<'a> {
         let Value::Page(SharedPage::Own(page)) = &mut self.values[var.0] else { mistyped() };
         Rc::get_mut(page).unwrap_or_else(|| mistyped())
     }

@@ -1,105 +1,55 @@
-//! Runs a plan a piece at a time and shows its values, for tools that look into a match.
+//! Shows a machine's values to an [`Observer`], for tools that look into a match.
 
-use scrapec_compiler::Plan;
-use scrapec_compiler::ir::{Expr, Step, Var};
+use scrapec_compiler::ir::{Expr, Var};
 use scrapec_runtime::json::{self, Json};
-use scrapec_runtime::{Area, Context, Datum, Document, Error, Node, Page};
+use scrapec_runtime::{Area, Context, Datum, Node};
 
-use crate::steps::Stop;
+pub use crate::steps::Observer;
 use crate::value::Value;
 use crate::{Extracted, Machine};
-
-/// The variables of one extraction. Its caller decides which steps run.
-pub struct Probe<'a, 'c>(Machine<'a, 'c>);
 
 /// A value of a plan. A page cannot be searched while it is held.
 #[derive(Clone)]
 pub struct Held<'a>(Value<'a>);
 
-/// How a step ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// It did its work.
-    Passed,
-    /// What it wanted is not there.
-    Failed,
-    /// It followed a link that leads nowhere.
-    DeadLink,
-}
-
-impl<'a, 'c> Probe<'a, 'c> {
-    /// Starts on a document that is already decoded.
-    pub fn new(plan: &'a Plan, document: Document<'a>, context: &'c mut Context) -> Self {
-        Probe(Machine::on(plan, document, context))
-    }
-
-    /// Runs a step, with all that is inside it.
-    pub fn run(&mut self, step: &'a Step) -> Result<Ending, Error> {
-        match self.0.block(std::slice::from_ref(step)) {
-            Ok(()) => Ok(Ending::Passed),
-            Err(Stop::Failed) => Ok(Ending::Failed),
-            Err(Stop::DeadLink) => Ok(Ending::DeadLink),
-            Err(Stop::Error(error)) => Err(*error),
-        }
-    }
-
-    /// Starts a [`Step::Iteration`] for some rows. What it gives goes to [`Probe::end_iteration`].
-    pub fn start_iteration(&mut self, rows: Var) -> usize {
-        self.0.values[rows.0].rows().start_iteration()
-    }
-
-    /// Ends a [`Step::Iteration`] for some rows.
-    pub fn end_iteration(&mut self, rows: Var, outer: usize, depth: usize) {
-        self.0.values[rows.0].rows().end_iteration(outer, depth);
-    }
-
+impl<'a, 'c> Machine<'a, 'c> {
     /// The value of an expression that is no sequence.
     pub fn value(&mut self, expr: &'a Expr) -> Held<'a> {
-        Held(self.0.get(expr))
+        Held(self.get(expr))
     }
 
     /// The items of any expression.
     pub fn items(&mut self, expr: &'a Expr) -> Vec<Held<'a>> {
-        self.0.all::<Vec<Value<'a>>, _>(expr).into_iter().map(Held).collect()
+        self.all::<Vec<Value<'a>>, _>(expr).into_iter().map(Held).collect()
     }
 
     /// The plan's result, once its steps are done.
     pub fn result(&mut self) -> Extracted<'a> {
-        Extracted(self.0.get(&self.0.plan.result))
+        Extracted(self.get(&self.plan.result))
     }
 
     /// What a variable holds.
-    pub fn get(&self, var: Var) -> Held<'a> {
-        Held(self.0.values[var.0].clone())
+    pub fn variable(&self, var: Var) -> Held<'a> {
+        Held(self.values[var.0].clone())
     }
 
     /// Gives a variable a value.
     pub fn set(&mut self, var: Var, value: impl Into<Held<'a>>) {
-        self.0.values[var.0] = value.into().0;
+        self.values[var.0] = value.into().0;
     }
 
     /// How many items a variable holds.
     pub fn count(&self, var: Var) -> usize {
-        match &self.0.values[var.0] {
+        match &self.values[var.0] {
             Value::Unset | Value::Null => 0,
             Value::List(items) => items.len(),
             _ => 1,
         }
     }
 
-    /// The page that a variable holds.
-    pub fn page(&self, var: Var) -> &Page<'a> {
-        self.0.page(var)
-    }
-
-    /// As [`Probe::page`], to fill its tape.
-    pub fn page_mut(&mut self, var: Var) -> &mut Page<'a> {
-        self.0.page_mut(var)
-    }
-
     /// The caller's context.
     pub fn context(&mut self) -> &mut Context {
-        self.0.context
+        self.context
     }
 }
 

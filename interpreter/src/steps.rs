@@ -1,4 +1,7 @@
 //! Runs steps.
+//!
+//! The loop is written once, over an [`Observer`]. A plain run's observer is the machine itself, whose
+//! hooks are empty, so they compile to nothing.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -7,6 +10,8 @@ use scrapec_runtime::navigate::search::{TagName, enter, next_candidate};
 use scrapec_runtime::{Area, Error, Page, Text, Warning};
 
 use crate::Machine;
+use crate::items::{Flow, Sink};
+use crate::probe::Held;
 use crate::value::Value;
 
 /// Why a block did not reach its end.
@@ -18,12 +23,185 @@ pub(crate) enum Stop {
 
 type Outcome = Result<(), Stop>;
 
-impl<'a> Machine<'a, '_> {
-    pub(crate) fn block(&mut self, steps: &'a [Step]) -> Outcome {
-        for step in steps {
-            self.step(step)?;
+/// Owns a machine, and is told what it does. A hook may work out expressions and run steps on the machine,
+/// as long as it leaves alone the variables that later steps read.
+///
+/// A search counts as one step: the hooks are not called for the candidates that it tries.
+#[allow(unused_variables, reason = "the hooks do nothing by default")]
+pub trait Observer<'a, 'c>: Sized {
+    /// The machine that runs the steps.
+    fn machine(&mut self) -> &mut Machine<'a, 'c>;
+
+    /// A step is about to run.
+    #[inline(always)]
+    fn before_step(&mut self, step: &'a Step) {}
+
+    /// The step at `index` of a block has run, and has passed or stopped the block.
+    #[inline(always)]
+    fn after_step(&mut self, block: &'a [Step], index: usize, has_passed: bool) {}
+
+    /// An iteration of a repeat has run in `area`, to its end or to the step at which it failed.
+    #[inline(always)]
+    fn after_iteration(&mut self, repeat: &'a Repeat, area: Area, failed_at: Option<usize>) {}
+
+    /// One of the items of `over` is about to go into a loop's variable.
+    #[inline(always)]
+    fn before_item(&mut self, variable: Var, over: &'a Expr, item: &Held<'a>) {}
+
+    /// Runs a loop's body for each item. A hook that worked out `over` again would disturb a lazy sequence,
+    /// so all the items are listed first.
+    fn for_items(&mut self, variable: Var, over: &'a Expr, body: Sink<'_, Self>) -> Flow {
+        self.machine().items(over).into_iter().try_for_each(|item| {
+            self.before_item(variable, over, &item);
+            self.machine().set(variable, item);
+            body(self)
+        })
+    }
+
+    /// Runs steps, and gives the index of the one that fails, if one does.
+    #[inline]
+    fn run(&mut self, steps: &'a [Step]) -> Result<Option<usize>, Error> {
+        for index in 0..steps.len() {
+            match step(self, steps, index) {
+                Ok(()) => {}
+                Err(Stop::Failed | Stop::DeadLink) => return Ok(Some(index)),
+                Err(Stop::Error(error)) => return Err(*error),
+            }
         }
-        Ok(())
+        Ok(None)
+    }
+}
+
+impl<'a, 'c> Observer<'a, 'c> for Machine<'a, 'c> {
+    #[inline(always)]
+    fn machine(&mut self) -> &mut Machine<'a, 'c> {
+        self
+    }
+
+    #[inline(always)]
+    fn for_items(&mut self, variable: Var, over: &'a Expr, body: Sink<'_, Self>) -> Flow {
+        self.for_each(over, variable, body)
+    }
+}
+
+fn block<'a, 'c>(observer: &mut impl Observer<'a, 'c>, steps: &'a [Step]) -> Outcome {
+    for index in 0..steps.len() {
+        step(observer, steps, index)?;
+    }
+    Ok(())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn step<'a, 'c>(observer: &mut impl Observer<'a, 'c>, steps: &'a [Step], index: usize) -> Outcome {
+    observer.before_step(&steps[index]);
+    let outcome = execute(observer, &steps[index]);
+    if !matches!(outcome, Err(Stop::Error(_))) {
+        observer.after_step(steps, index, outcome.is_ok());
+    }
+    outcome
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn execute<'a, 'c>(observer: &mut impl Observer<'a, 'c>, step: &'a Step) -> Outcome {
+    let machine = observer.machine();
+    match step {
+        Step::Let(var, value) | Step::Set(var, value) => machine.evaluate(value, *var),
+        Step::Try(var, value) => return machine.attempt(value, *var),
+        Step::Run(effect) => return machine.attempt(effect, machine.spare),
+        Step::If(condition, steps) if machine.holds(condition) => return block(observer, steps),
+        Step::If(..) => {}
+        Step::Each { item, over, body, until } => return each(observer, *item, over, body, *until),
+        Step::Scan(scan) => machine.scan(scan),
+        Step::Advance(..) => unreachable!("it stands directly in a repeat, which runs it"),
+        Step::Expect(var, value) => {
+            machine.evaluate(value, *var);
+            if matches!(machine.values[var.0], Value::Null) {
+                return Err(machine.missing(*var, Stop::Failed));
+            }
+        }
+        Step::Check(condition) if machine.holds(condition) => {}
+        Step::Check(_) => return Err(Stop::Failed),
+        Step::Search(search) => return machine.search(search),
+        Step::Follow(page, link) => return machine.follow(*page, link),
+        Step::Repeat(one) => return repeat(observer, one),
+        Step::KeepFirst(var, _) if machine.values[var.0].is_filled() => {}
+        Step::KeepFirst(var, value) => machine.evaluate(value, *var),
+        Step::Push(list, value) => machine.push(*list, value),
+        Step::Merge { rows, path, value } => machine.merge(*rows, path, value),
+        Step::Iteration { rows, depth, steps } => return iteration(observer, rows, *depth, steps),
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn repeat<'a, 'c>(observer: &mut impl Observer<'a, 'c>, repeat: &'a Repeat) -> Outcome {
+    let filled = &repeat.done_when_filled;
+    let mut next: Option<Area> = Some(observer.machine().get(&repeat.over));
+    while let Some(area) = next.take()
+        && (filled.is_empty() || !filled.iter().all(|var| observer.machine().values[var.0].is_filled()))
+    {
+        observer.machine().put(repeat.area, area);
+        let mut failed_at = None;
+        for (index, part) in repeat.body.iter().enumerate() {
+            if let Step::Advance(_, area) = part {
+                next = Some(observer.machine().get(area));
+                continue;
+            }
+            match step(observer, &repeat.body, index) {
+                Ok(()) => continue,
+                Err(Stop::DeadLink) => {}
+                Err(Stop::Failed) => next = None,
+                error => return error,
+            }
+            failed_at = Some(index);
+            break;
+        }
+        observer.after_iteration(repeat, area, failed_at);
+    }
+    Ok(())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn each<'a, 'c>(
+    observer: &mut impl Observer<'a, 'c>,
+    item: Var,
+    over: &'a Expr,
+    body: &'a [Step],
+    until: Option<Var>,
+) -> Outcome {
+    let mut outcome = Ok(());
+    let _ = observer.for_items(item, over, &mut |observer| {
+        if let Err(stop) = block(observer, body) {
+            outcome = Err(stop);
+            return Break(());
+        }
+        let is_done =
+            until.is_some_and(|flag| matches!(observer.machine().values[flag.0], Value::Bool(true)));
+        if is_done { Break(()) } else { Continue(()) }
+    });
+    outcome
+}
+
+#[inline(never)]
+fn iteration<'a, 'c>(
+    observer: &mut impl Observer<'a, 'c>,
+    rows: &[Var],
+    depth: usize,
+    steps: &'a [Step],
+) -> Outcome {
+    let outer =
+        Vec::from_iter(rows.iter().map(|rows| observer.machine().values[rows.0].rows().start_iteration()));
+    block(observer, steps)?;
+    for (rows, outer) in rows.iter().zip(outer) {
+        observer.machine().values[rows.0].rows().end_iteration(outer, depth);
+    }
+    Ok(())
+}
+
+impl<'a> Machine<'a, '_> {
+    #[inline]
+    pub(crate) fn block(&mut self, steps: &'a [Step]) -> Outcome {
+        block(self, steps)
     }
 
     /// Whether a block reached its end.
@@ -36,37 +214,6 @@ impl<'a> Machine<'a, '_> {
             Err(Stop::Failed | Stop::DeadLink) => Ok(false),
             other => other.map(|()| true),
         }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(&mut self, step: &'a Step) -> Outcome {
-        match step {
-            Step::Let(var, value) | Step::Set(var, value) => self.evaluate(value, *var),
-            Step::Try(var, value) => return self.attempt(value, *var),
-            Step::Run(effect) => return self.attempt(effect, self.spare),
-            Step::If(condition, steps) if self.holds(condition) => return self.block(steps),
-            Step::If(..) => {}
-            Step::Each { item, over, body, until } => return self.each(*item, over, body, *until),
-            Step::Scan(scan) => self.scan(scan),
-            Step::Advance(..) => unreachable!("it stands directly in a repeat, which runs it"),
-            Step::Expect(var, value) => {
-                self.evaluate(value, *var);
-                if matches!(self.values[var.0], Value::Null) {
-                    return Err(self.missing(*var, Stop::Failed));
-                }
-            }
-            Step::Check(condition) if self.holds(condition) => {}
-            Step::Check(_) => return Err(Stop::Failed),
-            Step::Search(search) => return self.search(search),
-            Step::Follow(page, link) => return self.follow(*page, link),
-            Step::Repeat(repeat) => return self.repeat(repeat),
-            Step::KeepFirst(var, _) if self.values[var.0].is_filled() => {}
-            Step::KeepFirst(var, value) => self.evaluate(value, *var),
-            Step::Push(list, value) => self.push(*list, value),
-            Step::Merge { rows, path, value } => self.merge(*rows, path, value),
-            Step::Iteration { rows, depth, steps } => return self.iteration(rows, *depth, steps),
-        }
-        Ok(())
     }
 
     /// Stores a value that may be an error.
@@ -122,43 +269,6 @@ impl<'a> Machine<'a, '_> {
     }
 
     #[inline(never)]
-    fn repeat(&mut self, repeat: &'a Repeat) -> Outcome {
-        let (mut next, filled): (Option<Area>, _) = (Some(self.get(&repeat.over)), &repeat.done_when_filled);
-        while let Some(area) = next.take()
-            && (filled.is_empty() || !filled.iter().all(|var| self.values[var.0].is_filled()))
-        {
-            self.put(repeat.area, area);
-            for step in &repeat.body {
-                if let Step::Advance(_, area) = step {
-                    next = Some(self.get(area));
-                    continue;
-                }
-                match self.step(step) {
-                    Ok(()) => {}
-                    Err(Stop::DeadLink) => break,
-                    Err(Stop::Failed) => return Ok(()),
-                    error => return error,
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn each(&mut self, item: Var, over: &'a Expr, body: &'a [Step], until: Option<Var>) -> Outcome {
-        let mut outcome = Ok(());
-        let _ = self.for_each(over, item, &mut |machine| {
-            if let Err(stop) = machine.block(body) {
-                outcome = Err(stop);
-                return Break(());
-            }
-            let is_done = until.is_some_and(|flag| matches!(machine.values[flag.0], Value::Bool(true)));
-            if is_done { Break(()) } else { Continue(()) }
-        });
-        outcome
-    }
-
-    #[inline(never)]
     fn push(&mut self, list: Var, value: &'a Expr) {
         if let Expr::Record(record, values) = value {
             let (record, fields) = (&self.plan[*record], self.fields(values));
@@ -182,16 +292,5 @@ impl<'a> Machine<'a, '_> {
             Value::List(items) => items.push(value),
             single => *single = value,
         }
-    }
-
-    #[inline(never)]
-    fn iteration(&mut self, rows: &[Var], depth: usize, steps: &'a [Step]) -> Outcome {
-        let outer: Vec<usize> =
-            rows.iter().map(|rows| self.values[rows.0].rows().start_iteration()).collect();
-        self.block(steps)?;
-        rows.iter()
-            .zip(outer)
-            .for_each(|(rows, outer)| self.values[rows.0].rows().end_iteration(outer, depth));
-        Ok(())
     }
 }

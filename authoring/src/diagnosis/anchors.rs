@@ -1,6 +1,5 @@
 //! Grades searches for elements and words.
 
-use scrapec::interpreter::probe::Ending;
 use scrapec::runtime::navigate::search;
 use scrapec::runtime::read;
 use scrapec::runtime::{Area, Node, dom};
@@ -25,11 +24,6 @@ impl<'a> Tracer<'a, '_> {
         self.probe.value(expr).area().expect("a search is in an area")
     }
 
-    /// Runs a step once more. A failure to fetch is no worse here than a dead link.
-    pub(super) fn passes(&mut self, step: &'a Step) -> bool {
-        self.execute(step) == Ok(Ending::Passed)
-    }
-
     /// The area that an anchor searches, and its page.
     pub(super) fn scope(&mut self, step: &'a Step) -> Option<(Area, Var)> {
         match step {
@@ -41,7 +35,7 @@ impl<'a> Tracer<'a, '_> {
 
     /// The part of the pattern that `var` stands for, and what that matched.
     pub(super) fn matched(&mut self, var: Var) -> Option<(std::ops::Range<usize>, Spot)> {
-        let spot = self.spot_of(&self.probe.get(var), self.subject.shape.page_of_var(var));
+        let spot = self.spot_of(&self.probe.variable(var), self.subject.shape.page_of_var(var));
         self.plan[var].span.clone().zip(spot)
     }
 

@@ -1,6 +1,6 @@
 //! Looks into a match: where each value came from, and why a part of the pattern found nothing.
 //!
-//! A tracer runs the plan as its front end wrote it, and keeps a trail beside each variable. Where
+//! The interpreter runs the plan as its front end wrote it, and a tracer keeps a trail beside each variable. Where
 //! nothing is found, it goes over that part again and grades the candidates instead of rejecting them.
 
 mod anchors;
@@ -23,7 +23,7 @@ use std::collections::HashMap;
 pub(crate) use fault::Fault;
 use fields::Fields;
 pub use fields::Tally;
-use scrapec::interpreter::probe::Probe;
+use scrapec::interpreter::Machine;
 use scrapec::runtime::Document;
 use scrapec::{Context, Error, Input, PatternError};
 use scrapec_compiler::ir::{Expr, Var};
@@ -70,7 +70,8 @@ pub struct Findings {
 impl Subject {
     /// Checks a pattern. Of a job, it takes the selector.
     pub fn new(source: Source) -> Result<Subject, PatternError> {
-        let written = Written::of(source)?;
+        let mut written = Written::of(source)?;
+        shape::limit_fetches(&mut written.plan);
         Ok(Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written })
     }
 
@@ -103,19 +104,24 @@ impl Subject {
             subject: self,
             plan,
             input: text,
-            probe: Probe::new(plan, Document { text: text.as_ref().into(), origin: origin.clone() }, context),
+            probe: Machine::on(
+                plan,
+                Document { text: text.as_ref().into(), origin: origin.clone() },
+                context,
+            ),
             depth,
             origins: HashMap::new(),
             trails: HashMap::new(),
             empty_selections: HashMap::new(),
             fields: vec![Trail::default(); self.fields.len()],
+            repeats: Vec::new(),
             passed_over: Vec::new(),
             inquiries: HashMap::new(),
             graded: HashMap::new(),
             effort: 0,
             refetches: 0,
         };
-        let (result, stop) = tracer.run()?;
+        let (result, stop) = tracer.outcome()?;
         let tallies = self.fields.tally(plan, result.as_ref().unwrap_or_default(), &tracer.fields);
         Ok(Findings {
             text: if depth == Depth::Reasons { text.to_string() } else { String::new() },
@@ -133,7 +139,7 @@ struct Tracer<'a, 'c> {
     subject: &'a Subject,
     plan: &'a Plan,
     input: &'a str,
-    probe: Probe<'a, 'c>,
+    probe: Machine<'a, 'c>,
     depth: Depth,
     /// What each page's text is.
     origins: HashMap<Var, Origin>,
@@ -142,6 +148,8 @@ struct Tracer<'a, 'c> {
     empty_selections: HashMap<Var, &'a Expr>,
     /// The trails of the result's fields.
     fields: Vec<Trail>,
+    /// The repeats that are running, the innermost last.
+    repeats: Vec<trace::Progress>,
     /// By the variable of the repeat.
     passed_over: Vec<(Var, Fault)>,
     /// How often each variable's emptiness has been looked into.

@@ -15,7 +15,7 @@ impl<'a> Tracer<'a, '_> {
         let mut overwritten = Vec::new();
         for step in &steps[..index] {
             if let Step::Let(var, _) | Step::Try(var, _) | Step::Set(var, _) = step {
-                overwritten.extend(matches!(step, Step::Set(..)).then(|| (*var, self.probe.get(*var))));
+                overwritten.extend(matches!(step, Step::Set(..)).then(|| (*var, self.probe.variable(*var))));
                 self.passes(step);
             }
         }

@@ -32,7 +32,7 @@ impl<'a> Tracer<'a, '_> {
         if is_known || self.depth == Depth::Counts || search.inside.is_empty() || follows_link(step) {
             return;
         }
-        let found = self.probe.get(search.span).area().filter(|_| !found_none);
+        let found = self.probe.variable(search.span).area().filter(|_| !found_none);
         self.effort = 0;
         let grade = self.anchor(step, found.map_or(area, |found| area.before(found)), search.page);
         let start = self.focus_on(search.element).place.start;
@@ -67,10 +67,10 @@ impl<'a> Tracer<'a, '_> {
     }
 
     fn has_rival(&mut self, search: &'a Search, next: Option<Var>, bound: &[Var]) -> bool {
-        let Some(found) = self.probe.get(search.span).area() else { return false };
-        let next = next.and_then(|next| self.probe.get(next).area());
+        let Some(found) = self.probe.variable(search.span).area() else { return false };
+        let next = next.and_then(|next| self.probe.variable(next).area());
         let rest = self.area(&search.within).after(found);
-        let kept = Vec::from_iter(bound.iter().map(|&var| self.probe.get(var)));
+        let kept = Vec::from_iter(bound.iter().map(|&var| self.probe.variable(var)));
         let rival = self.first_match(search, next.map_or(rest, |next| rest.before(next)));
         bound.iter().zip(kept).for_each(|(&var, value)| self.probe.set(var, value));
         rival.is_some()

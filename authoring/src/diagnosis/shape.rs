@@ -129,6 +129,25 @@ pub(super) fn follows_link(step: &Step) -> bool {
     matches!(step, Step::Follow(..)) || step.blocks().into_iter().flatten().any(follows_link)
 }
 
+/// Ends each repeat that follows links once the single values that it fills are filled.
+pub(super) fn limit_fetches(plan: &mut Plan) {
+    let limit = &mut |step: &mut Step| {
+        let (mut singles, mut fills_lists, fetches) = (Vec::new(), false, follows_link(step));
+        step.walk(&mut |step| match step {
+            Step::KeepFirst(var, _) => singles.push(*var),
+            Step::Push(..) | Step::Merge { .. } => fills_lists = true,
+            _ => {}
+        });
+        if let Step::Repeat(repeat) = step
+            && fetches
+            && !fills_lists
+        {
+            repeat.done_when_filled = singles;
+        }
+    };
+    plan.steps.iter_mut().for_each(|step| step.walk_mut(limit));
+}
+
 /// The variable that holds what an anchor found.
 pub(super) fn anchor(step: &Step) -> Option<Var> {
     match step {

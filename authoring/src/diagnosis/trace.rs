@@ -1,7 +1,8 @@
-//! Runs a plan's steps one by one, and keeps the trails.
+//! Watches the interpreter run a plan, and keeps the trails.
 
 use scrapec::Error;
-use scrapec::interpreter::probe::Ending;
+use scrapec::interpreter::Machine;
+use scrapec::interpreter::probe::{Held, Observer};
 use scrapec::runtime::Area;
 use scrapec::runtime::navigate::search;
 use scrapec_compiler::Plan;
@@ -9,61 +10,25 @@ use scrapec_compiler::ir::{Expr, Repeat, Step, Var};
 use serde_json::Value;
 
 use super::grade::Grade;
-use super::shape::{Slot, anchor, follows_link, own_slots, slots};
+use super::shape::{Slot, anchor, own_slots, slots};
 use super::{Depth, Fault, Tracer, Trail};
 
-/// The index of the step at which a block stopped, and how.
-type Stopped = Option<(usize, Ending)>;
+/// How a repeat has fared so far.
+#[derive(Default)]
+pub(super) struct Progress {
+    has_matched: bool,
+    /// Until it matches: the furthest step at which an iteration has failed, and why it did.
+    furthest: Option<usize>,
+    fault: Option<Fault>,
+}
 
-impl<'a> Tracer<'a, '_> {
-    /// The result, or else why there is none.
-    pub(super) fn run(&mut self) -> Result<(Option<Value>, Option<Fault>), Error> {
-        let steps = &self.plan.steps;
-        if let Some((index, _)) = self.block(steps, &mut None)? {
-            return Ok((None, self.inquire(Plan::INPUT, |this| Some(this.failure(steps, index)))));
-        }
-        let whole = self.note(&self.plan.result, Plan::INPUT);
-        self.fields[0].extend(whole);
-        Ok((Some(serde_json::to_value(self.probe.result()).expect("a result has a JSON form")), None))
+impl<'a, 'c> Observer<'a, 'c> for Tracer<'a, 'c> {
+    fn machine(&mut self) -> &mut Machine<'a, 'c> {
+        &mut self.probe
     }
 
-    /// Runs a step with all that is inside it, and keeps no trail.
-    pub(super) fn execute(&mut self, step: &'a Step) -> Result<Ending, Error> {
-        let ending = self.probe.run(step);
-        self.probe.context().take_warnings();
-        step.walk(&mut |step| {
-            if let Step::Try(page, _) | Step::Follow(page, _) = step {
-                self.origins.remove(page);
-            }
-        });
-        ending
-    }
-
-    /// In a repeat's body, `next` gets the area of the following iteration.
-    fn block(&mut self, steps: &'a [Step], next: &mut Option<Area>) -> Result<Stopped, Error> {
-        let last_anchor = steps.iter().rposition(|step| anchor(step).is_some());
-        for (index, step) in steps.iter().enumerate() {
-            let ending = match step {
-                Step::Advance(_, area) => {
-                    *next = Some(self.area(area));
-                    Ending::Passed
-                }
-                _ => self.step(step)?,
-            };
-            if ending != Ending::Passed {
-                return Ok(Some((index, ending)));
-            }
-            if Some(index) == last_anchor {
-                self.note_rivals(steps);
-            }
-            if let Step::Each { .. } | Step::If(..) = step {
-                self.note_unfilled(steps, index);
-            }
-        }
-        Ok(None)
-    }
-
-    fn step(&mut self, step: &'a Step) -> Result<Ending, Error> {
+    /// A value's trail is worked out before the value is stored, which may overwrite what it reads.
+    fn before_step(&mut self, step: &'a Step) {
         match step {
             Step::Let(var, value) | Step::Try(var, value) | Step::Set(var, value) => {
                 let trail = self.note(value, *var);
@@ -80,80 +45,86 @@ impl<'a> Tracer<'a, '_> {
                 }
                 stored.extend(trail);
             }
-            Step::If(condition, steps) if self.probe.value(condition).is_true() => {
-                self.block(steps, &mut None).map(drop)?
-            }
-            Step::Each { item, over, body, until } => self.each(*item, over, body, *until)?,
-            Step::Repeat(repeat) => self.repeat(step, repeat)?,
-            Step::Iteration { rows, depth, steps } => {
-                let outer = Vec::from_iter(rows.iter().map(|&rows| self.probe.start_iteration(rows)));
-                self.block(steps, &mut None)?;
-                rows.iter()
-                    .zip(outer)
-                    .for_each(|(&rows, outer)| self.probe.end_iteration(rows, outer, *depth));
-            }
+            Step::Repeat(_) => self.repeats.push(Progress::default()),
             _ => {}
         }
+    }
+
+    fn after_step(&mut self, block: &'a [Step], index: usize, has_passed: bool) {
+        let step = &block[index];
         match step {
-            Step::If(..) | Step::Each { .. } | Step::Repeat(_) | Step::Iteration { .. } => Ok(Ending::Passed),
-            _ => self.execute(step),
+            Step::Each { .. } | Step::If(..) => self.note_unfilled(block, index),
+            Step::Repeat(_) => self.note_unmatched(step),
+            Step::Iteration { .. } => {}
+            _ => self.forget_effects(step),
+        }
+        let is_anchor = |step: &Step| anchor(step).is_some();
+        if has_passed && is_anchor(step) && !block[index + 1..].iter().any(is_anchor) {
+            self.note_rivals(block);
         }
     }
 
-    fn each(&mut self, item: Var, over: &'a Expr, body: &'a [Step], until: Option<Var>) -> Result<(), Error> {
+    fn after_iteration(&mut self, repeat: &'a Repeat, area: Area, failed_at: Option<usize>) {
+        let mut progress = self.repeats.pop().unwrap_or_default();
+        progress.has_matched |= failed_at.is_none();
+        if progress.has_matched {
+            self.note_passed_over(repeat, area, failed_at == Some(0));
+        } else if let Some(index) = failed_at.filter(|_| failed_at > progress.furthest) {
+            progress.furthest = failed_at;
+            progress.fault = self.inquire(repeat.area, |this| Some(this.failure(&repeat.body, index)));
+        }
+        self.repeats.push(progress);
+    }
+
+    fn before_item(&mut self, variable: Var, over: &'a Expr, item: &Held<'a>) {
         let page = self.subject.shape.page_of(over);
-        for value in self.probe.items(over) {
-            let spot = (self.depth == Depth::Reasons).then(|| self.spot_of(&value, page)).flatten();
-            // An item that was worked out, as data_def's named results are, keeps the trail of its makings.
-            let trail = match value.datum().filter(|_| matches!(over, Expr::Call { .. })) {
-                Some(_) => Trail { several: 0, ..self.trail_of(over, item) },
-                None => Trail { spots: Vec::from_iter(spot), ..Trail::default() },
-            };
-            self.trails.insert(Slot::Var(item), trail);
-            self.probe.set(item, value);
-            self.block(body, &mut None)?;
-            if until.is_some_and(|flag| self.probe.get(flag).is_true()) {
-                break;
-            }
+        let spot = (self.depth == Depth::Reasons).then(|| self.spot_of(item, page)).flatten();
+        // An item that was worked out, as data_def's named results are, keeps the trail of its makings.
+        let trail = match item.datum().filter(|_| matches!(over, Expr::Call { .. })) {
+            Some(_) => Trail { several: 0, ..self.trail_of(over, variable) },
+            None => Trail { spots: Vec::from_iter(spot), ..Trail::default() },
+        };
+        self.trails.insert(Slot::Var(variable), trail);
+    }
+}
+
+impl<'a> Tracer<'a, '_> {
+    /// Runs the plan, and gives its result or else why there is none.
+    pub(super) fn outcome(&mut self) -> Result<(Option<Value>, Option<Fault>), Error> {
+        let steps = &self.plan.steps;
+        if let Some(index) = self.run(steps)? {
+            return Ok((None, self.inquire(Plan::INPUT, |this| Some(this.failure(steps, index)))));
         }
-        Ok(())
+        let whole = self.note(&self.plan.result, Plan::INPUT);
+        self.fields[0].extend(whole);
+        Ok((Some(serde_json::to_value(self.probe.result()).expect("a result has a JSON form")), None))
     }
 
-    fn repeat(&mut self, step: &'a Step, repeat: &'a Repeat) -> Result<(), Error> {
-        let (mut next, mut matches, mut fault) = (Some(self.area(&repeat.over)), 0, None);
-        let mut furthest = None;
-        while let Some(area) = next.take().filter(|_| !self.has_fetched_enough(step)) {
-            self.probe.set(repeat.area, area);
-            let stopped = self.block(&repeat.body, &mut next)?;
-            match stopped {
-                None => matches += 1,
-                Some((index, _)) if matches == 0 && Some(index) > furthest => {
-                    furthest = Some(index);
-                    fault = self.inquire(repeat.area, |this| Some(this.failure(&repeat.body, index)))
-                }
-                Some(_) => {}
+    /// Runs a step once more, and keeps no trail. A failure to fetch is no worse here than a dead link.
+    pub(super) fn passes(&mut self, step: &'a Step) -> bool {
+        let failed = self.probe.run(std::slice::from_ref(step));
+        self.forget_effects(step);
+        failed == Ok(None)
+    }
+
+    /// Drops the warnings of a step, lest the next value get the blame, and what is known of the pages
+    /// that it has replaced.
+    fn forget_effects(&mut self, step: &Step) {
+        self.probe.context().take_warnings();
+        step.walk(&mut |step| {
+            if let Step::Try(page, _) | Step::Follow(page, _) = step {
+                self.origins.remove(page);
             }
-            if matches > 0 {
-                self.note_passed_over(repeat, area, stopped.is_some_and(|(index, _)| index == 0));
-            }
-            next.take_if(|_| matches!(stopped, Some((_, Ending::Failed))));
-        }
-        for slot in slots(step, self.plan).into_iter().filter(|_| matches == 0) {
+        });
+    }
+
+    /// Explains all that a repeat should have stored, if it has ended without a match.
+    fn note_unmatched(&mut self, repeat: &Step) {
+        let Some(Progress { has_matched: false, fault, .. }) = self.repeats.pop() else { return };
+        for slot in slots(repeat, self.plan) {
             let trail = self.trails.entry(slot).or_default();
             trail.miss = trail.miss.take().or_else(|| fault.clone());
         }
-        Ok(())
-    }
-
-    /// An ordinary run follows no more links once the single values that they fill are filled.
-    fn has_fetched_enough(&self, repeat: &Step) -> bool {
-        let mut is_open = !follows_link(repeat);
-        repeat.walk(&mut |step| match step {
-            Step::KeepFirst(var, _) => is_open |= self.probe.count(*var) == 0,
-            Step::Push(..) | Step::Merge { .. } => is_open = true,
-            _ => {}
-        });
-        !is_open
     }
 
     /// The grade of the step at which a block has just stopped.
