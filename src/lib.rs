@@ -35,6 +35,8 @@ pub use scrapec_runtime::{
 pub mod runtime {
     #[cfg(feature = "interpreter")]
     pub use scrapec_interpreter::dynamic;
+    #[cfg(feature = "local-jobs")]
+    pub use scrapec_job as job;
     pub use scrapec_runtime::*;
 }
 

@@ -4,8 +4,8 @@
 use scrapec_compiler::emit::{self, Target};
 use scrapec_compiler::{JobPlan, Language, Planned, Source, Written, job};
 use scrapec_interpreter::job::Interpreted;
+use scrapec_job::{Cell, Code, Filters, Import, Selector, Splitter, Table};
 use scrapec_runtime::Context;
-use scrapec_runtime::job::{Cell, Code, Filters, Import, Selector, Splitter, Table};
 
 pub fn check(input: &[u8]) {
     let (text, document) = crate::divide(input);

@@ -1,7 +1,7 @@
 //! Runs the parts of a job that are plans.
 
 use scrapec_compiler::{JobPlan, Plan, schema};
-use scrapec_runtime::job::{Code, Job, Table};
+use scrapec_job::{Code, Job, Table};
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{Context, Error, Input, Text};

@@ -40,6 +40,9 @@ incremental = false
 # Vector code is unusably slow until it is inlined.
 [profile.dev.package.scrapec-runtime]
 opt-level = 2
+
+[profile.dev.package.scrapec-job]
+opt-level = 2
 "#
     )
 }

@@ -2,8 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
+use scrapec_job::*;
 use scrapec_runtime::Backtracking;
-use scrapec_runtime::job::*;
 use scrapec_runtime::stream::{Cutting, Extent, JsonRead, JsonStep, Part, Reach};
 
 /// A value that can be written as an expression.

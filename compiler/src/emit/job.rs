@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
-use scrapec_runtime::job::{Import, Selector};
+use scrapec_job::{Import, Selector};
 
 use super::description::Spelled;
 use super::steps::Exits;

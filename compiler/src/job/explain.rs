@@ -1,6 +1,6 @@
 //! A job, written out for people.
 
-use scrapec_runtime::job::{Export, Filter, Import, Origin, Selector, Style};
+use scrapec_job::{Export, Filter, Import, Origin, Selector, Style};
 
 use super::{JobPlan, Presence};
 

@@ -1,6 +1,6 @@
 //! Exporters and styles.
 
-use scrapec_runtime::job::{Export, Style, parse_template, split_sql_names};
+use scrapec_job::{Export, Style, parse_template, split_sql_names};
 
 use super::lowering::Lowering;
 use super::sections::{Section, Setting};

@@ -1,7 +1,7 @@
 //! Filters. Those that test or change a value become steps, and neighbours among them share a plan.
 
+use scrapec_job::Filter;
 use scrapec_runtime::Reading;
-use scrapec_runtime::job::Filter;
 
 use super::lowering::Lowering;
 use super::sections::Section;

@@ -1,6 +1,6 @@
 //! Importers and selectors.
 
-use scrapec_runtime::job::{Column, Import, Mapping, Origin, Selector, Separator};
+use scrapec_job::{Column, Import, Mapping, Origin, Selector, Separator};
 
 use super::Presence;
 use super::location::{self, Location};

@@ -1,7 +1,7 @@
 //! URLs, users and passwords.
 
-use scrapec_runtime::job::database_url::DatabaseUrl;
-use scrapec_runtime::job::{Login, Secret};
+use scrapec_job::database_url::DatabaseUrl;
+use scrapec_job::{Login, Secret};
 
 use super::lowering::Lowering;
 use super::sections::{Section, Setting};
@@ -21,8 +21,9 @@ impl<'s> Lowering<'s> {
         let url = self.required(section, "dbUrl")?;
         if SERVERS.iter().any(|prefix| url.value.starts_with(prefix)) {
             let (scheme, rest) = url.value["jdbc:".len()..].split_once(':')?;
-            let parsed =
-                self.checked(DatabaseUrl::parse(scheme, rest).map_err(|problem| url.mistake(problem)))?;
+            let parsed = self.checked(
+                DatabaseUrl::parse(scheme, rest).map_err(|problem| url.mistake(problem.to_string())),
+            )?;
             if parsed.has_password() {
                 self.secrets.push(written_password(url, &format!("take it out of the URL, {fix}")));
             }

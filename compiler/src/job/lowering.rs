@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use scrapec_runtime::job::{Element, Filter};
+use scrapec_job::{Element, Filter};
 
 use super::sections::{Section, Setting};
 use super::written::Selection;

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 pub use explain::explain;
 use lowering::Lowering;
-use scrapec_runtime::job::{Export, Import, Job};
+use scrapec_job::{Export, Import, Job};
 pub(crate) use sections::without_passwords;
 use written::Selection;
 
@@ -34,7 +34,7 @@ pub struct JobPlan {
     pub job: Job,
     /// What its selector runs on each document, unless that reads CSV or a query.
     pub selector: Option<Plan>,
-    /// The steps of each [`Filter::Steps`](scrapec_runtime::job::Filter::Steps).
+    /// The steps of each [`Filter::Steps`](scrapec_job::Filter::Steps).
     pub stages: Vec<Stage>,
     /// For each element, whether the rows that leave the filters have it.
     pub presence: Vec<Presence>,

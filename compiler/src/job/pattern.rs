@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scrapec_runtime::job::{Selector, pattern_columns};
+use scrapec_job::{Selector, pattern_columns};
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::stream::Extent;
 

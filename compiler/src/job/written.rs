@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use encoding_rs::Encoding;
-use scrapec_runtime::job::Import;
+use scrapec_job::Import;
 
 use super::location::{self, Location};
 use crate::ir::{Plan, RecordKind, Type};

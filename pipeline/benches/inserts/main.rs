@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use database::{Database, Engine, block_on};
 use scrapec_pipeline::sql::{Address, Insert};
-use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
+use sqlx::{Connection, MySqlConnection, PgConnection};
 
 const ROWS: usize = 1_000_000;
 const TABLE: &str = "CREATE TABLE t (id INTEGER, name VARCHAR(40), price DECIMAL(9, 2), day DATE)";
@@ -56,9 +56,11 @@ fn main() {
             println!("{name:9} {way:24} {took:9.2?} {:6.1}x", took.div_duration_f64(ours))
         };
         report("scrapec", ours);
-        report("one a row, sqlx", time(&database, || block_on(singly(&database, &rows))));
-        if database.engine == Engine::Sqlite {
-            report("one a row, rusqlite", time(&database, || singly_in_process(&address, &rows)));
+        match database.engine {
+            Engine::Sqlite => {
+                report("one a row, rusqlite", time(&database, || singly_in_file(&address, &rows)))
+            }
+            _ => report("one a row, sqlx", time(&database, || block_on(singly_on_server(&database, &rows)))),
         }
     }
 }
@@ -79,7 +81,7 @@ fn batched(address: &Address, rows: &[Row]) {
     insert.commit().unwrap();
 }
 
-async fn singly(database: &Database, rows: &[Row]) {
+async fn singly_on_server(database: &Database, rows: &[Row]) {
     macro_rules! fill {
         ($driver:ty, $url:expr, $sql:expr) => {{
             let mut connection = <$driver>::connect($url).await.unwrap();
@@ -91,21 +93,18 @@ async fn singly(database: &Database, rows: &[Row]) {
             transaction.commit().await.unwrap();
         }};
     }
-    match database.engine {
-        Engine::Sqlite => fill!(SqliteConnection, database.parsed_url().as_str(), ONE_ROW),
-        Engine::MySql => fill!(MySqlConnection, &database.native_url(), ONE_ROW),
-        Engine::Postgres => {
-            fill!(
-                PgConnection,
-                &database.native_url(),
-                "INSERT INTO t VALUES ($1::int, $2, $3::numeric, $4::date)"
-            );
-        }
+    if database.engine == Engine::MySql {
+        fill!(MySqlConnection, &database.native_url(), ONE_ROW);
+    } else {
+        fill!(
+            PgConnection,
+            &database.native_url(),
+            "INSERT INTO t VALUES ($1::int, $2, $3::numeric, $4::date)"
+        );
     }
 }
 
-/// sqlx hands each statement to another thread. This has no such cost.
-fn singly_in_process(address: &Address, rows: &[Row]) {
+fn singly_in_file(address: &Address, rows: &[Row]) {
     let mut connection = rusqlite::Connection::open(address.path().unwrap()).unwrap();
     let transaction = connection.transaction().unwrap();
     let mut statement = transaction.prepare(ONE_ROW).unwrap();

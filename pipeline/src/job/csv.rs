@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 use memchr::memchr_iter;
-use scrapec_runtime::job::{Column, Separator, Splitter, Survey, Table};
+use scrapec_job::{Column, Separator, Splitter, Survey, Table};
 
 use super::documents::Document;
 use super::reader::{Select, Take};

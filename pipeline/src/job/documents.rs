@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
-use scrapec_runtime::job::{Origin, Selector};
+use scrapec_job::{Origin, Selector};
 use scrapec_runtime::{Context, Encoding, Fetcher, Input};
 use url::Url;
 

@@ -1,6 +1,6 @@
 //! Sends rows to a job's target, which is not opened before the first row.
 
-use scrapec_runtime::job::{Element, Export, Style, Table};
+use scrapec_job::{Element, Export, Style, Table};
 
 use super::files::{FilePerRow, OneFile};
 use super::style::Writer;

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use scrapec_runtime::job::Table;
+use scrapec_job::Table;
 
 use super::Error;
 use super::queue::Queue;

@@ -1,6 +1,6 @@
 //! Holds rows back until one has an element. If none ever does, nothing gets through.
 
-use scrapec_runtime::job::{Cell, Table};
+use scrapec_job::{Cell, Table};
 
 use super::Error;
 use super::reader::Take;

@@ -3,7 +3,7 @@
 use std::env;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use scrapec_runtime::job::{Login, Secret};
+use scrapec_job::{Login, Secret};
 use url::Url;
 
 use super::Error;

@@ -26,8 +26,8 @@ use export::Exporter;
 use reader::Reader;
 pub use report::Report;
 pub use rows::Rows;
+use scrapec_job::Code;
 use scrapec_runtime::Context;
-use scrapec_runtime::job::Code;
 
 use crate::{Session, SessionBuilder};
 

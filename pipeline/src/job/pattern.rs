@@ -1,6 +1,6 @@
 //! The pattern selector's rows: the items of a list beside the page's other fields, or the whole result.
 
-use scrapec_runtime::job::{Cell, Code, Table, pattern_columns};
+use scrapec_job::{Cell, Code, Table, pattern_columns};
 use scrapec_runtime::json::{self, Json};
 use scrapec_runtime::schema::{Columns, text_of};
 use scrapec_runtime::stream::Want;

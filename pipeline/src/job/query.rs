@@ -1,6 +1,6 @@
 //! The SQL selector.
 
-use scrapec_runtime::job::{Cell, Element, Login, Table};
+use scrapec_job::{Cell, Element, Login, Table};
 
 use super::reader::{Select, Take};
 use super::{Error, Report, login};

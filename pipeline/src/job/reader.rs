@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
+use scrapec_job::{Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
 use scrapec_runtime::Context;
-use scrapec_runtime::job::{Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
 
 use super::cache::Cache;
 use super::csv::Csv;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use scrapec_runtime::job::{Cell, Code, Element};
+use scrapec_job::{Cell, Code, Element};
 
 use super::reader::Reader;
 use super::{Error, Options, Report};

@@ -1,6 +1,6 @@
 //! The export styles that write text.
 
-use scrapec_runtime::job::{Cell, Element, Part, Style, parse_template};
+use scrapec_job::{Cell, Element, Part, Style, parse_template};
 
 use super::Error;
 use crate::csv_cell::write_cell;

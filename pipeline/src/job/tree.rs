@@ -1,6 +1,6 @@
 //! The tree selector's rows: row k has the k-th value of each location.
 
-use scrapec_runtime::job::{Cell, Code, Element, Mapping, Table};
+use scrapec_job::{Cell, Code, Element, Mapping, Table};
 use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 

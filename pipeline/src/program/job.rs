@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
+use scrapec_job::{Code, Import, Origin};
 use scrapec_runtime::Context;
-use scrapec_runtime::job::{Code, Import, Origin};
 use url::Url;
 
 use super::network::parse_base;

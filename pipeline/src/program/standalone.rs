@@ -46,7 +46,7 @@ pub fn main(patterns: &[(&str, &dyn Extractor)]) -> ExitCode {
 #[cfg(feature = "jobs")]
 pub fn main_with_jobs(
     patterns: &[(&str, &dyn Extractor)],
-    jobs: &[(&str, &dyn scrapec_runtime::job::Code)],
+    jobs: &[(&str, &dyn scrapec_job::Code)],
 ) -> ExitCode {
     let contents = Contents { patterns, jobs: jobs.iter().map(|&(stem, _)| stem).collect() };
     let (line, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);

@@ -5,16 +5,18 @@ use std::path::PathBuf;
 
 use percent_encoding::percent_decode_str;
 
+use super::connection::{Connection, Engine};
+use super::error::{Cause, Error};
 #[cfg(feature = "sql")]
-use super::server::Server;
-use super::{Engine, Error};
+use super::server::{Server, ServerConnection};
+use super::sqlite::Sqlite;
 
 /// A database and the means to log in. `Display` and `Debug` show only where it is.
 #[derive(Clone)]
-pub struct Address(pub(super) Place);
+pub struct Address(Location);
 
 #[derive(Clone)]
-pub(super) enum Place {
+enum Location {
     File {
         path: PathBuf,
         may_create: bool,
@@ -26,21 +28,18 @@ pub(super) enum Place {
 impl Address {
     /// Reads a JDBC URL, whose `jdbc:` may be left out. A `user` or `password` that is not empty wins over the URL's.
     pub fn from_jdbc(url: &str, user: Option<&str>, password: Option<&str>) -> Result<Address, Error> {
-        let (scheme, rest) = split_scheme(url).ok_or_else(|| unsupported("the URL names no database"))?;
-        match engine_named(&scheme).ok_or_else(|| unsupported(&format!("`{scheme}` is not supported")))? {
-            Engine::Sqlite => Ok(Address(Place::File { path: sqlite_path(rest), may_create: false })),
+        let (scheme, rest) = split_scheme(url).ok_or(Cause::NoScheme)?;
+        match engine_named(&scheme).ok_or_else(|| Cause::UnknownScheme(scheme.clone()))? {
+            Engine::Sqlite => Ok(Address(Location::File { path: sqlite_path(rest), may_create: false })),
             #[cfg(feature = "sql")]
             engine => {
                 let server = Server::parse(engine, &scheme, rest, user, password)?;
-                Ok(Address(Place::Server(Box::new(server))))
+                Ok(Address(Location::Server(Box::new(server))))
             }
             #[cfg(not(feature = "sql"))]
             Engine::MySql | Engine::Postgres => {
                 let _ = (user, password);
-                Err(Error::new(format!(
-                    "this program has no driver for {scheme}: build it with `scrapec build --with sql`, \
-                     or with scrapec's feature `sql`"
-                )))
+                Err(Cause::NoDriver(scheme).into())
             }
         }
     }
@@ -56,23 +55,34 @@ impl Address {
     #[cfg(feature = "program")]
     pub(crate) fn engine(&self) -> Engine {
         match &self.0 {
-            Place::File { .. } => Engine::Sqlite,
+            Location::File { .. } => Engine::Sqlite,
             #[cfg(feature = "sql")]
-            Place::Server(server) => server.engine,
+            Location::Server(server) => server.engine,
         }
+    }
+
+    pub(super) fn connect(&self) -> Result<Box<dyn Connection>, Error> {
+        let connection = match &self.0 {
+            Location::File { path, may_create } => {
+                Sqlite::open(path, *may_create).map(|file| Box::new(file) as _)
+            }
+            #[cfg(feature = "sql")]
+            Location::Server(server) => ServerConnection::open(server).map(|server| Box::new(server) as _),
+        };
+        connection.map_err(|error| error.during(format!("cannot open {self}")))
     }
 
     /// A SQLite file that is made if it is missing.
     pub fn of_file(path: impl Into<PathBuf>) -> Address {
-        Address(Place::File { path: path.into(), may_create: true })
+        Address(Location::File { path: path.into(), may_create: true })
     }
 
     /// The database's file, if it is SQLite.
     pub fn path(&self) -> Option<&std::path::Path> {
         match &self.0 {
-            Place::File { path, .. } => Some(path),
+            Location::File { path, .. } => Some(path),
             #[cfg(feature = "sql")]
-            Place::Server(_) => None,
+            Location::Server(_) => None,
         }
     }
 }
@@ -80,9 +90,9 @@ impl Address {
 impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Place::File { path, .. } => path.display().fmt(formatter),
+            Location::File { path, .. } => path.display().fmt(formatter),
             #[cfg(feature = "sql")]
-            Place::Server(server) => server.fmt(formatter),
+            Location::Server(server) => server.fmt(formatter),
         }
     }
 }
@@ -113,12 +123,6 @@ fn engine_named(scheme: &str) -> Option<Engine> {
         "postgresql" | "postgres" => Some(Engine::Postgres),
         _ => None,
     }
-}
-
-fn unsupported(problem: &str) -> Error {
-    Error::new(format!(
-        "{problem}; a database's URL starts with jdbc:sqlite:, jdbc:mysql:, jdbc:mariadb: or jdbc:postgresql:"
-    ))
 }
 
 /// Parameters are dropped, since `mode=rwc` would make a file.

@@ -2,7 +2,7 @@
 
 /// The values of some rows, one after another.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     text: String,
     /// `None` is NULL.
     lengths: Vec<Option<usize>>,

@@ -1,7 +1,8 @@
 //! Looks up what a table's columns do to a key.
 
-use super::connection::Connection;
-use super::{Engine, Error, names};
+use super::connection::{Connection, Engine};
+use super::error::Error;
+use super::names;
 
 /// No type pads. An INTEGER PRIMARY KEY puts a number of its own in place of NULL.
 const SQLITE: &str = "SELECT name, '', iif(\"notnull\" OR pk AND upper(type) = 'INTEGER' \
@@ -21,18 +22,16 @@ pub(crate) struct Constraints {
     pub(crate) takes_nulls: bool,
 }
 
-impl Connection {
-    /// `table` is SQL text.
-    pub(crate) fn constraints(&mut self, table: &str) -> Result<Vec<Constraints>, Error> {
-        let rows = match self.engine() {
-            Engine::Sqlite => self.rows(SQLITE, &[&names::of_table(table).1]),
-            Engine::MySql => self.rows(&format!("SHOW COLUMNS FROM {table}"), &[]),
-            Engine::Postgres => self.rows(POSTGRES, &[table]),
-        }?;
-        Ok(Vec::from_iter(rows.iter().map(|row| Constraints {
-            column: row[0].clone(),
-            is_padded: row[1].starts_with("char(") || row[1].starts_with("character("),
-            takes_nulls: row[2] == "YES",
-        })))
-    }
+/// `table` is SQL text.
+pub(crate) fn constraints(connection: &mut dyn Connection, table: &str) -> Result<Vec<Constraints>, Error> {
+    let rows = match connection.engine() {
+        Engine::Sqlite => connection.rows(SQLITE, &[&names::of_table(table).1]),
+        Engine::MySql => connection.rows(&format!("SHOW COLUMNS FROM {table}"), &[]),
+        Engine::Postgres => connection.rows(POSTGRES, &[table]),
+    }?;
+    Ok(Vec::from_iter(rows.iter().map(|row| Constraints {
+        column: row[0].clone(),
+        is_padded: row[1].starts_with("char(") || row[1].starts_with("character("),
+        takes_nulls: row[2] == "YES",
+    })))
 }

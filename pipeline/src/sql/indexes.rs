@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::connection::Connection;
-use super::{Engine, Error, names};
+use super::connection::{Connection, Engine};
+use super::error::Error;
+use super::names;
 
 /// An INTEGER PRIMARY KEY is in no list of indexes.
 const SQLITE: &str = "SELECT i.name, c.name FROM pragma_index_list(?1) i, pragma_index_info(i.name) c \
@@ -18,21 +19,22 @@ const POSTGRES: &str = "SELECT indexrelid::text, '', replace(pg_get_indexdef(ind
     FROM pg_index, generate_series(1, indnkeyatts) n \
     WHERE indrelid = $1::regclass AND indisunique AND indpred IS NULL";
 
-impl Connection {
-    /// The parts of each unique index that covers all rows: names, or expressions less their quotes and spaces.
-    /// `table` is SQL text.
-    pub(crate) fn unique_indexes(&mut self, table: &str) -> Result<Vec<Vec<String>>, Error> {
-        let (schema, name) = names::of_table(table);
-        let rows = match self.engine() {
-            Engine::Sqlite => self.rows(SQLITE, &[&name]),
-            Engine::MySql => self.rows(MYSQL, &[&schema, &name]),
-            Engine::Postgres => self.rows(POSTGRES, &[table]),
-        }?;
-        let mut indexes = BTreeMap::<_, Vec<_>>::new();
-        for row in &rows {
-            let expression = row.get(2).map_or(String::new(), |text| names::split(text, ';').concat());
-            indexes.entry(&row[0]).or_default().push(row[1].clone() + &expression);
-        }
-        Ok(indexes.into_values().collect())
+/// The parts of each unique index that covers all rows: names, or expressions less their quotes and spaces.
+/// `table` is SQL text.
+pub(crate) fn unique_indexes(
+    connection: &mut dyn Connection,
+    table: &str,
+) -> Result<Vec<Vec<String>>, Error> {
+    let (schema, name) = names::of_table(table);
+    let rows = match connection.engine() {
+        Engine::Sqlite => connection.rows(SQLITE, &[&name]),
+        Engine::MySql => connection.rows(MYSQL, &[&schema, &name]),
+        Engine::Postgres => connection.rows(POSTGRES, &[table]),
+    }?;
+    let mut indexes = BTreeMap::<_, Vec<_>>::new();
+    for row in &rows {
+        let expression = row.get(2).map_or(String::new(), |text| names::split(text, ';').concat());
+        indexes.entry(&row[0]).or_default().push(row[1].clone() + &expression);
     }
+    Ok(indexes.into_values().collect())
 }

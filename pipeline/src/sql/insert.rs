@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use sqlx::SqlStr;
-
+use super::address::Address;
 use super::batch::Batch;
-use super::connection::{Connection, trusted};
+use super::connection::Connection;
+use super::error::{Cause, Error};
+use super::names;
 use super::statement::{Destination, Statement};
 use super::worker::Worker;
-use super::{Address, Error, names};
 
 /// Well under every database's limit on placeholders. Larger batches measure no faster.
 const BATCH_VALUES: usize = 8192;
@@ -20,7 +20,7 @@ pub struct Insert {
     worker: Worker,
     statement: Statement,
     /// The SQL for a full batch.
-    full: SqlStr,
+    full: Arc<str>,
     full_rows: usize,
     batch: Batch,
     rows_sent: usize,
@@ -40,12 +40,13 @@ impl Insert {
     ) -> Result<Insert, Error> {
         let fields = names::split(field_names, ',').len();
         if fields != values_per_row {
-            let problem =
-                format!("{table} is given {values_per_row} values for {fields} fields ({field_names})");
-            return Err(Error::new(problem));
+            let (table, names) = (table.to_owned(), field_names.to_owned());
+            return Err(Cause::WrongWidth { table, values: values_per_row, fields, names }.into());
         }
         let mut worker = Worker::connect(address)?;
-        worker.call(Connection::begin).map_err(|error| error.during(format!("cannot write to {address}")))?;
+        worker
+            .call(|connection| connection.begin())
+            .map_err(|error| error.during(format!("cannot write to {address}")))?;
         let (table, fields) = (table.to_owned(), field_names.to_owned());
         let destination =
             Destination { table, fields, width: values_per_row, key: Vec::new(), on_conflict: String::new() };
@@ -63,7 +64,7 @@ impl Insert {
         let statement = worker
             .call(move |connection| connection.plan(destination))
             .map_err(|error| error.during(format!("cannot insert into {label}")))?;
-        let full = trusted(&statement.sql(full_rows));
+        let full = statement.sql(full_rows).into();
         let batch = Batch::default();
         Ok(Insert { worker, statement, full, full_rows, batch, rows_sent: 0, label, keeps_null: true })
     }
@@ -72,10 +73,10 @@ impl Insert {
     /// and an empty value are NULL. The database may refuse a row as late as [`flush`](Self::flush).
     pub fn push<'v>(&mut self, mut row: impl Iterator<Item = Option<&'v str>>) -> Result<(), Error> {
         let width = self.statement.destination.width;
-        for (index, kind) in self.statement.kinds.iter().enumerate() {
+        for (index, conversion) in self.statement.conversions.iter().enumerate() {
             match row.next().flatten() {
                 None if self.keeps_null => self.batch.push(None),
-                value => match kind.prepare(value) {
+                value => match conversion.apply(value) {
                     Ok(value) => self.batch.push(value.as_deref()),
                     Err(error) => return self.refuse(index, error),
                 },
@@ -101,10 +102,11 @@ impl Insert {
     /// Commits, with `last` as the transaction's last step.
     pub(crate) fn commit_after(
         mut self,
-        last: impl FnOnce(&mut Connection) -> Result<(), Error> + Send + 'static,
+        last: impl FnOnce(&mut dyn Connection) -> Result<(), Error> + Send + 'static,
     ) -> Result<(), Error> {
         self.flush()?;
-        let outcome = self.worker.call(last).and_then(|()| self.worker.call(Connection::commit));
+        let outcome =
+            self.worker.call(last).and_then(|()| self.worker.call(|connection| connection.commit()));
         outcome.map_err(|error| error.during(&self.label))
     }
 
@@ -125,7 +127,7 @@ impl Insert {
         }
         self.rows_sent += rows;
         let (last, is_full, label) = (self.rows_sent, rows == self.full_rows, self.label.clone());
-        let sql = if is_full { self.full.clone() } else { trusted(&self.statement.sql(rows)) };
+        let sql = if is_full { self.full.clone() } else { self.statement.sql(rows).into() };
         let next = self.batch.successor();
         let batch = std::mem::replace(&mut self.batch, next);
         self.worker.send(move |connection| {

@@ -1,6 +1,6 @@
 //! Reads the names out of SQL text, to look them up in a database's catalogue.
 
-pub(super) use scrapec_runtime::job::split_sql_names as split;
+pub(super) use scrapec_job::split_sql_names as split;
 
 /// A table's schema, or an empty string, and its name.
 pub(super) fn of_table(text: &str) -> (String, String) {

@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
-use super::connection::Connection;
+use super::address::Address;
+use super::connection::{Connection, Engine};
+use super::error::{Cause, Error};
 use super::worker::Worker;
-use super::{Address, Engine, Error};
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// Rows travel as each value's length and then its bytes. This length stands for NULL.
@@ -55,11 +56,7 @@ impl Query {
                 }
                 bytes => bytes?,
             };
-            *cell = bytes.map(String::from_utf8).transpose().map_err(|_| {
-                Error::new(format!(
-                    "column {column} holds bytes that are not UTF-8 text; select hex({column})"
-                ))
-            })?;
+            *cell = bytes.map(String::from_utf8).transpose().map_err(|_| Cause::NotText(column.clone()))?;
         }
         Ok(true)
     }
@@ -88,7 +85,7 @@ fn open(
     })?;
     let width = columns.len();
     if width == 0 {
-        return Err(Error::new("the statement gives no columns, so it was not run"));
+        return Err(Cause::NoColumns.into());
     }
     if is_file {
         // An open query would lock out a writer of the same file, such as this job's own exporter.
@@ -105,10 +102,15 @@ fn open(
     Ok((columns, Box::new(reader)))
 }
 
-fn write_values(connection: &mut Connection, sql: &str, width: usize, out: impl Write) -> Result<(), Error> {
+fn write_values(
+    connection: &mut dyn Connection,
+    sql: &str,
+    width: usize,
+    out: impl Write,
+) -> Result<(), Error> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
     let unkept = |error| Error::from(error).during("cannot keep its rows in the temporary folder");
-    connection.stream(sql, width, |value| {
+    connection.stream(sql, width, &mut |value| {
         // No database has values of over 2 GB.
         let length = value.map_or(NULL, |bytes| bytes.len() as u32);
         out.write_all(&length.to_ne_bytes())

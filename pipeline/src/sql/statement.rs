@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::kind::Kind;
+use super::conversion::Conversion;
 
 /// Where rows go. All names are SQL text.
 #[derive(Clone)]
@@ -27,9 +27,9 @@ impl Destination {
 }
 
 /// How rows go to a destination in one database.
-pub(super) struct Statement {
+pub(crate) struct Statement {
     pub(super) destination: Destination,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) conversions: Vec<Conversion>,
     pub(super) source: Source,
 }
 

@@ -2,6 +2,7 @@
 //! instructions or on their portable twin.
 
 mod instructions;
+mod masks;
 pub(crate) mod near;
 mod portable;
 mod vector;
@@ -11,6 +12,7 @@ mod x86;
 use std::ops::Range;
 
 pub use instructions::Instructions;
+pub use masks::byte_masks;
 pub(crate) use portable::Portable;
 pub(crate) use vector::Vector;
 

@@ -82,7 +82,7 @@ impl Backtracking {
 
     /// The first match from `start` on, and then its groups. One that took no part is empty.
     #[inline]
-    pub(crate) fn search(&self, text: &str, start: usize) -> Result<Option<Spans>, Error> {
+    pub fn search(&self, text: &str, start: usize) -> Result<Option<Spans>, Error> {
         match &self.0.engine {
             Engine::Plain(finder) => {
                 let at = finder.find(&text.as_bytes()[start..]).map(|at| start + at);

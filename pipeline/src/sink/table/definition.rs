@@ -2,7 +2,7 @@
 
 use scrapec_runtime::schema::Column;
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, exists};
 use super::key::Key;
 use super::merging::{KeyColumn, same_key_or_failure};
 use super::runs::{self, Run};
@@ -41,7 +41,11 @@ impl Definition {
     }
 
     /// Makes what is missing and opens the transaction.
-    pub(super) fn begin(self, connection: &mut Connection, run: Option<&Run>) -> Result<Begun, sql::Error> {
+    pub(super) fn begin(
+        self,
+        connection: &mut dyn Connection,
+        run: Option<&Run>,
+    ) -> Result<Begun, sql::Error> {
         let dialect = Dialect::of(connection)?;
         let table = Vec::from_iter(self.name.split('.').map(|part| dialect.quote(part))).join(".");
         // On a server, a table made inside the transaction would hold up other shards, or commit it.
@@ -56,7 +60,8 @@ impl Definition {
             create(connection, &table, &self.create_statement(dialect, &table))?;
         }
         let on_conflict = self.on_conflict(connection, dialect, &table)?;
-        let constraints = if self.key.0.is_empty() { Vec::new() } else { connection.constraints(&table)? };
+        let constraints =
+            if self.key.0.is_empty() { Vec::new() } else { sql::constraints(connection, &table)? };
         let key = self.key.0.iter().map(|&at| KeyColumn::new(at, &self.columns[at], &constraints)).collect();
         if run.is_some() && !exists(connection, runs::TABLE) {
             create(connection, runs::TABLE, &runs::create_statement(dialect))?;
@@ -90,14 +95,15 @@ impl Definition {
 
     fn on_conflict(
         &self,
-        connection: &mut Connection,
+        connection: &mut dyn Connection,
         dialect: Dialect,
         table: &str,
     ) -> Result<String, sql::Error> {
         if self.key.0.is_empty() {
             return Ok(String::new());
         }
-        let index = self.key.find_index(dialect, table, &self.columns, &connection.unique_indexes(table)?)?;
+        let index =
+            self.key.find_index(dialect, table, &self.columns, &sql::unique_indexes(connection, table)?)?;
         let key = self.key.0.iter().map(|&at| &self.columns[at]);
         let text_key = Vec::from_iter(key.filter(|column| dialect.keeps_as_text(&column.schema)));
         let guard = |column: &Column| same_key_or_failure(dialect, table, &dialect.quote(&column.name));
@@ -116,15 +122,7 @@ impl Definition {
     }
 }
 
-pub(super) fn exists(connection: &mut Connection, table: &str) -> bool {
-    // Neither needs the right to read the table.
-    match connection.engine() {
-        Engine::MySql => connection.execute(&format!("SHOW COLUMNS FROM {table}")).is_ok(),
-        _ => connection.describe(&format!("SELECT 1 FROM {table}")).is_ok(),
-    }
-}
-
 /// It is no failure if another process was quicker.
-fn create(connection: &mut Connection, table: &str, statement: &str) -> Result<(), sql::Error> {
+fn create(connection: &mut dyn Connection, table: &str, statement: &str) -> Result<(), sql::Error> {
     connection.execute(statement).or_else(|error| if exists(connection, table) { Ok(()) } else { Err(error) })
 }

@@ -1,4 +1,4 @@
-//! How each database spells names and types.
+//! How each database spells names and types, and is asked whether a table exists.
 
 use scrapec_runtime::schema::Schema;
 
@@ -13,7 +13,7 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    pub(super) fn of(connection: &mut Connection) -> Result<Dialect, Error> {
+    pub(super) fn of(connection: &mut dyn Connection) -> Result<Dialect, Error> {
         Ok(match connection.engine() {
             Engine::Sqlite => Dialect::Sqlite,
             Engine::Postgres => Dialect::Postgres,
@@ -75,5 +75,14 @@ impl Dialect {
             (_, Dialect::Postgres) => "TEXT",
             _ => "LONGTEXT",
         }
+    }
+}
+
+/// `table` is SQL text.
+pub(super) fn exists(connection: &mut dyn Connection, table: &str) -> bool {
+    // Neither needs the right to read the table.
+    match connection.engine() {
+        Engine::MySql => connection.execute(&format!("SHOW COLUMNS FROM {table}")).is_ok(),
+        _ => connection.describe(&format!("SELECT 1 FROM {table}")).is_ok(),
     }
 }

@@ -3,8 +3,8 @@
 use scrapec_runtime::schema::{Column, Schema};
 
 use super::dialect::Dialect;
+use super::error::TableError;
 use crate::sink::Error;
-use crate::sql;
 
 /// It is empty if rows are only appended.
 pub(super) struct Key(pub(super) Vec<usize>);
@@ -45,7 +45,7 @@ impl Key {
         table: &str,
         columns: &[Column],
         indexes: &[Vec<String>],
-    ) -> Result<String, sql::Error> {
+    ) -> Result<String, TableError> {
         let part_for = |index: &[String], at: usize| {
             let has = |wanted: &str| index.iter().any(|part| part.eq_ignore_ascii_case(wanted));
             let (name, quoted) = (&columns[at].name, dialect.quote(&columns[at].name));
@@ -54,21 +54,19 @@ impl Key {
         };
         let key_in =
             |index: &[String]| self.0.iter().map(|&at| part_for(index, at)).collect::<Option<Vec<_>>>();
-        let is_rival = |index: &&Vec<String>| {
+        let also_conflicts = |index: &&Vec<String>| {
             key_in(index).is_none() && (0..columns.len()).any(|at| part_for(index, at).is_some())
         };
         let found =
             indexes.iter().filter(|index| index.len() == self.0.len()).find_map(|index| key_in(index));
-        match (found, indexes.iter().find(is_rival).filter(|_| dialect.is_mysql())) {
+        match (found, indexes.iter().find(also_conflicts).filter(|_| dialect.is_mysql())) {
             (Some(parts), None) => Ok(parts.join(", ")),
-            (Some(_), Some(rival)) => Err(sql::Error::new(format!(
-                "{table} is also unique on ({}), which MySQL cannot tell from --key",
-                rival.join(", ")
-            ))),
-            (None, _) => Err(sql::Error::new(format!(
-                "--key needs a unique index, which the table lacks; run CREATE UNIQUE INDEX by_key ON {table} ({})",
-                self.new_index(dialect, columns)
-            ))),
+            (Some(_), Some(other)) => {
+                Err(TableError::SecondIndex { table: table.to_owned(), parts: other.join(", ") })
+            }
+            (None, _) => {
+                Err(TableError::NoIndex { table: table.to_owned(), parts: self.new_index(dialect, columns) })
+            }
         }
     }
 }

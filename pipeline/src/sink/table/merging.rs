@@ -7,6 +7,7 @@ use scrapec_runtime::Text;
 use scrapec_runtime::schema::Column;
 
 use super::dialect::Dialect;
+use super::error::TableError;
 use crate::sql::{Constraints, Error};
 
 /// What stands before the two keys in the database's message.
@@ -33,13 +34,10 @@ impl KeyColumn {
         let (cell, name) = (&mut row[self.position], &self.name);
         cell.take_if(|key| key.is_empty());
         match cell {
-            None if !self.takes_nulls => Err(Error::new(format!(
-                "a row has no {name}, and the table cannot keep such rows apart; make the column an ordinary \
-                 UNIQUE one that allows NULL, or choose another --key"
-            ))),
-            Some(key) if self.is_padded && key.ends_with(' ') => Err(Error::new(format!(
-                "the key {key:?} would lose its last spaces, and could replace another row; make {name} a VARCHAR"
-            ))),
+            None if !self.takes_nulls => Err(TableError::NoKey { column: name.clone() }.into()),
+            Some(key) if self.is_padded && key.ends_with(' ') => {
+                Err(TableError::PaddedKey { key: key.to_string(), column: name.clone() }.into())
+            }
             _ => Ok(()),
         }
     }
@@ -72,8 +70,5 @@ pub(super) fn explain(error: Error, table: &str) -> Error {
         None if message.ends_with(TWICE_IN_BATCH) => "two different keys".to_owned(),
         None => return error,
     };
-    Error::new(format!(
-        "{table} takes {keys} for the same, so one row would replace the other, and nothing was stored; \
-         give the key's column a binary collation, or let the run make a new table"
-    ))
+    TableError::KeysCollide { table: table.to_owned(), keys, source: error }.into()
 }

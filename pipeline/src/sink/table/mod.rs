@@ -2,6 +2,7 @@
 
 mod definition;
 mod dialect;
+mod error;
 mod key;
 mod merging;
 mod runs;

@@ -3,12 +3,25 @@
 use sqlx::ConnectOptions;
 use sqlx::mysql::{MySqlConnectOptions as Options, MySqlConnection, MySqlSslMode};
 
-use super::Server;
+use super::settings::Server;
 use super::tls::Mode;
 use crate::sql::connection::Connection;
-use crate::sql::kind::Kind;
+use crate::sql::conversion::Conversion;
+use crate::sql::error::Error;
+use crate::sql::names;
 use crate::sql::statement::{Destination, Source, Statement};
-use crate::sql::{Error, names};
+
+/// Why a failed run could leave some of its rows in a table.
+#[derive(Debug, thiserror::Error)]
+enum NoRollback {
+    #[error(
+        "its engine, {engine}, cannot roll back, so a failure would leave it half filled; \
+         run ALTER TABLE {table} ENGINE = InnoDB"
+    )]
+    Engine { engine: String, table: String },
+    #[error("it is a view, which may be unable to roll back; name the table behind it")]
+    View,
+}
 
 /// The driver sets the session to UTC and utf8mb4.
 pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<MySqlConnection, sqlx::Error> {
@@ -42,10 +55,7 @@ pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<My
     options.connect().await
 }
 
-pub(in crate::sql) fn plan(
-    connection: &mut Connection,
-    destination: Destination,
-) -> Result<Statement, Error> {
+pub(super) fn plan(connection: &mut dyn Connection, destination: Destination) -> Result<Statement, Error> {
     // Unlike a query of the table, this needs no right but to insert.
     let catalogue = connection.rows(&format!("SHOW COLUMNS FROM {}", destination.table), &[])?;
     require_transactions(connection, &destination.table)?;
@@ -53,31 +63,32 @@ pub(in crate::sql) fn plan(
     // Text would be stored in a BIT as its bytes.
     let placeholders = types.iter().map(|ty| if ty.starts_with("bit") { "CAST(? AS UNSIGNED)" } else { "?" });
     let source = Source::Values(Vec::from_iter(placeholders).join(","));
-    Ok(Statement { destination, kinds: types.iter().map(|ty| kind_of(ty)).collect(), source })
+    let conversions = types.iter().map(|ty| conversion_for(ty)).collect();
+    let statement = Statement { destination, conversions, source };
+    connection.describe(&statement.sql(1)).map(|_| statement)
 }
 
-fn require_transactions(connection: &mut Connection, table: &str) -> Result<(), Error> {
+fn require_transactions(connection: &mut dyn Connection, table: &str) -> Result<(), Error> {
     const ENGINE: &str = "SELECT t.engine, e.transactions FROM information_schema.tables t \
         JOIN information_schema.engines e ON e.engine = t.engine \
         WHERE t.table_schema = COALESCE(NULLIF(?, ''), DATABASE()) AND t.table_name = ?";
     let (schema, name) = names::of_table(table);
     match connection.rows(ENGINE, &[&schema, &name])?.first().map(Vec::as_slice) {
         Some([_, transactions]) if transactions == "YES" => Ok(()),
-        Some([engine, _]) => Err(Error::new(format!(
-            "its engine, {engine}, cannot roll back, so a failure would leave it half filled; \
-             run ALTER TABLE {table} ENGINE = InnoDB"
-        ))),
-        _ => Err(Error::new("it is a view, which may be unable to roll back; name the table behind it")),
+        Some([engine, _]) => {
+            Err(Error::other(NoRollback::Engine { engine: engine.clone(), table: table.to_owned() }))
+        }
+        _ => Err(Error::other(NoRollback::View)),
     }
 }
 
-fn kind_of(declared: &str) -> Kind {
+fn conversion_for(declared: &str) -> Conversion {
     match declared.split(['(', ' ']).next().unwrap_or_default() {
-        _ if declared.starts_with("tinyint(1)") => Kind::Flag,
-        "bit" => Kind::Flag,
-        "tinyint" | "smallint" | "mediumint" | "int" | "bigint" | "year" => Kind::Whole,
-        "decimal" | "float" | "double" | "date" | "time" => Kind::Scalar,
-        "datetime" | "timestamp" => Kind::Moment,
-        _ => Kind::Text,
+        _ if declared.starts_with("tinyint(1)") => Conversion::Boolean,
+        "bit" => Conversion::Boolean,
+        "tinyint" | "smallint" | "mediumint" | "int" | "bigint" | "year" => Conversion::Integer,
+        "decimal" | "float" | "double" | "date" | "time" => Conversion::Scalar,
+        "datetime" | "timestamp" => Conversion::Timestamp,
+        _ => Conversion::Text,
     }
 }

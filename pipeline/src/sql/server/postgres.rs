@@ -1,16 +1,16 @@
 //! What is particular to PostgreSQL.
 
-use sqlx::postgres::{PgConnectOptions, PgConnection};
-use sqlx::{ConnectOptions, Executor, Statement as _};
+use sqlx::ConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgConnection, PgTypeInfo};
 use url::Url;
 
-use super::Server;
+use super::settings::Server;
 use super::tls::Mode;
 use crate::sql::batch::Batch;
-use crate::sql::connection::{Connection, Link, trusted};
-use crate::sql::kind::Kind;
+use crate::sql::connection::Connection;
+use crate::sql::conversion::Conversion;
+use crate::sql::error::Error;
 use crate::sql::statement::{Destination, Source, Statement};
-use crate::sql::{Error, driver_error};
 
 /// The name and category of each type in a list of OIDs. A cast to a length, or to a domain that has one, would
 /// cut text short, so this gives the bare type and leaves the rest to the assignment, which refuses.
@@ -49,19 +49,24 @@ pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<Pg
     PgConnectOptions::from_url(&url)?.connect().await
 }
 
+/// A statement that is only prepared, so that the server says which type each field has.
+pub(super) fn insert_of_one_row(destination: &Destination) -> String {
+    destination.insert(&format!("VALUES ({})", numbered(destination.width, |n| format!("${n}"))))
+}
+
 /// Each field's values are bound as one array, so that one short statement serves every batch.
-pub(in crate::sql) fn plan(
-    connection: &mut Connection,
+pub(super) fn plan(
+    connection: &mut dyn Connection,
     destination: Destination,
+    field_types: &[PgTypeInfo],
 ) -> Result<Statement, Error> {
     let width = destination.width;
-    let list = |item: &dyn Fn(usize) -> String| Vec::from_iter((1..=width).map(item)).join(", ");
-    let one_row = destination.insert(&format!("VALUES ({})", list(&|n| format!("${n}"))));
-    let oids = parameter_oids(connection, &one_row)?;
-    let types = connection.rows(BARE_TYPES, &[&oids])?;
+    let oids = field_types.iter().map(|ty| ty.oid().expect("the server names types by OID").0.to_string());
+    let types = connection.rows(BARE_TYPES, &[&Vec::from_iter(oids).join(",")])?;
 
-    let (arrays, columns) = (list(&|n| format!("${n}::text[]")), list(&|n| format!("c{n}")));
-    let values = list(&|n| format!("c{n}::{}", types[n - 1][0]));
+    let (arrays, columns) =
+        (numbered(width, |n| format!("${n}::text[]")), numbered(width, |n| format!("c{n}")));
+    let values = numbered(width, |n| format!("c{n}::{}", types[n - 1][0]));
     let query = if destination.key.is_empty() {
         format!("SELECT {values} FROM unnest({arrays}) batch ({columns})")
     } else {
@@ -74,18 +79,17 @@ pub(in crate::sql) fn plan(
         )
     };
     let is_scalar = |category: &str| matches!(category, "N" | "B" | "D" | "T");
-    let kinds = types.iter().map(|ty| if is_scalar(&ty[1]) { Kind::Scalar } else { Kind::Text }).collect();
-    let statement = Statement { destination, kinds, source: Source::Arrays(query) };
+    let conversions = types
+        .iter()
+        .map(|ty| if is_scalar(&ty[1]) { Conversion::Scalar } else { Conversion::Text })
+        .collect();
+    let statement = Statement { destination, conversions, source: Source::Arrays(query) };
     // Rights and keys are checked only when a statement is planned.
-    connection.insert(trusted(&format!("EXPLAIN {}", statement.sql(0))), &Batch::default(), width, false)?;
+    connection.insert(format!("EXPLAIN {}", statement.sql(0)).into(), &Batch::default(), width, false)?;
     Ok(statement)
 }
 
-/// The types that the server infers for a statement's placeholders, with commas between them.
-fn parameter_oids(connection: &mut Connection, sql: &str) -> Result<String, Error> {
-    let Link::Postgres(driver) = &mut connection.link else { unreachable!("the caller chose by the link") };
-    let statement = connection.runtime.block_on(driver.prepare(trusted(sql))).map_err(driver_error)?;
-    let types = statement.parameters().and_then(|parameters| parameters.left()).unwrap_or_default();
-    let oids = types.iter().map(|ty| ty.oid().expect("the server names types by OID").0.to_string());
-    Ok(Vec::from_iter(oids).join(","))
+/// An item for each number from 1 to `count`, with commas between them.
+fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
+    Vec::from_iter((1..=count).map(item)).join(", ")
 }

@@ -1,8 +1,10 @@
 //! The SSL settings of Connector/J, MariaDB's connector, pgJDBC and libpq.
 
-use scrapec_runtime::job::database_url::{Parameters, plain};
+use scrapec_job::database_url::{Parameters, plain};
 
-use crate::sql::Error;
+#[derive(Debug, thiserror::Error)]
+#[error("the URL's sslMode is none of disable, prefer, require, verify-ca and verify-full")]
+pub(super) struct UnknownMode;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Mode {
@@ -24,7 +26,7 @@ pub(super) struct Tls {
 }
 
 impl Tls {
-    pub(super) fn of(scheme: &str, parameters: &Parameters) -> Result<Tls, Error> {
+    pub(super) fn of(scheme: &str, parameters: &Parameters) -> Result<Tls, UnknownMode> {
         let file = |name| parameters.get(name).filter(|&file| file != "system").map(str::to_owned);
         Ok(Tls {
             mode: match parameters.get("sslmode") {
@@ -38,16 +40,14 @@ impl Tls {
     }
 }
 
-fn mode_named(name: &str) -> Result<Mode, Error> {
+fn mode_named(name: &str) -> Result<Mode, UnknownMode> {
     match plain(name).as_str() {
         "disable" | "disabled" | "false" => Ok(Mode::Off),
         "allow" | "prefer" | "preferred" => Ok(Mode::IfOffered),
         "require" | "required" | "trust" => Ok(Mode::Required),
         "verifyca" => Ok(Mode::VerifyIssuer),
         "verifyfull" | "verifyidentity" | "true" => Ok(Mode::VerifyHost),
-        _ => Err(Error::new(
-            "the URL's sslMode is none of disable, prefer, require, verify-ca and verify-full",
-        )),
+        _ => Err(UnknownMode),
     }
 }
 

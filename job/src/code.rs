@@ -1,27 +1,11 @@
-//! A job as data, and the rows that pass through it. The pipeline does its reading and writing.
+//! The parts of a job that are compiled or interpreted.
 
-mod cells;
-pub mod database_url;
-mod description;
-mod filters;
-mod pattern;
-mod sql_names;
-mod table;
-mod template;
+use scrapec_runtime::schema::Schema;
+use scrapec_runtime::stream::Extent;
+use scrapec_runtime::{Context, Error, Input, Text};
 
-pub use cells::{Separator, Splitter, Survey};
-pub use description::{
-    Column, Element, Export, Filter, Import, Job, Login, Mapping, Origin, Secret, Selector, Style,
-};
-pub use filters::{FilterError, Filters};
-pub use pattern::pattern_columns;
-pub use sql_names::split_sql_names;
-pub use table::{Cell, Table};
-pub use template::{Part, parse_template};
-
-use crate::schema::Schema;
-use crate::stream::Extent;
-use crate::{Context, Error, Input, Text};
+use crate::description::Job;
+use crate::table::Table;
 
 /// A job, as generated code or the interpreter gives it.
 pub trait Code: Sync {

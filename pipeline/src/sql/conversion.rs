@@ -4,39 +4,39 @@ use std::borrow::Cow;
 
 use scrapec_runtime::jiff::Timestamp;
 
-use super::Error;
+use super::error::{Cause, Error};
 
 /// What a column needs done to a value before the database converts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "sql"), allow(dead_code))]
-pub(super) enum Kind {
-    /// Nothing, and an absent value is empty.
+pub(crate) enum Conversion {
+    /// Text goes as it is, and an absent value is empty.
     Text,
     /// A number, boolean, date or time that the database reads well. An empty value is NULL, as in all below.
     Scalar,
     /// A boolean that is kept as 1 or 0, by a database that knows no words for them.
-    Flag,
+    Boolean,
     /// An integer, in a database that would round a fraction without a word.
-    Whole,
+    Integer,
     /// A date and time, in a database that reads no offset from UTC.
-    Moment,
+    Timestamp,
 }
 
-impl Kind {
+impl Conversion {
     /// The text to bind for a value.
     #[inline]
-    pub(super) fn prepare(self, value: Option<&str>) -> Result<Option<Cow<'_, str>>, Error> {
+    pub(super) fn apply(self, value: Option<&str>) -> Result<Option<Cow<'_, str>>, Error> {
         let value = value.unwrap_or_default();
         Ok(Some(match self {
-            Kind::Text => value.into(),
+            Conversion::Text => value.into(),
             _ if value.is_empty() => return Ok(None),
-            Kind::Scalar => value.into(),
-            Kind::Flag => as_digit(value).unwrap_or(value).into(),
-            Kind::Whole if has_fraction(value) => {
-                return Err(Error::new(format!("{value:?} is not a whole number")));
+            Conversion::Scalar => value.into(),
+            Conversion::Boolean => as_digit(value).unwrap_or(value).into(),
+            Conversion::Integer if has_fraction(value) => {
+                return Err(Cause::Fraction(value.to_owned()).into());
             }
-            Kind::Whole => value.into(),
-            Kind::Moment => value.parse().map_or(value.into(), |instant: Timestamp| {
+            Conversion::Integer => value.into(),
+            Conversion::Timestamp => value.parse().map_or(value.into(), |instant: Timestamp| {
                 instant.strftime("%Y-%m-%d %H:%M:%S%.f").to_string().into()
             }),
         }))

@@ -2,7 +2,7 @@
 
 #![allow(missing_docs, reason = "a variant's comment covers its fields")]
 
-use super::Separator;
+use scrapec_runtime::Backtracking;
 
 /// A whole pipeline.
 #[derive(Clone, Debug)]
@@ -79,6 +79,15 @@ pub enum Selector {
     /// A row for each item of this part of a pattern's result, or one for all of it. Its
     /// [columns](super::pattern_columns) are the first elements.
     Pattern { list: Option<usize> },
+}
+
+/// What stands between the cells of a line.
+#[derive(Clone, Debug)]
+pub enum Separator {
+    /// Text that is not empty.
+    Text { text: String },
+    /// Any match within the line that is not empty.
+    Matches { regex: Backtracking },
 }
 
 /// The cell of a line, counted from 0, that an element gets.

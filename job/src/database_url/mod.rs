@@ -3,6 +3,7 @@
 
 mod parameters;
 
+use std::fmt;
 use std::net::Ipv6Addr;
 
 pub use parameters::{Parameters, plain};
@@ -22,23 +23,45 @@ pub struct DatabaseUrl {
     pub parameters: Parameters,
 }
 
+/// Why a URL cannot be read. It repeats only the scheme, since a mistyped password may be anywhere else.
+#[derive(Debug)]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum UrlError {
+    MisplacedPassword { scheme: String },
+    MalformedHost { scheme: String },
+}
+
+impl fmt::Display for UrlError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            UrlError::MisplacedPassword { scheme } => {
+                write!(f, "in the {scheme} URL, `password=` must follow `?` or `&`")
+            }
+            UrlError::MalformedHost { scheme } => write!(
+                f,
+                "the {scheme} URL has a malformed host or port; write {scheme}://HOST:PORT/DATABASE, \
+                 with an IPv6 address in brackets and a password percent-encoded"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for UrlError {}
+
 impl DatabaseUrl {
-    /// Reads what follows `scheme:`. No error repeats any of it, since a mistyped password may be anywhere.
-    pub fn parse(scheme: &str, rest: &str) -> Result<DatabaseUrl, String> {
+    /// Reads what follows `scheme:`.
+    pub fn parse(scheme: &str, rest: &str) -> Result<DatabaseUrl, UrlError> {
         let (login, hosts, database, parameters) = split(rest);
         let parameters = Parameters::parse(parameters);
         // Messages, ours and the server's, repeat the other parts.
         if [database].into_iter().chain(parameters.values_except("password")).any(holds_password) {
-            return Err(format!("in the {scheme} URL, `password=` must follow `?` or `&`"));
+            return Err(UrlError::MisplacedPassword { scheme: scheme.to_owned() });
         }
         let port = parameters.get("port").and_then(|port| port.parse().ok());
         let port = port.unwrap_or(if scheme.starts_with("postgres") { 5432 } else { 3306 });
         let hosts = if hosts.is_empty() { parameters.get("host").unwrap_or_default() } else { hosts };
         let Some(hosts) = hosts.split(',').map(|host| host_and_port(host, port)).collect() else {
-            return Err(format!(
-                "the {scheme} URL has a malformed host or port; write {scheme}://HOST:PORT/DATABASE, \
-                 with an IPv6 address in brackets and a password percent-encoded"
-            ));
+            return Err(UrlError::MalformedHost { scheme: scheme.to_owned() });
         };
         let (user, password) = login.split_once(':').unwrap_or((login, ""));
         let given = |name, otherwise| {

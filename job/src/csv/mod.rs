@@ -9,26 +9,12 @@ mod survey;
 
 use memchr::memmem::Finder;
 use row::Row;
+use scrapec_runtime::Error;
 use search::Search;
 pub use survey::Survey;
 
-use super::{Column, Table};
-use crate::{Backtracking, Error};
-
-/// What stands between the cells of a line.
-#[derive(Clone, Debug)]
-pub enum Separator {
-    /// Text that is not empty.
-    Text {
-        /// That text.
-        text: String,
-    },
-    /// Any match that is not empty.
-    Matches {
-        /// What is matched, within the line.
-        regex: Backtracking,
-    },
-}
+use crate::description::{Column, Separator};
+use crate::table::Table;
 
 /// Makes rows of lines.
 pub struct Splitter {
@@ -80,6 +66,8 @@ impl Splitter {
 
 #[cfg(test)]
 mod tests {
+    use scrapec_runtime::Backtracking;
+
     use super::*;
 
     /// The rows of `text`, which comes in two parts.
@@ -103,7 +91,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(9);
         for _ in 0..3000 {
             let parts = ["a", "long enough", ",", ",", "\n", "\r\n", "\r", "\"", "\"\"", "\",\""];
-            let text: String = (0..random.usize(..60)).map(|_| random.choice(parts).unwrap()).collect();
+            let text: String = (0..random.usize(..300)).map(|_| random.choice(parts).unwrap()).collect();
             assert_eq!(
                 rows(&by_blocks, &text, random.usize(..=text.len())),
                 rows(&by_regex, &text, 0),

@@ -1,7 +1,8 @@
 //! What the start of a document says about its separator.
 
+use scrapec_runtime::Error;
+
 use super::search::{Search, end_of_line, unquote};
-use crate::Error;
 
 const ROWS: usize = 20;
 const USUAL: [char; 4] = [',', ';', '\t', '|'];

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 use memchr::{memchr, memchr2};
+use scrapec_runtime::{Backtracking, Error, Text};
 
 use super::row::{Row, undoubled};
-use crate::{Backtracking, Error, Text};
 
 pub(super) enum Search {
     Text(Box<Finder<'static>>),

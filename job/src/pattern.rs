@@ -1,6 +1,6 @@
 //! The elements that a pattern's result gives.
 
-use crate::schema::{Columns, Form, Schema};
+use scrapec_runtime::schema::{Columns, Form, Schema};
 
 /// The columns of a row, in the parts `data` and `page`.
 ///

@@ -2,8 +2,11 @@
 
 use std::convert::Infallible;
 
-use super::{Cell, Code, Filter, Table};
-use crate::Error;
+use scrapec_runtime::Error;
+
+use crate::code::Code;
+use crate::description::Filter;
+use crate::table::{Cell, Table};
 
 /// Why the filters cannot go on.
 #[derive(Debug)]

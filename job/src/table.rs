@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Element;
-use crate::Text;
+use scrapec_runtime::Text;
+
+use crate::description::Element;
 
 /// One element of one row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,7 +66,7 @@ impl<'a> Table<'a> {
         &mut self.cells[start..]
     }
 
-    pub(super) fn pop_row(&mut self) {
+    pub(crate) fn pop_row(&mut self) {
         self.cells.truncate(self.cells.len() - self.width);
     }
 

@@ -1,9 +1,15 @@
 //! Splits lines at a separator of one byte, a block at a time.
 
+use scrapec_runtime::{Instructions, byte_masks};
+
 use super::row::{Row, undoubled};
-use crate::Instructions;
-use crate::job::{Column, Table};
-use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+use crate::description::Column;
+use crate::table::Table;
+
+/// A mask has a bit for each byte of a block.
+const BLOCK: usize = u64::BITS as usize;
+/// How many blocks are scanned in one call. More would be wasted on a row that [`split`] leaves.
+const SCANNED_BLOCKS: usize = 8;
 
 /// Takes whole rows from `start` on, and gives where it stopped. It leaves a row that has text after
 /// a closing quote, which is rare.
@@ -14,37 +20,43 @@ pub(super) fn split<'a>(
     start: usize,
     table: &mut Table<'a>,
 ) -> usize {
-    with_lanes!(Instructions::best(), lanes => {
-        let mut marks = Marks { lanes, bytes: text.as_bytes(), separator, block_end: start, bits: 0 };
-        let mut row_start = start;
-        while !table.is_full() {
-            let Some(end) = marks.split_row(text, row_start, Row::new(columns, table.push_row())) else {
-                table.pop_row();
-                break;
-            };
-            row_start = end;
-        }
-        row_start
-    })
+    let (instructions, masks) = (Instructions::best(), &mut [0; SCANNED_BLOCKS]);
+    let mut marks =
+        Marks { instructions, bytes: &text.as_bytes()[start..], separator, masks, block_end: 0, bits: 0 };
+    let mut row_start = 0;
+    while !table.is_full() {
+        let Some(end) = marks.split_row(&text[start..], row_start, Row::new(columns, table.push_row()))
+        else {
+            table.pop_row();
+            break;
+        };
+        row_start = end;
+    }
+    start + row_start
 }
 
 /// The separators, line ends and quotes of a text, in order.
-struct Marks<'t, L> {
-    lanes: L,
+struct Marks<'t> {
+    instructions: Instructions,
     bytes: &'t [u8],
     separator: u8,
+    /// Those of the blocks that were scanned last. They are borrowed so that the other fields can stay in registers.
+    masks: &'t mut [u64; SCANNED_BLOCKS],
     /// The end of the block whose further marks are `bits`.
     block_end: usize,
     bits: u64,
 }
 
-impl<L: Lanes> Marks<'_, L> {
+impl Marks<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<(usize, u8)> {
         while self.bits == 0 && self.block_end < self.bytes.len() {
-            let block = self.lanes.load(self.bytes, self.block_end);
-            self.bits =
-                block.equal(self.separator) | block.equal(b'\n') | block.equal(b'\r') | block.equal(b'"');
+            let index = self.block_end / BLOCK % SCANNED_BLOCKS;
+            if index == 0 {
+                let wanted = [self.separator, b'\n', b'\r', b'"'];
+                byte_masks(self.instructions, self.bytes, self.block_end, wanted, self.masks);
+            }
+            self.bits = self.masks[index];
             self.block_end += BLOCK;
         }
         // With no mark left, this is past the end.

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::Text;
-use crate::job::{Cell, Column};
+use scrapec_runtime::Text;
+
+use crate::description::Column;
+use crate::table::Cell;
 
 /// A row being filled from left to right.
 pub(super) struct Row<'r, 'a> {
