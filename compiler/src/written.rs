@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::ir::{Expr, Plan, Step, Var};
+use crate::passes::calls;
 use crate::{Error, Language, Source, job};
 
 /// A pattern, and a plan for it that no pass has rearranged. It is for looking into a match: it is
@@ -30,10 +31,9 @@ impl Written {
                 *expr = Expr::Var(*var);
             }
         };
-        for step in &mut plan.steps {
-            step.walk_mut(&mut |step| step.exprs_mut().into_iter().for_each(|expr| expr.walk_mut(copy)));
-        }
-        plan.result.walk_mut(copy);
+        plan.walk_exprs_mut(copy);
+        plan.inner_plans().for_each(calls::choose);
+        calls::choose(&mut plan);
         Ok(Written { source, plan })
     }
 

@@ -72,6 +72,9 @@ macro_rules! argument {
     ($machine:ident, $expr:expr, Jsons) => { $machine.all::<Vec<Json<'a>>, _>($expr) };
     ($machine:ident, $expr:expr, Backtracking) => { literal!($expr, Literal::Backtracking(regex) => regex) };
     ($machine:ident, $expr:expr, Operator) => { literal!($expr, Literal::Operator(operator) => *operator) };
+    ($machine:ident, $expr:expr, Role) => { literal!($expr, Literal::Role(role) => *role) };
+    ($machine:ident, $expr:expr, Axis) => { literal!($expr, Literal::Axis(axis) => *axis) };
+    ($machine:ident, $expr:expr, Candidates) => { literal!($expr, Literal::Candidates(wanted) => (&wanted.names, &wanted.constraints[..])) };
     ($machine:ident, $expr:expr, Prefilters) => { literal!($expr, Literal::Prefilters(prefilters) => prefilters) };
     ($machine:ident, $expr:expr, TagName) => {
         literal!($expr, Literal::TagName(name, spelling) => TagName { name: *name, spelling })
@@ -159,8 +162,8 @@ fn its(page: Option<Var>) -> Var {
 /// Each function has a caller of its own, which keeps the frames of a deep expression small.
 macro_rules! callers {
     (
-        [$($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident -> $result:ty;)*]
-        [$($sequence:ident = $($its_path:ident)::+ ($($its_parameter:ident),*) $its_access:ident -> $item:ty;)*]
+        [$($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident $([$reads:ident])? -> $result:ty;)*]
+        [$($sequence:ident = $($its_path:ident)::+ ($($its_parameter:ident),*) $its_access:ident $([$its_reads:ident])? -> $item:ty;)*]
     ) => {
         #[allow(unused_mut, unused_variables, reason = "some functions take no argument or no page")]
         impl<'a> Machine<'a, '_> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::rc::Rc;
 
-use scrapec_compiler::ir::{Along, Expr, For, Literal, Purpose, Type, Var};
+use scrapec_compiler::ir::{Axis, Expr, For, Literal, Purpose, Type, Var};
 use scrapec_runtime::navigate::{self, Memo};
 use scrapec_runtime::value::datum::is_among;
 use scrapec_runtime::{Datum, Node, Text, sequence};
@@ -71,6 +71,7 @@ impl<'a> Machine<'a, '_> {
                     &mut |this: &mut Self| if this.holds(&each.body) { Break(()) } else { Continue(()) };
                 self.for_each(&each.over, each.item, passes).is_break()
             }
+            Expr::Var(var) | Expr::Take(var) if matches!(self.values[var.0], Value::Text(_)) => true,
             _ => self.for_each(items, self.spare, &mut |_| Break(())).is_break(),
         }
     }
@@ -129,7 +130,7 @@ impl<'a> Machine<'a, '_> {
             Expr::Collect(items) => self.collect(items, to),
             Expr::Nth(parts) => self.nth(&parts[0], &parts[1], to),
             Expr::For(each) => self.single(each, to),
-            Expr::Call { .. } | Expr::Concat(_) => mistyped(),
+            _ => mistyped(),
         }
     }
 
@@ -231,11 +232,11 @@ impl<'a> Machine<'a, '_> {
             return self.put(to, position);
         };
         let holds = match axis {
-            Along::Ancestors => navigate::any_ancestor(from, &memo, &page, test),
-            Along::EarlierSiblings => navigate::any_earlier_sibling(from, &memo, &page, test),
-            Along::LaterSiblings => navigate::any_later_sibling(from, &memo, &page, test),
-            Along::Descendants => navigate::any_descendant(from, &memo, &page, test),
-            Along::Children => navigate::any_child(from, &memo, &page, test),
+            Axis::Ancestors => navigate::any_ancestor(from, &memo, &page, test),
+            Axis::EarlierSiblings => navigate::any_earlier_sibling(from, &memo, &page, test),
+            Axis::LaterSiblings => navigate::any_later_sibling(from, &memo, &page, test),
+            Axis::Descendants => navigate::any_descendant(from, &memo, &page, test),
+            _ => navigate::any_child(from, &memo, &page, test),
         };
         self.put(to, holds);
     }

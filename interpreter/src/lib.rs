@@ -6,6 +6,7 @@ pub mod dynamic;
 mod exprs;
 mod items;
 pub mod job;
+mod lookup;
 pub mod pattern;
 #[doc(hidden)]
 pub mod probe;

@@ -112,6 +112,7 @@ fn execute<'a, 'c>(observer: &mut impl Observer<'a, 'c>, step: &'a Step) -> Outc
         Step::If(..) => {}
         Step::Each { item, over, body, until } => return each(observer, *item, over, body, *until),
         Step::Scan(scan) => machine.scan(scan),
+        Step::Lookup(lookup) => machine.look_up(lookup),
         Step::Advance(..) => unreachable!("it stands directly in a repeat, which runs it"),
         Step::Expect(var, value) => {
             machine.evaluate(value, *var);

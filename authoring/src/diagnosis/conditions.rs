@@ -3,7 +3,7 @@
 use scrapec::interpreter::probe::Held;
 use scrapec::runtime::navigate::walk;
 use scrapec::runtime::{Node, dom, json};
-use scrapec_compiler::ir::{Along, Expr, For, Function, Purpose, Var};
+use scrapec_compiler::ir::{Axis, Expr, For, Function, Purpose, Var};
 
 use super::Tracer;
 use super::grade::{Focus, Grade, best, loss};
@@ -53,12 +53,12 @@ impl<'a> Tracer<'a, '_> {
         };
         let (node, page) = (from.node()?, self.probe.page(var));
         let relatives: Vec<Node> = match axis {
-            Along::Ancestors => dom::ancestor_elements(node, page).take(RELATIVES).collect(),
-            Along::Descendants => dom::descendant_elements(node, page).take(RELATIVES).collect(),
-            Along::Children => dom::child_elements(node, page).take(RELATIVES).collect(),
-            Along::EarlierSiblings | Along::LaterSiblings => {
+            Axis::Ancestors => dom::ancestor_elements(node, page).take(RELATIVES).collect(),
+            Axis::Descendants => dom::descendant_elements(node, page).take(RELATIVES).collect(),
+            Axis::Children => dom::child_elements(node, page).take(RELATIVES).collect(),
+            _ => {
                 let next = match axis {
-                    Along::EarlierSiblings => dom::previous_element_sibling,
+                    Axis::EarlierSiblings => dom::previous_element_sibling,
                     _ => dom::next_element_sibling,
                 };
                 std::iter::successors(next(node, page), |&node| next(node, page)).take(RELATIVES).collect()

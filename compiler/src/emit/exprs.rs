@@ -35,6 +35,9 @@ impl Emitter<'_> {
             Expr::Literal(value) => literals::value(value),
             Expr::Empty(ty) => self.empty(ty),
             Expr::Call { function, arguments, page } => self.call(*function, arguments, *page),
+            Expr::Open(_) | Expr::Root(_) | Expr::Select(_) | Expr::Is(_) | Expr::Read(_) => {
+                unreachable!("a finished plan has calls in their place")
+            }
             Expr::Record(record, values) => self.record(*record, values),
             Expr::Alternative(choice, index, value) => {
                 let (name, variant, value) =
@@ -89,7 +92,7 @@ impl Emitter<'_> {
         text.as_text().map_or_else(|| self.reference(text), |literal| quote!(#literal))
     }
 
-    fn reference(&self, value: &Expr) -> TokenStream {
+    pub(super) fn reference(&self, value: &Expr) -> TokenStream {
         let tokens = match value {
             Expr::Literal(literal) => return literals::reference(literal),
             Expr::Var(var) => self.var(*var).into_token_stream(),
@@ -127,9 +130,10 @@ impl Emitter<'_> {
             arguments.iter().zip(signature.parameters).map(|(argument, parameter)| match parameter {
                 Parameter::Str => self.borrowed(argument),
                 Parameter::Document => {
-                    let kind = format_ident!("{}", format!("{:?}", self.plan.document_kind(argument)));
+                    let kind =
+                        literals::variant(quote!(rt::DocumentKind), &self.plan.document_kind(argument));
                     let text = self.expr(argument);
-                    quote!(origin.document(#text, rt::DocumentKind::#kind))
+                    quote!(origin.document(#text, #kind))
                 }
                 Parameter::TextRef
                 | Parameter::DatumRef

@@ -2,8 +2,9 @@
 
 use proc_macro2::{Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use scrapec_runtime::Datum;
 use scrapec_runtime::prefilter::{Prefilter, Word};
+use scrapec_runtime::set::Constraint;
+use scrapec_runtime::{Datum, Name};
 
 use crate::ir::Literal;
 
@@ -29,9 +30,13 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
                 REGEX.get()
             })
         }
-        Literal::Operator(operator) => {
-            let operator = format_ident!("{}", format!("{operator:?}"));
-            quote!(rt::json::Operator::#operator)
+        Literal::Operator(operator) => variant(quote!(rt::json::Operator), operator),
+        Literal::Axis(axis) => variant(quote!(rt::navigate::ElementAxis), axis),
+        Literal::Role(role) => variant(quote!(rt::stream::Role), role),
+        Literal::Candidates(wanted) => {
+            let (names, constraints) =
+                (name_set(wanted.spellings.as_ref()), constraints(&wanted.constraints));
+            quote!((#names, #constraints))
         }
         Literal::Datum(value) => datum(value),
         Literal::Prefilters(list) => prefilters(list),
@@ -93,4 +98,50 @@ fn datum(datum: &Datum<'_>) -> TokenStream {
         // A pattern is JSON, which has no dates.
         _ => quote!(rt::Datum::Null),
     }
+}
+
+/// The constant for a name, if it is a known one.
+pub(super) fn known(spelling: &str) -> Option<TokenStream> {
+    let name = Name::of(spelling.as_bytes());
+    let constant =
+        name.is_known().then(|| format_ident!("{}", name.spelling().to_uppercase().replace('-', "_")))?;
+    Some(quote!(rt::Name::#constant))
+}
+
+pub(super) fn constraints(constraints: &[Constraint]) -> TokenStream {
+    let text = |text: &str| quote!(rt::Text::Borrowed(#text));
+    let constraints = constraints.iter().map(|constraint| {
+        let (variant, fields) = match constraint {
+            Constraint::Named(name) => {
+                let number = Number::u16_unsuffixed(name.number());
+                (
+                    quote!(Named),
+                    vec![known(name.spelling()).unwrap_or_else(|| quote!(rt::Name::numbered(#number)))],
+                )
+            }
+            Constraint::Attribute(name) => (quote!(Attribute), vec![text(name)]),
+            Constraint::Word(name, word) => (quote!(Word), vec![text(name), text(word)]),
+            Constraint::Part(name, part) => (quote!(Part), vec![text(name), text(part)]),
+            Constraint::Inside => return quote!(rt::set::Constraint::Inside),
+            Constraint::Anywhere => return quote!(rt::set::Constraint::Anywhere),
+            Constraint::Or => return quote!(rt::set::Constraint::Or),
+        };
+        quote!(rt::set::Constraint::#variant(#(#fields),*))
+    });
+    quote!(const { &[#(#constraints),*] })
+}
+
+/// A reference to the set of these names, or of all.
+pub(super) fn name_set<'s>(spellings: Option<impl IntoIterator<Item = &'s String>>) -> TokenStream {
+    let Some(spellings) = spellings else { return quote!(&const { rt::NameSet::ALL }) };
+    let names = spellings
+        .into_iter()
+        .map(|name| known(name).unwrap_or_else(|| quote!(rt::Name::of(#name.as_bytes()))));
+    quote!(&const { rt::NameSet::of(&[#(#names),*]) })
+}
+
+/// A value of an enum whose variants hold nothing but integers, which `Debug` writes as Rust does.
+pub(super) fn variant(of: TokenStream, value: &impl std::fmt::Debug) -> TokenStream {
+    let variant: TokenStream = format!("{value:?}").parse().expect("it is a name, perhaps with numbers");
+    quote!(#of::#variant)
 }

@@ -4,6 +4,7 @@ mod description;
 mod exprs;
 pub mod job;
 mod literals;
+mod lookup;
 mod matcher;
 mod names;
 mod scan;

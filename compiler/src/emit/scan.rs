@@ -2,44 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
-use scrapec_runtime::Name;
+use proc_macro2::{Ident, Literal as Number, TokenStream};
+use quote::quote;
 use scrapec_runtime::set::Constraint;
 
 use super::Emitter;
-use crate::ir::{Arm, Scan, Search};
-
-/// The constant for a name, if it is a known one.
-fn known(spelling: &str) -> Option<TokenStream> {
-    let name = Name::of(spelling.as_bytes());
-    let constant =
-        name.is_known().then(|| format_ident!("{}", name.spelling().to_uppercase().replace('-', "_")))?;
-    Some(quote!(rt::Name::#constant))
-}
-
-fn constraints(constraints: &[Constraint]) -> TokenStream {
-    let text = |text: &str| quote!(rt::Text::Borrowed(#text));
-    let constraints = constraints.iter().map(|constraint| {
-        let (variant, fields) = match constraint {
-            Constraint::Named(name) => {
-                let number = Literal::u16_unsuffixed(name.number());
-                (
-                    quote!(Named),
-                    vec![known(name.spelling()).unwrap_or_else(|| quote!(rt::Name::numbered(#number)))],
-                )
-            }
-            Constraint::Attribute(name) => (quote!(Attribute), vec![text(name)]),
-            Constraint::Word(name, word) => (quote!(Word), vec![text(name), text(word)]),
-            Constraint::Part(name, part) => (quote!(Part), vec![text(name), text(part)]),
-            Constraint::Inside => return quote!(rt::set::Constraint::Inside),
-            Constraint::Anywhere => return quote!(rt::set::Constraint::Anywhere),
-            Constraint::Or => return quote!(rt::set::Constraint::Or),
-        };
-        quote!(rt::set::Constraint::#variant(#(#fields),*))
-    });
-    quote!(const { &[#(#constraints),*] })
-}
+use super::literals::{constraints, known, name_set};
+use crate::ir::{Arm, Expr, Function, Literal, Scan, Search, Var};
 
 impl Emitter<'_> {
     /// The next element of the area in `rest` that a search has to test.
@@ -54,26 +23,23 @@ impl Emitter<'_> {
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
         let (page, element, roots) = (self.var(scan.page), self.var(scan.element), self.items(&scan.roots));
         let lists: Vec<_> = scan.arms.iter().map(|arm| self.var(arm.list)).collect();
-        let names = scan.names_wanted().map_or(quote!(rt::NameSet::ALL), |names| {
-            let names =
-                names.map(|name| known(name).unwrap_or_else(|| quote!(rt::Name::of(#name.as_bytes()))));
-            quote!(rt::NameSet::of(&[#(#names),*]))
-        });
-        let limits: Option<Vec<Literal>> =
-            scan.arms.iter().map(|arm| arm.limit.map(Literal::usize_unsuffixed)).collect();
+        let names = name_set(scan.names_wanted());
+        let limits: Option<Vec<Number>> =
+            scan.arms.iter().map(|arm| arm.limit.map(Number::usize_unsuffixed)).collect();
         let label = limits.is_some().then(|| quote!('scan:));
         let stop = limits.map(|limits| quote!(if #(#lists.len() == #limits)&&* { break 'scan; }));
 
         let guards: Vec<_> = scan.arms.iter().map(name_guard).collect();
         let name = if guards.iter().any(Option::is_some) { quote!(name) } else { quote!(_) };
         let arms = scan.arms.iter().zip(&lists).zip(&guards).map(|((arm, list), guard)| {
-            let has_room = arm.limit.map(Literal::usize_unsuffixed).map(|limit| quote!(#list.len() < #limit));
-            let test = if guard.is_none() && has_room.is_none() {
-                self.expr(&arm.test)
-            } else {
-                self.operand(&arm.test)
-            };
-            let conditions = guard.iter().chain(&has_room).chain([&test]);
+            let has_room = arm.limit.map(Number::usize_unsuffixed).map(|limit| quote!(#list.len() < #limit));
+            // The guard has made the test of the name.
+            let is_made = |test: &Expr| guard.is_some() && names_tested(test, scan.element) == arm.names;
+            let tests: Vec<&Expr> = arm.test.conditions().iter().filter(|test| !is_made(test)).collect();
+            let is_alone = guard.is_none() && has_room.is_none() && tests.len() == 1;
+            let tests =
+                tests.into_iter().map(|test| if is_alone { self.expr(test) } else { self.operand(test) });
+            let conditions = guard.clone().into_iter().chain(has_room.clone()).chain(tests);
             quote!(if #(#conditions)&&* { #list.push(#element); })
         });
         let alternatives: Vec<_> =
@@ -82,7 +48,7 @@ impl Emitter<'_> {
         quote! {
             #(let mut #lists = rt::Nodes::new();)*
             #label for root in rt::navigate::outermost(#roots, &#page) {
-                for (#element, #name) in rt::set::candidates(root, &const { #names }, #constraints, &#page) {
+                for (#element, #name) in rt::set::candidates(root, #names, #constraints, &#page) {
                     #(#arms)*
                     #stop
                 }
@@ -96,4 +62,17 @@ fn name_guard(arm: &Arm) -> Option<TokenStream> {
     let names: BTreeSet<String> = arm.names.as_ref()?.iter().map(|name| name.to_ascii_lowercase()).collect();
     let names: Vec<TokenStream> = names.iter().map(|name| known(name)).collect::<Option<_>>()?;
     Some(quote!(::core::matches!(name, #(#names)|*)))
+}
+
+/// The names that pass `test`, if it asks nothing but the name of `element`.
+fn names_tested(test: &Expr, element: Var) -> Option<Vec<String>> {
+    if let Expr::Any(tests) = test {
+        return Some(
+            tests.iter().map(|test| names_tested(test, element)).collect::<Option<Vec<_>>>()?.concat(),
+        );
+    }
+    let [node, Expr::Literal(Literal::TagName(_, name))] = test.arguments_of(Function::HasName)? else {
+        return None;
+    };
+    (node.as_var() == Some(element)).then(|| vec![name.clone()])
 }

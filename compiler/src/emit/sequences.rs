@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Emitter;
 use super::exprs::is_copy;
-use crate::ir::{Along, Expr, For, Purpose, Type};
+use crate::ir::{Axis, Expr, For, Purpose, Type};
 
 impl Emitter<'_> {
     /// An iterator over the items of any value.
@@ -58,6 +58,12 @@ impl Emitter<'_> {
                 (self.items(&each.over), self.pattern(each.item, &self.usage), self.expr(&each.body));
             return quote!(#items.any(|#item| #test));
         }
+        if let Expr::Var(var) | Expr::Take(var) = items
+            && matches!(self.plan[*var].ty, Type::Option(_))
+        {
+            let option = self.var(*var);
+            return quote!(#option.is_some());
+        }
         let items = self.items(items);
         quote!(#items.next().is_some())
     }
@@ -93,11 +99,11 @@ impl Emitter<'_> {
             Purpose::AnyAlong { axis, memo, page } => {
                 let (memo, page) = (self.var(memo), self.var(page));
                 let function = match axis {
-                    Along::Ancestors => quote!(any_ancestor),
-                    Along::EarlierSiblings => quote!(any_earlier_sibling),
-                    Along::LaterSiblings => quote!(any_later_sibling),
-                    Along::Descendants => quote!(any_descendant),
-                    Along::Children => quote!(any_child),
+                    Axis::Ancestors => quote!(any_ancestor),
+                    Axis::EarlierSiblings => quote!(any_earlier_sibling),
+                    Axis::LaterSiblings => quote!(any_later_sibling),
+                    Axis::Descendants => quote!(any_descendant),
+                    _ => quote!(any_child),
                 };
                 quote!(rt::navigate::#function(#over, &#memo, &#page, |#item| #body))
             }

@@ -96,6 +96,7 @@ impl Emitter<'_> {
                 quote!(for #item in #items { #body #(if #until { break; })* })
             }
             Step::Scan(scan) => self.scan(scan),
+            Step::Lookup(lookup) => self.lookup(lookup),
             Step::Expect(var, value) => self.unwrap_or(*var, self.expr(value), failed, usage),
             Step::Check(condition) => {
                 let condition = self.operand(condition);

@@ -3,10 +3,9 @@
 use scrapec_runtime::stream::Role;
 
 use crate::ir::{Expr, Function, Literal, Plan, Step};
-use crate::passes::extent::why_read_to_the_end;
 
 pub(super) fn describe(plan: &Plan) -> Vec<String> {
-    let mut lines = vec![match why_read_to_the_end(plan) {
+    let mut lines = vec![match plan.why_read_to_the_end {
         _ if plan.extent.can_exit_early() => "Reading stops as soon as the pattern has what it needs.".into(),
         Some(reason) => format!("The whole document is read, because {reason}."),
         None => "The whole document is read, because later input can change the result.".into(),
@@ -43,7 +42,7 @@ pub(super) fn describe(plan: &Plan) -> Vec<String> {
     let (mut tests_content, mut needs_all_end_tags) = (false, false);
     plan.walk_exprs(&mut |expr| {
         tests_content |= matches!(expr, Expr::Call { function: Function::Note, arguments, .. }
-            if matches!(arguments[1], Expr::Literal(Literal::Int(role)) if role == Role::Tested.code()));
+            if matches!(arguments[1], Expr::Literal(Literal::Role(Role::Tested))));
         needs_all_end_tags |= matches!(expr, Expr::Call { function: Function::OpenMarkup, .. });
     });
     if has_stream && needs_all_end_tags {

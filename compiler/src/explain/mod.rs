@@ -2,7 +2,7 @@
 
 mod extent;
 
-use crate::ir::{Along, Expr, Function, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
+use crate::ir::{Axis, Expr, Function, Literal, Plan, Purpose, RecordKind, Step, Type, Var};
 
 /// Describes a plan: its result's type, its steps, and how much of a document it reads.
 pub fn explain(plan: &Plan) -> String {
@@ -142,6 +142,17 @@ impl Printer<'_> {
             Step::Scan(scan) => {
                 format!("in one pass over each {} inside {}:", self.var(scan.element), self.expr(&scan.roots))
             }
+            Step::Lookup(lookup) => {
+                let keys = Vec::from_iter(
+                    lookup.keys.iter().map(|(key, var)| format!("{} = {key:?}", self.var(*var))),
+                );
+                let among = if lookup.axis == Axis::Members { "members" } else { "attributes" };
+                format!(
+                    "in one visit to the {among} of {}, find {}",
+                    self.expr(&lookup.from),
+                    keys.join(", ")
+                )
+            }
             Step::Run(effect) => self.expr(effect),
             Step::Set(var, value) => format!("set {} = {}", self.var(*var), self.expr(value)),
             Step::If(condition, _) => format!("if {}:", self.expr(condition)),
@@ -199,6 +210,14 @@ impl Printer<'_> {
                 format!("[{}]", Vec::from_iter(prefilters.iter().map(ToString::to_string)).join(", "))
             }
             Expr::Literal(Literal::Operator(operator)) => format!("{operator:?}"),
+            Expr::Literal(Literal::Role(role)) => format!("{role:?}"),
+            Expr::Literal(Literal::Axis(axis)) => format!("{axis:?}"),
+            Expr::Literal(Literal::Candidates(wanted)) => {
+                wanted.spellings.as_ref().map_or("any".into(), |names| format!("{names:?}"))
+            }
+            Expr::Open(_) | Expr::Root(_) | Expr::Select(_) | Expr::Is(_) | Expr::Read(_) => {
+                unreachable!("a finished plan has calls in their place")
+            }
             Expr::Empty(Type::List(_) | Type::Rows { .. }) => "[]".into(),
             Expr::Empty(_) => "nothing".into(),
             Expr::Call {
@@ -224,7 +243,10 @@ impl Printer<'_> {
                 self.expr(value)
             }
             Expr::OrDefault(value) => format!("or_default({})", self.expr(value)),
-            Expr::All(conditions) => format!("({})", self.list(conditions, " and ")),
+            Expr::All(conditions) => {
+                let shown = conditions.iter().filter(|condition| !is_report(condition));
+                format!("({})", Vec::from_iter(shown.map(|condition| self.expr(condition))).join(" and "))
+            }
             Expr::Any(conditions) => format!("({})", self.list(conditions, " or ")),
             Expr::Not(condition) => format!("not {}", self.expr(condition)),
             Expr::If(parts) => format!("if({})", self.list(&**parts, ", ")),
@@ -239,11 +261,11 @@ impl Printer<'_> {
                     Purpose::Filter | Purpose::Counted { .. } => format!("[{item} in {over} if {body}]"),
                     Purpose::AnyAlong { axis, .. } => {
                         let place = match axis {
-                            Along::Ancestors => "around",
-                            Along::EarlierSiblings => "among the siblings before",
-                            Along::LaterSiblings => "among the siblings after",
-                            Along::Descendants => "inside",
-                            Along::Children => "directly inside",
+                            Axis::Ancestors => "around",
+                            Axis::EarlierSiblings => "among the siblings before",
+                            Axis::LaterSiblings => "among the siblings after",
+                            Axis::Descendants => "inside",
+                            _ => "directly inside",
                         };
                         format!("exists([{item} {place} {over} if {body}])")
                     }

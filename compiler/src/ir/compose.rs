@@ -1,8 +1,9 @@
 //! Ways to put expressions together. They simplify as they go, so that no pass meets a messy tree.
 
+use scrapec_runtime::stream::Role;
 use scrapec_runtime::{Backtracking, Datum, Name};
 
-use super::{Expr, For, Function, Literal, Plan, Purpose, Type, Var};
+use super::{Expr, For, Function, Literal, Plan, Purpose, Test, Type, Var};
 
 impl From<Var> for Expr {
     fn from(var: Var) -> Expr {
@@ -43,6 +44,12 @@ impl From<Datum<'static>> for Expr {
     }
 }
 
+impl From<Role> for Expr {
+    fn from(role: Role) -> Expr {
+        Expr::Literal(Literal::Role(role))
+    }
+}
+
 impl From<Backtracking> for Expr {
     fn from(regex: Backtracking) -> Expr {
         Expr::Literal(Literal::Backtracking(regex))
@@ -74,10 +81,8 @@ impl Function {
 }
 
 impl Expr {
-    /// Whether `node` is called `spelling`.
-    pub(crate) fn has_name(node: Var, spelling: &str, page: Var) -> Expr {
-        let name = Literal::TagName(Name::of(spelling.as_bytes()), spelling.to_owned());
-        Function::HasName.on(page, [node.into(), Expr::Literal(name)])
+    pub(crate) fn tag_name(spelling: &str) -> Expr {
+        Expr::Literal(Literal::TagName(Name::of(spelling.as_bytes()), spelling.to_owned()))
     }
 
     pub(crate) fn all(conditions: impl IntoIterator<Item = Expr>) -> Expr {
@@ -165,6 +170,36 @@ impl Expr {
         self
     }
 
+    /// The variable, if this is one.
+    pub(crate) fn as_var(&self) -> Option<Var> {
+        if let Expr::Var(var) = self { Some(*var) } else { None }
+    }
+
+    /// The arguments, if this is a call of `wanted`.
+    pub(crate) fn arguments_of(&self, wanted: Function) -> Option<&[Expr]> {
+        let Expr::Call { function, arguments, .. } = self else { return None };
+        (*function == wanted).then_some(arguments)
+    }
+
+    /// The loop, if this is one that only filters.
+    pub(crate) fn as_filter(&self) -> Option<&For> {
+        if let Expr::For(each) = self {
+            matches!(each.purpose, Purpose::Filter).then_some(each)
+        } else {
+            None
+        }
+    }
+
+    /// The conditions that must all hold for this one to.
+    pub(crate) fn conditions(&self) -> &[Expr] {
+        if let Expr::All(conditions) = self { conditions } else { std::slice::from_ref(self) }
+    }
+
+    /// Replaces this expression by what `change` makes of it.
+    pub(crate) fn replace(&mut self, change: impl FnOnce(Expr) -> Expr) {
+        *self = change(std::mem::replace(self, false.into()));
+    }
+
     /// The text, if this is literal text.
     pub(crate) fn as_text(&self) -> Option<&str> {
         match self {
@@ -189,12 +224,7 @@ impl Expr {
     pub(crate) fn possible_names(&self, element: Var) -> Option<Vec<String>> {
         let of_part = |test: &Expr| test.possible_names(element);
         match self {
-            Expr::Call { function: Function::HasName, arguments, .. } => match arguments.as_slice() {
-                [Expr::Var(node), Expr::Literal(Literal::TagName(_, spelling))] if *node == element => {
-                    Some(vec![spelling.clone()])
-                }
-                _ => None,
-            },
+            _ if let Some(Test::Name(spelling)) = self.test_of(element) => Some(vec![spelling.clone()]),
             Expr::All(tests) => tests.iter().find_map(of_part),
             Expr::Any(tests) => Some(tests.iter().map(of_part).collect::<Option<Vec<_>>>()?.concat()),
             _ => None,

@@ -4,10 +4,12 @@
 //! value itself.
 
 use scrapec_runtime::json::Operator;
+use scrapec_runtime::navigate::ElementAxis;
 use scrapec_runtime::prefilter::Prefilter;
+use scrapec_runtime::stream::Role;
 use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
-use super::{Function, RecordId, Type, Var};
+use super::{Axis, Candidates, Function, Is, Open, Part, Read, RecordId, Select, TextStyle, Type, Var};
 
 /// Something that gives a value.
 #[derive(Clone, Debug)]
@@ -22,6 +24,16 @@ pub enum Expr {
     Literal(Literal),
     /// The default of a type: nothing, no items, empty text, false.
     Empty(Type),
+    /// A parsed document.
+    Open(Box<Open>),
+    /// The node that holds all of a page.
+    Root(Var),
+    /// Nodes that are reached from others.
+    Select(Box<Select>),
+    /// Whether a node passes a test.
+    Is(Box<Is>),
+    /// What a node holds.
+    Read(Box<Read>),
     /// What a function of the runtime gives.
     Call {
         /// Which one.
@@ -81,6 +93,12 @@ pub enum Literal {
     Datum(Datum<'static>),
     /// A comparison of JSON values.
     Operator(Operator),
+    /// What a node or an area is to a stream.
+    Role(Role),
+    /// An axis that the runtime keeps tables for.
+    Axis(ElementAxis),
+    /// What narrows down a search.
+    Candidates(Box<Candidates>),
     /// What the source must have where some start tags are written.
     Prefilters(Vec<Prefilter>),
 }
@@ -118,8 +136,8 @@ pub enum Purpose {
     },
     /// Whether the body holds for some element on an axis from the one node that `over` is.
     AnyAlong {
-        /// Which way.
-        axis: Along,
+        /// Ancestors, descendants, children, or earlier or later siblings.
+        axis: Axis,
         /// Remembers the answers, so the body must depend on nothing but the item.
         memo: Var,
         /// The node's page.
@@ -144,53 +162,33 @@ impl Purpose {
     }
 }
 
-/// An axis whose elements are shared by many starting points.
-#[derive(Clone, Copy, Debug)]
-pub enum Along {
-    /// The elements around.
-    Ancestors,
-    /// The earlier siblings.
-    EarlierSiblings,
-    /// The later siblings.
-    LaterSiblings,
-    /// The elements inside.
-    Descendants,
-    /// The elements directly inside.
-    Children,
+/// Declares the accessor for the parts of an expression, for reading or for changing.
+macro_rules! parts {
+    ($parts:ident, $iter:ident $(, $mut:tt)?) => {
+        /// The expressions directly inside this one.
+        pub fn $parts(&$($mut)? self) -> Vec<&$($mut)? Expr> {
+            match self {
+                Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_)
+                | Expr::Root(_) => Vec::new(),
+                Expr::Open(open) => vec![&$($mut)? open.text],
+                Expr::Select(select) => select.$parts(),
+                Expr::Is(is) => is.$parts(),
+                Expr::Read(read) => read.$parts(),
+                Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) | Expr::All(parts)
+                | Expr::Any(parts) | Expr::Concat(parts) => parts.$iter().collect(),
+                Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) | Expr::Collect(part)
+                | Expr::Exists(part) | Expr::Narrow(part, _) => vec![part],
+                Expr::If(parts) => parts.$iter().collect(),
+                Expr::Nth(parts) => parts.$iter().collect(),
+                Expr::For(each) => vec![&$($mut)? each.over, &$($mut)? each.body],
+            }
+        }
+    };
 }
 
 impl Expr {
-    /// The expressions directly inside this one.
-    pub fn parts(&self) -> Vec<&Expr> {
-        match self {
-            Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_) => {
-                Vec::new()
-            }
-            Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter().collect(),
-            Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter().collect(),
-            Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
-            Expr::Collect(part) | Expr::Exists(part) | Expr::Narrow(part, _) => vec![part],
-            Expr::If(parts) => parts.iter().collect(),
-            Expr::Nth(parts) => parts.iter().collect(),
-            Expr::For(each) => vec![&each.over, &each.body],
-        }
-    }
-
-    /// As [`Expr::parts`], to change them.
-    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Expr> {
-        match self {
-            Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_) => {
-                Vec::new()
-            }
-            Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) => parts.iter_mut().collect(),
-            Expr::All(parts) | Expr::Any(parts) | Expr::Concat(parts) => parts.iter_mut().collect(),
-            Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) => vec![part],
-            Expr::Collect(part) | Expr::Exists(part) | Expr::Narrow(part, _) => vec![part],
-            Expr::If(parts) => parts.iter_mut().collect(),
-            Expr::Nth(parts) => parts.iter_mut().collect(),
-            Expr::For(each) => vec![&mut each.over, &mut each.body],
-        }
-    }
+    parts!(parts, iter);
+    parts!(parts_mut, iter_mut, mut);
 
     /// Calls `visit` with this expression and all those inside it.
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
@@ -207,7 +205,15 @@ impl Expr {
     /// The variables that this expression itself reads, leaving out its parts.
     pub(crate) fn own_vars(&self) -> impl Iterator<Item = Var> + use<> {
         let vars = match self {
-            Expr::Var(var) | Expr::Take(var) | Expr::TakeField(var, _) => [Some(*var), None],
+            Expr::Var(var) | Expr::Take(var) | Expr::TakeField(var, _) | Expr::Root(var) => {
+                [Some(*var), None]
+            }
+            Expr::Select(select) => [select.page, None],
+            Expr::Is(is) => [Some(is.page), None],
+            Expr::Read(read) => match read.part {
+                Part::Text(TextStyle::Readable(memo)) => [read.page, Some(memo)],
+                _ => [read.page, None],
+            },
             Expr::Call { page, .. } => [*page, None],
             Expr::For(each) => match each.purpose {
                 Purpose::AnyAlong { memo, page, .. } | Purpose::PositionAmong { memo, page, .. } => {

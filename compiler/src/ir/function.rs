@@ -23,6 +23,8 @@ pub enum Parameter {
     OptionalInt,
     /// `Option<f64>`
     OptionalFloat,
+    /// `Option<Text>`
+    OptionalText,
     /// An area.
     Area,
     /// A node.
@@ -31,6 +33,12 @@ pub enum Parameter {
     TagName,
     /// A literal comparison.
     Operator,
+    /// A literal role in a stream.
+    Role,
+    /// A literal axis.
+    Axis,
+    /// Literal names and constraints.
+    Candidates,
     /// A literal list of prefilters.
     Prefilters,
     /// A JSON value, by reference.
@@ -72,6 +80,27 @@ pub enum Access {
     Reading,
 }
 
+/// How much of a page is read around the node that is a function's first argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reads {
+    /// Its kind and its name, or what is settled before its start tag.
+    Name,
+    /// Its start tag.
+    Attributes,
+    /// Its start tag and those around it, `html` among them.
+    InheritedAttributes,
+    /// All of it. Any nodes that are given lie inside it.
+    Content,
+    /// The start tags of its earlier siblings.
+    EarlierSiblings,
+    /// Any of its siblings.
+    Siblings,
+    /// The page's `<base>`.
+    Base,
+    /// Anything. This is what a row of the table means if it says nothing else.
+    Anything,
+}
+
 /// How to call a function.
 #[derive(Clone, Debug)]
 pub struct Signature {
@@ -81,21 +110,23 @@ pub struct Signature {
     pub parameters: &'static [Parameter],
     /// What follows them.
     pub access: Access,
+    /// What it reads of the page, if it takes one.
+    pub reads: Reads,
     /// What it gives.
     pub result: Type,
 }
 
 macro_rules! declare {
     (
-        [$($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident -> $result:ident $(<$item:ident>)?;)*]
-        [$($sequence:ident = $($its_path:ident)::+ ($($its_parameter:ident),*) $its_access:ident -> $its_item:ident;)*]
+        [$($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident $([$reads:ident])? -> $result:ident $(<$item:ident>)?;)*]
+        [$($sequence:ident = $($its_path:ident)::+ ($($its_parameter:ident),*) $its_access:ident $([$its_reads:ident])? -> $its_item:ident;)*]
     ) => {
         declare! {
-            $($variant = $($path)::+ ($($parameter),*) $access -> $result $(<$item>)?;)*
-            $($sequence = $($its_path)::+ ($($its_parameter),*) $its_access -> Sequence<$its_item>;)*
+            $($variant = $($path)::+ ($($parameter),*) $access $([$reads])? -> $result $(<$item>)?;)*
+            $($sequence = $($its_path)::+ ($($its_parameter),*) $its_access $([$its_reads])? -> Sequence<$its_item>;)*
         }
     };
-    ($($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident -> $result:ident $(<$item:ident>)?;)*) => {
+    ($($variant:ident = $($path:ident)::+ ($($parameter:ident),*) $access:ident $([$reads:ident])? -> $result:ident $(<$item:ident>)?;)*) => {
         /// A function of the runtime.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Function {
@@ -111,6 +142,7 @@ macro_rules! declare {
                         path: &[$(stringify!($path)),+],
                         parameters: &[$(Parameter::$parameter),*],
                         access: Access::$access,
+                        reads: [$(Reads::$reads,)? Reads::Anything][0],
                         result: Type::$result $((Box::new(Type::$item)))?,
                     },)*
                 }
@@ -121,7 +153,8 @@ macro_rules! declare {
 crate::with_functions!(declare);
 
 impl Function {
-    /// Those that give the text of an area.
-    pub const AREA_TEXTS: [Function; 4] =
-        [Function::CollapsedText, Function::CollapsedNumeral, Function::LinkText, Function::SourceText];
+    /// Whether it compiles an argument while a page is read, for which it needs the interpreter.
+    pub fn is_dynamic(self) -> bool {
+        self.signature().path[0] == "dynamic"
+    }
 }

@@ -3,9 +3,10 @@
 /// Calls a macro with the tables of functions, from which both back ends are built: first those that
 /// give a value, then those that give a sequence.
 ///
-/// A row is `Variant = path(parameters) access -> result`. The path is in the runtime, or in the
+/// A row is `Variant = path(parameters) access[reads] -> result`. The path is in the runtime, or in the
 /// interpreter if it starts with `dynamic`. The [`Access`](crate::ir::Access) says what is passed
-/// after the [`Parameter`](crate::ir::Parameter)s.
+/// after the [`Parameter`](crate::ir::Parameter)s. A function that takes a page and that passes can meet
+/// says what it [`Reads`](crate::ir::Reads).
 #[doc(hidden)]
 #[macro_export]
 macro_rules! with_functions {
@@ -37,7 +38,7 @@ macro_rules! with_functions {
                 AttributeNode = dom::attribute(Node, Str) Page -> Option<Node>;
                 AttributeValue = dom::attribute_value(Node, Str) Page -> Option<Text>;
                 HasAttribute = dom::has_attribute(Node, Str) Page -> Bool;
-                MayMention = dom::may_mention(Node, Str) Page -> Bool;
+                MayMention = dom::may_mention(Node, Str) Page[Attributes] -> Bool;
                 HasName = dom::has_name(Node, TagName) Page -> Bool;
                 IsSpelled = read::is_spelled(Node, Str) Page -> Bool;
                 NameContains = read::name_contains(Node, Str) Page -> Bool;
@@ -46,20 +47,20 @@ macro_rules! with_functions {
                 IsComment = navigate::is_comment(Node) Page -> Bool;
                 IsInstruction = navigate::is_instruction(Node) Page -> Bool;
                 IsDoctype = navigate::is_doctype(Node) Page -> Bool;
-                IsHtml = navigate::is_html(Node) Page -> Bool;
-                IsInQuirksMode = navigate::is_in_quirks_mode(Node) Page -> Bool;
-                Scope = navigate::scope(Node) Page -> Option<Node>;
-                IsScope = navigate::is_scope(Node, Node) Page -> Bool;
-                HasLanguage = navigate::has_language(Node, Str, Memo) Page -> Bool;
-                Position = navigate::position(Node, Memo) Page -> Int;
-                PositionFromEnd = navigate::position_from_end(Node, Memo) Page -> Int;
-                TypePosition = navigate::type_position(Node, Memo) Page -> Int;
-                TypePositionFromEnd = navigate::type_position_from_end(Node, Memo) Page -> Int;
-                TextContains = navigate::text_contains(Node, Str) Page -> Bool;
+                IsHtml = navigate::is_html(Node) Page[Name] -> Bool;
+                IsInQuirksMode = navigate::is_in_quirks_mode(Node) Page[Name] -> Bool;
+                Scope = navigate::scope(Node) Page[Content] -> Option<Node>;
+                IsScope = navigate::is_scope(Node, Node) Page[Content] -> Bool;
+                HasLanguage = navigate::has_language(Node, Str, Memo) Page[InheritedAttributes] -> Bool;
+                Position = navigate::position(Node, Memo) Page[EarlierSiblings] -> Int;
+                PositionFromEnd = navigate::position_from_end(Node, Memo) Page[Siblings] -> Int;
+                TypePosition = navigate::type_position(Node, Memo) Page[EarlierSiblings] -> Int;
+                TypePositionFromEnd = navigate::type_position_from_end(Node, Memo) Page[Siblings] -> Int;
+                TextContains = navigate::text_contains(Node, Str) Page[Content] -> Bool;
                 TextHolds = navigate::text_holds(Node, Str) Page -> Bool;
-                CountNamed = navigate::count_named(Node, Int, Str) Page -> Float;
-                NearestNamed = navigate::nearest_named(Node, Int, Str) Page -> Option<Node>;
-                FarthestNamed = navigate::farthest_named(Node, Int, Str) Page -> Option<Node>;
+                CountNamed = navigate::count_named(Node, Axis, Str) Page -> Float;
+                NearestNamed = navigate::nearest_named(Node, Axis, Str) Page -> Option<Node>;
+                FarthestNamed = navigate::farthest_named(Node, Axis, Str) Page -> Option<Node>;
                 FitsSeries = navigate::fits_series(Int, Int, Int) Nothing -> Bool;
                 Count = navigate::count(Nodes) Nothing -> Float;
 
@@ -100,11 +101,11 @@ macro_rules! with_functions {
                 Keys = json::keys(Json) Nothing -> Json;
                 Values = json::values(Json) Nothing -> Json;
 
-                Absolute = value::filter::absolute(Text, Area) PageMut -> Text;
+                Absolute = value::filter::absolute(Text, Area) PageMut[Base] -> Text;
                 AbsoluteUrl = value::filter::absolute_url(Str, Str, Str) Origin -> Text;
                 OwnUrl = value::filter::own_url() Context -> Text;
-                BaseUrl = value::filter::base_url() Page -> Text;
-                XmlBase = value::filter::xml_base(Node) Page -> Text;
+                BaseUrl = value::filter::base_url() Page[Base] -> Text;
+                XmlBase = value::filter::xml_base(Node) Page[Name] -> Text;
 
                 Unescape = value::filter::unescape(Text) Nothing -> Text;
                 Trim = value::filter::trim(Text) Nothing -> Text;
@@ -167,7 +168,7 @@ macro_rules! with_functions {
                 ParentOrSelf = navigate::walk::parent_or_self(Node) Page -> Node;
                 MemberNode = navigate::walk::member(Node, DatumRef) Page -> Option<Node>;
                 HasKey = navigate::walk::has_key(Node, DatumRef) Page -> Bool;
-                NodeIndex = navigate::walk::index(Node) Page -> Int;
+                NodeIndex = navigate::walk::index(Node) Page[EarlierSiblings] -> Int;
                 Key = navigate::walk::key(Node) Page -> Datum;
                 NodeValue = navigate::walk::value(Node) Page -> Datum;
                 Tail = navigate::walk::tail(Node) Page -> Datum;
@@ -180,6 +181,7 @@ macro_rules! with_functions {
                 EscapeGroups = value::datum::escape_groups(Text, Backtracking) Nothing -> Result<Text>;
 
                 DatumOfText = value::datum::of_text(Text) Nothing -> Datum;
+                DatumOfAttribute = value::datum::of_attribute(OptionalText) Nothing -> Datum;
                 DatumOfBool = value::datum::of_bool(Bool) Nothing -> Datum;
                 DatumOfInt = value::datum::of_int(Int) Nothing -> Datum;
                 ListDatum = value::datum::list(Data) Nothing -> Datum;
@@ -263,10 +265,10 @@ macro_rules! with_functions {
                 DayStart = value::datum::request::day_start(Str, Int, Str) Context -> Result<Datum>;
                 Weekday = value::datum::request::weekday(Str, DatumRef, DatumRef, Str) Context -> Result<Text>;
 
-                Note = stream::note(Node, Int, Int) Page -> Node;
-                CountChildren = stream::count_children(Node, Int, Int) Page -> Node;
-                IsDue = stream::is_due(Node, Int) Page -> Bool;
-                NoteArea = stream::note_area(Area, Int, Int) Page -> Bool;
+                Note = stream::note(Node, Role, Int) Page[Name] -> Node;
+                CountChildren = stream::count_children(Node, Int, Int) Page[Name] -> Node;
+                IsDue = stream::is_due(Node, Int) Page[Name] -> Bool;
+                NoteArea = stream::note_area(Area, Role, Int) Page -> Bool;
                 Resume = stream::resume(Area, Int) Page -> Area;
 
                 Spend = budget::spend(Int) Nothing -> Bool;
@@ -299,8 +301,9 @@ macro_rules! with_functions {
                 ChildrenWithin = navigate::children_within(Node, Node) Page -> Node;
                 ElementsInside = navigate::elements_inside(Nodes) Page -> Node;
                 NamesakesInside = navigate::namesakes_inside(Nodes, TagName) Page -> Node;
+                Candidates = set::elements_among(Node, Candidates) Page -> Node;
                 NodesInside = navigate::nodes_inside(Nodes) Page -> Node;
-                Outermost = navigate::outermost(Nodes) Page -> Node;
+                Outermost = navigate::outermost(Nodes) Page[Content] -> Node;
                 InDocumentOrder = navigate::in_document_order(Nodes) Nothing -> Node;
                 Reversed = navigate::reversed(Nodes) Nothing -> Node;
                 WithIds = navigate::with_ids(Texts) Page -> Node;

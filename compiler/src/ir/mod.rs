@@ -6,16 +6,23 @@ mod compose;
 mod expr;
 mod function;
 mod function_table;
+mod navigation;
 mod step;
 mod types;
 mod usage;
 
+use std::collections::HashMap;
+
 pub(crate) use builder::Builder;
-pub use expr::{Along, Expr, For, Literal, Purpose};
-pub use function::{Access, Function, Parameter, Signature};
+pub use expr::{Expr, For, Literal, Purpose};
+pub use function::{Access, Function, Parameter, Reads, Signature};
+pub use navigation::{
+    AttributeStyle, Axis, Candidates, Form, Index, Is, Open, Part, Range, Read, Select, Test, TextStyle,
+    Wanted,
+};
 use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{DocumentKind, Reading};
-pub use step::{Arm, Repeat, Scan, Search, Step};
+pub use step::{Arm, Lookup, Repeat, Scan, Search, Step};
 pub use types::{Field, Record, RecordId, RecordKind, Type};
 pub(crate) use usage::Usage;
 
@@ -69,6 +76,8 @@ pub struct Plan {
     pub extent: Extent,
     /// For each of those parts, why it does not stream, or streams only in groups.
     pub obstacles: Vec<Option<&'static str>>,
+    /// Why the input is read to its end even when the pattern matches early, if it is.
+    pub why_read_to_the_end: Option<&'static str>,
     /// How many times the usual steps it may take for each byte, as a large pattern reads each many times.
     pub weight: usize,
     /// How many levels to make room for on the stack, if it may nest deeper than the default allows.
@@ -107,6 +116,7 @@ impl Plan {
             outline: None,
             extent: Extent::whole().clone(),
             obstacles: Vec::new(),
+            why_read_to_the_end: None,
             weight: 1,
             stack_levels: 0,
             fingerprint: 0,
@@ -175,10 +185,18 @@ impl Plan {
                 Literal::Datum(_) => Type::Datum,
                 Literal::TagName(..)
                 | Literal::Operator(_)
+                | Literal::Axis(_)
+                | Literal::Role(_)
+                | Literal::Candidates(..)
                 | Literal::Backtracking(_)
                 | Literal::Prefilters(_) => Type::Constant,
             },
             Expr::Empty(ty) => ty.clone(),
+            Expr::Open(open) => open.ty(),
+            Expr::Root(_) => Type::Node,
+            Expr::Select(select) => select.ty(),
+            Expr::Is(_) => Type::Bool,
+            Expr::Read(read) => read.ty(),
             Expr::Call { function, .. } => function.signature().result,
             Expr::Record(record, _) | Expr::Alternative(record, ..) => Type::Record(*record),
             Expr::TakeField(var, index) => self.fields_of(*var)[*index].ty.clone(),
@@ -204,19 +222,40 @@ impl Plan {
     pub fn needs_interpreter(&self) -> bool {
         let mut needs = false;
         self.walk_exprs(&mut |expr| {
-            needs |= matches!(expr, Expr::Call { function, .. } if function.signature().path[0] == "dynamic");
+            needs |= matches!(expr, Expr::Call { function, .. } if function.is_dynamic());
         });
         needs
     }
 
-    /// Calls `visit` with every expression.
-    pub(crate) fn walk_exprs(&self, visit: &mut impl FnMut(&Expr)) {
+    /// The plans that callers run in place of this one.
+    pub(crate) fn inner_plans(&mut self) -> impl Iterator<Item = &mut Plan> {
+        let values = self.values.iter_mut().map(|(_, plan)| plan);
+        values.chain(self.request.as_deref_mut()).chain(self.outline.as_deref_mut())
+    }
+
+    /// The forms that each page may be opened in. A page that is followed or handed in has none.
+    pub(crate) fn forms(&self) -> HashMap<Var, Vec<Form>> {
+        let mut forms = HashMap::new();
         for step in &self.steps {
             step.walk(&mut |step| {
-                step.exprs().into_iter().for_each(|expr| expr.walk(&mut |expr| visit(expr)))
+                if let Step::Try(page, value) = step {
+                    forms.insert(*page, value.forms().into_iter().cloned().collect());
+                }
             });
         }
+        forms
+    }
+
+    /// Calls `visit` with every expression.
+    pub(crate) fn walk_exprs(&self, visit: &mut impl FnMut(&Expr)) {
+        self.steps.iter().for_each(|step| step.walk_exprs(visit));
         self.result.walk(&mut |expr| visit(expr));
+    }
+
+    /// As [`Plan::walk_exprs`], to change them. An expression comes before those inside it.
+    pub(crate) fn walk_exprs_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        self.steps.iter_mut().for_each(|step| step.walk_exprs_mut(visit));
+        self.result.walk_mut(visit);
     }
 
     /// The fields of a variable that holds a record or rows of them.

@@ -4,7 +4,7 @@
 
 use scrapec_runtime::{Name, NameSet};
 
-use super::{Expr, Var};
+use super::{Axis, Expr, Var};
 
 /// One thing to do.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub enum Step {
     Search(Box<Search>),
     /// Makes several lists of elements in one pass.
     Scan(Box<Scan>),
+    /// Finds several members of an object, or attributes of an element, in one visit.
+    Lookup(Box<Lookup>),
     /// Names the page that a link leads to, and fails if the link is dead.
     Follow(Var, Expr),
     /// Matches again and again, and never fails.
@@ -128,6 +130,29 @@ pub struct Arm {
     pub limit: Option<usize>,
 }
 
+/// One visit to the members of an object, or to the attributes of an element.
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    /// A JSON value, a node, or an option of a node.
+    pub from: Expr,
+    /// [`Axis::Members`] or [`Axis::Attributes`].
+    pub axis: Axis,
+    /// The node's page. A JSON value that is read in place has none.
+    pub page: Option<Var>,
+    /// Each distinct key, in order of length and then of text, and what holds its value afterwards: a JSON value, or an option of a node or of text.
+    pub keys: Vec<(String, Var)>,
+}
+
+impl Lookup {
+    /// The index of a key, if it is one of those that are wanted.
+    #[inline]
+    pub fn index_of(&self, key: &[u8]) -> Option<usize> {
+        self.keys
+            .binary_search_by_key(&(key.len(), key), |(wanted, _)| (wanted.len(), wanted.as_bytes()))
+            .ok()
+    }
+}
+
 /// Iterations over an area, until one fails. One that fails on a dead link is only skipped.
 #[derive(Clone, Debug)]
 pub struct Repeat {
@@ -173,6 +198,7 @@ macro_rules! parts {
                     let tests = scan.arms.$iter().map(|arm| &$($mut)? arm.test);
                     tests.chain([&$($mut)? scan.roots]).collect()
                 }
+                Step::Lookup(lookup) => vec![&$($mut)? lookup.from],
                 Step::Repeat(repeat) => vec![&$($mut)? repeat.over],
                 Step::Iteration { .. } => Vec::new(),
             }
@@ -194,6 +220,16 @@ impl Step {
             Step::Expect(var, _) | Step::Follow(var, _) => Some(*var),
             _ => None,
         }
+    }
+
+    /// Calls `visit` with every expression in this step and those inside it.
+    pub(crate) fn walk_exprs(&self, visit: &mut impl FnMut(&Expr)) {
+        self.walk(&mut |step| step.exprs().into_iter().for_each(|expr| expr.walk(&mut |expr| visit(expr))));
+    }
+
+    /// As [`Step::walk_exprs`], to change them.
+    pub(crate) fn walk_exprs_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        self.walk_mut(&mut |step| step.exprs_mut().into_iter().for_each(|expr| expr.walk_mut(visit)));
     }
 
     parts!(blocks, exprs, walk, iter);

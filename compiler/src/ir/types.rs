@@ -70,6 +70,11 @@ impl Type {
         Type::Option(Box::new(self))
     }
 
+    /// This or an error.
+    pub fn fallible(self) -> Type {
+        Type::Result(Box::new(self))
+    }
+
     /// Any number of these.
     pub fn list(self) -> Type {
         Type::List(Box::new(self))

@@ -63,6 +63,7 @@ impl Usage {
             Step::Search(search) => self.add(search.page, true),
             Step::Each { until: Some(flag), .. } => self.add(*flag, false),
             Step::Scan(scan) => self.add(scan.page, false),
+            Step::Lookup(lookup) => lookup.page.into_iter().for_each(|page| self.add(page, false)),
             _ => {}
         }
         step.exprs().into_iter().for_each(|expr| self.add_expr(expr));

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use scrapec_runtime::{Name, Reading};
+use scrapec_runtime::Reading;
+use scrapec_runtime::dom::Kind;
 
-use crate::ir::{Builder, Expr, Field, Function, Literal, Plan, Purpose, Record, RecordKind, Type, Var};
+use crate::ir::{
+    AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record, RecordKind,
+    Test, TextStyle, Type, Var,
+};
 use crate::{Mistake, limits};
 
 pub(super) struct Location<'t> {
@@ -100,8 +104,8 @@ impl<'t> Step<'t> {
 /// The plan that gives a list of values for each location.
 pub(super) fn lower(locations: &[Location<'_>]) -> Plan {
     let mut builder = Builder::new(Plan::new(Reading::default()));
-    let page = builder.bind("page", Function::OpenWhole.of([Plan::INPUT.into()]));
-    let (document, memo) = (builder.bind("document", Function::Document.on(page, [])), builder.memo(page));
+    let page = builder.bind("page", Expr::open(Plan::INPUT, Form::WholeMarkup));
+    let (document, memo) = (builder.bind("document", Expr::Root(page)), builder.memo(page));
     let mut lowering = Lowering { builder, page, memo };
     let lists: Vec<Expr> =
         locations.iter().map(|location| lowering.values(location, document).into()).collect();
@@ -124,9 +128,11 @@ impl Lowering {
         let since = self.builder.plan.now();
         let node = self.builder.start_list(&nodes.into());
         let value = match location.attribute() {
-            Some(name) => Function::SpelledAttribute.on(page, [node.into(), name.into()]).or_default(),
-            None if location.as_markup => Function::PlainMarkup.on(page, [node.into()]),
-            None => Function::ReadableText.on(page, [node.into(), memo.into()]),
+            Some(name) => {
+                Expr::read(node, Part::Attribute(name.into(), AttributeStyle::Spelled), page).or_default()
+            }
+            None if location.as_markup => Expr::read(node, Part::PlainMarkup, page),
+            None => Expr::read(node, Part::Text(TextStyle::Readable(memo)), page),
         };
         let values = self.builder.end_list("values", node, nodes.into(), vec![value]);
         self.builder.plan.place(since, location.steps.last().map_or(0..0, |last| last.span.clone()));
@@ -142,23 +148,16 @@ impl Lowering {
                 continue;
             }
             let since = self.builder.plan.now();
+            let kind = if step.is_for_elements() { Test::ELEMENT } else { Test::Any };
             let found = if skips_levels {
-                let inside =
-                    if step.is_for_elements() { Function::ElementsInside } else { Function::NodesInside };
-                self.passing(step, inside.on(page, [nodes.into()]), true)
+                self.passing(step, Expr::select(nodes, Axis::Descendants, kind, page), true)
             } else {
                 let parent = self.builder.plan.variable("parent", Type::Node);
                 let children = if may_be_left_out(&steps[..=index]) {
-                    let name = Literal::TagName(Name::of(step.name.as_bytes()), step.name.to_owned());
-                    self.passing(
-                        step,
-                        Function::ChildrenOrSelf.on(page, [parent.into(), Expr::Literal(name)]),
-                        false,
-                    )
+                    let name = Test::Name(step.name.to_owned());
+                    self.passing(step, Expr::select(parent, Axis::ChildrenOrSelf, name, page), false)
                 } else {
-                    let children =
-                        if step.is_for_elements() { Function::ChildElements } else { Function::Children };
-                    self.passing(step, children.on(page, [parent.into()]), true)
+                    self.passing(step, Expr::select(parent, Axis::Children, kind, page), true)
                 };
                 let all = Expr::from(nodes).each(Purpose::FlatMap, parent, children);
                 if may_nest { Function::InDocumentOrder.of([all]) } else { all }
@@ -176,26 +175,25 @@ impl Lowering {
         self.builder.plan.each(Purpose::Filter, nodes, |plan, node| {
             let name = match step.name {
                 _ if !tests_name => true.into(),
-                "#comment" => Function::IsComment.on(page, [node.into()]),
+                "#comment" => Expr::is(node, Test::Kind(Kind::Comment), page),
                 "#text" => {
-                    let text = Function::NormalizeSpace.of([Function::NodeText.on(page, [node.into()])]);
+                    let text = Function::NormalizeSpace.of([Expr::text(node, page)]);
                     Expr::all([
-                        Function::IsText.on(page, [node.into()]),
+                        Expr::is(node, Test::Kind(Kind::Text), page),
                         !Function::Equals.of([text, "".into()]),
                     ])
                 }
                 name if name.bytes().all(|byte| byte == b'*') => true.into(),
-                name if name.contains('*') => {
-                    Function::NameContains.on(page, [node.into(), (&*name.replace('*', "")).into()])
-                }
+                name if name.contains('*') => Expr::is(node, Test::NamePart(name.replace('*', "")), page),
                 name => Expr::all([
                     Expr::has_name(node, name, page),
-                    Function::IsSpelled.on(page, [node.into(), name.into()]),
+                    Expr::is(node, Test::Spelling(name.to_owned()), page),
                 ]),
             };
             let condition = step.condition.map(|(attribute, wanted)| {
                 let test = if wanted.contains('*') { Function::Contains } else { Function::Equals };
-                let values = Function::SpelledAttribute.on(page, [node.into(), attribute.into()]);
+                let values =
+                    Expr::read(node, Part::Attribute(attribute.into(), AttributeStyle::Spelled), page);
                 plan.any_of(values, |_, value| test.of([value.into(), (&*wanted.replace('*', "")).into()]))
             });
             Expr::all([name].into_iter().chain(condition))

@@ -35,10 +35,6 @@ fn spend(steps: i64) -> Expr {
     Function::Spend.of([steps.into()])
 }
 
-fn replace(expr: &mut Expr, change: impl FnOnce(Expr) -> Expr) {
-    *expr = change(std::mem::replace(expr, false.into()));
-}
-
 /// The methods say whether they have met repeated work. The loops around that must end when the steps do.
 impl Metering<'_> {
     /// If the loops around `may_overlap`, they can keep more items than the page has.
@@ -59,10 +55,16 @@ impl Metering<'_> {
         match step {
             Step::Each { item, over, body, .. } => {
                 let (inner, is_shared) = self.enter(*item, over, loops);
-                let is_search = loops > 0 && self.plan.type_of(over) == Type::Node.list();
+                let finds_nodes = self.plan.type_of(over) == Type::Node.list()
+                    || over.arguments_of(Function::Candidates).is_some();
+                let is_search = loops > 0 && finds_nodes;
                 let overlaps = may_overlap || (inner > loops && (is_shared || is_search));
                 let repeats = self.block(body, inner, overlaps);
                 self.end_loop(over, loops, repeats && inner > loops) | repeats
+            }
+            Step::Lookup(lookup) => {
+                self.loops.extend(lookup.keys.iter().map(|&(_, var)| (var, loops)));
+                false
             }
             Step::Scan(scan) => {
                 self.loops.extend(scan.arms.iter().map(|arm| (arm.list, loops)));
@@ -105,7 +107,7 @@ impl Metering<'_> {
 
     fn pay_for_each(&mut self, items: &mut Expr, steps: i64) {
         let item = self.plan.item_of(items);
-        replace(items, |items| items.each(Purpose::Filter, item, spend(steps)));
+        items.replace(|items| items.each(Purpose::Filter, item, spend(steps)));
     }
 
     fn is_outer(&self, var: Var, loops: usize) -> bool {
@@ -149,7 +151,7 @@ impl Metering<'_> {
             }
             Expr::Call { function, arguments, .. } => {
                 let signature = function.signature();
-                let walks_again = signature.path[0] == "walk"
+                let walks_again = signature.path.contains(&"walk")
                     && arguments.iter().any(|from| self.is_shared_node(from, loops));
                 let mut repeats = false;
                 for (argument, parameter) in arguments.iter_mut().zip(signature.parameters) {
@@ -187,8 +189,8 @@ impl Metering<'_> {
     /// Says whether the value is of a type that can be large.
     fn pay_for_copy(&mut self, value: &mut Expr) -> bool {
         match self.plan.type_of(value) {
-            Type::Text => replace(value, |text| Function::CopiedText.of([text])),
-            Type::Datum => replace(value, |datum| Function::CopiedDatum.of([datum])),
+            Type::Text => value.replace(|text| Function::CopiedText.of([text])),
+            Type::Datum => value.replace(|datum| Function::CopiedDatum.of([datum])),
             _ => return false,
         }
         true

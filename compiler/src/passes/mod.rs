@@ -1,25 +1,27 @@
 //! Passes over the IR. None of them changes a result.
 
+pub(crate) mod calls;
 pub(crate) mod extent;
 mod fusion;
+mod indexes;
 mod literals;
 mod metering;
 mod needs;
-mod shortcuts;
-mod walks;
 
 use crate::Plan;
 
 pub(crate) fn run(plan: &mut Plan) {
-    let others = plan.values.iter_mut().map(|(_, plan)| plan);
-    others.chain(plan.request.as_deref_mut()).chain(plan.outline.as_deref_mut()).for_each(run);
+    plan.inner_plans().for_each(run);
     needs::drop_unused(plan);
+    indexes::run(plan);
+    // It reasons about the plan as it was written, so it comes before anything is rearranged.
     extent::plan_streams(plan);
-    fusion::run(plan);
+    fusion::share_scans(plan);
     extent::run(plan);
     literals::run(plan);
-    shortcuts::run(plan);
+    fusion::share_visits(plan);
+    needs::drop_unused(plan);
     needs::move_last_uses(plan);
-    walks::run(plan);
+    calls::run(plan);
     metering::run(plan);
 }

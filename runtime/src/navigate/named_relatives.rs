@@ -8,9 +8,9 @@ use crate::html::tape::EntryKind;
 use crate::navigate::search::TagName;
 use crate::{Node, Page, dom};
 
-/// An axis whose walks from different nodes overlap. A plan gives it by its number.
+/// An axis whose walks from different nodes overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Axis {
+pub enum ElementAxis {
     /// The elements around.
     Ancestors,
     /// The elements inside.
@@ -27,28 +27,20 @@ pub enum Axis {
     Children,
 }
 
-impl Axis {
-    fn numbered(number: i64) -> Axis {
-        use Axis::*;
-        [Ancestors, Descendants, EarlierSiblings, LaterSiblings, Preceding, Following, Children]
-            [number as usize]
-    }
-}
-
 /// The number of elements called `name`, or of all for `*`, on an axis from `node`.
-pub fn count_named(node: Node, axis: i64, name: &str, page: &Page<'_>) -> f64 {
-    survey(node, Axis::numbered(axis), name, u32::MAX, page).count.into()
+pub fn count_named(node: Node, axis: ElementAxis, name: &str, page: &Page<'_>) -> f64 {
+    survey(node, axis, name, u32::MAX, page).count.into()
 }
 
 /// The first of those in the order of the axis.
-pub fn nearest_named(node: Node, axis: i64, name: &str, page: &Page<'_>) -> Option<Node> {
-    let found = survey(node, Axis::numbered(axis), name, 1, page);
+pub fn nearest_named(node: Node, axis: ElementAxis, name: &str, page: &Page<'_>) -> Option<Node> {
+    let found = survey(node, axis, name, 1, page);
     (found.count > 0).then_some(Node::at(found.nearest))
 }
 
 /// The last of those in the order of the axis.
-pub fn farthest_named(node: Node, axis: i64, name: &str, page: &Page<'_>) -> Option<Node> {
-    let found = survey(node, Axis::numbered(axis), name, u32::MAX, page);
+pub fn farthest_named(node: Node, axis: ElementAxis, name: &str, page: &Page<'_>) -> Option<Node> {
+    let found = survey(node, axis, name, u32::MAX, page);
     (found.count > 0).then_some(Node::at(found.farthest))
 }
 
@@ -75,7 +67,7 @@ impl Found {
 }
 
 /// A walk ends once it has found `enough`.
-fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) -> Found {
+fn survey(node: Node, axis: ElementAxis, spelling: &str, enough: u32, page: &Page<'_>) -> Found {
     let name = (spelling != "*").then(|| TagName::new(spelling));
     let ask = |cost: usize| {
         shortcuts::table(Question::Relatives(axis, spelling.into()), cost, page, &|| build(axis, name, page))
@@ -86,13 +78,13 @@ fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) 
     }
     let steps_before = budget::left();
     let walk: &mut dyn Iterator<Item = Node> = match axis {
-        Axis::Ancestors => &mut dom::ancestors(node, page),
-        Axis::Descendants => &mut elements_inside([node], page),
-        Axis::EarlierSiblings => &mut dom::preceding_siblings(node, page),
-        Axis::LaterSiblings => &mut later_siblings(node, page),
-        Axis::Preceding => &mut dom::preceding(node, page),
-        Axis::Following => &mut dom::following(node, page),
-        Axis::Children => &mut child_elements(node, page),
+        ElementAxis::Ancestors => &mut dom::ancestors(node, page),
+        ElementAxis::Descendants => &mut elements_inside([node], page),
+        ElementAxis::EarlierSiblings => &mut dom::preceding_siblings(node, page),
+        ElementAxis::LaterSiblings => &mut later_siblings(node, page),
+        ElementAxis::Preceding => &mut dom::preceding(node, page),
+        ElementAxis::Following => &mut dom::following(node, page),
+        ElementAxis::Children => &mut child_elements(node, page),
     };
     let mut found = Found::default();
     for other in walk {
@@ -109,7 +101,7 @@ fn survey(node: Node, axis: Axis, spelling: &str, enough: u32, page: &Page<'_>) 
 }
 
 /// What is found from each element. Each answer follows from one that is worked out before it.
-fn build(axis: Axis, name: Option<TagName<'_>>, page: &Page<'_>) -> Table {
+fn build(axis: ElementAxis, name: Option<TagName<'_>>, page: &Page<'_>) -> Table {
     let mut found = vec![Found::default(); page.tape.entries.len()];
     let entries = (0..page.tape.len()).map(Node::at);
     let elements = entries.clone().filter(|&node| is_element(node, page));
@@ -120,27 +112,27 @@ fn build(axis: Axis, name: Option<TagName<'_>>, page: &Page<'_>) -> Table {
         }
     };
     match axis {
-        Axis::Ancestors => elements.for_each(|node| go_on(node, dom::parent_element(node, page))),
-        Axis::EarlierSiblings => {
+        ElementAxis::Ancestors => elements.for_each(|node| go_on(node, dom::parent_element(node, page))),
+        ElementAxis::EarlierSiblings => {
             elements.for_each(|node| go_on(node, dom::previous_element_sibling(node, page)))
         }
-        Axis::LaterSiblings => {
+        ElementAxis::LaterSiblings => {
             elements.rev().for_each(|node| go_on(node, dom::next_element_sibling(node, page)))
         }
-        Axis::Following => {
+        ElementAxis::Following => {
             entries.rev().skip(1).for_each(|node| go_on(node, Some(Node::at(node.entry + 1))));
             elements
                 .for_each(|node| found[node.entry as usize] = found[dom::content_end(node, page) as usize]);
         }
-        Axis::Descendants | Axis::Children => {
+        ElementAxis::Descendants | ElementAxis::Children => {
             for (node, parent) in elements.rev().filter_map(|node| Some((node, dom::parent(node, page)?))) {
                 let below =
-                    if axis == Axis::Children { Found::default() } else { found[node.entry as usize] };
+                    if axis == ElementAxis::Children { Found::default() } else { found[node.entry as usize] };
                 let inside = own(node).then(below);
                 found[parent.entry as usize] = inside.then(found[parent.entry as usize]);
             }
         }
-        Axis::Preceding => {
+        ElementAxis::Preceding => {
             let mut ended = Found { count: 0, nearest: 0, farthest: u32::MAX };
             for node in entries {
                 found[node.entry as usize] = ended;

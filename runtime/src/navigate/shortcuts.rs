@@ -8,7 +8,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Axis;
+use super::ElementAxis;
 use crate::html::tokenizer::Attribute;
 use crate::{NameSet, Page, Text};
 
@@ -26,7 +26,7 @@ pub(crate) enum Question<'q> {
     NextReadable,
     NextNamed(std::borrow::Cow<'q, NameSet>),
     Phrase { phrase: Text<'q>, any_case: bool },
-    Relatives(Axis, Text<'q>),
+    Relatives(ElementAxis, Text<'q>),
 }
 
 impl Question<'_> {

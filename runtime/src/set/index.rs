@@ -131,6 +131,16 @@ pub fn candidates<'p>(
     })
 }
 
+/// As [`candidates`], without their names.
+#[inline]
+pub fn elements_among<'p>(
+    root: Node,
+    (names, constraints): (&'p NameSet, &[Constraint]),
+    page: &'p Page<'_>,
+) -> impl Iterator<Item = Node> {
+    candidates(root, names, constraints, page).map(|(element, _)| element)
+}
+
 struct Indexed {
     entries: Entries,
     rest: Range<u32>,

@@ -18,6 +18,6 @@ mod values;
 
 pub(crate) use cache::{CachedTree, Form, TreeCache};
 pub use constraint::Constraint;
-pub use index::{candidates, is_indexed};
+pub use index::{candidates, elements_among, is_indexed};
 pub(crate) use index::{next_indexed, pieces_with};
 pub use shared::{Member, Shared};

@@ -30,32 +30,11 @@ pub enum Role {
     Chosen(u8),
 }
 
-impl Role {
-    const PLAIN: [Role; 8] = {
-        use Role::*;
-        [Tested, Kept, Counted, CountedChild, Candidate, Read, Begun, Left]
-    };
-
-    /// The number that a plan passes for it.
-    pub fn code(self) -> i64 {
-        match self {
-            Role::Chosen(choice) => Role::PLAIN.len() as i64 + i64::from(choice),
-            plain => Role::PLAIN.iter().take_while(|&&role| role != plain).count() as i64,
-        }
-    }
-
-    #[inline(always)]
-    fn of(code: i64) -> Role {
-        let chosen = || Role::Chosen((code - Role::PLAIN.len() as i64) as u8);
-        Role::PLAIN.get(code as usize).copied().unwrap_or_else(chosen)
-    }
-}
-
 /// Says what a node is to the matcher, and gives it back.
 #[inline]
-pub fn note(node: Node, role: i64, parts: i64, page: &Page<'_>) -> Node {
+pub fn note(node: Node, role: Role, parts: i64, page: &Page<'_>) -> Node {
     if let Some(lent) = &page.watch {
-        lent.watch.borrow_mut().note(node, Role::of(role), parts);
+        lent.watch.borrow_mut().note(node, role, parts);
     }
     node
 }
@@ -78,8 +57,8 @@ pub fn is_due(node: Node, parts: i64, page: &Page<'_>) -> bool {
 
 /// Says what an area is to the matcher. False ends a repeat, whose iteration is not complete.
 #[inline]
-pub fn note_area(area: Area, role: i64, parts: i64, page: &Page<'_>) -> bool {
-    page.watch.as_ref().is_none_or(|lent| lent.watch.borrow_mut().note_area(area, Role::of(role), parts))
+pub fn note_area(area: Area, role: Role, parts: i64, page: &Page<'_>) -> bool {
+    page.watch.as_ref().is_none_or(|lent| lent.watch.borrow_mut().note_area(area, role, parts))
 }
 
 /// The part of a repeat's area that no records have come from yet.

@@ -31,7 +31,7 @@ impl Lowering<'_> {
             return Ok(self.has_attribute(element, &name));
         }
         if parts[1].as_rule() == Rule::regex {
-            let values = Function::AttributeValue.on(self.page, [element.into(), name.as_str().into()]);
+            let values = Expr::attribute(element, &name, self.page);
             let value = self.builder.plan.item_of(&values);
             return Ok(values.filtered(value, regex_test(&parts[1], value.into())?).exists());
         }
@@ -55,7 +55,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn has_attribute(&self, element: Var, name: &str) -> Expr {
-        Function::HasAttribute.on(self.page, [element.into(), name.into()])
+        Expr::attribute(element, name, self.page).exists()
     }
 
     /// Whether `element` has the attribute `name`, and `function` holds of its value and `wanted`.
@@ -68,7 +68,7 @@ impl Lowering<'_> {
         caseless: Caseless,
     ) -> Expr {
         let page = self.page;
-        let values = Function::AttributeValue.on(page, [element.into(), name.into()]);
+        let values = Expr::attribute(element, name, page);
         self.builder.plan.any_of(values, |_, value| {
             let exact = function.of([value.into(), wanted.into()]);
             let lowered = Function::AsciiLowerCase.of([value.into()]);

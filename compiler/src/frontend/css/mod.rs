@@ -11,7 +11,7 @@ use scope::Scope;
 use crate::Mistake;
 use crate::frontend::grammar::{self, check_size, span};
 use crate::frontend::xpath::Contexts;
-use crate::ir::{Along, Builder, Expr, Function, Purpose, Type, Var};
+use crate::ir::{Axis, Builder, Expr, Function, Purpose, Test, Type, Var};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/css/grammar.pest"]
@@ -101,14 +101,13 @@ impl Lowering<'_> {
     /// The candidates under `roots` for which `test` holds, in document order.
     fn search(&mut self, roots: Var, element: Var, test: Expr) -> Expr {
         let page = self.page;
-        let inside = |test: Expr| {
-            Function::ElementsInside.on(page, [roots.into()]).each(Purpose::Filter, element, test)
-        };
+        let inside =
+            |test: Expr| Expr::elements(roots, Axis::Descendants, page).each(Purpose::Filter, element, test);
         if !self.includes_roots {
             return inside(test);
         }
         let root = self.node();
-        let own_test = [Function::IsElement.on(page, [root.into()]), test.clone().renamed(element, root)];
+        let own_test = [Expr::is(root, Test::ELEMENT, page), test.clone().renamed(element, root)];
         let both = Expr::Concat(vec![Expr::from(roots).filtered(root, Expr::all(own_test)), inside(test)]);
         match self.builder.plan[roots].ty {
             Type::List(_) => Function::InDocumentOrder.of([both]),
@@ -148,20 +147,14 @@ impl Lowering<'_> {
     /// Whether `test` holds for some `other` element that `combinator` puts before `element`.
     fn look_back(&mut self, combinator: &str, element: Var, other: Var, test: Expr) -> Expr {
         let axis = match combinator {
-            ">" => {
-                return Function::ParentElement
-                    .on(self.page, [element.into()])
-                    .filtered(other, test)
-                    .exists();
-            }
+            ">" => return Expr::elements(element, Axis::Parent, self.page).filtered(other, test).exists(),
             "+" => {
-                return Function::PreviousElement
-                    .on(self.page, [element.into()])
+                return Expr::nearest(element, Axis::EarlierSiblings, self.page)
                     .filtered(other, test)
                     .exists();
             }
-            "~" => Along::EarlierSiblings,
-            _ => Along::Ancestors,
+            "~" => Axis::EarlierSiblings,
+            _ => Axis::Ancestors,
         };
         self.any_along(axis, element, other, test)
     }
@@ -170,18 +163,19 @@ impl Lowering<'_> {
     fn look_on(&mut self, combinator: &str, element: Var, other: Var, test: Expr) -> Expr {
         let axis = match combinator {
             "+" => {
-                return Function::NextElement.on(self.page, [element.into()]).filtered(other, test).exists();
+                return Expr::nearest(element, Axis::LaterSiblings, self.page).filtered(other, test).exists();
             }
-            ">" => Along::Children,
-            "~" => Along::LaterSiblings,
-            _ => Along::Descendants,
+            ">" => Axis::Children,
+            "~" => Axis::LaterSiblings,
+            _ => Axis::Descendants,
         };
         self.any_along(axis, element, other, test)
     }
 
-    fn any_along(&mut self, axis: Along, element: Var, other: Var, test: Expr) -> Expr {
+    fn any_along(&mut self, axis: Axis, element: Var, other: Var, test: Expr) -> Expr {
         if self.scope.is_read_by(&test) {
-            return self.walk_along(axis, element, other, test);
+            // A memo for each scope would cost more than it saves, as it is the size of the page.
+            return Expr::elements(element, axis, self.page).filtered(other, test).exists();
         }
         let memo = self.builder.memo(self.page);
         Expr::from(element).each(Purpose::AnyAlong { axis, memo, page: self.page }, other, test)

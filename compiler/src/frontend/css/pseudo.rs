@@ -1,13 +1,14 @@
 //! Lowers pseudo-classes.
 
 use scrapec_runtime::case::folded;
+use scrapec_runtime::dom::Kind;
 
 use super::attribute::regex_test;
 use super::forms::CONTROLS;
 use super::{Lowering, Pair, Rule, parts_of, unescaped};
 use crate::Mistake;
 use crate::frontend::grammar::{child, span};
-use crate::ir::{Expr, Function, Purpose, Var};
+use crate::ir::{Axis, Expr, Function, Part, Purpose, Test, TextStyle, Var};
 
 const PLAIN: [&str; 22] = [
     "active",
@@ -60,8 +61,8 @@ impl Lowering<'_> {
         }
         let (argument, page) = (&parts[1], self.page);
         let text = || {
-            if name.ends_with("own") { Function::OwnText } else { Function::NodeText }
-                .on(page, [element.into()])
+            let style = if name.ends_with("own") { TextStyle::Own } else { TextStyle::Plain };
+            Expr::read(element, Part::Text(style), page)
         };
         Ok(match name.as_str() {
             _ if parts[2].as_rule() == Rule::list => {
@@ -103,12 +104,12 @@ impl Lowering<'_> {
 
     fn plain(&mut self, name: &str, element: Var) -> Option<Expr> {
         let page = self.page;
-        let lacks = |relative: Function| !relative.on(page, [element.into()]).exists();
+        let lacks = |axis: Axis| !Expr::nearest(element, axis, page).exists();
         Some(match name {
-            "root" => lacks(Function::ParentElement),
-            "first-child" => lacks(Function::PreviousElement),
-            "last-child" => lacks(Function::NextElement),
-            "only-child" => Expr::all([lacks(Function::PreviousElement), lacks(Function::NextElement)]),
+            "root" => lacks(Axis::Parent),
+            "first-child" => lacks(Axis::EarlierSiblings),
+            "last-child" => lacks(Axis::LaterSiblings),
+            "only-child" => Expr::all([lacks(Axis::EarlierSiblings), lacks(Axis::LaterSiblings)]),
             "first-of-type" => self.position(Function::TypePosition, element, (0, 1)),
             "last-of-type" => self.position(Function::TypePositionFromEnd, element, (0, 1)),
             "only-of-type" => {
@@ -118,8 +119,10 @@ impl Lowering<'_> {
             "empty" => {
                 let child = self.node();
                 let is_content =
-                    [Function::IsElement, Function::IsText].map(|is| is.on(page, [child.into()]));
-                !Function::Children.on(page, [element.into()]).filtered(child, Expr::any(is_content)).exists()
+                    [Kind::Element, Kind::Text].map(|kind| Expr::is(child, Test::Kind(kind), page));
+                !Expr::select(element, Axis::Children, Test::Any, page)
+                    .filtered(child, Expr::any(is_content))
+                    .exists()
             }
             "link" | "any-link" => {
                 Expr::all([self.is_among(element, &["a", "area"]), self.has_attribute(element, "href")])

@@ -3,7 +3,7 @@
 use super::{Lowering, Pair, Rule, parts_of, unescaped};
 use crate::Mistake;
 use crate::frontend::grammar::{check_size, span};
-use crate::ir::{Along, Expr, Function, Purpose, Type, Var};
+use crate::ir::{Axis, Expr, Function, Purpose, Test, Type, Var};
 
 /// What `:scope` stands for in the part of a selector that is being lowered.
 pub(super) enum Scope {
@@ -66,7 +66,7 @@ impl Lowering<'_> {
         match after.first().map(Pair::as_str) {
             Some("+" | "~") => scopes = scopes.filtered(self.node(), false.into()),
             None if !self.includes_roots => {
-                let is_document = !Function::IsElement.on(page, [root.into()]);
+                let is_document = !Expr::is(root, Test::ELEMENT, page);
                 scopes = scopes.filtered(self.node(), is_document);
             }
             _ => {}
@@ -75,20 +75,13 @@ impl Lowering<'_> {
         for [combinator, compound] in after.as_chunks().0 {
             let (from, element) = (self.node(), self.node());
             let test = self.compound(compound, element)?;
-            let near = |found: Expr, step: Function| {
-                found.each(Purpose::FlatMap, from, step.on(page, [from.into()]))
-            };
             found = match combinator.as_str() {
-                ">" => near(found, Function::ChildElements).filtered(element, test),
-                "+" => near(found, Function::NextElement).filtered(element, test),
-                "~" => {
-                    let test = Expr::all([Function::IsElement.on(page, [element.into()]), test]);
-                    Function::AllFollowingSiblings.on(page, [found]).filtered(element, test)
-                }
-                _ => Function::ElementsInside
-                    .on(page, [Function::InDocumentOrder.of([found])])
-                    .filtered(element, test),
-            };
+                ">" => found.each(Purpose::FlatMap, from, Expr::elements(from, Axis::Children, page)),
+                "+" => found.each(Purpose::FlatMap, from, Expr::nearest(from, Axis::LaterSiblings, page)),
+                "~" => Expr::elements(found, Axis::LaterSiblings, page),
+                _ => Expr::elements(Function::InDocumentOrder.of([found]), Axis::Descendants, page),
+            }
+            .filtered(element, test);
             check_size(&found, span(compound))?;
         }
         Ok(found)
@@ -111,7 +104,7 @@ impl Lowering<'_> {
     /// Whether `element` matches `:scope`.
     pub(super) fn is_scope(&self, element: Var) -> Expr {
         match self.scope {
-            Scope::RootElement => !Function::ParentElement.on(self.page, [element.into()]).exists(),
+            Scope::RootElement => !Expr::elements(element, Axis::Parent, self.page).exists(),
             Scope::Given => true.into(),
             Scope::Of { root, .. } => Function::IsScope.on(self.page, [element.into(), root.into()]),
         }
@@ -127,19 +120,5 @@ impl Lowering<'_> {
             }
             _ => self.builder.memo(self.page),
         }
-    }
-
-    /// Whether `test` holds for some `other` element on `axis`. A memo for each root would cost more
-    /// than it saves, as it is the size of the page.
-    pub(super) fn walk_along(&self, axis: Along, element: Var, other: Var, test: Expr) -> Expr {
-        let walk = match axis {
-            Along::Ancestors => Function::Ancestors,
-            Along::EarlierSiblings => Function::PrecedingSiblings,
-            Along::LaterSiblings => Function::LaterElements,
-            Along::Descendants => Function::ElementsInside,
-            Along::Children => Function::ChildElements,
-        };
-        let test = Expr::all([Function::IsElement.on(self.page, [other.into()]), test]);
-        walk.on(self.page, [element.into()]).filtered(other, test).exists()
     }
 }

@@ -6,7 +6,7 @@ use scrapec_runtime::{Datum, time_zone};
 use super::json::Item;
 use super::writer::Writer;
 use crate::Mistake;
-use crate::ir::{Expr, Function, Plan, Step};
+use crate::ir::{Expr, Form, Function, Plan, Step};
 use crate::regex::python;
 
 pub(super) const TEXT_KEYWORDS: [&str; 11] = [
@@ -200,8 +200,8 @@ impl Writer<'_, '_> {
         self.add_if(!self.is_json.clone(), repairs);
 
         let names = tag_names(definition.root.given("autoclose-tags"))?;
-        let as_markup = Function::OpenMarkup.of([Expr::Take(Plan::INPUT), names]);
-        let page = self.by_format(Function::OpenJson.of([Expr::Take(Plan::INPUT)]), as_markup);
+        let as_markup = Expr::open(Expr::Take(Plan::INPUT), Form::LiteralMarkup(names));
+        let page = self.by_format(Expr::open(Expr::Take(Plan::INPUT), Form::StrictJson), as_markup);
         self.page = self.bind("page", page);
 
         let sorts = self.block(Writer::sort)?;
@@ -268,8 +268,8 @@ pub(super) fn substitution(
 }
 
 /// One tag name or several, as a list in lower case.
-pub(super) fn tag_names(names: Option<&Item<'_>>) -> Result<Expr, Mistake> {
+pub(super) fn tag_names(names: Option<&Item<'_>>) -> Result<Datum<'static>, Mistake> {
     let names =
         names.map_or(&[][..], Item::one_or_more).iter().map(|name| Ok(name.text()?.to_lowercase().into()));
-    Ok(Datum::List(names.collect::<Result<_, Mistake>>()?).into())
+    Ok(Datum::List(names.collect::<Result<_, Mistake>>()?))
 }

@@ -9,7 +9,7 @@ use super::json::Item;
 use super::kinds::{BOOL, FLOAT, INT, Kinds, NULL, NUMBER, TEXT};
 use super::writer::{Typed, Writer};
 use crate::Mistake;
-use crate::ir::{Expr, Function, Step, Var};
+use crate::ir::{AttributeStyle, Expr, Function, Part, Step, TextStyle, Var};
 use crate::regex::python;
 
 /// The keywords and types that change case, and the functions for them.
@@ -66,36 +66,36 @@ impl Writer<'_, '_> {
 
     fn extract(&mut self, def: &Item<'_>, node: Var) -> Result<Typed, Mistake> {
         let (page, format) = (self.page, self.definition.format);
-        let of_node = |function: Function| function.on(page, [node.into()]);
+        let of_node = |part: Part| Expr::read(node, part, page);
+        let leading = || of_node(Part::Text(TextStyle::Leading));
         if let Some(value) = def.get("value") {
             return Ok(value.datum().into());
         }
         if let Some(name) = def.given("attr") {
-            let value = Function::Property
-                .on(page, [node.into(), name.text()?.to_lowercase().as_str().into()])
-                .or_default();
+            let name = name.text()?.to_lowercase().as_str().into();
+            let value = of_node(Part::Attribute(name, AttributeStyle::Property)).or_default();
             let kinds = if format == Format::Markup { Kinds::of(TEXT | NULL) } else { json_value() };
             return Ok(self.computed(value, kinds));
         }
-        let (mut json, mut markup) =
-            ((of_node(Function::NodeValue), json_value()), of_node(Function::NodeValue));
+        let (mut json, mut markup) = ((leading(), json_value()), leading());
         match def.get("select").and_then(Item::as_str) {
             Some("presence") => return Ok(Datum::Bool(true).into()),
-            Some("index") => return Ok(self.computed(of_node(Function::NodeIndex), Kinds::of(INT))),
+            Some("index") => {
+                return Ok(self.computed(Function::NodeIndex.on(page, [node.into()]), Kinds::of(INT)));
+            }
             Some("key") => {
                 json = (
-                    of_node(Function::Key),
+                    of_node(Part::Key),
                     Kinds::of(INT | TEXT).because("a key is text in an object and an integer in a list"),
                 )
             }
-            Some("tag") => markup = of_node(Function::Key),
-            Some("tail") => markup = of_node(Function::Tail),
+            Some("tag") => markup = of_node(Part::Key),
+            Some("tail") => markup = of_node(Part::Text(TextStyle::Tail)),
             Some("inclusive text") => {
                 let depth = def.given("depth").map_or(Ok(1), Item::int)?;
                 let names = tag_names(def.given("include").or(def.given("exclude")))?;
                 let are_included = def.given("include").is_some();
-                markup =
-                    Function::InclusiveText.on(page, [node.into(), depth.into(), names, are_included.into()]);
+                markup = of_node(Part::Text(TextStyle::Inclusive { depth, names, are_included }));
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use super::kinds::{Kinds, NULL, OBJECT};
 use super::select::picks_children;
 use super::writer::{Slot, Typed, Writer};
 use crate::Mistake;
-use crate::ir::{Expr, Function, Step, Type, Var};
+use crate::ir::{Axis, Expr, Function, Step, Test, Type, Var};
 
 /// What a path is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,10 +144,10 @@ impl<'i, 't> Writer<'i, 't> {
         let reached = match def.get("path").map(|path| (path, path.as_str(), path.as_int())) {
             None => return self.arrive(defs, node, walk, end),
             Some((_, Some("root"), _)) => {
-                let root = self.bind("root", Function::Root.on(self.page, []));
+                let root = self.bind("root", Expr::Root(self.page));
                 return self.arrive(defs, root, walk, end);
             }
-            Some((_, Some("parent"), _)) => Function::ParentNode.on(self.page, [node.into()]),
+            Some((_, Some("parent"), _)) => Expr::select(node, Axis::Parent, Test::Any, self.page),
             Some((path, _, Some(number))) => self.stored(Slot::Node(number), path)?.into(),
             Some((path, word, _)) => {
                 let mistake = path.mistake("which is no path word and no node's number");

@@ -11,7 +11,7 @@ use super::path::{Role, Walk};
 use super::writer::{Typed, Writer};
 use super::{Definition, Format};
 use crate::Mistake;
-use crate::ir::{Expr, Field, Function, Plan, Record, RecordId, RecordKind, Step, Type, Var};
+use crate::ir::{Axis, Expr, Field, Function, Plan, Record, RecordId, RecordKind, Step, Test, Type, Var};
 
 /// The types of the rows. Fields get theirs once every entry has been lowered.
 struct Shapes<'i, 't> {
@@ -123,7 +123,7 @@ impl<'i, 't> Writer<'i, 't> {
         write: impl FnOnce(&mut Self, Var) -> Result<(), Mistake>,
     ) -> Result<(), Mistake> {
         self.open()?;
-        let (path, root) = (self.definition.init_path, self.bind("root", Function::Root.on(self.page, [])));
+        let (path, root) = (self.definition.init_path, self.bind("root", Expr::Root(self.page)));
         let Some(item) = self.definition.data("init-path").filter(|_| !path.is_empty()) else {
             return write(self, root);
         };
@@ -193,7 +193,8 @@ impl<'i, 't> Writer<'i, 't> {
         if self.definition.format == Format::Markup {
             return key_node;
         }
-        let start = self.by_format(Function::ParentOrSelf.on(self.page, [key_node.into()]), key_node.into());
+        let start =
+            self.by_format(Expr::select(key_node, Axis::ParentOrSelf, Test::Any, self.page), key_node.into());
         self.bind("start", start)
     }
 

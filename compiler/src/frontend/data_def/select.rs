@@ -1,12 +1,13 @@
 //! Lowers the keywords of a node_def that pick children.
 
+use scrapec_runtime::Datum;
 use scrapec_runtime::value::datum;
 
 use super::Format;
 use super::json::Item;
 use super::writer::{Slot, Writer};
 use crate::Mistake;
-use crate::ir::{Expr, Function, Literal, Purpose, Var};
+use crate::ir::{AttributeStyle, Axis, Expr, Function, Literal, Part, Purpose, Range, Test, TextStyle, Var};
 
 /// How the two sides of a comparison are made alike.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +22,7 @@ enum Comparison {
 
 /// The children that a node_def may move to.
 pub(super) struct Candidates {
-    /// A superset of the matches, in the order in which they are tried.
+    /// The children in the order in which they are tested.
     pub nodes: Expr,
     /// Holds each.
     pub node: Var,
@@ -125,7 +126,11 @@ impl Writer<'_, '_> {
         for set in sets.one_or_more() {
             let mut tests = Vec::new();
             for (name, wanted) in set.members()? {
-                let values = Function::Property.on(self.page, [node.into(), self.property_name(name)]);
+                let values = Expr::read(
+                    node,
+                    Part::Attribute(self.property_name(name), AttributeStyle::Property),
+                    self.page,
+                );
                 let value = self.plan.item_of(&values);
                 let test = match wanted.get("not") {
                     Some(unwanted) => !self.is_one_of(value, unwanted.one_or_more(), comparison)?,
@@ -186,17 +191,17 @@ impl Writer<'_, '_> {
         let filters = self.filters(def, wanted, node)?;
 
         if let (Some(("key", _)), Some([key]), true) = (mover, keys.as_deref(), may_look_up) {
-            let nodes = Function::MemberNode.on(page, [parent.into(), key.clone()]);
+            let nodes = Expr::select_range(parent, Axis::Members, Test::Key(key.clone()), Range::Last, page);
             return Ok(Candidates { nodes, node, test: filters, is_single: true });
         }
         let index = def.get("index").filter(|_| !matches!(mover, Some(("path" | "key", _))));
         let entries = index.filter(|index| !index.is_null()).map(Item::one_or_more);
-        let mut tests = Vec::from_iter(keys.iter().map(|keys| {
-            Expr::any(keys.iter().map(|key| Function::HasKey.on(page, [node.into(), key.clone()])))
-        }));
+        let mut tests = Vec::from_iter(
+            keys.iter()
+                .map(|keys| Expr::any(keys.iter().map(|key| Expr::is(node, self.key_test(key), page)))),
+        );
         let only_entry =
             entries.filter(|entries| entries.len() == 1 && may_look_up).map(|entries| &entries[0]);
-        let [from, to] = only_entry.map_or(Ok([0.into(), i64::MAX.into()]), |only| self.index_range(only))?;
         if let Some(entries) = entries.filter(|_| only_entry.is_none()) {
             let is_within = |[from, to]: [Expr; 2]| {
                 Function::IsWithin.of([Function::NodeIndex.on(page, [node.into()]), from, to])
@@ -208,17 +213,23 @@ impl Writer<'_, '_> {
                     .collect::<Result<Vec<_>, _>>()?,
             ));
         }
-        let nodes = match (self.most_telling_property(wanted)?, keys.as_deref()) {
-            (Some((name, value)), _) if may_look_up => {
-                Function::ChildrenHaving.on(page, [parent.into(), name, value, from, to, backwards.into()])
-            }
-            (_, Some([key])) if may_look_up => {
-                Function::ChildrenKeyed.on(page, [parent.into(), key.clone(), from, to, backwards.into()])
-            }
-            _ => Function::ChildrenBetween.on(page, [parent.into(), from, to, backwards.into()]),
+        let range = match only_entry.map(|only| self.index_range(only)).transpose()? {
+            Some([from, to]) => Range::Between { from, to, backwards },
+            None if backwards => Range::Between { from: 0.into(), to: i64::MAX.into(), backwards },
+            None => Range::All,
         };
+        let nodes = Expr::select_range(parent, Axis::Children, Test::ELEMENT, range, page);
         let is_single = only_entry.is_some_and(|only| !only.has("previous") && !only.has("next"));
         Ok(Candidates { nodes, node, test: Expr::all(tests.into_iter().chain([filters])), is_single })
+    }
+
+    fn key_test(&self, key: &Expr) -> Test {
+        match (self.definition.format, key) {
+            (Format::Markup, Expr::Literal(Literal::Datum(Datum::Text(name)))) => {
+                Test::Name(name.to_string())
+            }
+            _ => Test::Key(key.clone()),
+        }
     }
 
     /// Checks the filters of a node_def that ignores them.
@@ -232,9 +243,9 @@ impl Writer<'_, '_> {
         {
             tests.extend(sets.map(|sets| self.properties(sets, must_hit, node)).transpose()?);
         }
-        for (keyword, function) in [("text", Function::NodeValue), ("tail", Function::Tail)] {
+        for (keyword, style) in [("text", TextStyle::Leading), ("tail", TextStyle::Tail)] {
             let Some(wanted) = def.given(keyword) else { continue };
-            let text = Function::Lower.of([function.on(self.page, [node.into()])]);
+            let text = Function::Lower.of([Expr::read(node, Part::Text(style), self.page)]);
             let actual = self.plan.item_of(&text);
             tests.push(text.each(
                 Purpose::With,
@@ -243,24 +254,5 @@ impl Writer<'_, '_> {
             ));
         }
         Ok(Expr::all(tests))
-    }
-
-    /// A property that every match has with one value, by which a wide parent's children can be
-    /// looked up. A link, as in a join, tells more than a literal.
-    fn most_telling_property(&self, sets: Option<&Item<'_>>) -> Result<Option<(Expr, Expr)>, Mistake> {
-        let Some([set]) = sets.map(Item::one_or_more) else { return Ok(None) };
-        let mut found = Vec::new();
-        for (name, wanted) in set.members()? {
-            if let [only] = wanted.one_or_more()
-                && !only.is_null()
-                && !only.has("not")
-            {
-                found.push((
-                    self.property_name(name),
-                    self.operand(only, self.comparison(Comparison::AsText))?,
-                ));
-            }
-        }
-        Ok(found.into_iter().min_by_key(|(_, value)| matches!(value, Expr::Literal(Literal::Datum(_)))))
     }
 }

@@ -8,7 +8,9 @@ use crate::frontend::css;
 use crate::frontend::json_path;
 use crate::frontend::xpath;
 use crate::frontend::xpath::Contexts;
-use crate::ir::{Expr, Function, Literal, Purpose, Type, Var};
+use crate::ir::{
+    AttributeStyle, Axis, Expr, Form, Function, Literal, Part, Purpose, Test, TextStyle, Type, Var,
+};
 use crate::regex::go;
 
 /// Each function, with the least and the most arguments that it takes.
@@ -86,7 +88,9 @@ impl<'t> Lowering<'t> {
             "eq" => return self.eq(site),
             "link" => return self.link(site),
             "jsonld" => return self.jsonld(site),
-            "text" if let Selection::Json(value) = input => Function::StrippedJsonText.of([value.into()]),
+            "text" if let Selection::Json(value) = input => {
+                Expr::read(value, Part::Text(TextStyle::Stripped), None)
+            }
             "text" => input.text(&mut self.builder).into(),
             "string" => self.string(site),
             "trim" => Function::Trim.of([self.string(site)]),
@@ -185,7 +189,7 @@ impl<'t> Lowering<'t> {
         let from = match site.input {
             Selection::Json(value) => value,
             _ => {
-                let value = Function::ReadJson.of([self.string(site)]);
+                let value = Expr::open(self.string(site), Form::LenientJson);
                 self.builder.bind("json", value)
             }
         };
@@ -199,7 +203,7 @@ impl<'t> Lowering<'t> {
 
     fn jsonld(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
         let (roots, types) = (site.input.roots(&mut self.builder), self.argument(site, 0));
-        let document = self.builder.bind("document", Function::Document.on(roots.page, []));
+        let document = self.builder.bind("document", Expr::Root(roots.page));
         let since = self.builder.plan.now();
         // An `@id` can refer to an object anywhere in the page.
         let everywhere = self.linked_data(Contexts { nodes: document, is_document: true, ..roots })?;
@@ -217,7 +221,7 @@ impl<'t> Lowering<'t> {
             return Ok(texts);
         }
         let scripts = css::select(LINKED_DATA, roots, true, &mut self.builder)?;
-        let text = |_: &mut _, script: Var| Function::NodeText.on(roots.page, [script.into()]);
+        let text = |_: &mut _, script: Var| Expr::text(script, roots.page);
         let texts = self.builder.plan.each(Purpose::Map, scripts, text);
         let texts = self.keep(texts);
         self.scripts.insert(roots.nodes, texts);
@@ -253,7 +257,9 @@ impl<'t> Lowering<'t> {
         };
         let index = self.compiled(site, parse, |text| Function::Index.of([text]))?;
         let item = match site.input {
-            Selection::Json(array) => Function::Elements.of([array.into()]).nth(index).or_default(),
+            Selection::Json(array) => {
+                Expr::select(array, Axis::Elements, Test::Any, None).nth(index).or_default()
+            }
             Selection::Nodes { contexts, made_by, texts: Some(texts) } => {
                 let [nodes, texts] = [contexts.nodes, texts]
                     .map(|items| self.builder.bind("item", Expr::from(items).nth(index.clone())));
@@ -282,7 +288,7 @@ impl<'t> Lowering<'t> {
         let name = self.argument(site, 0);
         let Selection::Nodes { contexts, .. } = site.input else { return "".into() };
         self.builder.plan.of_first(contexts.nodes.into(), |_, node| {
-            Function::NamedValue.on(contexts.page, [node.into(), name])
+            Expr::read(node, Part::Attribute(name, AttributeStyle::OrItself), contexts.page)
         })
     }
 

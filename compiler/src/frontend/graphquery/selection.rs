@@ -1,7 +1,7 @@
 //! What a pipeline passes from step to step.
 
 use crate::frontend::xpath::Contexts;
-use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
+use crate::ir::{Axis, Builder, Expr, Form, Function, Part, Plan, Purpose, Test, TextStyle, Type, Var};
 
 #[derive(Clone, Copy)]
 pub(super) enum Selection {
@@ -39,28 +39,25 @@ impl Selection {
             Selection::Nodes { contexts: Contexts { nodes: items, .. }, .. } | Selection::Texts(items) => {
                 items.into()
             }
-            Selection::Json(value) => Function::Items.of([value.into()]),
+            Selection::Json(value) => Expr::select(value, Axis::Items, Test::Any, None),
         }
     }
 
     /// Its text: that of nodes without their tags.
     pub fn text(self, builder: &mut Builder) -> Var {
-        match self {
-            Selection::Json(value) => builder.bind("text", Function::JsonText.of([value.into()])),
-            other => other.joined(Function::AllText, builder),
-        }
+        self.joined(Part::Text(TextStyle::Plain), builder)
     }
 
     /// Its string: the markup of nodes, and JSON as it is spelled.
     pub fn string(self, builder: &mut Builder) -> Var {
-        self.joined(Function::AllMarkup, builder)
+        self.joined(Part::Markup, builder)
     }
 
-    fn joined(self, of_nodes: Function, builder: &mut Builder) -> Var {
+    fn joined(self, part: Part, builder: &mut Builder) -> Var {
         let join = |parts: Expr| Function::Join.of([parts, "".into()]);
         let value = match self {
             Selection::Nodes { contexts, texts, .. } => {
-                let own = of_nodes.on(contexts.page, [contexts.nodes.into()]);
+                let own = Expr::read(contexts.nodes, part, contexts.page);
                 match texts {
                     Some(texts) => join(Expr::Concat(vec![own, texts.into()])),
                     None => own,
@@ -68,7 +65,7 @@ impl Selection {
             }
             Selection::Texts(text) if builder.plan[text].ty == Type::Text => text.into(),
             Selection::Texts(texts) => join(texts.into()),
-            Selection::Json(value) => Function::JsonString.of([value.into()]),
+            Selection::Json(value) => Expr::read(value, part, None),
         };
         builder.bind("text", value)
     }
@@ -79,8 +76,8 @@ impl Selection {
             return contexts;
         }
         let text = self.string(builder);
-        let page = builder.bind("page", Function::Open.of([text.into()]));
-        Contexts { page, nodes: builder.bind("document", Function::Document.on(page, [])), is_document: true }
+        let page = builder.bind("page", Expr::open(text, Form::Markup));
+        Contexts { page, nodes: builder.bind("document", Expr::Root(page)), is_document: true }
     }
 
     /// As [`Selection::contexts`], but in document order and each once.
@@ -121,7 +118,7 @@ impl Selection {
         let Selection::Nodes { contexts: Contexts { page, nodes, .. }, texts, .. } = self else {
             return None;
         };
-        let text = |_: &mut _, node: Var| Function::NumeralText.on(page, [node.into()]);
+        let text = |_: &mut _, node: Var| Expr::read(node, Part::Text(TextStyle::Numeral), page);
         let own = builder.plan.each(Purpose::Map, nodes.into(), text);
         Some(match texts {
             Some(texts) => Expr::Concat(vec![own, texts.into()]),
@@ -153,7 +150,7 @@ impl Sourced {
 
     /// A selection that is made from this one.
     pub fn then(self, selection: Selection, builder: &Builder) -> Sourced {
-        let is_input = |page: Var| builder.bound(&Function::Open.of([Plan::INPUT.into()])) == Some(page);
+        let is_input = |page: Var| builder.bound(&Expr::open(Plan::INPUT, Form::Markup)) == Some(page);
         let origin = match selection {
             Selection::Nodes { contexts, .. } if !contexts.is_document && is_input(contexts.page) => {
                 Origin::Nodes(contexts)

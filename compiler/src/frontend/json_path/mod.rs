@@ -5,7 +5,7 @@ mod parse;
 use parse::{Kind, Part};
 
 use crate::frontend::grammar::check_size;
-use crate::ir::{Expr, Function, Literal, Plan, Purpose, Type, Var};
+use crate::ir::{Axis, Expr, Function, Literal, Plan, Purpose, Range, Test, Type, Var};
 use crate::{Mistake, limits};
 
 /// Multipaths in a row multiply a value. A path may make this many copies, and one for each of its bytes.
@@ -16,6 +16,11 @@ pub(crate) fn select(path: &str, value: Var, plan: &mut Plan) -> Result<Expr, Mi
     let mut lowering = Lowering { plan, whole: 0..path.len(), depth: 0, copies: 1 };
     let found = lowering.path(path, value.into())?;
     check_size(&found, lowering.whole).map(|()| found)
+}
+
+/// Of members with one key, the first counts.
+fn member(object: Expr, test: Test) -> Expr {
+    Expr::select_range(object, Axis::Members, test, Range::First, None)
 }
 
 struct Lowering<'p> {
@@ -55,9 +60,9 @@ impl Lowering<'_> {
         match kind {
             Kind::Key(key) => Ok(match key.parse::<i64>() {
                 Ok(index) if key.bytes().all(|byte| byte.is_ascii_digit()) => {
-                    Function::Child.of([value, key.as_str().into(), index.into()])
+                    member(value, Test::KeyOrIndex(key.clone(), index))
                 }
-                _ => Function::Member.of([value, key.as_str().into()]),
+                _ => member(value, Test::Key(key.as_str().into())),
             }),
             Kind::Modifier(function) => Ok(match function {
                 Some(function) => function.of([value]),
@@ -66,8 +71,10 @@ impl Lowering<'_> {
             Kind::Wildcard(pattern) => {
                 let rest = std::mem::take(rest);
                 self.with(value, |this, object| {
-                    let found =
-                        this.map(Function::MembersMatching.of([object.into(), (*pattern).into()]), rest)?;
+                    let found = this.map(
+                        Expr::select(object, Axis::Members, Test::Wildcard((*pattern).to_owned()), None),
+                        rest,
+                    )?;
                     Ok(this
                         .plan
                         .each(Purpose::Filter, found, |_, one| Function::JsonExists.of([one.into()]))
@@ -76,7 +83,7 @@ impl Lowering<'_> {
                 })
             }
             Kind::Hash if rest.first().is_none_or(|next| next.is_piped) => self.with(value, |_, value| {
-                let member = Function::Member.of([value.into(), "#".into()]);
+                let member = member(value.into(), Test::Key("#".into()));
                 Ok(Expr::choose(
                     Function::IsArray.of([value.into()]),
                     Function::ArrayLength.of([value.into()]),
@@ -161,7 +168,7 @@ impl Lowering<'_> {
     }
 
     fn elements(&mut self, array: Var, condition: Option<&str>) -> Result<Expr, Mistake> {
-        let elements = Function::Elements.of([array.into()]);
+        let elements = Expr::select(array, Axis::Elements, Test::Any, None);
         let Some((path, comparison)) = condition.map(parse::condition) else { return Ok(elements) };
         let element = self.plan.item_of(&elements);
         let found = self.path(path, element.into())?;

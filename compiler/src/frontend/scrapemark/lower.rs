@@ -9,7 +9,7 @@ use super::ast::{Attribute, Filter, Id, Item, Special, Tag};
 use super::shape::Member;
 use super::storage::{self, Storage, Target};
 use super::value::filtered;
-use crate::ir::{Expr, Function, Plan, Repeat, Search, Step, Type, Var};
+use crate::ir::{AttributeStyle, Expr, Form, Function, Part, Plan, Repeat, Search, Step, Type, Var};
 
 pub(super) fn plan(items: &[Item], members: &[Member]) -> Plan {
     let mut plan =
@@ -18,7 +18,7 @@ pub(super) fn plan(items: &[Item], members: &[Member]) -> Plan {
     let mut lowering = Lowering { plan, storage, depth: 0 };
     let page = lowering.plan.variable("page", Type::Page);
     let mut phases = Phases::default();
-    phases.follows.push(Step::Try(page, Function::Open.of([Plan::INPUT.into()])));
+    phases.follows.push(Step::Try(page, Expr::open(Plan::INPUT, Form::Markup)));
     lowering.page(items, page, &mut phases);
     let stores = lowering.framed(None, phases.stores);
     Plan { steps: [phases.follows, stores].concat(), ..lowering.plan }
@@ -141,7 +141,11 @@ impl Lowering {
         self.plan.place_one(value, attribute.span.clone());
         tests.push(Step::Expect(
             value,
-            Function::Attribute.on(page, [element.into(), attribute.name.as_str().into()]),
+            Expr::read(
+                element,
+                Part::Attribute(attribute.name.as_str().into(), AttributeStyle::Source),
+                page,
+            ),
         ));
         let (items, spans) = (&attribute.value, self.spans(&attribute.value));
         let (first, mut next) = (spans.first().copied().flatten(), None);

@@ -1,17 +1,17 @@
 //! Lowers a chain of filters.
 
 use super::ast::{Filter, Scalar};
-use crate::ir::{Expr, Function, Var};
+use crate::ir::{Expr, Function, Part, TextStyle, Var};
 
 /// The value of `area` after `filters`. Warnings about it name `field`.
 pub(super) fn filtered(filters: &[Filter], field: &str, area: &Expr, page: Var) -> Expr {
-    let take = match filters.iter().find(|filter| filter.converts_to().is_some()) {
-        _ if filters.contains(&Filter::Html) => Function::SourceText,
-        _ if filters.contains(&Filter::Abs) => Function::LinkText,
-        Some(Filter::Number { .. }) => Function::CollapsedNumeral,
-        _ => Function::CollapsedText,
+    let part = match filters.iter().find(|filter| filter.converts_to().is_some()) {
+        _ if filters.contains(&Filter::Html) => Part::Markup,
+        _ if filters.contains(&Filter::Abs) => Part::Text(TextStyle::Plain),
+        Some(Filter::Number { .. }) => Part::Text(TextStyle::Numeral),
+        _ => Part::Text(TextStyle::Collapsed),
     };
-    let (mut value, mut scalar) = (take.on(page, [area.clone()]), Scalar::Text);
+    let (mut value, mut scalar) = (Expr::read(area.clone(), part, page), Scalar::Text);
     for &filter in filters {
         value = match (scalar, filter) {
             (Scalar::Text, Filter::Abs) => Function::Absolute.on(page, [value, area.clone()]),

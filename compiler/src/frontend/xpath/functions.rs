@@ -6,7 +6,7 @@ use super::value::{Nodes, Order, Value};
 use super::{Focus, Lowering, Pair, Rule};
 use crate::Mistake;
 use crate::frontend::grammar::span;
-use crate::ir::{Expr, Function, Literal, Purpose};
+use crate::ir::{Axis, Expr, Function, Literal, Part, Purpose, Test};
 use crate::regex::go;
 
 /// Each function, with the least and the most arguments that it takes.
@@ -78,8 +78,8 @@ impl Arguments<'_, '_> {
         self.nodes().map(|nodes| self.lowering.texts_in_order(nodes))
     }
 
-    fn of_first(&mut self, function: Function) -> Result<Expr, Mistake> {
-        self.nodes().map(|nodes| self.lowering.of_first(function, nodes))
+    fn of_first(&mut self, part: Part) -> Result<Expr, Mistake> {
+        self.nodes().map(|nodes| self.lowering.of_first(part, nodes))
     }
 
     fn regex(&mut self) -> Result<Expr, Mistake> {
@@ -104,13 +104,9 @@ impl Arguments<'_, '_> {
     /// Whether the nearest language that is given is the argument, or a variant of it.
     fn lang(&mut self) -> Expr {
         let (wanted, page) = (Function::LowerCase.of([self.text()]), self.lowering.page);
-        let around = Function::AncestorsOrSelf.on(page, [self.focus.node.into()]);
+        let around = Expr::select(self.focus.node, Axis::AncestorsOrSelf, Test::Any, page);
         let languages = self.lowering.plan.each(Purpose::FlatMap, around, |_, node| {
-            Expr::Concat(
-                ["xml:lang", "lang"]
-                    .map(|name| Function::AttributeValue.on(page, [node.into(), name.into()]))
-                    .into(),
-            )
+            Expr::Concat(["xml:lang", "lang"].map(|name| Expr::attribute(node, name, page)).into())
         });
         let is_wanted = |_: &mut _, language: crate::ir::Var| {
             Function::HasCode.of([Function::LowerCase.of([language.into()]), wanted])
@@ -140,8 +136,8 @@ impl Arguments<'_, '_> {
                 Order::Chosen,
                 false,
             )),
-            "name" => Value::Text(self.of_first(Function::NodeName)?),
-            "local-name" => Value::Text(self.of_first(Function::LocalName)?),
+            "name" => Value::Text(self.of_first(Part::Name)?),
+            "local-name" => Value::Text(self.of_first(Part::LocalName)?),
             // Namespaces are never resolved.
             "namespace-uri" => self.nodes().map(|_| Value::Text("".into()))?,
 

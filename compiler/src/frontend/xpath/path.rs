@@ -1,57 +1,28 @@
 //! Lowers location paths: axes, node tests and predicates.
 
 use scrapec_runtime::case::folded;
+use scrapec_runtime::dom::Kind;
 
 use super::value::{Nodes, Order, Value};
 use super::{Focus, Lowering, Pair, Rule};
 use crate::frontend::grammar::{check_size, child, span};
-use crate::ir::{Expr, Function, Literal, Purpose, Type, Var};
+use crate::ir::{Axis, Expr, Function, Literal, Part, Purpose, Range, Test, Type, Var};
 use crate::{Mistake, limits};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Axis {
-    Itself,
-    Parent,
-    Attribute,
-    Child,
-    Descendant,
-    DescendantOrSelf,
-    FollowingSibling,
-    Following,
-    /// One that runs against document order.
-    Reverse(Function),
-}
-
 const AXES: [(&str, Axis); 12] = [
-    ("ancestor", Axis::Reverse(Function::Ancestors)),
-    ("ancestor-or-self", Axis::Reverse(Function::AncestorsOrSelf)),
-    ("attribute", Axis::Attribute),
-    ("child", Axis::Child),
-    ("descendant", Axis::Descendant),
-    ("descendant-or-self", Axis::DescendantOrSelf),
+    ("ancestor", Axis::Ancestors),
+    ("ancestor-or-self", Axis::AncestorsOrSelf),
+    ("attribute", Axis::Attributes),
+    ("child", Axis::Children),
+    ("descendant", Axis::Descendants),
+    ("descendant-or-self", Axis::DescendantsOrSelf),
     ("following", Axis::Following),
-    ("following-sibling", Axis::FollowingSibling),
+    ("following-sibling", Axis::LaterSiblings),
     ("parent", Axis::Parent),
-    ("preceding", Axis::Reverse(Function::Preceding)),
-    ("preceding-sibling", Axis::Reverse(Function::PrecedingSiblings)),
+    ("preceding", Axis::Preceding),
+    ("preceding-sibling", Axis::EarlierSiblings),
     ("self", Axis::Itself),
 ];
-
-impl Axis {
-    /// What walks it from many nodes at once, if their walks can overlap.
-    fn shared(self) -> Option<Function> {
-        Some(match self {
-            Axis::DescendantOrSelf => Function::AllDescendantsOrSelf,
-            Axis::FollowingSibling => Function::AllFollowingSiblings,
-            Axis::Following => Function::AllFollowing,
-            Axis::Reverse(Function::Ancestors) => Function::AllAncestors,
-            Axis::Reverse(Function::AncestorsOrSelf) => Function::AllAncestorsOrSelf,
-            Axis::Reverse(Function::PrecedingSiblings) => Function::AllPrecedingSiblings,
-            Axis::Reverse(Function::Preceding) => Function::AllPreceding,
-            _ => return None,
-        })
-    }
-}
 
 struct Step {
     axis: Axis,
@@ -91,8 +62,14 @@ impl Step {
         self.filters.into_iter().fold(candidates, Filter::apply)
     }
 
-    fn inside(&self) -> Function {
-        if self.wants_elements { Function::ElementsInside } else { Function::NodesInside }
+    /// All the nodes on `axis` that the node test may pass.
+    fn candidates(&self, from: impl Into<Expr>, axis: Axis, page: Var) -> Expr {
+        Expr::select(from, axis, if self.wants_elements { Test::ELEMENT } else { Test::Any }, page)
+    }
+
+    /// Whether it runs against document order.
+    fn is_reversed(&self) -> bool {
+        matches!(self.axis, Axis::Ancestors | Axis::AncestorsOrSelf | Axis::EarlierSiblings | Axis::Preceding)
     }
 }
 
@@ -104,7 +81,7 @@ impl Lowering<'_> {
             Rule::filtered => (self.filtered(&parts[0], focus)?.nodes(span(&parts[0]))?, &parts[1..]),
             Rule::root => (single(self.root), &[][..]),
             Rule::slashes if !self.root_is_document && starts_at_html(parts) => {
-                (Nodes::new(Function::Document.on(self.page, []), Order::Document, true), parts)
+                (Nodes::new(Expr::Root(self.page), Order::Document, true), parts)
             }
             Rule::slashes => (single(self.root), parts),
             _ => (single(focus.node), parts),
@@ -192,7 +169,7 @@ impl Lowering<'_> {
         let axis = match first.as_rule() {
             Rule::parent => Axis::Parent,
             Rule::itself => Axis::Itself,
-            Rule::at => Axis::Attribute,
+            Rule::at => Axis::Attributes,
             Rule::axis => {
                 AXES.iter().find(|(name, _)| *name == first.as_str()).map(|&(_, axis)| axis).ok_or_else(
                     || {
@@ -201,7 +178,7 @@ impl Lowering<'_> {
                     },
                 )?
             }
-            _ => Axis::Child,
+            _ => Axis::Children,
         };
         let node = self.plan.variable("node", Type::Node);
         let name = child(pair, Rule::name_test).map(|name| name.as_str());
@@ -213,69 +190,70 @@ impl Lowering<'_> {
         let filters: Vec<Filter> =
             [Filter::Test(node, test)].into_iter().chain(self.predicates(pair)?).collect();
         let attribute =
-            name.filter(|name| axis == Axis::Attribute && filters.len() == 1 && !name.ends_with('*'));
-        let wants_elements = name.is_some() && axis != Axis::Attribute;
+            name.filter(|name| axis == Axis::Attributes && filters.len() == 1 && !name.ends_with('*'));
+        let wants_elements = name.is_some() && axis != Axis::Attributes;
         Ok(Step { axis, filters, wants_elements, attribute: attribute.map(str::to_owned) })
     }
 
     fn name_test(&self, name: &str, axis: Axis, node: Var) -> Expr {
-        let of_node = |function: Function| function.on(self.page, [node.into()]);
         let has_name = match name.strip_suffix('*') {
             Some("") => true.into(),
-            Some(prefix) => Function::StartsWith
-                .of([Function::LowerCase.of([of_node(Function::NodeName)]), folded(prefix).as_str().into()]),
+            Some(prefix) => {
+                let name = Function::LowerCase.of([Expr::read(node, Part::Name, self.page)]);
+                Function::StartsWith.of([name, folded(prefix).as_str().into()])
+            }
             None => Expr::has_name(node, name, self.page),
         };
-        // These axes give nothing but what a name can stand for.
-        let is_principal = matches!(axis, Axis::Attribute | Axis::Child | Axis::Descendant);
-        Expr::all([has_name].into_iter().chain((!is_principal).then(|| of_node(Function::IsElement))))
+        // The other axes are asked for elements, or give only attributes.
+        let is_element = (axis == Axis::Itself).then(|| Expr::is(node, Test::ELEMENT, self.page));
+        Expr::all([has_name].into_iter().chain(is_element))
     }
 
     fn kind_test(&self, test: &Pair<'_>, node: Var) -> Expr {
-        let of_node = |function: Function| function.on(self.page, [node.into()]);
         let target = child(test, Rule::literal).map(|target| {
-            Function::Equals
-                .of([of_node(Function::NodeName), target.as_str()[1..target.as_str().len() - 1].into()])
+            let name = &target.as_str()[1..target.as_str().len() - 1];
+            Function::Equals.of([Expr::read(node, Part::Name, self.page), name.into()])
         });
         let kind = match child(test, Rule::kind).map(|kind| kind.as_str()) {
-            Some("node") => !of_node(Function::IsDoctype),
-            Some("text") => of_node(Function::IsText),
-            Some("comment") => of_node(Function::IsComment),
-            _ => of_node(Function::IsInstruction),
+            Some("node") => Test::NotDoctype,
+            Some("text") => Test::Kind(Kind::Text),
+            Some("comment") => Test::Kind(Kind::Comment),
+            _ => Test::Kind(Kind::Instruction),
         };
-        Expr::all([kind].into_iter().chain(target))
+        Expr::all([Expr::is(node, kind, self.page)].into_iter().chain(target))
     }
 
     /// `nodes//step`. If it `includes_root`, the root counts as the only child of some parent.
     fn anywhere_under(&mut self, nodes: Nodes, step: Step, includes_root: bool) -> Nodes {
         let (page, root) = (self.page, self.root);
-        if matches!(step.axis, Axis::Child | Axis::Descendant) && step.ignores_positions() {
-            let mut candidates = step.inside().on(page, [nodes.in_document_order()]);
+        if matches!(step.axis, Axis::Children | Axis::Descendants) && step.ignores_positions() {
+            let mut candidates = step.candidates(nodes.in_document_order(), Axis::Descendants, page);
             if includes_root {
-                let itself = self.plan.each(Purpose::Filter, root.into(), |_, node| {
-                    Function::IsElement.on(page, [node.into()])
-                });
+                let itself = self
+                    .plan
+                    .each(Purpose::Filter, root.into(), |_, node| Expr::is(node, Test::ELEMENT, page));
                 candidates = Expr::Concat(vec![itself, candidates]);
             }
             return Nodes::new(step.filter(candidates), Order::Document, false);
         }
         // Only these axes give nothing from an attribute or the doctype.
-        if !matches!(step.axis, Axis::Child | Axis::Descendant | Axis::Attribute) {
-            let all = Function::AllDescendantsOrSelf.on(page, [nodes.in_document_order()]);
+        if !matches!(step.axis, Axis::Children | Axis::Descendants | Axis::Attributes) {
+            let all =
+                Expr::select(nodes.in_document_order(), Axis::DescendantsOrSelf, Test::NotDoctype, page);
             return self.walk(Nodes::new(all, Order::Document, false), step);
         }
         let outermost = Function::Outermost.on(page, [nodes.in_document_order()]);
-        let all = self
-            .plan
-            .each(Purpose::FlatMap, outermost, |_, node| Function::DescendantsOrSelf.on(page, [node.into()]));
-        if step.axis != Axis::Child || !includes_root {
+        let all = self.plan.each(Purpose::FlatMap, outermost, |_, node| {
+            Expr::select(node, Axis::DescendantsOrSelf, Test::Any, page)
+        });
+        if step.axis != Axis::Children || !includes_root {
             return self.walk(Nodes::new(all, Order::Document, false), step);
         }
-        let parents = Expr::Concat(vec![Function::Parent.on(page, [root.into()]), all]);
+        let parents = Expr::Concat(vec![Expr::select(root, Axis::Parent, Test::Any, page), all]);
         let found = self.plan.each(Purpose::FlatMap, parents, |plan, parent| {
-            let children = Function::ChildrenWithin.on(page, [parent.into(), root.into()]);
+            let children = Expr::select(parent, Axis::Children, Test::Within(root.into()), page);
             let is_wanted = |_: &mut _, node: Var| {
-                if step.wants_elements { Function::IsElement.on(page, [node.into()]) } else { true.into() }
+                if step.wants_elements { Expr::is(node, Test::ELEMENT, page) } else { true.into() }
             };
             let children = plan.each(Purpose::Filter, children, is_wanted);
             step.filter(children)
@@ -287,27 +265,32 @@ impl Lowering<'_> {
     fn walk(&mut self, nodes: Nodes, step: Step) -> Nodes {
         let (page, axis) = (self.page, step.axis);
         if let Expr::Var(node) = nodes.items {
-            let texts = step
-                .attribute
-                .as_deref()
-                .map(|name| Function::AttributeValue.on(page, [node.into(), name.into()]));
-            let order = if matches!(axis, Axis::Reverse(_)) { Order::Unknown } else { Order::Document };
+            let texts = step.attribute.as_deref().map(|name| Expr::attribute(node, name, page));
+            let order = if step.is_reversed() { Order::Unknown } else { Order::Document };
             let is_flat = matches!(
                 axis,
-                Axis::Itself | Axis::Parent | Axis::Attribute | Axis::Child | Axis::FollowingSibling
+                Axis::Itself | Axis::Parent | Axis::Attributes | Axis::Children | Axis::LaterSiblings
             );
             return Nodes { items: from_one(node, step, page), order, is_flat, texts };
         }
-        if axis == Axis::Descendant && step.ignores_positions() {
-            let candidates = step.inside().on(page, [nodes.in_document_order()]);
+        if axis == Axis::Descendants && step.ignores_positions() {
+            let candidates = step.candidates(nodes.in_document_order(), Axis::Descendants, page);
             return Nodes::new(step.filter(candidates), Order::Document, false);
         }
-        if let Some(function) = axis.shared().filter(|_| step.ignores_positions()) {
-            let candidates = function.on(page, [nodes.in_document_order()]);
+        // Walks from neighbours overlap on these axes, so one walk serves all the nodes.
+        let overlaps = step.is_reversed()
+            || matches!(axis, Axis::DescendantsOrSelf | Axis::LaterSiblings | Axis::Following);
+        if overlaps && step.ignores_positions() {
+            let candidates = match axis {
+                Axis::DescendantsOrSelf if !step.wants_elements => {
+                    Expr::select(nodes.in_document_order(), axis, Test::NotDoctype, page)
+                }
+                _ => step.candidates(nodes.in_document_order(), axis, page),
+            };
             return Nodes::new(step.filter(candidates), Order::Unknown, false);
         }
         let is_flat =
-            axis == Axis::Attribute || (nodes.is_flat && matches!(axis, Axis::Itself | Axis::Child));
+            axis == Axis::Attributes || (nodes.is_flat && matches!(axis, Axis::Itself | Axis::Children));
         let order = if is_flat || axis == Axis::Itself { Order::Document } else { Order::Unknown };
         Nodes::new(
             self.plan.each(Purpose::FlatMap, nodes.in_document_order(), |_, node| from_one(node, step, page)),
@@ -325,21 +308,12 @@ fn starts_at_html(parts: &[Pair<'_>]) -> bool {
 
 /// The nodes that `step` reaches from `node`, in the order of its axis.
 fn from_one(node: Var, step: Step, page: Var) -> Expr {
-    if let Some(name) = &step.attribute {
-        return Function::AttributeNode.on(page, [node.into(), name.as_str().into()]);
-    }
-    let function = match step.axis {
-        Axis::Itself => return step.filter(node.into()),
-        Axis::Parent => Function::Parent,
-        Axis::Attribute => Function::Attributes,
-        Axis::Child if step.wants_elements => Function::ChildElements,
-        Axis::Child => Function::Children,
-        Axis::Descendant => step.inside(),
-        Axis::DescendantOrSelf => Function::DescendantsOrSelf,
-        Axis::FollowingSibling if step.wants_elements => Function::LaterElements,
-        Axis::FollowingSibling => Function::FollowingSiblings,
-        Axis::Following => Function::Following,
-        Axis::Reverse(function) => function,
+    let candidates = match (&step.attribute, step.axis) {
+        (Some(name), axis) => {
+            return Expr::select_range(node, axis, Test::Name(name.clone()), Range::First, page);
+        }
+        (_, Axis::Itself) => node.into(),
+        (_, axis) => step.candidates(node, axis, page),
     };
-    step.filter(function.on(page, [node.into()]))
+    step.filter(candidates)
 }

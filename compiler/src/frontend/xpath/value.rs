@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Lowering;
 use crate::Mistake;
-use crate::ir::{Expr, Function, Purpose};
+use crate::ir::{Expr, Function, Part, Purpose, TextStyle};
 
 pub(super) enum Value {
     Nodes(Nodes),
@@ -110,9 +110,9 @@ impl Lowering<'_> {
     /// The text of each node.
     pub(super) fn texts(&mut self, nodes: Nodes) -> Expr {
         let page = self.page;
-        nodes.texts.unwrap_or_else(|| {
-            self.plan.each(Purpose::Map, nodes.items, |_, node| Function::NodeText.on(page, [node.into()]))
-        })
+        nodes
+            .texts
+            .unwrap_or_else(|| self.plan.each(Purpose::Map, nodes.items, |_, node| Expr::text(node, page)))
     }
 
     /// As [`Lowering::texts`], for each node once and in order.
@@ -121,16 +121,16 @@ impl Lowering<'_> {
         self.texts(Nodes { texts, ..Nodes::new(nodes.in_order(), Order::Chosen, false) })
     }
 
-    /// What `function` gives for the first node, or empty text.
-    pub(super) fn of_first(&mut self, function: Function, nodes: Nodes) -> Expr {
+    /// That part of the first node, or empty text.
+    pub(super) fn of_first(&mut self, part: Part, nodes: Nodes) -> Expr {
         let page = self.page;
-        self.plan.of_first(nodes.in_order(), |_, node| function.on(page, [node.into()]))
+        self.plan.of_first(nodes.in_order(), |_, node| Expr::read(node, part, page))
     }
 
     pub(super) fn text(&mut self, value: Value) -> Expr {
         match value {
             Value::Nodes(Nodes { texts: Some(text), .. }) => text.or_default(),
-            Value::Nodes(nodes) => self.of_first(Function::NodeText, nodes),
+            Value::Nodes(nodes) => self.of_first(Part::Text(TextStyle::Plain), nodes),
             Value::Text(text) => text,
             Value::Number(number) => Function::DecimalText.of([number]),
             Value::Bool(value) => Expr::choose(value, "true".into(), "false".into()),

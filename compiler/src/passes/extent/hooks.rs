@@ -18,7 +18,7 @@ pub(super) enum ExprHook {
     /// Reports each node that the expression gives.
     Note { role: Role, parts: i64, page: Var },
     /// As `Note`, for the children with this name, or else their parent, which may yet get one.
-    NoteChildOrParent { name: Expr, parts: i64, page: Var },
+    NoteChildOrParent { name: String, parts: i64, page: Var },
     /// Reports the first children of the node that the expression gives, whose positions count.
     CountChildren { count: i64, parts: i64, page: Var },
     /// Starts a repeat's area where the last window left off.
@@ -41,11 +41,11 @@ pub(super) struct Hooks {
 }
 
 pub(super) fn note(node: Var, role: Role, parts: i64, page: Var) -> Expr {
-    Function::Note.on(page, [node.into(), role.code().into(), parts.into()])
+    Function::Note.on(page, [node.into(), role.into(), parts.into()])
 }
 
 pub(super) fn note_area(area: Expr, role: Role, parts: i64, page: Var) -> Expr {
-    Function::NoteArea.on(page, [area, role.code().into(), parts.into()])
+    Function::NoteArea.on(page, [area, role.into(), parts.into()])
 }
 
 impl Hooks {
@@ -96,14 +96,14 @@ fn hook_expr(expr: &mut Expr, at: Address, hooks: &mut HashMap<Address, Vec<Expr
             }
             ExprHook::Resume { parts, page } => Function::Resume.on(page, [inner, parts.into()]),
             ExprHook::Note { role, parts, page } if ty == Type::Node => {
-                Function::Note.on(page, [inner, role.code().into(), parts.into()])
+                Function::Note.on(page, [inner, role.into(), parts.into()])
             }
             ExprHook::Note { role, parts, page } => {
                 plan.each(Purpose::Map, inner, |_, node| note(node, role, parts, page))
             }
             ExprHook::NoteChildOrParent { name, parts, page } => plan.each(Purpose::Map, inner, |_, node| {
                 let [child, parent] = [Role::Counted, Role::Tested].map(|role| note(node, role, parts, page));
-                Expr::choose(Function::HasName.on(page, [node.into(), name]), child, parent)
+                Expr::choose(Expr::has_name(node, &name, page), child, parent)
             }),
         };
         *expr = match ty {

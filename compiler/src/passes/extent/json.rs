@@ -2,10 +2,10 @@
 
 use scrapec_runtime::stream::{Cutting, JsonRead, JsonStep, Reach};
 
-use super::json_paths::{Leg, Path, Reads, reads_of};
+use super::json_paths::{Leg, Path, Paths, reads_of};
 use super::slice::Slice;
 use super::{Finding, Obstacle};
-use crate::ir::Function;
+use crate::ir::Form;
 
 pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
     let examine = |slice: &Slice<'_>| {
@@ -22,11 +22,10 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
             }
         })
     };
-    let all: Vec<Result<(Reads, Option<Obstacle>), Obstacle>> = slices.iter().map(examine).collect();
+    let all: Vec<Result<(Paths, Option<Obstacle>), Obstacle>> = slices.iter().map(examine).collect();
     let lists: Vec<Path> = all.iter().flatten().filter_map(|(reads, _)| reads.records.clone()).collect();
-    let finding = |(slice, reads): (&Slice<'_>, Result<(Reads, Option<Obstacle>), Obstacle>)| {
-        let ((reads, grouping), is_strict) =
-            (reads?, slice.has_call(|function, _| function == Function::OpenJson));
+    let finding = |(slice, reads): (&Slice<'_>, Result<(Paths, Option<Obstacle>), Obstacle>)| {
+        let ((reads, grouping), is_strict) = (reads?, slice.opens_input_as(&Form::StrictJson));
         let reads_a_list = reads.values.iter().any(|value| lists.iter().any(|list| clashes(value, list)));
         let obstacle =
             (reads.records.is_none() && reads_a_list).then_some("it reads a list whose items are dropped");
@@ -47,7 +46,7 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
     slices.iter().zip(all).map(finding).collect()
 }
 
-fn step(leg: &Leg, reads: &Reads) -> JsonStep {
+fn step(leg: &Leg, reads: &Paths) -> JsonStep {
     match leg {
         Leg::To(step) => step.clone(),
         Leg::Each(item) => JsonStep::Each { takes_items: !reads.keyed.contains(item) },

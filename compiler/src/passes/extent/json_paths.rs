@@ -6,8 +6,10 @@ use scrapec_runtime::Datum;
 use scrapec_runtime::stream::JsonStep;
 
 use super::Obstacle;
-use super::slice::{NOT_IN_ONE_LOOP, READS_ALL_TEXT, Slice, is_input, takes_all_children};
-use crate::ir::{Expr, Function, Literal, Purpose, Step, Type, Var};
+use super::slice::{NOT_IN_ONE_LOOP, READS_ALL_TEXT, Slice, is_input};
+use crate::ir::{
+    Axis, Expr, Form, Function, Literal, Part, Purpose, Range, Reads, Select, Step, Test, Type, Var,
+};
 
 const NOT_A_PATH: Obstacle = "its items are not those of an array or object at a fixed path";
 
@@ -21,7 +23,7 @@ pub(super) enum Leg {
 pub(super) type Path = Vec<Leg>;
 
 #[derive(Default)]
-pub(super) struct Reads {
+pub(super) struct Paths {
     /// The values that each give some of a list's records.
     pub records: Option<Path>,
     /// Those values hold arrays of records.
@@ -43,9 +45,9 @@ enum Found {
     Array(Path),
 }
 
-pub(super) fn reads_of(slice: &Slice<'_>, record_loop: Option<Var>) -> Result<Reads, Obstacle> {
+pub(super) fn reads_of(slice: &Slice<'_>, record_loop: Option<Var>) -> Result<Paths, Obstacle> {
     let mut examiner =
-        Examiner { slice, record_loop, found: HashMap::new(), visited: Vec::new(), reads: Reads::default() };
+        Examiner { slice, record_loop, found: HashMap::new(), visited: Vec::new(), reads: Paths::default() };
     examiner.block(&slice.plan.steps)?;
     examiner.read(slice.value)?;
     let Examiner { mut reads, visited, .. } = examiner;
@@ -64,7 +66,7 @@ struct Examiner<'s> {
     found: HashMap<Var, Found>,
     /// The values that loops on the way to the records are at.
     visited: Vec<Path>,
-    reads: Reads,
+    reads: Paths,
 }
 
 fn joined(path: &Path, leg: Leg) -> Path {
@@ -80,8 +82,9 @@ impl Examiner<'_> {
         match step {
             // Where the document's first character decides its kind, only JSON is cut.
             Step::Let(_, Expr::Call { function: Function::LooksLikeJson, .. }) => {}
-            Step::Try(page, _)
-                if self.slice.plan[*page].ty == Type::Page && self.slice.plan.outline.is_some() => {}
+            Step::Try(page, opened) if opened.forms().contains(&&Form::StrictJson) => {
+                self.found.insert(*page, Found::At(Vec::new()));
+            }
             Step::Let(var, value)
             | Step::Try(var, value)
             | Step::Set(var, value)
@@ -149,15 +152,17 @@ impl Examiner<'_> {
     fn expr(&mut self, expr: &Expr) -> Result<Found, Obstacle> {
         match expr {
             _ if is_input(expr) => return Err(READS_ALL_TEXT),
-            Expr::Var(var) | Expr::Take(var) => {
+            Expr::Var(var) | Expr::Take(var) | Expr::Root(var) => {
                 return Ok(self.found.get(var).cloned().unwrap_or(Found::Other));
             }
-            Expr::Call { function: Function::ReadJson, arguments, .. } if is_input(&arguments[0]) => {
+            Expr::Open(open) if open.form == Form::LenientJson && is_input(&open.text) => {
                 return Ok(Found::At(Vec::new()));
             }
-            Expr::Call { function: Function::Root, .. } => return Ok(Found::At(Vec::new())),
-            Expr::Call { function, arguments, .. } if !arguments.is_empty() => {
-                return self.call(*function, arguments);
+            Expr::Select(_) | Expr::Is(_) | Expr::Read(_) | Expr::Call { .. }
+                if let [first, others @ ..] = &expr.parts()[..] =>
+            {
+                others.iter().try_for_each(|other| self.read(other))?;
+                return self.expr(first).map(|from| self.applied(expr, from));
             }
             Expr::Nth(parts) if self.slice.plan.type_of(&parts[0]) == Type::Node => {
                 return self.expr(&parts[0]);
@@ -188,56 +193,17 @@ impl Examiner<'_> {
         expr.parts().into_iter().try_for_each(|part| self.read(part)).map(|()| Found::Other)
     }
 
-    fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<Found, Obstacle> {
-        use Function::*;
-        use Literal::{Int, Text};
-        arguments[1..].iter().try_for_each(|other| self.read(other))?;
-        let literals = Vec::from_iter(
-            arguments.iter().map(|one| if let Expr::Literal(literal) = one { Some(literal) } else { None }),
-        );
-        let child = |path: &Path, key: &str, index: Option<i64>| {
-            Found::At(joined(
-                path,
-                Leg::To(JsonStep::Child(key.to_owned(), index.and_then(|index| index.try_into().ok()))),
-            ))
-        };
-        Ok(match (function, self.expr(&arguments[0])?, &literals[1..]) {
-            (Member, Found::At(path), [Some(Text(key))]) => child(&path, key, None),
-            (Child, Found::At(path), [Some(Text(key)), Some(Int(index @ 0..))]) => {
-                child(&path, key, Some(*index))
-            }
-            (MemberNode, Found::At(path), [Some(Literal::Datum(Datum::Text(key)))]) => {
-                child(&path, key, None)
-            }
-            (MemberNode, Found::At(path), [Some(Literal::Datum(Datum::Int(index @ 0..)))]) => {
-                child(&path, &index.to_string(), Some(*index))
-            }
-            (Property, Found::At(path), [Some(Text(key))]) => self.whole(child(&path, key, None)),
-            (ChildrenBetween, Found::At(path), [Some(Int(from @ 0..)), Some(Int(to)), _])
-                if to - from == 1 =>
+    /// What `expr` gives, if its first part gives `from`.
+    fn applied(&mut self, expr: &Expr, from: Found) -> Found {
+        match (expr, from) {
+            (Expr::Select(select), from) => self.selected(select, from),
+            (Expr::Read(read), Found::At(path))
+                if let Part::Attribute(name, _) = &read.part
+                    && let Some(key) = name.as_text() =>
             {
-                Found::At(joined(&path, Leg::To(JsonStep::At(*from as usize))))
+                self.whole(child(&path, key, None))
             }
-            (ChildrenBetween | ChildrenKeyed | ChildrenHaving, Found::At(path), _)
-                if takes_all_children(arguments) =>
-            {
-                Found::Children(path)
-            }
-            (ChildrenBetween | ChildrenKeyed | ChildrenHaving | MemberNode, Found::At(path), _) => {
-                // A move up from such a child must still lead somewhere known.
-                self.reads.values.push(path.clone());
-                Found::At(joined(&path, Leg::To(JsonStep::At(usize::MAX))))
-            }
-            (Elements | Items, Found::At(path) | Found::Array(path), _) => Found::Children(path),
-            (Array, Found::Children(path), _) => Found::Array(path),
-            (Flatten, Found::Array(path), _) => {
-                self.reads.is_flattened = true;
-                Found::Array(path)
-            }
-            (ParentNode | ParentOrSelf, Found::At(path), _) => {
-                Found::At(path[..path.len().saturating_sub(1)].to_vec())
-            }
-            (Key | HasKey, Found::At(path), _) => {
+            (_, Found::At(path)) if matches!(expr.reads(), Some((_, Reads::Name))) => {
                 self.reads.keyed.extend(if let Some(Leg::Each(item)) = path.last() {
                     Some(*item)
                 } else {
@@ -245,10 +211,56 @@ impl Examiner<'_> {
                 });
                 Found::Other
             }
-            (NodeIndex, Found::At(path), _) => {
-                self.whole(Found::At(path[..path.len().saturating_sub(1)].to_vec()))
+            (_, Found::At(path)) if matches!(expr.reads(), Some((_, Reads::EarlierSiblings))) => {
+                self.whole(parent(&path))
             }
-            (_, found, _) => self.whole(found),
-        })
+            (Expr::Call { function: Function::Array, .. }, Found::Children(path)) => Found::Array(path),
+            (Expr::Call { function: Function::Flatten, .. }, Found::Array(path)) => {
+                self.reads.is_flattened = true;
+                Found::Array(path)
+            }
+            (_, from) => self.whole(from),
+        }
     }
+
+    fn selected(&mut self, select: &Select, from: Found) -> Found {
+        use Literal::{Int, Text};
+        let path = match (select.axis, from) {
+            (Axis::Elements | Axis::Items, Found::At(path) | Found::Array(path)) => {
+                return Found::Children(path);
+            }
+            (_, Found::At(path)) => path,
+            (_, from) => return self.whole(from),
+        };
+        match (select.axis, &select.test, &select.range) {
+            (Axis::Parent | Axis::ParentOrSelf, ..) => parent(&path),
+            (_, Test::Key(Expr::Literal(Text(key))), _) => child(&path, key, None),
+            (_, Test::Key(Expr::Literal(Literal::Datum(Datum::Text(key)))), _) => child(&path, key, None),
+            (_, Test::Key(Expr::Literal(Literal::Datum(Datum::Int(index @ 0..)))), _) => {
+                child(&path, &index.to_string(), Some(*index))
+            }
+            (_, Test::KeyOrIndex(key, index @ 0..), _) => child(&path, key, Some(*index)),
+            (Axis::Children, _, Range::All) => Found::Children(path),
+            (
+                _,
+                _,
+                Range::Between { from: Expr::Literal(Int(from @ 0..)), to: Expr::Literal(Int(to)), .. },
+            ) if to - from == 1 => Found::At(joined(&path, Leg::To(JsonStep::At(*from as usize)))),
+            _ if select.page.is_none() => self.whole(Found::At(path)),
+            _ => {
+                // A move up from such a child must still lead somewhere known.
+                self.reads.values.push(path.clone());
+                Found::At(joined(&path, Leg::To(JsonStep::At(usize::MAX))))
+            }
+        }
+    }
+}
+
+fn child(path: &Path, key: &str, index: Option<i64>) -> Found {
+    let index = index.and_then(|index| index.try_into().ok());
+    Found::At(joined(path, Leg::To(JsonStep::Child(key.to_owned(), index))))
+}
+
+fn parent(path: &Path) -> Found {
+    Found::At(path[..path.len().saturating_sub(1)].to_vec())
 }

@@ -20,9 +20,8 @@ pub(crate) use parts::{Leaf, leaves};
 use scrapec_runtime::stream::{Cutting, Extent, Part, Reach};
 use slice::Slice;
 pub(super) use stops::run;
-pub(crate) use stops::why_read_to_the_end;
 
-use crate::ir::{Expr, Function, Plan, Step, Type};
+use crate::ir::{Expr, Form, Function, Plan, Step, Type};
 
 /// Each part has a bit of an integer.
 const MOST_PARTS: usize = 62;
@@ -71,7 +70,7 @@ pub(super) fn plan_streams(plan: &mut Plan) {
                 .map_or_else(|&obstacle| Some(obstacle), |finding| finding.obstacle.or(finding.grouping)),
         );
         let reach = finding.ok().map(|finding| {
-            // A constant has no say.
+            // A part that reads no document can be cut any way.
             if finding.cutting != Cutting::Never {
                 extent.cutting = finding.cutting;
             }
@@ -98,9 +97,7 @@ pub(super) fn plan_streams(plan: &mut Plan) {
 /// For a plan that selects from a tree of markup or of JSON.
 fn examine_selections(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
     let reads_json = |slice: &Slice<'_>| {
-        slice.has_call(|function, arguments| {
-            matches!(function, Function::OpenJson | Function::ReadJson) && slice::is_input(&arguments[0])
-        })
+        [Form::StrictJson, Form::LenientJson].iter().any(|form| slice.opens_input_as(form))
     };
     let is_json = match slices.iter().find(|slice| slice.list.is_some()) {
         Some(list) => reads_json(list),

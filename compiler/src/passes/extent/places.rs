@@ -7,13 +7,14 @@ use scrapec_runtime::stream::Role;
 
 use super::Obstacle;
 use super::hooks::{Address, ExprHook, address};
-use super::slice::{READS_ALL_TEXT, is_input, takes_all_children};
+use super::slice::{READS_ALL_TEXT, is_input};
 use super::tree::Examiner;
-use crate::ir::{Along, Expr, For, Function, Literal, Purpose, Type};
+use crate::ir::{Axis, Expr, For, Function, Literal, Purpose, Range, Reads, Select, Test, Type, Var};
 
 const READS_AROUND: Obstacle = "it reads the content of an element around the one that it is at";
 const READS_SIBLINGS: Obstacle =
     "it depends on the position or the siblings of a record, or of an element around one";
+const NEEDS_WHOLE_TREE: Obstacle = "it moves between nodes in a way that needs the whole tree";
 const READS_ELSEWHERE: Obstacle = "it refers to a field or a path that later markup can add to";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,8 +108,19 @@ impl Examiner<'_> {
                 Some(&Place::Item(item)) => Place::Item(Item { origin: address(expr), ..item }),
                 place => place.copied().unwrap_or(Place::Value),
             }),
-            Expr::Call { function, arguments, page } if *page == self.page && page.is_some() => {
-                self.call(expr, *function, arguments)
+            Expr::Root(page) if Some(*page) == self.page => {
+                Ok(Place::Set(Set { is_document: true, is_named: true, ..Set::SINGLE }))
+            }
+            Expr::Select(select)
+                if let Some(page) = self.page
+                    && select.page == self.page =>
+            {
+                self.select(expr, select, page)
+            }
+            _ if let Some((page, reads)) = expr.reads()
+                && Some(page) == self.page =>
+            {
+                self.reading(expr, reads)
             }
             Expr::Call { function: Function::InDocumentOrder, arguments, .. } => {
                 Ok(match self.place(&arguments[0])? {
@@ -196,9 +208,9 @@ impl Examiner<'_> {
             (Purpose::Filter | Purpose::FlatMap, Place::Item(one)) => {
                 Place::Item(Item::new(one.role, is_named || one.is_named))
             }
-            (Purpose::AnyAlong { axis: Along::Ancestors, .. }, Place::Value) => Place::Value,
-            (Purpose::AnyAlong { axis: Along::Ancestors, .. }, _) => Place::Above,
-            (Purpose::AnyAlong { axis: Along::Descendants | Along::Children, .. }, _) => {
+            (Purpose::AnyAlong { axis: Axis::Ancestors, .. }, Place::Value) => Place::Value,
+            (Purpose::AnyAlong { axis: Axis::Ancestors, .. }, _) => Place::Above,
+            (Purpose::AnyAlong { axis: Axis::Descendants | Axis::Children, .. }, _) => {
                 deeper(self.force(over, outer)?)
             }
             (Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. }, _) => beside(outer)?,
@@ -246,75 +258,69 @@ impl Examiner<'_> {
         }
     }
 
-    /// For a function that reads the input's page.
-    fn call(&mut self, expr: &Expr, function: Function, arguments: &[Expr]) -> Result<Place, Obstacle> {
-        use Function::*;
-        match function {
-            Document | Root => {
-                return Ok(Place::Set(Set { is_document: true, is_named: true, ..Set::SINGLE }));
-            }
-            BaseUrl => self.reach.reads_base = true,
-            WithIds | Outline => return Err(READS_ELSEWHERE),
-            DynamicCss | DynamicXpathNodes | DynamicXpathTexts => {
+    /// Examines the other parts of `expr`, and gives its first with that one's place.
+    fn operands<'e>(&mut self, expr: &'e Expr) -> Result<(&'e Expr, Place), Obstacle> {
+        let parts = expr.parts();
+        parts[1..].iter().try_for_each(|other| self.read(other).map(drop))?;
+        Ok((parts[0], self.place(parts[0])?))
+    }
+
+    /// For what tests or reads a node of the input's page.
+    fn reading(&mut self, expr: &Expr, reads: Reads) -> Result<Place, Obstacle> {
+        let (node, place) = match (reads, expr) {
+            (_, Expr::Call { function, .. }) if function.is_dynamic() => {
                 return Err("a selector depends on the page");
             }
-            ChildrenWithin => {
-                return self
-                    .read(&arguments[1])
-                    .map(|top| if top == Place::Above { top } else { Place::Inside(0) });
+            (Reads::Anything, _) => return Err(READS_ELSEWHERE),
+            (Reads::Base, _) => {
+                self.reach.reads_base = true;
+                return Ok(Place::Value);
             }
-            _ => {}
-        }
-        let [node, others @ ..] = arguments else { return Ok(Place::Value) };
-        others.iter().try_for_each(|other| self.read(other).map(drop))?;
-        let place = self.place(node)?;
-        let to_children = matches!(function, ChildElements | ChildrenOrSelf);
-        match (function, place) {
-            (HasName | IsSpelled | NameContains | NodeName | LocalName | Key | HasKey, _)
-            | (IsElement | IsText | IsComment | IsInstruction | IsDoctype, _)
-            | (IsHtml | IsInQuirksMode | XmlBase, _) => self.start_tag(node, place, Place::Value),
-            (HasLanguage, _) => {
+            _ => self.operands(expr)?,
+        };
+        let is_outermost = expr.arguments_of(Function::Outermost).is_some();
+        match (reads, place) {
+            (Reads::Name, _) => self.start_tag(node, place, Place::Value),
+            (Reads::Attributes, _) => self.attributes(node, place, Place::Value),
+            (Reads::InheritedAttributes, _) => {
                 self.reach.reads_root_attributes = true;
                 self.start_tag(node, place, Place::Value)
             }
-            (Scope, Place::Inside(_)) => Ok(place),
-            (AttributeValue | HasAttribute | MayMention | NamedValue | SpelledAttribute | Property, _)
-            | (AttributeNode | Attributes, _) => {
-                self.reach.reads_root_attributes |=
-                    matches!(place, Place::Above | Place::Item(Item { is_named: false, .. }));
-                let gives_nodes = matches!(function, AttributeNode | Attributes);
-                self.start_tag(node, place, if gives_nodes { Place::Attribute } else { Place::Value })
+            (Reads::EarlierSiblings | Reads::Siblings, _) => beside(place).map(|_| Place::Value),
+            (_, Place::Set(set)) if is_outermost => Ok(Place::Set(Set { is_flat: true, ..set })),
+            _ if self.slice.plan.type_of(expr).item() != Type::Node => {
+                self.force(node, place).map(|_| Place::Value)
             }
-            (Parent | ParentElement | ParentNode | ParentOrSelf, Place::Inside(depth @ 1..)) => {
-                Ok(Place::Inside(depth - 1))
+            _ if is_outermost || matches!(place, Place::Inside(_)) => Ok(place),
+            _ => Err(NEEDS_WHOLE_TREE),
+        }
+    }
+
+    /// For a move among the nodes of the input's `page`.
+    fn select(&mut self, expr: &Expr, select: &Select, page: Var) -> Result<Place, Obstacle> {
+        if let Test::Within(top) = &select.test {
+            return self.read(top).map(|top| if top == Place::Above { top } else { Place::Inside(0) });
+        }
+        let (node, place) = self.operands(expr)?;
+        let takes_elements = select.test.is_element() || matches!(select.test, Test::Name(_));
+        match (select.axis, place) {
+            (Axis::Attributes, _) => self.attributes(node, place, Place::Attribute),
+            (Axis::Parent | Axis::ParentOrSelf, Place::Inside(depth @ 1..)) => Ok(Place::Inside(depth - 1)),
+            (Axis::Parent | Axis::ParentOrSelf | Axis::Ancestors | Axis::AncestorsOrSelf, _) => {
+                self.start_tag(node, place, Place::Above)
             }
-            (Parent | ParentElement | ParentNode | ParentOrSelf | Ancestors | AncestorsOrSelf, _)
-            | (AllAncestors | AllAncestorsOrSelf, _) => self.start_tag(node, place, Place::Above),
-            (PreviousElement | NextElement | FollowingSiblings | PrecedingSiblings | LaterElements, _)
-            | (AllFollowingSiblings | AllPrecedingSiblings, _) => beside(place),
-            (Position | PositionFromEnd | TypePosition | TypePositionFromEnd | NodeIndex | Tail, _) => {
-                beside(place).map(|_| Place::Value)
-            }
-            (Following | Preceding | AllFollowing | AllPreceding, _) => Err(READS_SIBLINGS),
-            (Outermost, Place::Set(set)) => Ok(Place::Set(Set { is_flat: true, ..set })),
-            (Outermost, _) => Ok(place),
-            (
-                ChildElements | ChildrenOrSelf | ChildrenBetween | ChildrenKeyed | ChildrenHaving
-                | ElementsInside,
-                _,
-            ) => {
-                if let (ChildrenOrSelf, Some(page)) = (function, self.page) {
+            (Axis::EarlierSiblings | Axis::LaterSiblings, _) => beside(place),
+            (Axis::Following | Axis::Preceding, _) => Err(READS_SIBLINGS),
+            (Axis::Children | Axis::ChildrenOrSelf | Axis::Descendants, _) if takes_elements => {
+                if let (Axis::ChildrenOrSelf, Test::Name(name)) = (select.axis, &select.test) {
                     let hook =
-                        ExprHook::NoteChildOrParent { name: others[0].clone(), parts: self.slice.part, page };
+                        ExprHook::NoteChildOrParent { name: name.clone(), parts: self.slice.part, page };
                     self.hooks.on_expr(address(expr), hook);
                 }
-                if !to_children
-                    && function != ElementsInside
-                    && matches!(place, Place::Set(_) | Place::Item(_))
-                {
-                    self.count_children(node, others)?;
+                if matches!(place, Place::Set(_) | Place::Item(_)) {
+                    self.count_children(select, page)?;
                 }
-                let is_flat = function != ElementsInside;
+                let is_flat = select.axis != Axis::Descendants;
                 match place {
                     Place::Set(set) => Ok(Place::Set(set.derived(set.is_ordered, is_flat))),
                     Place::Item(one) => {
@@ -324,44 +330,43 @@ impl Examiner<'_> {
                 }
             }
             // Text is dropped from elements that are not held.
-            (Children | NodesInside | DescendantsOrSelf | AllDescendantsOrSelf, Place::Set(set)) => {
+            (Axis::Children | Axis::Descendants | Axis::DescendantsOrSelf, Place::Set(set)) => {
                 if set.is_document {
                     return Err("it counts or takes nodes of every kind, anywhere in the document");
                 }
                 self.note(address(node), Role::Tested);
                 Ok(Place::Set(set.derived(set.is_ordered, false)))
             }
-            (Children | NodesInside, _) => self.force(node, place).map(deeper),
-            (DescendantsOrSelf | AllDescendantsOrSelf, _) => self.force(node, place),
-            _ if self.slice.plan.type_of(expr).item() == Type::Node => {
-                Err("it moves between nodes in a way that needs the whole tree")
-            }
-            _ => self.force(node, place).map(|_| Place::Value),
+            (Axis::Children | Axis::Descendants, _) => self.force(node, place).map(deeper),
+            (Axis::DescendantsOrSelf, _) => self.force(node, place),
+            _ => Err(NEEDS_WHOLE_TREE),
         }
     }
 
-    /// Keeps the positions of those children of `parent` that a call with these `bounds` asks for.
-    fn count_children(&mut self, parent: &Expr, bounds: &[Expr]) -> Result<(), Obstacle> {
-        use Literal::{Bool, Int};
-        match (bounds, self.page) {
-            _ if takes_all_children(bounds) => {}
-            (
-                [
-                    ..,
-                    Expr::Literal(Int(_)),
-                    Expr::Literal(Int(count @ ..=0xFFFF)),
-                    Expr::Literal(Bool(false)),
-                ],
-                Some(page),
-            ) => {
-                self.hooks.on_expr(
-                    address(parent),
-                    ExprHook::CountChildren { count: *count, parts: self.slice.part, page },
-                );
+    /// Keeps the positions of the children that `select` picks by their index.
+    fn count_children(&mut self, select: &Select, page: Var) -> Result<(), Obstacle> {
+        use Literal::Int;
+        match select.range {
+            Range::All => {}
+            Range::Between {
+                from: Expr::Literal(Int(_)),
+                to: Expr::Literal(Int(count @ ..=0xFFFF)),
+                backwards: false,
+            } => {
+                let hook = ExprHook::CountChildren { count, parts: self.slice.part, page };
+                self.hooks.on_expr(address(&select.from), hook);
             }
             _ => return Err(READS_SIBLINGS),
         }
         Ok(())
+    }
+
+    /// For what reads the attributes of `node`, and gives `result`.
+    fn attributes(&mut self, node: &Expr, place: Place, result: Place) -> Result<Place, Obstacle> {
+        // An element whose name is not known may be `html` or `body`, to which any later tag can add.
+        self.reach.reads_root_attributes |=
+            matches!(place, Place::Above | Place::Item(Item { is_named: false, .. }));
+        self.start_tag(node, place, result)
     }
 
     /// For a function that needs only the start tag of `node`, and gives `result`.
@@ -386,9 +391,7 @@ fn beside(place: Place) -> Result<Place, Obstacle> {
 fn lists_children(items: &Expr) -> bool {
     match items {
         Expr::For(each) => matches!(each.purpose, Purpose::Filter) && lists_children(&each.over),
-        Expr::Call { function: Function::ChildElements, arguments, .. } => {
-            matches!(arguments[0], Expr::Var(_))
-        }
+        Expr::Select(select) => select.takes_elements(Axis::Children) && select.from.as_var().is_some(),
         _ => false,
     }
 }

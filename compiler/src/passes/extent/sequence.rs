@@ -3,10 +3,10 @@
 use scrapec_runtime::stream::{Cutting, Reach, Role};
 
 use super::hooks::{ExprHook, Hooks, StepHook, address, note, note_area};
-use super::slice::{Slice, any_in, written_by};
+use super::slice::{Slice, any_in, areas_read, written_by};
 use super::stand_in::{span_of, trail};
 use super::{Finding, Obstacle};
-use crate::ir::{Expr, Function, Plan, Repeat, Step, Type, Var};
+use crate::ir::{Expr, Function, Plan, Reads, Repeat, Step, Type, Var};
 
 /// A stretch of an area between two anchors, or an anchor and an end.
 #[derive(Clone, Copy, PartialEq)]
@@ -84,9 +84,7 @@ impl<'p> Examiner<'p> {
 
     fn part(&self, slice: &Slice<'_>) -> Finding {
         let mut reach = Reach { can_settle: true, ..Reach::default() };
-        self.plan.walk_exprs(&mut |expr| {
-            reach.reads_base |= matches!(expr, Expr::Call { function: Function::Absolute, .. })
-        });
+        self.plan.walk_exprs(&mut |expr| reach.reads_base |= matches!(expr.reads(), Some((_, Reads::Base))));
         let mut finding = Finding { cutting: Cutting::Sequence, reach, ..Finding::default() };
         for store in self.stores(slice) {
             let can_stop = slice.list.is_none() && matches!(store, Step::Repeat(_));
@@ -222,7 +220,7 @@ fn calls<'s>(step: &'s Step, functions: &[Function]) -> Vec<&'s [Expr]> {
 fn areas(store: &Step) -> Vec<&Expr> {
     match store {
         Step::Repeat(repeat) => vec![&repeat.over],
-        other => calls(other, &Function::AREA_TEXTS).into_iter().map(|call| &call[0]).collect(),
+        other => areas_read(other),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Leaf, Obstacle};
-use crate::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
+use crate::ir::{Expr, Form, Function, Plan, Reads, Step, Type, Var};
 
 pub(super) const READS_ALL_TEXT: Obstacle = "the document's text is read as a whole";
 pub(super) const NOT_IN_ONE_LOOP: Obstacle = "its items are not found in one pass, in the document's order";
@@ -45,10 +45,17 @@ pub(super) fn any_in(step: &Step, test: impl Fn(&Step) -> bool) -> bool {
     found
 }
 
-/// Whether the last arguments of a call for children ask for all of them, in order.
-pub(super) fn takes_all_children(arguments: &[Expr]) -> bool {
-    use Literal::{Bool, Int};
-    matches!(arguments, [.., Expr::Literal(Int(0)), Expr::Literal(Int(i64::MAX)), Expr::Literal(Bool(false))])
+/// The areas whose content a step itself reads, in a plan that searches in source order.
+pub(super) fn areas_read(step: &Step) -> Vec<&Expr> {
+    let mut areas = Vec::new();
+    for expr in step.exprs() {
+        expr.walk(&mut |expr| {
+            if let (Expr::Read(read), Some((_, Reads::Content))) = (expr, expr.reads()) {
+                areas.push(&read.node);
+            }
+        });
+    }
+    areas
 }
 
 impl<'p> Slice<'p> {
@@ -94,13 +101,20 @@ impl<'p> Slice<'p> {
         any_in(step, |step| self.needs_itself(step))
     }
 
-    pub fn has_call(&self, is_wanted: impl Fn(Function, &[Expr]) -> bool) -> bool {
+    pub fn opens_input_as(&self, form: &Form) -> bool {
+        self.has_expr(|expr| expr.as_open().is_some_and(|open| open.form == *form && is_input(&open.text)))
+    }
+
+    fn has_call(&self, is_wanted: impl Fn(Function, &[Expr]) -> bool) -> bool {
+        self.has_expr(
+            |expr| matches!(expr, Expr::Call { function, arguments, .. } if is_wanted(*function, arguments)),
+        )
+    }
+
+    fn has_expr(&self, is_wanted: impl Fn(&Expr) -> bool) -> bool {
         let in_expr = |expr: &Expr| {
             let mut found = false;
-            expr.walk(&mut |expr| {
-                found |=
-                    matches!(expr, Expr::Call { function, arguments, .. } if is_wanted(*function, arguments))
-            });
+            expr.walk(&mut |expr| found |= is_wanted(expr));
             found
         };
         let in_step = |step: &Step| self.needs_itself(step) && step.exprs().into_iter().any(in_expr);

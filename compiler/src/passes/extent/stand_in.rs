@@ -1,7 +1,7 @@
 //! Writes markup that matches the anchors after a repeat, so that a window matches before they have come.
 
 use super::Obstacle;
-use crate::ir::{Expr, Function, Search, Step, Var};
+use crate::ir::{AttributeStyle, Expr, Function, Search, Step, Var};
 
 /// A document has one of each, so a candidate that fails leaves no other.
 const UNIQUE: [&str; 8] = ["html", "body", "main", "rss", "channel", "feed", "urlset", "sitemapindex"];
@@ -78,11 +78,13 @@ fn is_unique(search: &Search) -> bool {
 fn attributes(search: &Search) -> Vec<(&str, Vec<(Function, &str)>)> {
     let mut attributes: Vec<(&str, Vec<_>)> = Vec::new();
     for test in &search.tests {
-        let Step::Expect(_, Expr::Call { function, arguments, .. }) = test else { continue };
-        let text = arguments.iter().find_map(Expr::as_text).unwrap_or_default();
-        match attributes.last_mut() {
-            Some((_, words)) if *function != Function::Attribute => words.push((*function, text)),
-            _ => attributes.push((text, Vec::new())),
+        let Step::Expect(_, found) = test else { continue };
+        if let Some(name) = found.attribute_of(search.element, AttributeStyle::Source) {
+            attributes.push((name.as_text().unwrap_or_default(), Vec::new()));
+        } else if let (Expr::Call { function, arguments, .. }, Some((_, words))) =
+            (found, attributes.last_mut())
+        {
+            words.push((*function, arguments[0].as_text().unwrap_or_default()));
         }
     }
     attributes

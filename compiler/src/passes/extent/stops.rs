@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use scrapec_runtime::TreeRule;
 
-use crate::ir::{Expr, Function, Literal, Plan, Repeat, Step, Type, Usage, Var};
+use super::slice::areas_read;
+use crate::ir::{Expr, Form, Function, Literal, Plan, Repeat, Step, Usage, Var};
 
 /// Lets a repeat that only fills single values stop once they are filled, and a scan once it has
 /// the elements that are looked at.
@@ -19,6 +20,7 @@ pub(crate) fn run(plan: &mut Plan) {
             _ => {}
         });
     }
+    plan.why_read_to_the_end = why_read_to_the_end(plan);
 }
 
 /// For each list of which only the first items are ever read, how many.
@@ -50,25 +52,23 @@ fn only_filled(repeat: &Repeat) -> Option<Vec<Var>> {
 }
 
 /// Why the input is read to its end even when the pattern matches early, if it is.
-pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
+fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
     let mut open_ended: HashSet<Var> = HashSet::new();
     let (mut input, mut reason) = (None, None);
     for step in &plan.steps {
         step.walk(&mut |step| {
             match step {
-                Step::Try(
-                    _,
-                    Expr::Call {
-                        function: Function::Open | Function::OpenIfAny | Function::OpenPart, ..
-                    },
-                ) if plan.reading.tree == TreeRule::Browser => {
-                    reason = reason.or(Some("later markup can change a browser's tree"));
-                }
-                Step::Try(page, _) if plan[*page].ty == Type::Page && plan.outline.is_some() => {
-                    reason =
-                        reason.or(Some("all of it must be valid JSON, or else be searched for end tags"));
-                }
-                Step::Try(page, Expr::Call { function: Function::Open, .. }) => input = Some(*page),
+                Step::Try(page, opened) => match opened.forms().first() {
+                    Some(Form::Markup) if plan.reading.tree == TreeRule::Browser => {
+                        reason = reason.or(Some("later markup can change a browser's tree"));
+                    }
+                    Some(Form::Markup) => input = Some(*page),
+                    Some(Form::StrictJson | Form::LiteralMarkup(_)) => {
+                        reason =
+                            reason.or(Some("all of it must be valid JSON, or else be searched for end tags"));
+                    }
+                    _ => {}
+                },
                 Step::Let(var, Expr::Call { function: Function::Whole, page, .. }) if *page == input => {
                     open_ended.insert(*var);
                 }
@@ -81,15 +81,8 @@ pub(crate) fn why_read_to_the_end(plan: &Plan) -> Option<&'static str> {
                 }
                 _ => {}
             }
-            for expr in step.exprs() {
-                expr.walk(&mut |expr| {
-                    if let Expr::Call { function, arguments, .. } = expr
-                        && Function::AREA_TEXTS.contains(function)
-                        && reaches_end(&arguments[0], &open_ended)
-                    {
-                        reason = reason.or(Some("no tag or text bounds a capture"));
-                    }
-                });
+            if areas_read(step).into_iter().any(|area| reaches_end(area, &open_ended)) {
+                reason = reason.or(Some("no tag or text bounds a capture"));
             }
         });
     }

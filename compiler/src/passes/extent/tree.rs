@@ -8,7 +8,7 @@ use super::hooks::{ExprHook, Hooks, StepHook, address};
 use super::places::{Item, Place, Set};
 use super::slice::{NOT_IN_ONE_LOOP, Slice, is_input};
 use super::{Finding, Obstacle};
-use crate::ir::{Expr, Function, Step, Type, Var};
+use crate::ir::{Expr, Form, Function, Step, Type, Var};
 
 /// Each choice has a bit of an integer.
 const MOST_CHOICES: u32 = 63;
@@ -67,15 +67,11 @@ impl Examiner<'_> {
     }
 
     fn step(&mut self, step: &Step, parent: Option<Var>) -> Result<(), Obstacle> {
-        use Function::{Open, OpenMarkup, OpenWhole};
         match step {
-            Step::Try(
-                page,
-                Expr::Call { function: function @ (Open | OpenWhole | OpenMarkup), arguments, .. },
-            ) if is_input(&arguments[0]) => {
+            Step::Try(page, Expr::Open(open)) if open.form != Form::StrictJson && is_input(&open.text) => {
                 self.page = Some(*page);
                 // An end tag anywhere decides whether an element has content.
-                self.reach.can_settle &= *function != OpenMarkup;
+                self.reach.can_settle &= !matches!(open.form, Form::LiteralMarkup(_));
             }
             Step::Let(var, value) | Step::Try(var, value) | Step::Set(var, value) => {
                 let place = match (self.place(value)?, self.places.get(var)) {

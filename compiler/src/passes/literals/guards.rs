@@ -1,6 +1,6 @@
 //! Rejects an element whose start tag lacks some literal text, before its attributes are parsed.
 
-use crate::ir::{Expr, Function, Plan, Purpose};
+use crate::ir::{AttributeStyle, Expr, Function, Part, Plan};
 
 pub(super) fn run(plan: &mut Plan) {
     for step in &mut plan.steps {
@@ -18,12 +18,11 @@ fn guard_value_tests(expr: &mut Expr) {
 /// For a test that an attribute's value holds some literal text, a cheaper one that it implies.
 /// That one ignores ASCII case.
 fn guard(test: &Expr) -> Option<Expr> {
-    use Function::{AttributeValue, Contains, EndsWith, Equals, HasCode, HasWord, MayMention, StartsWith};
+    use Function::{Contains, EndsWith, Equals, HasCode, HasWord, MayMention, StartsWith};
     let Expr::Exists(values) = test else { return None };
-    let Expr::For(each) = &**values else { return None };
-    let (Purpose::Filter, Expr::Call { function: AttributeValue, arguments: attribute, page: Some(page) }) =
-        (each.purpose, &each.over)
-    else {
+    let each = values.as_filter()?;
+    let Expr::Read(read) = &each.over else { return None };
+    let (Part::Attribute(_, AttributeStyle::Decoded), Some(page)) = (&read.part, read.page) else {
         return None;
     };
     let Expr::Call {
@@ -42,5 +41,5 @@ fn guard(test: &Expr) -> Option<Expr> {
         .split(|c: char| !c.is_ascii_graphic())
         .max_by_key(|word| word.len())
         .filter(|word| word.len() > 1)?;
-    Some(MayMention.on(*page, [attribute[0].clone(), word.into()]))
+    Some(MayMention.on(page, [read.node.clone(), word.into()]))
 }

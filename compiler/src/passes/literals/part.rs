@@ -5,7 +5,7 @@ use scrapec_runtime::prefilter::Prefilter;
 
 use super::prefilters::{self, Among, Rarity};
 use super::reach::{Reach, is_under};
-use crate::ir::{Arm, Expr, Function, Literal, Plan, Scan, Step, Type, Var};
+use crate::ir::{Arm, Expr, Form, Function, Literal, Plan, Reads, Scan, Step, Type, Var, Wanted};
 
 /// Each prefilter may take a pass over the page. More than this many cost more than they save.
 const MOST_PREFILTERS: usize = 8;
@@ -17,7 +17,7 @@ const MOST_PAGES: usize = 4;
 
 pub(super) fn run(plan: &mut Plan) {
     let opened = plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
-        Step::Try(page, Expr::Call { function: Function::Open, .. }) => Some((index, *page)),
+        Step::Try(page, Expr::Open(open)) if open.form == Form::Markup => Some((index, *page)),
         _ => None,
     });
     if plan.reading.tree == TreeRule::Browser {
@@ -31,9 +31,7 @@ pub(super) fn run(plan: &mut Plan) {
 /// Changes the step at `index`, which opens `page`.
 fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
     let root = plan.steps.iter().find_map(|step| match step {
-        Step::Let(root, Expr::Call { function: Function::Document, page: of, .. }) if *of == Some(page) => {
-            Some(*root)
-        }
+        Step::Let(root, Expr::Root(of)) if *of == page => Some(*root),
         _ => None,
     })?;
     let reach = Some(Reach::of(plan, page, root)).filter(|reach| !reach.is_page_wide)?;
@@ -47,7 +45,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
     }
     let mut every = Vec::new();
     plan.walk_exprs(&mut |expr| {
-        if matches!(expr, Expr::Call { function: Function::BaseUrl, .. }) {
+        if matches!(expr.reads(), Some((_, Reads::Base))) {
             every = vec![Prefilter::Tag("base".into(), None)];
         }
     });
@@ -64,30 +62,28 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         let most = if has_lists { MOST_PREFILTERS_WITH_LISTS } else { MOST_PREFILTERS };
         (prefilters.iter().map(Vec::len).sum::<usize>() <= most).then_some(prefilters)
     };
-    let (function, arguments, check) = match (all_prefilters(Among::Holders), scans.as_slice()) {
+    let (wanted, check) = match (all_prefilters(Among::Holders), scans.as_slice()) {
         (Some(prefilters), &[(scan_index, scan)]) if !reach.looks_ahead => {
             let (firsts, others): (Vec<_>, Vec<_>) =
                 scan.arms.iter().zip(prefilters).partition(|(arm, _)| wants_first(arm));
             every.extend(others.into_iter().flat_map(|(_, prefilters)| prefilters));
             let first = firsts.iter().flat_map(|(_, prefilters)| prefilters.clone());
-            let arguments = vec![literal(every), literal(first), reach.reads_wrappers.into()];
+            let (every, first) = (distinct(every), Some(distinct(first)));
             let (arms, prefilters): (Vec<Arm>, Vec<_>) =
                 firsts.into_iter().map(|(arm, prefilters)| (arm.clone(), prefilters)).unzip();
             let trial = Scan { arms, ..scan.clone() };
             (
-                Function::OpenPart,
-                arguments,
+                Wanted { every, first, reads_wrappers: reach.reads_wrappers },
                 (!prefilters.is_empty()).then(|| (scan_index, check_guess(trial, prefilters, plan))),
             )
         }
         _ => {
             every.extend(all_prefilters(Among::Required)?.concat());
-            (Function::OpenIfAny, vec![literal(every)], None)
+            (Wanted { every: distinct(every), first: None, reads_wrappers: false }, None)
         }
     };
-    if let Step::Try(_, Expr::Call { function: opens, arguments: text, .. }) = &mut plan.steps[index] {
-        *opens = function;
-        text.extend(arguments);
+    if let Step::Try(_, Expr::Open(open)) = &mut plan.steps[index] {
+        open.wanted = Some(wanted);
     }
     let (scan_index, check) = check?;
     plan.steps.insert(scan_index, check);
@@ -98,14 +94,14 @@ fn wants_first(arm: &Arm) -> bool {
     arm.limit == Some(1)
 }
 
-fn literal(prefilters: impl IntoIterator<Item = Prefilter>) -> Expr {
+fn distinct(prefilters: impl IntoIterator<Item = Prefilter>) -> Vec<Prefilter> {
     let mut distinct = Vec::new();
     for prefilter in prefilters {
         if !distinct.contains(&prefilter) {
             distinct.push(prefilter);
         }
     }
-    Expr::Literal(Literal::Prefilters(distinct))
+    distinct
 }
 
 /// A step that tries each arm of `trial` on a guessed tree, and reads on for those that find nothing.
@@ -118,7 +114,8 @@ fn check_guess(mut trial: Scan, prefilters: Vec<Vec<Prefilter>>, plan: &mut Plan
     let mut steps = Vec::new();
     for (arm, prefilters) in trial.arms.iter_mut().zip(prefilters) {
         arm.list = plan.variable("tried", Type::Node.list());
-        let read_on = Step::Run(Function::ReadOn.on(page, [literal(prefilters)]));
+        let read_on =
+            Step::Run(Function::ReadOn.on(page, [Expr::Literal(Literal::Prefilters(distinct(prefilters)))]));
         steps.push(Step::If(!Expr::from(arm.list).exists(), vec![read_on]));
     }
     steps.insert(0, Step::Scan(Box::new(trial)));

@@ -4,7 +4,7 @@ use scrapec_runtime::Name;
 use scrapec_runtime::prefilter::{Prefilter, Word};
 use scrapec_runtime::set::Constraint;
 
-use crate::ir::{Expr, Literal, Search};
+use crate::ir::{Expr, Search, Test};
 
 /// A browser makes these without a start tag.
 const IMPLIED: [Name; 8] =
@@ -40,7 +40,9 @@ pub(super) fn of_test(
 ) -> Option<(Rarity, Vec<Prefilter>)> {
     let mut spellings = Vec::new();
     test.walk(&mut |expr| {
-        if let Expr::Literal(Literal::TagName(_, spelling)) = expr {
+        if let Expr::Is(is) = expr
+            && let Test::Name(spelling) = &is.test
+        {
             spellings.push(spelling.as_str());
         }
     });

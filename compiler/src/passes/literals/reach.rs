@@ -1,6 +1,6 @@
 //! Works out how far from the elements that a scan of a whole page finds a plan goes on to read.
 
-use crate::ir::{Along, Expr, Function, Parameter, Plan, Purpose, Scan, Step, Var};
+use crate::ir::{Axis, Expr, Plan, Purpose, Range, Reads, Scan, Step, Test, Var};
 
 pub(super) struct Reach {
     page: Var,
@@ -45,8 +45,8 @@ impl Reach {
     fn test(&mut self, test: &Expr, element: Var) {
         if !test.rules_out_wrappers(element) {
             test.walk(&mut |part| {
-                self.reads_wrappers |= matches!(part, Expr::Call { function, arguments, .. }
-                    if reads_attribute(*function) && !is_bound_inside(&arguments[0], test));
+                self.reads_wrappers |= matches!(part.reads(), Some((_, Reads::Attributes)))
+                    && !is_bound_inside(part.parts()[0], test);
             });
         }
         self.expr(test, Nodes::Any);
@@ -67,27 +67,37 @@ impl Reach {
             Expr::For(each) => match each.purpose {
                 Purpose::AnyAlong { page, .. } | Purpose::PositionAmong { page, .. } if page != self.page => {
                 }
-                Purpose::AnyAlong { axis: Along::Ancestors | Along::EarlierSiblings, .. }
+                Purpose::AnyAlong { axis: Axis::Ancestors | Axis::EarlierSiblings, .. }
                 | Purpose::PositionAmong { from_end: false, .. } => {
                     self.expr(&each.over, nodes);
                     return self.test(&each.body, each.item);
                 }
-                Purpose::AnyAlong { axis: Along::Descendants | Along::Children, .. } => {
+                Purpose::AnyAlong { axis: Axis::Descendants | Axis::Children, .. } => {
                     self.looks_ahead |= nodes == Nodes::Any
                 }
                 Purpose::AnyAlong { .. } | Purpose::PositionAmong { .. } => self.looks_ahead = true,
                 _ => {}
             },
-            // Whoever asks for the base is given a prefilter for it.
-            Expr::Call { function: Function::BaseUrl, .. } => {}
-            Expr::Call { function, page: Some(page), .. } if *page == self.page => {
-                let signature = function.signature();
-                let starts_at_node =
-                    matches!(signature.parameters.first(), Some(Parameter::Node | Parameter::Nodes));
-                self.is_page_wide |= !starts_at_node;
-                self.reads_wrappers |= *function == Function::HasLanguage;
+            Expr::Root(page) => self.is_page_wide |= *page == self.page,
+            Expr::Select(select) if select.page == Some(self.page) => {
+                let leads_down = matches!(
+                    select.axis,
+                    Axis::Children | Axis::Descendants | Axis::DescendantsOrSelf | Axis::Attributes
+                );
                 self.looks_ahead |=
-                    !(reads_tag(*function) || nodes == Nodes::Found && reads_inside(*function));
+                    !leads_down || nodes == Nodes::Any || matches!(select.test, Test::Within(_));
+            }
+            _ if let Some((page, reads)) = expr.reads()
+                && page == self.page =>
+            {
+                match reads {
+                    // Whoever asks for the base is given a sign for it.
+                    Reads::Name | Reads::Attributes | Reads::EarlierSiblings | Reads::Base => {}
+                    Reads::InheritedAttributes => self.reads_wrappers = true,
+                    Reads::Content => self.looks_ahead |= nodes == Nodes::Any,
+                    Reads::Siblings => self.looks_ahead = true,
+                    Reads::Anything => self.is_page_wide = true,
+                }
             }
             _ => {}
         }
@@ -108,13 +118,12 @@ pub(super) fn is_under(scan: &Scan, root: Var) -> bool {
 
 /// The node and its page, if `items` are its ancestors or its previous sibling.
 fn step_back(items: &Expr) -> Option<(&Expr, Var)> {
-    use Function::{Ancestors, Parent, ParentElement, PreviousElement};
-    match items {
-        Expr::Call { function: Parent | ParentElement | Ancestors | PreviousElement, arguments, page } => {
-            Some((&arguments[0], (*page)?))
-        }
-        _ => None,
-    }
+    let select = items.as_select()?;
+    let steps_back = matches!(
+        (select.axis, &select.range),
+        (Axis::Parent | Axis::Ancestors, _) | (Axis::EarlierSiblings, Range::First)
+    );
+    steps_back.then_some(&select.from).zip(select.page)
 }
 
 /// Whether `node` is the item of a step back inside `test`, which has a test of its own.
@@ -128,27 +137,4 @@ fn is_bound_inside(node: &Expr, test: &Expr) -> bool {
         }
     });
     is_bound
-}
-
-fn reads_attribute(function: Function) -> bool {
-    use Function::*;
-    matches!(function, HasAttribute | AttributeValue | NamedValue | MayMention)
-}
-
-/// Whether nothing after a node's start tag can change what `function` gives.
-fn reads_tag(function: Function) -> bool {
-    use Function::*;
-    reads_attribute(function)
-        || matches!(function, HasName | NodeName | LocalName | Position | TypePosition)
-        || matches!(function, IsElement | IsText | IsComment | IsInstruction | IsDoctype)
-        || matches!(function, IsHtml | IsInQuirksMode | HasLanguage | XmlBase)
-        || matches!(function, Note | CountChildren | IsDue)
-}
-
-/// Whether nothing after a node's end can change what `function` gives, and any nodes that it gives lie inside.
-fn reads_inside(function: Function) -> bool {
-    use Function::*;
-    matches!(function, Children | ChildElements | DescendantsOrSelf | AllDescendantsOrSelf)
-        || matches!(function, ElementsInside | NodesInside | Outermost | Scope | Attributes | AttributeNode)
-        || matches!(function, NodeText | AllText | OwnText | AllMarkup | TextContains | NumeralText)
 }

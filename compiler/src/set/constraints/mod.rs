@@ -8,7 +8,7 @@ use scrapec_runtime::set::Constraint;
 use search::of_search;
 use test::of_test;
 
-use crate::ir::{Expr, Function, Plan, Step, Var};
+use crate::ir::{Expr, Plan, Step, Var};
 
 /// Leaving a constraint out only costs time, so these bound the work on a large selector.
 const MOST_ALTERNATIVES: usize = 64;
@@ -117,11 +117,4 @@ fn attribute_name(name: &Expr) -> Option<String> {
 
 fn is(expr: &Expr, wanted: Var) -> bool {
     matches!(expr, Expr::Var(var) if *var == wanted)
-}
-
-/// The function and the further arguments of a call whose first argument is `element`.
-fn call_on(expr: &Expr, element: Var) -> Option<(Function, &[Expr])> {
-    let Expr::Call { function, arguments, .. } = expr else { return None };
-    let (first, others) = arguments.split_first()?;
-    is(first, element).then_some((*function, others))
 }

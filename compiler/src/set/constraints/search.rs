@@ -2,8 +2,8 @@
 
 use scrapec_runtime::set::Constraint;
 
-use super::{Chain, call_on, has_attribute, is, of_literal};
-use crate::ir::{Access, Expr, Function, Search, Step, Var};
+use super::{Chain, has_attribute, is, of_literal};
+use crate::ir::{Access, AttributeStyle, Expr, Function, Search, Step, Var};
 
 /// An element's name, the words in its attributes, and the elements without which its content cannot match.
 pub(super) fn of_search(search: &Search) -> Vec<Constraint> {
@@ -11,8 +11,8 @@ pub(super) fn of_search(search: &Search) -> Vec<Constraint> {
     for (index, step) in search.tests.iter().chain(&search.inside).enumerate() {
         match step {
             Step::Expect(value, found) if index < search.tests.len() => {
-                let own = match call_on(found, search.element) {
-                    Some((Function::Attribute, [name])) => has_attribute(attribute.insert((*value, name)).1),
+                let own = match found.attribute_of(search.element, AttributeStyle::Source) {
+                    Some(name) => has_attribute(attribute.insert((*value, name)).1),
                     _ => attribute.and_then(|attribute| of_words(found, attribute)),
                 };
                 chain = chain.and(&Chain::own(own.unwrap_or_default()));

@@ -1,9 +1,10 @@
 //! The constraints in a test of one element.
 
+use scrapec_runtime::Name;
 use scrapec_runtime::set::Constraint;
 
-use super::{Chain, MOST_ALTERNATIVES, call_on, has_attribute, is, of_literal};
-use crate::ir::{Along, Expr, Function, Literal, Purpose, Var};
+use super::{Chain, MOST_ALTERNATIVES, has_attribute, is, of_literal};
+use crate::ir::{AttributeStyle, Axis, Expr, Function, Purpose, Test, Var};
 
 /// The ways in which `element` can pass `test`. There is at least one.
 pub(super) fn of_test(test: &Expr, element: Var) -> Vec<Chain> {
@@ -24,13 +25,16 @@ pub(super) fn of_test(test: &Expr, element: Var) -> Vec<Chain> {
 
 /// For a test that some other element passes a test of its own.
 fn of_relative(test: &Expr, element: Var) -> Option<Vec<Chain>> {
-    use Function::*;
     let Expr::For(each) = (if let Expr::Exists(items) = test { &**items } else { test }) else { return None };
     let is_around = match (each.purpose, &each.over) {
-        (Purpose::AnyAlong { axis, .. }, from) if is(from, element) => matches!(axis, Along::Ancestors),
-        (Purpose::Filter, over) => match call_on(over, element)?.0 {
-            Parent | ParentElement | Ancestors => true,
-            ChildElements | ElementsInside | PreviousElement | NextElement | LaterElements => false,
+        (Purpose::AnyAlong { axis, .. }, from) if is(from, element) => matches!(axis, Axis::Ancestors),
+        (Purpose::Filter, Expr::Select(select)) if select.is_from(element) => match select.axis {
+            Axis::Parent | Axis::Ancestors => true,
+            Axis::Children | Axis::Descendants | Axis::EarlierSiblings | Axis::LaterSiblings
+                if select.test.is_element() =>
+            {
+                false
+            }
             _ => return None,
         },
         _ => return None,
@@ -44,28 +48,27 @@ fn of_relative(test: &Expr, element: Var) -> Option<Vec<Chain>> {
 
 /// For a test of the element's name or of one attribute.
 fn of_own(test: &Expr, element: Var) -> Option<Vec<Constraint>> {
-    match (test, call_on(test, element)) {
-        (_, Some((Function::HasName, [Expr::Literal(Literal::TagName(name, _))]))) => {
-            Some(vec![Constraint::Named(*name)])
+    let attribute = |value| Expr::attribute_of(value, element, AttributeStyle::Decoded);
+    match test {
+        _ if let Some(Test::Name(name)) = test.test_of(element) => {
+            Some(vec![Constraint::Named(Name::of(name.as_bytes()))])
         }
-        (_, Some((Function::HasAttribute, [name]))) => has_attribute(name),
-        (Expr::Exists(items), _) => match &**items {
-            Expr::For(each) if matches!(each.purpose, Purpose::Filter) => {
-                let (Function::AttributeValue, [name]) = call_on(&each.over, element)? else { return None };
+        Expr::Exists(items) => match &**items {
+            _ if let Some(each) = items.as_filter() => {
+                let name = attribute(&each.over)?;
                 of_comparison(each.body.ignoring_case(), &|value| is(value, each.item).then_some(name))
                     .or_else(|| has_attribute(name))
             }
-            items => match call_on(items, element)? {
-                (Function::AttributeNode | Function::AttributeValue, [name]) => has_attribute(name),
-                _ => None,
-            },
+            Expr::Select(select) if select.axis == Axis::Attributes && select.is_from(element) => {
+                match &select.test {
+                    Test::Name(name) => has_attribute(&name.as_str().into()),
+                    _ => None,
+                }
+            }
+            value => has_attribute(attribute(value)?),
         },
-        _ => of_comparison(test, &|value| match value {
-            Expr::OrDefault(value) => match call_on(value, element)? {
-                (Function::AttributeValue, [name]) => Some(name),
-                _ => None,
-            },
-            _ => None,
+        _ => of_comparison(test, &|value| {
+            if let Expr::OrDefault(value) = value { attribute(value) } else { None }
         }),
     }
 }

@@ -101,6 +101,12 @@ pub fn of_text(text: crate::Text<'_>) -> Datum<'_> {
     Datum::Text(text)
 }
 
+/// An attribute's value, trimmed, or null if it is not there.
+#[inline]
+pub fn of_attribute(value: Option<crate::Text<'_>>) -> Datum<'_> {
+    value.map_or(Datum::Null, |value| Datum::Text(crate::value::filter::trim(value)))
+}
+
 /// A boolean as a value.
 #[inline]
 pub fn of_bool<'a>(value: bool) -> Datum<'a> {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the sample states with a given scrapec: make.py PROGRAM."""
+"""Writes the sample states with a given scrapec: make_states.py PROGRAM."""
 
 import http.server
 import os

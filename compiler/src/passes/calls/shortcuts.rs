@@ -1,9 +1,10 @@
 //! Inside loops, replaces questions that read a whole axis or subtree by calls that stay linear in the page.
 
-use scrapec_runtime::Name;
-use scrapec_runtime::navigate::Axis;
+use scrapec_runtime::navigate::ElementAxis;
 
-use crate::ir::{Expr, Function, Literal, Plan, Purpose, Step, Type, Var};
+use crate::ir::{
+    Axis, Expr, Function, Literal, Part, Plan, Purpose, Select, Step, Test, TextStyle, Type, Var,
+};
 
 pub(super) fn run(plan: &mut Plan) {
     let mut steps = std::mem::take(&mut plan.steps);
@@ -20,8 +21,11 @@ fn in_block(steps: &mut [Step], is_in_loop: bool, plan: &Plan) {
 }
 
 fn in_expr(expr: &mut Expr, is_in_loop: bool, plan: &Plan) {
+    if let Some(test) = expr.as_property_test() {
+        *expr = Function::HasProperty.on(test.page, [test.node, test.name, test.value].map(Expr::clone));
+    }
     if is_in_loop {
-        read_less_text(expr);
+        read_less_text(expr, plan);
         if let Some(shorter) = about_relatives(expr, plan) {
             *expr = shorter;
         }
@@ -41,29 +45,32 @@ fn search_by_name(expr: &mut Expr) {
     if let Expr::For(each) = expr
         && let (Purpose::Filter, Some([spelling])) =
             (each.purpose, each.body.possible_names(each.item).as_deref())
-        && let Expr::Call { function: function @ Function::ElementsInside, arguments, .. } = &mut each.over
+        && let Some(select @ &Select { page: Some(page), .. }) = each.over.as_select()
+        && select.takes_elements(Axis::Descendants)
     {
-        *function = Function::NamesakesInside;
-        arguments.push(Expr::Literal(Literal::TagName(Name::of(spelling.as_bytes()), spelling.clone())));
+        each.over = Function::NamesakesInside.on(page, [select.from.clone(), Expr::tag_name(spelling)]);
     }
 }
 
+/// The node and its page, if `text` is all the text of one.
+fn text_of(text: &Expr, plan: &Plan) -> Option<(Expr, Var)> {
+    let Expr::Read(read) = text else { return None };
+    let is_whole =
+        matches!(read.part, Part::Text(TextStyle::Plain)) && plan.type_of(&read.node) == Type::Node;
+    is_whole.then(|| read.node.clone()).zip(read.page)
+}
+
 /// A comparison with literal text needs only the start of a node's text, and a search needs none of it.
-fn read_less_text(expr: &mut Expr) {
+fn read_less_text(expr: &mut Expr, plan: &Plan) {
     match expr {
         Expr::Call { function, arguments, page } => match (*function, arguments.as_mut_slice()) {
             (Function::Equals | Function::StartsWith, [text, Expr::Literal(Literal::Text(wanted))]) => {
-                cut_after(wanted, text)
+                cut_after(wanted, text, plan)
             }
-            (
-                Function::Contains,
-                [
-                    Expr::Call { function: Function::NodeText, arguments: node, page: its_page },
-                    Expr::Literal(_),
-                ],
-            ) => {
-                (*function, *page) = (Function::TextHolds, *its_page);
-                arguments[0] = node.remove(0);
+            (Function::Contains, [text, Expr::Literal(_)])
+                if let Some((node, its_page)) = text_of(text, plan) =>
+            {
+                (*function, *text, *page) = (Function::TextHolds, node, Some(its_page));
             }
             _ => {}
         },
@@ -73,7 +80,7 @@ fn read_less_text(expr: &mut Expr) {
                 && matches!(texts.purpose, Purpose::Map)
                 && let Some(wanted) = compared_with(&test.body, test.item)
             {
-                cut_after(wanted, &mut texts.body);
+                cut_after(wanted, &mut texts.body, plan);
             }
         }
         _ => {}
@@ -91,10 +98,9 @@ fn compared_with(test: &Expr, text: Var) -> Option<&str> {
     }
 }
 
-fn cut_after(wanted: &str, text: &mut Expr) {
-    if let Expr::Call { function: function @ Function::NodeText, arguments, .. } = text {
-        *function = Function::TextStart;
-        arguments.push((wanted.len() as i64 + 1).into());
+fn cut_after(wanted: &str, text: &mut Expr, plan: &Plan) {
+    if let Some((node, page)) = text_of(text, plan) {
+        *text = Function::TextStart.on(page, [node, (wanted.len() as i64 + 1).into()]);
     }
 }
 
@@ -115,33 +121,30 @@ fn about_relatives(expr: &Expr, plan: &Plan) -> Option<Expr> {
         _ => (items, false),
     };
     if let (Function::CountNamed, Expr::For(each)) = (function, items)
-        && matches!(
-            (each.purpose, &each.over),
-            (Purpose::FlatMap, Expr::Call { function: Function::Parent, .. })
-        )
+        && matches!(each.purpose, Purpose::FlatMap)
+        && each.over.as_select().is_some_and(|select| select.axis == Axis::Parent)
     {
         let count = about_relatives(&Function::Count.of([each.body.clone()]), plan)?;
         let counts = each.over.clone().each(Purpose::Map, each.item, count);
         return Some(Expr::choose(each.over.clone().exists(), counts.nth(0).or_default(), 0.0.into()));
     }
-    let (walk, name) = match items {
-        Expr::For(each) if matches!(each.purpose, Purpose::Filter) => {
-            (&each.over, Some(name_tested(&each.body, each.item)?))
-        }
-        _ => (items, None),
+    let (select, name) = match items.as_filter() {
+        Some(each) => match each.body.test_of(each.item)? {
+            Test::Name(name) if name != "*" => (each.over.as_select()?, name.as_str()),
+            _ => return None,
+        },
+        None => (items.as_select()?, "*"),
     };
-    let Expr::Call { function: walk, arguments, page: Some(page) } = walk else { return None };
-    let (axis, name, is_reversed) = match walk {
-        Function::ElementsInside => (Axis::Descendants, name.unwrap_or("*"), false),
-        Function::LaterElements => (Axis::LaterSiblings, name.unwrap_or("*"), false),
+    let (axis, is_reversed) = match select.axis {
+        _ if !select.takes_elements(select.axis) || plan.type_of(&select.from) != Type::Node => return None,
+        Axis::Descendants => (ElementAxis::Descendants, false),
+        Axis::LaterSiblings => (ElementAxis::LaterSiblings, false),
         // The first child of a name is seldom far.
-        Function::ChildElements if function != Function::NearestNamed => {
-            (Axis::Children, name.unwrap_or("*"), false)
-        }
-        Function::Following => (Axis::Following, name?, false),
-        Function::Ancestors => (Axis::Ancestors, name?, true),
-        Function::PrecedingSiblings => (Axis::EarlierSiblings, name?, true),
-        Function::Preceding => (Axis::Preceding, name?, true),
+        Axis::Children if function != Function::NearestNamed => (ElementAxis::Children, false),
+        Axis::Following => (ElementAxis::Following, false),
+        Axis::Ancestors => (ElementAxis::Ancestors, true),
+        Axis::EarlierSiblings => (ElementAxis::EarlierSiblings, true),
+        Axis::Preceding => (ElementAxis::Preceding, true),
         _ => return None,
     };
     let function = match (function, is_sorted && is_reversed) {
@@ -149,25 +152,7 @@ fn about_relatives(expr: &Expr, plan: &Plan) -> Option<Expr> {
         (Function::FarthestNamed, true) => Function::NearestNamed,
         _ => function,
     };
-    let from = arguments.first().filter(|from| plan.type_of(from) == Type::Node)?.clone();
-    let call = function.on(*page, [from, (axis as i64).into(), name.into()]);
+    let call =
+        function.on(select.page?, [select.from.clone(), Expr::Literal(Literal::Axis(axis)), name.into()]);
     Some(if matches!(expr, Expr::Exists(_)) { call.exists() } else { call })
-}
-
-/// The name of the elements that pass `test`, or `*` for any, if it asks nothing else.
-fn name_tested(test: &Expr, node: Var) -> Option<&str> {
-    match test {
-        Expr::All(tests) => match tests.as_slice() {
-            [name, other] if name_tested(other, node) == Some("*") => name_tested(name, node),
-            _ => None,
-        },
-        Expr::Call { function, arguments, .. } => match (function, arguments.as_slice()) {
-            (Function::IsElement, [Expr::Var(var)]) if *var == node => Some("*"),
-            (Function::HasName, [Expr::Var(var), Expr::Literal(Literal::TagName(_, name))]) => {
-                Some(name.as_str()).filter(|&name| *var == node && name != "*")
-            }
-            _ => None,
-        },
-        _ => None,
-    }
 }

@@ -1,0 +1,16 @@
+//! Chooses the runtime's calls for all that opens, selects, tests and reads.
+
+mod kernels;
+mod peephole;
+mod shortcuts;
+
+pub(crate) use kernels::choose;
+
+use crate::Plan;
+
+pub(super) fn run(plan: &mut Plan) {
+    let forms = plan.forms();
+    shortcuts::run(plan);
+    choose(plan);
+    peephole::run(plan, &forms);
+}
