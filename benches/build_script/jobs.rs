@@ -57,7 +57,7 @@ fn row(
 ) -> Row {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("jobs").join(file);
     let Ok(Planned::Job(job)) = Planned::read(&path) else { panic!("{file} is no job") };
-    let interpreted = Box::leak(Box::new(Interpreted(Box::leak(job))));
+    let interpreted = Box::leak(Box::new(Interpreted::new(Box::leak(job))));
     Row::new(interface, entrant("compiled", compiled), entrant("interpreted", interpreted))
 }
 

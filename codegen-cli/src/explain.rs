@@ -8,10 +8,8 @@ use scrapec_compiler::{Planned, Source};
 use scrapec_pipeline::sink::spark_schema;
 
 use crate::failure::Failure;
-use crate::interpreted::Interpreted;
 use crate::output::print;
 use crate::pages::{PageOptions, examine_all};
-use crate::patterns;
 
 #[derive(clap::Args)]
 pub struct ExplainOptions {
@@ -45,7 +43,7 @@ pub fn explain(
         return explain_on(&pattern, page, *pages);
     }
     if schema {
-        let layout = Shape::table_layout(&Interpreted(&patterns::load_one(&pattern)?), records, with_source);
+        let layout = Shape::table_layout(&scrapec::Pattern::from_file(&pattern)?, records, with_source);
         return print(&(spark_schema(&layout.map_err(Failure::mistake)?) + "\n"));
     }
     print(&match Planned::read(&pattern)? {

@@ -5,7 +5,6 @@ mod explain;
 mod extract;
 mod failure;
 mod generate;
-mod interpreted;
 mod native;
 mod output;
 mod pages;

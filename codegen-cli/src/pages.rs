@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use scrapec::program::{self, CommonOptions, FetchOptions, RunOptions, Settings, write_json};
+use scrapec::program::{self, CommonOptions, Emit, FetchOptions, RunOptions, Settings, emit};
 use scrapec::runtime::counted;
 use scrapec::{Context, Error, Input};
 use scrapec_authoring::diagnosis::{Depth, Findings, Subject};
@@ -54,11 +54,11 @@ pub fn for_each<T: Send>(
     // A page's line of output holds only a ticket for its outcome.
     let (tickets, waiting) = (AtomicU64::new(0), Mutex::new(HashMap::new()));
     let waiting = || waiting.lock().unwrap_or_else(PoisonError::into_inner);
-    let extractor = |input: Input<'_>, context: &mut Context, out: &mut Vec<u8>| {
+    let extractor = |input: Input<'_>, context: &mut Context, out: &mut Emit<'_>| {
         let ticket = tickets.fetch_add(1, Ordering::Relaxed);
         let outcome = work(input, context)?;
         waiting().insert(ticket, outcome);
-        write_json(&ticket, out);
+        emit(&ticket, out);
         Ok(())
     };
     (options.with_source, options.common.quiet) = (true, true);

@@ -16,16 +16,11 @@ pub struct File<P> {
     pub plan: P,
 }
 
-/// Plans patterns, or gives the mistakes of them all. The command is going to write `outputs`.
-pub fn load(paths: &[PathBuf], outputs: &[&Path]) -> Result<Vec<File<Plan>>, Failure> {
-    load_by(paths, outputs, scrapec_compiler::plan)
-}
-
 pub fn load_one(path: &Path) -> Result<Plan, Failure> {
     Ok(scrapec_compiler::plan(&Source::read(path)?)?)
 }
 
-/// As [`load`], for patterns and jobs that are to become code. No two may get the same name.
+/// As [`load_by`], for patterns and jobs that are to become code. No two may get the same name.
 pub fn load_to_compile(
     paths: &[PathBuf],
     output: Option<&Path>,
@@ -46,6 +41,7 @@ pub fn load_to_compile(
     Ok(files)
 }
 
+/// Plans files, or gives the mistakes of them all. The command is going to write `outputs`.
 pub fn load_by<P>(
     paths: &[PathBuf],
     outputs: &[&Path],

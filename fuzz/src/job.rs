@@ -28,7 +28,7 @@ pub fn check(input: &[u8]) {
 }
 
 fn run(plan: &JobPlan, source: Source, document: &str) {
-    let (code, width) = (Interpreted(plan), plan.job.elements.len());
+    let (code, width) = (Interpreted::new(plan), plan.job.elements.len());
     let mut table = Table::new(width);
     match &plan.job.import {
         Import::Documents { selector: Selector::Csv { separator, columns }, .. } => {
@@ -38,7 +38,7 @@ fn run(plan: &JobPlan, source: Source, document: &str) {
             let mut plain = plan.clone();
             plain.selector = Some(Written::of(source).unwrap().plan);
             let found = code.locate(document.into(), &mut Context::new());
-            assert_eq!(found, Interpreted(&plain).locate(document.into(), &mut Context::new()));
+            assert_eq!(found, Interpreted::new(&plain).locate(document.into(), &mut Context::new()));
             let row = table.push_row();
             for (mapping, values) in mappings.iter().zip(found.unwrap_or_default()) {
                 row[mapping.element].text = values.into_iter().next();

@@ -1,32 +1,37 @@
 //! Runs the parts of a job that are plans.
 
-use scrapec_compiler::{JobPlan, Plan, schema};
+use scrapec_compiler::JobPlan;
 use scrapec_job::{Code, Job, Table};
-use scrapec_runtime::schema::Schema;
-use scrapec_runtime::stream::Extent;
+use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::{Context, Error, Input, Text};
 
 use crate::Machine;
+use crate::pattern::Pattern;
 use crate::slots::FromValue;
 use crate::steps::Stop;
 use crate::value::{Value, mistyped};
 
 /// A job, as the pipeline takes it.
-pub struct Interpreted<'p>(pub &'p JobPlan);
+pub struct Interpreted<'p> {
+    plan: &'p JobPlan,
+    selector: Option<Pattern>,
+}
 
-impl Interpreted<'_> {
-    fn selector(&self) -> &Plan {
-        self.0.selector.as_ref().unwrap_or_else(|| mistyped())
+impl<'p> Interpreted<'p> {
+    /// The job with this plan.
+    pub fn new(plan: &'p JobPlan) -> Self {
+        Interpreted { plan, selector: plan.selector.clone().map(Pattern::from) }
     }
 }
 
 impl Code for Interpreted<'_> {
     fn job(&self) -> Job {
-        self.0.job.clone()
+        self.plan.job.clone()
     }
 
     fn locate<'a>(&'a self, input: Input<'a>, context: &mut Context) -> Result<Vec<Vec<Text<'a>>>, Error> {
-        let Value::Record(_, lists) = crate::extract(self.selector(), input, context)?.0 else { mistyped() };
+        let Some(selector) = &self.plan.selector else { mistyped() };
+        let Value::Record(_, lists) = crate::extract(selector, input, context)?.0 else { mistyped() };
         let texts = |list: Value<'a>| match list {
             Value::List(values) => values.into_iter().map(Text::from_value).collect(),
             _ => mistyped(),
@@ -34,21 +39,12 @@ impl Code for Interpreted<'_> {
         Ok(lists.into_iter().map(texts).collect())
     }
 
-    fn extract(&self, input: Input<'_>, context: &mut Context) -> Result<String, Error> {
-        let result = crate::extract(self.selector(), input, context)?;
-        Ok(serde_json::to_string(&result).expect("a result has a JSON form"))
-    }
-
-    fn schema(&self) -> Schema {
-        schema::of(self.selector())
-    }
-
-    fn extent(&self) -> &Extent {
-        &self.selector().extent
+    fn selector(&self) -> Option<&dyn Extractor> {
+        self.selector.as_ref().map(|selector| selector as _)
     }
 
     fn filter<'a>(&'a self, stage: usize, table: &mut Table<'a>) -> Result<(), Error> {
-        let (stage, mut context) = (&self.0.stages[stage], Context::new());
+        let (stage, mut context) = (&self.plan.stages[stage], Context::new());
         let mut machine = Machine::new(&stage.plan, &mut context);
         table.retain(|row| {
             for &(element, var) in &stage.cells {

@@ -1,5 +1,6 @@
 //! Patterns that are loaded at run time.
 
+mod extractor;
 mod records;
 mod set;
 

@@ -1,7 +1,6 @@
 //! The parts of a job that are compiled or interpreted.
 
-use scrapec_runtime::schema::Schema;
-use scrapec_runtime::stream::Extent;
+use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::{Context, Error, Input, Text};
 
 use crate::description::Job;
@@ -17,19 +16,9 @@ pub trait Code: Sync {
         Ok(Vec::new())
     }
 
-    /// The result of a pattern selector's pattern, as JSON.
-    fn extract(&self, _input: Input<'_>, _context: &mut Context) -> Result<String, Error> {
-        Err(Error::NoMatch { line: None })
-    }
-
-    /// The shape of that result.
-    fn schema(&self) -> Schema {
-        Schema::Any
-    }
-
-    /// How much of a document the selector's plan needs.
-    fn extent(&self) -> &Extent {
-        Extent::whole()
+    /// The pattern of a pattern selector, or the locations of a tree selector as one.
+    fn selector(&self) -> Option<&dyn Extractor> {
+        None
     }
 
     /// Applies the steps of [`Filter::Steps`] to every row.

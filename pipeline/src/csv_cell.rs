@@ -1,5 +1,7 @@
 //! Writes one cell of a CSV file.
 
+use crate::byte_test::{any_word, has_byte};
+
 /// Appends `cell`, in quotes if it needs them. With an empty separator nothing is quoted.
 /// If it `guards_formulas`, what a spreadsheet would evaluate gets an apostrophe in front.
 #[inline(always)]
@@ -28,23 +30,9 @@ fn write_quoted(out: &mut Vec<u8>, cell: &str) {
     out.push(b'"');
 }
 
-/// Most cells are too short to repay a call to `memchr`, so this tests a word at a time, with overlap.
 #[inline(always)]
 fn has_any<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> bool {
-    const ONES: u64 = u64::MAX / 255;
-    let in_word = |word: u64| {
-        let zeros =
-            wanted.map(|byte| word ^ (ONES * u64::from(byte))).map(|bits| bits.wrapping_sub(ONES) & !bits);
-        zeros.iter().fold(0, |all, one| all | one) & (ONES << 7) != 0
-    };
-    if let Some(&last) = bytes.last_chunk() {
-        bytes.as_chunks().0.iter().any(|&word| in_word(u64::from_ne_bytes(word)))
-            || in_word(u64::from_ne_bytes(last))
-    } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
-        in_word(u64::from(u32::from_ne_bytes(first)) << 32 | u64::from(u32::from_ne_bytes(last)))
-    } else {
-        bytes.iter().any(|byte| wanted.contains(byte))
-    }
+    any_word(bytes, |word| wanted.iter().fold(false, |is_found, &byte| is_found | has_byte(word, byte)))
 }
 
 #[inline]
@@ -69,20 +57,4 @@ fn is_unsigned_number(text: &str) -> bool {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
         && mantissa.strip_prefix('.').map_or_else(|| mantissa.split(['.', ',']).all(is_digits), is_digits)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_byte_is_found_at_every_place_and_no_other_is_taken_for_it() {
-        for length in 1..20 {
-            for (at, byte) in (0..length).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
-                let mut cell = vec![b'-'; length];
-                cell[at] = byte;
-                assert_eq!(has_any(&cell, *b",\n"), b",\n".contains(&byte), "{cell:?}");
-            }
-        }
-    }
 }

@@ -4,10 +4,14 @@
 //! `jobs` job files. `sqlite`, `sql` and `parquet` add those outputs.
 
 mod atomic_file;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod byte_test;
 #[cfg(feature = "program")]
 pub mod crawl;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod csv_cell;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod feed;
 #[cfg(feature = "fetch")]
 mod fetch;
 #[cfg(feature = "program")]
@@ -20,6 +24,8 @@ pub mod job;
 mod links;
 #[cfg(feature = "program")]
 pub mod program;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod rows;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod say;
 #[cfg(feature = "program")]

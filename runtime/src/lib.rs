@@ -12,6 +12,7 @@ mod document;
 pub mod dom;
 mod error;
 pub mod extraction;
+pub mod extractor;
 mod fetch;
 mod format;
 pub mod html;

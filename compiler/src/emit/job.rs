@@ -86,9 +86,10 @@ fn select(selector: &Plan, import: &Import, Target { scrapec, .. }: &Target) -> 
         selector,
         &Target { visibility: TokenStream::new(), scrapec: scrapec.clone(), ..target },
     );
-    let run = if let Import::Documents { selector: Selector::Tree { mappings }, .. } = import {
+    let mut locate = None;
+    if let Import::Documents { selector: Selector::Tree { mappings }, .. } = import {
         let lists = (0..mappings.len()).map(syn::Index::from);
-        quote! {
+        locate = Some(quote! {
             fn locate<'a>(
                 &'a self,
                 input: rt::Input<'a>,
@@ -96,23 +97,13 @@ fn select(selector: &Plan, import: &Import, Target { scrapec, .. }: &Target) -> 
             ) -> ::core::result::Result<::std::vec::Vec<::std::vec::Vec<rt::Text<'a>>>, rt::Error> {
                 Selected::extract_with(input, context).map(|lists| ::std::vec![#(lists.#lists),*])
             }
-        }
-    } else {
-        quote! {
-            fn extract(&self, input: rt::Input<'_>, context: &mut rt::Context) -> ::core::result::Result<::std::string::String, rt::Error> {
-                Selected::extract_with(input, context).map(#scrapec::job::to_json)
-            }
-
-            fn schema(&self) -> rt::schema::Schema {
-                <Selected<'static> as rt::Compiled>::schema()
-            }
-        }
-    };
+        });
+    }
     let methods = quote! {
-        #run
+        #locate
 
-        fn extent(&self) -> &rt::stream::Extent {
-            <Selected<'static> as rt::Compiled>::extent()
+        fn selector(&self) -> ::core::option::Option<&dyn rt::extractor::Extractor> {
+            ::core::option::Option::Some(&rt::Matcher::<Selected<'static>>::NEW)
         }
     };
     (items, methods)

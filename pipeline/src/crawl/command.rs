@@ -11,7 +11,7 @@ use super::patterns::Patterns;
 use super::progress::Opener;
 use super::scope::Scope;
 use super::{CrawlOptions, open_files};
-use crate::program::{Extractor, Monitor, Shape, Sources, Stop, Summary, exit_status, written};
+use crate::program::{Encoding, Extractor, Monitor, Shape, Sources, Stop, Summary, exit_status, written};
 use crate::say::say;
 use crate::{Access, AtomicFile};
 
@@ -67,6 +67,9 @@ fn execute(
         monitor: &monitor,
     };
     let (progress, frontier) = opener.open()?;
+    if progress.is_resumable() {
+        shape.encoding = Encoding::Json;
+    }
     let mut ledger = Ledger {
         is_resumed: frontier.last_id > 0,
         frontier,

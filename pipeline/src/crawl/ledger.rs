@@ -56,14 +56,14 @@ impl Ledger {
             _ => self.scope.admit_links(entry, found, &mut admitted, frontier)?,
         }
         match (&report.outcome, entry.role) {
-            (Outcome::Failed(failure), _) if report.lines.is_empty() => {
+            (Outcome::Failed(failure), _) if report.rows.is_empty() => {
                 frontier.keep_failed(entry, failure, &visit.records)?
             }
             (Outcome::Skipped(_), _) | (_, Role::Sitemap) => {}
             (_, Role::Page) => {
                 match &mut self.output {
-                    Some(output) => output.write(&report.lines)?,
-                    None => frontier.state.append(&report.lines)?,
+                    Some(output) => output.write_batch(&report.rows)?,
+                    None => frontier.state.append(&report.rows.lines)?,
                 }
                 self.records.iter_mut().try_for_each(|spool| spool.append(&visit.records))?;
                 frontier.extracted += 1;

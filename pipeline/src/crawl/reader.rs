@@ -17,7 +17,8 @@ use super::saved::Recorder;
 use crate::fetch::Failure;
 use crate::fetch::urls::{parse_http, remove_userinfo, without_userinfo};
 use crate::links::{BaseTag, Links};
-use crate::program::{Body, Provenance, Report, Shape, Worker, strings_at};
+use crate::program::{Page, Provenance, Report, Shape, Worker};
+use crate::rows::Value;
 
 /// Servers refuse longer ones, and pages that make their links ever longer end here.
 const MAX_LINK_BYTES: usize = 8192;
@@ -90,20 +91,23 @@ impl<'a> Reader<'a> {
         let input = Input::Bytes { bytes: &reply.body, content_type: content_type.as_deref() };
         let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
         let from = Provenance { source, parent, date, status, ..Provenance::default() };
-        let body = Body { bytes: &reply.body, content_type: content_type.as_deref(), url: url.as_str() };
-        let (mut links, mut keys) = (None, HashSet::new());
-        let charset = self.materials.patterns.extractors[*pattern as usize].charset();
-        self.workers[*pattern as usize].extract_body(body, &from, &mut finished.report, |result| {
-            for (path, reader) in &self.materials.patterns.follows[*pattern as usize] {
-                for text in strings_at(result, path).iter().filter(|text| !text.trim().is_empty()) {
-                    let read =
-                        || Links::of(input, url.as_str(), charset, BaseTag::All, &self.materials.context);
-                    let urls = links.get_or_insert_with(read).resolve(text).filter_map(to_follow);
+        let (Materials { patterns, context, .. }, pattern) = (self.materials, *pattern as usize);
+        let (mut links, mut keys, follows) = (None, HashSet::new(), &patterns.follows[pattern]);
+        let read_links =
+            || Links::of(input, url.as_str(), patterns.extractors[pattern].charset(), BaseTag::All, context);
+        let find_links = &mut |result: Value<'_>| {
+            for (path, reader) in follows {
+                result.visit(path, &mut |value| {
+                    let Some(text) = value.as_str().filter(|text| !text.trim().is_empty()) else { return };
+                    let urls = links.get_or_insert_with(read_links).resolve(text).filter_map(to_follow);
                     let entries = urls.map(|url| Entry::link(url, *reader));
                     finished.found.extend(entries.filter(|link| keys.insert(link.key)));
-                }
+                });
             }
-        });
+        };
+        let inspect = (!follows.is_empty()).then_some(find_links as _);
+        let page = Page { url: Some(url.as_str()), from: &from, inspect };
+        self.workers[pattern].extract_body(&reply.body, content_type.as_deref(), page, &mut finished.report);
     }
 
     fn read_sitemap(

@@ -34,7 +34,7 @@ pub(crate) const CUT_OFF: &str = "cut off";
 pub(crate) const UNREADABLE: &str = "unreadable";
 const UNDECODABLE: &str = "undecodable body";
 pub(crate) const TOO_LARGE: &str = "too large";
-#[cfg(feature = "program")]
+#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) const NOT_JSON: &str = "invalid JSON";
 
 /// A smaller document is read whole, so that its result rests on no assumption about what follows.

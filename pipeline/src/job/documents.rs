@@ -22,8 +22,9 @@ pub(super) struct Document {
     /// The URL that answered.
     pub url: Option<String>,
     pub content_type: Option<String>,
-    /// The size in bytes, or about that, if it is known.
+    /// The size in bytes, as it is stored, if it is known.
     pub length: Option<u64>,
+    pub is_unpacked: bool,
     pub body: Stream<'static>,
 }
 
@@ -40,13 +41,7 @@ impl Document {
         }
         let opened = intake::open(self.body, self.content_type.as_deref());
         let opened = opened.map_err(|refusal| Error::new(format!("{}: {refusal}", self.name)))?;
-        self.body = opened.page;
-        if opened.is_unpacked && self.length.is_some() {
-            let mut start = Vec::new();
-            let outcome = self.body.by_ref().take(MIN_STREAMED_BYTES).read_to_end(&mut start);
-            self.length = Some(outcome.map_err(Error::cannot("read", &self.name))? as u64);
-            self.body = Box::new(Cursor::new(start).chain(self.body));
-        }
+        (self.body, self.is_unpacked) = (opened.page, opened.is_unpacked);
         Ok(self)
     }
 }
@@ -105,8 +100,14 @@ impl Documents {
         if let Some(path) = self.file.take() {
             let file = File::open(&path).map_err(Error::cannot("read", &path))?;
             let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-            let document =
-                Document { name: path, url: None, content_type: None, length, body: Box::new(file) };
+            let document = Document {
+                name: path,
+                url: None,
+                content_type: None,
+                length,
+                is_unpacked: false,
+                body: Box::new(file),
+            };
             return document.open(self.encoding).map(Some);
         }
         let is_named = !self.named.is_empty();
@@ -171,7 +172,9 @@ fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error
         (response.status, response.url, response.content_type, Box::new(Cursor::new(response.body)))
     };
     match status {
-        200..300 => Ok(Document { name, url: Some(url), content_type, length: None, body }),
+        200..300 => {
+            Ok(Document { name, url: Some(url), content_type, length: None, is_unpacked: false, body })
+        }
         _ => Err(Error::new(format!("cannot fetch {name}: the server answered {status}"))),
     }
 }

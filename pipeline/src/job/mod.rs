@@ -81,9 +81,3 @@ pub fn run(code: &dyn Code, options: Options) -> Result<Report, Error> {
     }
     exporter.commit().map(|()| report)
 }
-
-/// A pattern's result, for generated code.
-#[doc(hidden)]
-pub fn to_json(result: impl serde::Serialize) -> String {
-    serde_json::to_string(&result).expect("a result has a JSON form")
-}

@@ -1,77 +1,95 @@
 //! The pattern selector's rows: the items of a list beside the page's other fields, or the whole result.
 
-use scrapec_job::{Cell, Code, Table, pattern_columns};
-use scrapec_runtime::json::{self, Json};
-use scrapec_runtime::schema::{Columns, text_of};
+use std::mem;
+
+use scrapec_job::{Cell, Table, pattern_columns};
+use scrapec_runtime::extractor::Extractor;
+use scrapec_runtime::schema::Columns;
 use scrapec_runtime::stream::Want;
-use scrapec_runtime::{Context, Input};
+use scrapec_runtime::{Context, Input, Text};
 
 use super::Error;
 use super::matched::Assemble;
 use super::queue::Queue;
 use super::reader::Take;
+use crate::rows::{Value, Values, fill_cells};
 
 /// How much of the records that waited is handed over at a time.
 const BACKLOG_BYTES: usize = 64 << 10;
 
+/// Precedes the text of a waiting cell, which tells an empty one from an absent one.
+const PRESENT: char = '+';
+
 pub(super) struct Records<'j> {
-    code: &'j dyn Code,
+    pattern: &'j dyn Extractor,
     width: usize,
     /// The list's place among the result's parts.
     list: Option<usize>,
-    /// They are the first elements.
+    /// They are the first elements: those of the page, and then those of a record.
     columns: Columns,
     /// The value of each column that the page fills. The fields may follow the list, so records wait for them.
     page: Option<Vec<Option<String>>>,
+    /// The cells of the records that wait.
     waiting: Queue,
     /// The element that leads to the next page, until there is a row to carry it.
     link: Option<usize>,
+    result: Values,
 }
 
 impl<'j> Records<'j> {
-    pub fn new(code: &'j dyn Code, list: Option<usize>, width: usize, link: Option<usize>) -> Self {
-        let parts = &code.extent().parts;
-        let columns = pattern_columns(&code.schema(), list.map(|part| parts[part].path.as_slice()));
+    pub fn new(pattern: &'j dyn Extractor, list: Option<usize>, width: usize, link: Option<usize>) -> Self {
+        let parts = &pattern.extent().parts;
+        let columns = pattern_columns(&pattern.schema(), list.map(|part| parts[part].path.as_slice()));
         let page = (list.is_none() || parts.iter().all(|part| part.is_list)).then(Vec::new);
-        Records { code, width, list, columns, page, waiting: Queue::default(), link }
+        let (waiting, result) = Default::default();
+        Records { pattern, width, list, columns, page, waiting, link, result }
     }
 
-    fn add(&mut self, result: &Json<'_>, is_last: bool, take: &mut Take<'_>) -> Result<(), Error> {
-        let Some(part) = self.list else { return self.hand_over(is_last.then(|| result.clone()), take) };
+    /// Makes rows of the latest window's result.
+    fn add(&mut self, is_last: bool, take: &mut Take<'_>) -> Result<(), Error> {
+        let (result, Columns { list, shared, .. }) = (self.result.at(0), &self.columns);
+        let mut cells = vec![Value::NULL; list.len()];
+        let fill = |part, value, cells: &mut [_]| {
+            _ = self.columns.part(part).inspect(|route| fill_cells(route, value, cells))
+        };
         if is_last && self.page.is_none() {
-            let mut cells = vec![Json::MISSING; self.columns.list.len()];
-            self.columns.fill("page", result.clone(), &mut cells);
-            self.page = Some(cells.iter().map(|cell| text_of(cell).map(String::from)).collect());
+            fill("page", result, &mut cells);
+            self.page = Some(cells[..*shared].iter().map(|cell| cell.to_text().map(String::from)).collect());
         }
-        let path = &self.code.extent().parts[part].path;
-        let mut records =
-            json::elements(&path.iter().fold(result.clone(), |value, key| json::member(&value, key)));
-        if self.page.is_some() && self.waiting.len() == 0 {
-            return self.hand_over(records, take);
-        }
-        records.try_for_each(|record| self.waiting.push(&json::spelling(&record).unwrap_or("null".into())))
-    }
-
-    fn hand_over<'a>(
-        &mut self,
-        records: impl IntoIterator<Item = Json<'a>>,
-        take: &mut Take<'_>,
-    ) -> Result<(), Error> {
-        let (page, mut table) = (self.page.as_deref().unwrap_or_default(), Table::new(self.width));
-        let mut cells = vec![Json::MISSING; self.columns.list.len()];
-        for record in records {
+        let items = self.list.map_or(Value::NULL, |part| result.get(&self.pattern.extent().parts[part].path));
+        let page = self.page.as_deref().filter(|_| self.waiting.len() == 0);
+        let (mut table, mut text) = (Table::new(self.width), String::new());
+        for record in items.items().chain((self.list.is_none() && is_last).then_some(result)) {
             self.link = None;
-            cells.fill(Json::MISSING);
-            self.columns.fill("data", record, &mut cells);
-            for (index, (cell, value)) in table.push_row().iter_mut().zip(&cells).enumerate() {
-                cell.text = text_of(value).or_else(|| Some(page.get(index)?.as_deref()?.into()));
-            }
+            cells[*shared..].fill(Value::NULL);
+            fill("data", record, &mut cells);
+            let texts = cells[*shared..].iter().map(|cell| cell.to_text());
+            let Some(page) = page else {
+                for cell in texts {
+                    text.clear();
+                    text.extend(cell.as_ref().map(|_| PRESENT));
+                    text.push_str(cell.as_deref().unwrap_or_default());
+                    self.waiting.push(&text)?;
+                }
+                continue;
+            };
+            start_row(&mut table, page)[*shared..]
+                .iter_mut()
+                .zip(texts)
+                .for_each(|(cell, text)| cell.text = text);
             if table.is_full() {
-                take(std::mem::replace(&mut table, Table::new(self.width)))?;
+                take(mem::replace(&mut table, Table::new(self.width)))?;
             }
         }
         take(table)
     }
+}
+
+/// Appends a row that has the page's cells.
+fn start_row<'t, 'a>(table: &'t mut Table<'a>, page: &'a [Option<String>]) -> &'t mut [Cell<'a>] {
+    let row = table.push_row();
+    row.iter_mut().zip(page).for_each(|(cell, text)| cell.text = text.as_deref().map(Text::from));
+    row
 }
 
 impl Assemble for Records<'_> {
@@ -87,18 +105,22 @@ impl Assemble for Records<'_> {
         is_last: bool,
         take: &mut Take<'_>,
     ) -> Result<Result<(), Error>, scrapec_runtime::Error> {
-        let result = self.code.extract(input, context)?;
-        Ok(self.add(&json::read(result.as_str().into(), context), is_last, take))
+        self.result.clear();
+        self.pattern.extract(input, context, &mut |event| self.result.push(event))?;
+        Ok(self.add(is_last, take))
     }
 
     fn drain(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
-        let mut backlog = String::from("[");
-        while backlog.len() < BACKLOG_BYTES
-            && let Some(record) = self.waiting.pop()?
-        {
-            backlog.extend([record, ","]);
+        let (mut table, mut bytes) = (Table::new(self.width), 0);
+        while self.waiting.len() > 0 && bytes < BACKLOG_BYTES && !table.is_full() {
+            let row = start_row(&mut table, self.page.as_deref().unwrap_or_default());
+            for cell in &mut row[self.columns.shared..self.columns.list.len()] {
+                let text = self.waiting.pop()?.unwrap_or_default();
+                bytes += text.len();
+                cell.text = text.strip_prefix(PRESENT).map(|text| text.to_owned().into());
+            }
         }
-        self.hand_over(json::elements(&json::read(backlog.as_str().into(), &Context::new())), take)?;
+        take(table)?;
 
         if let Some(element) = self.link.take()
             && let Some(link) = self

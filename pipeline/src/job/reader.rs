@@ -15,7 +15,6 @@ use super::pattern::Records;
 use super::query::Selected;
 use super::tree::Zipper;
 use super::{Error, Options, Report};
-use crate::intake::MIN_STREAMED_BYTES;
 
 /// What is done with each batch of rows.
 pub(super) type Take<'t> = dyn FnMut(Table<'_>) -> Result<(), Error> + 't;
@@ -139,6 +138,8 @@ impl Later {
         link: Option<usize>,
     ) -> Result<Box<dyn Select + 'j>, Error> {
         let (width, elements) = (elements.len(), elements.to_vec());
+        let selector =
+            move || code.selector().expect("a job that selects from markup or JSON has a plan for it");
         let start: Start<'j> = match self.selector.clone() {
             Selector::Csv { separator, columns } => {
                 return Ok(Box::new(Csv::new(
@@ -152,11 +153,12 @@ impl Later {
             Selector::Tree { mappings } => {
                 Box::new(move || Box::new(Zipper::new(code, &mappings, &elements)))
             }
-            Selector::Pattern { list } => Box::new(move || Box::new(Records::new(code, list, width, link))),
+            Selector::Pattern { list } => {
+                Box::new(move || Box::new(Records::new(selector(), list, width, link)))
+            }
         };
         let context = document.url.iter().fold(self.context.clone(), Context::base_url);
-        let streams = !self.buffered && document.length.is_none_or(|length| length >= MIN_STREAMED_BYTES);
-        Ok(Box::new(Matched::new(document, start, context, streams.then(|| code.extent()))?))
+        Ok(Box::new(Matched::new(document, start, context, (!self.buffered).then(|| selector().extent()))?))
     }
 }
 

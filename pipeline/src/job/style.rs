@@ -53,7 +53,10 @@ impl<'j> Writer<'j> {
                 let once =
                     chosen.iter().enumerate().filter(|(index, element)| !chosen[..*index].contains(element));
                 bare(RowStyle::Json(
-                    once.map(|(_, &element)| (element, super::to_json(&all[element].name) + ":")).collect(),
+                    once.map(|(_, &element)| {
+                        (element, serde_json::Value::from(all[element].name.as_str()).to_string() + ":")
+                    })
+                    .collect(),
                 ))
             }
         })

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use scrapec_runtime::{FetchError, Fetcher, Response};
 
+use super::Provenance;
 use super::delivery::Parcel;
 use super::network::Network;
 use super::running::Run;
 use super::tasks::Assignment;
-use super::{Body, Provenance, Worker};
+use super::worker::{self, Worker};
 use crate::warc::{Batch, Page, Rejection};
 
 pub(super) fn process(
@@ -40,12 +41,12 @@ pub(super) fn process(
             }
             Ok(Page { url, date, status, content_type, body, is_truncated }) => {
                 let from = Provenance { source: &url, date, status, truncated: Some(is_truncated), ..place };
-                let body = Body { bytes: &body, content_type: content_type.as_deref(), url: &url };
+                let page = worker::Page { url: Some(&url), from: &from, inspect: None };
                 if links.is_empty() {
-                    worker.extract_body(body, &from, report, |_| {});
+                    worker.extract_body(&body, content_type.as_deref(), page, report);
                 } else {
                     let saved = Arc::new(SavedLinks { links, network: run.network.clone() });
-                    worker.with_fetcher(saved).extract_body(body, &from, report, |_| {});
+                    worker.with_fetcher(saved).extract_body(&body, content_type.as_deref(), page, report);
                 }
             }
         }

@@ -1,61 +1,37 @@
 //! From a fetched or archived body to its one report, which for JSON Lines sums up many documents.
 
-use std::io::{self, Read};
-
 use scrapec_runtime::Input;
 
-use super::{Failure, Outcome, Provenance, Report, Worker};
-use crate::intake::{Documents, NOT_JSON};
+use super::report::{Failure, Outcome, Report};
+use super::worker::{Page, Worker};
+use crate::feed::{Feeder, InputInfo};
+use crate::intake::Documents;
 
-/// A page that is in memory, as the intake gave it.
-#[derive(Clone, Copy)]
-pub(crate) struct Body<'a> {
-    pub(crate) bytes: &'a [u8],
-    pub(crate) content_type: Option<&'a str>,
-    pub(crate) url: &'a str,
-}
+const IN_MEMORY: &str = "reading from memory does not fail";
 
 impl Worker<'_> {
-    /// Overwrites `report`, and shows `each` the [result](Worker::result) of every document.
+    /// Overwrites `report` with that of a body which is in memory, as the intake gave it.
     pub(crate) fn extract_body(
         &mut self,
-        body: Body<'_>,
-        from: &Provenance<'_>,
+        bytes: &[u8],
+        content_type: Option<&str>,
+        mut page: Page<'_, '_>,
         report: &mut Report,
-        mut each: impl FnMut(&[u8]),
     ) {
-        let Body { bytes, content_type, url } = body;
         if Documents::<&[u8]>::is_surely_one(bytes, content_type) {
-            self.extract(Input::Bytes { bytes, content_type }, Some(url), from, report);
-            return each(self.result());
+            return self.extract(Input::Bytes { bytes, content_type }, &mut page, report);
         }
         report.reset(Outcome::Empty);
-        self.extract_lines(body, from, report, &mut each).expect("reading from memory does not fail");
-    }
-
-    fn extract_lines(
-        &mut self,
-        Body { bytes, content_type, url }: Body<'_>,
-        from: &Provenance<'_>,
-        report: &mut Report,
-        each: &mut dyn FnMut(&[u8]),
-    ) -> io::Result<()> {
-        let documents = Documents::open(bytes, content_type.map(Into::into), self.format(), false)?;
-        let Some(mut documents) = documents else { return Ok(()) };
-        let (mut line, mut part) = (Vec::new(), Report::default());
+        let info = InputInfo { content_type: content_type.map(Into::into), ..InputInfo::default() };
+        let Some(mut feeder) = Feeder::open(bytes, info, &self.context).expect(IN_MEMORY) else { return };
+        let mut part = Report::default();
         loop {
-            if let Err(reason) = documents.check_line() {
-                part.fail(from.label(), NOT_JSON, reason);
-            } else {
-                line.clear();
-                documents.read_to_end(&mut line)?;
-                let input = Input::Bytes { bytes: &line, content_type: documents.content_type() };
-                self.extract(input, Some(url), from, &mut part);
-                each(self.result());
+            if let Err(refusal) = self.extract_next(&mut feeder, &mut page, &mut part, None) {
+                part.fail(page.from.label(), refusal.kind, refusal.reason);
             }
-            report.absorb(&mut part, documents.line());
-            if !documents.advance()? {
-                return Ok(());
+            report.absorb(&mut part, feeder.documents().line());
+            if !feeder.advance().expect(IN_MEMORY) {
+                return;
             }
         }
     }
@@ -64,7 +40,7 @@ impl Worker<'_> {
 impl Report {
     /// The first failure is the page's, and the other lines keep their results.
     fn absorb(&mut self, part: &mut Report, line: Option<u64>) {
-        self.lines.append(&mut part.lines);
+        self.rows.append(&mut part.rows);
         self.fields.merge(&part.fields);
         super::warnings::merge(&part.warnings, &mut self.warnings);
         if self.label.is_empty() {

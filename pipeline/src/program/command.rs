@@ -4,13 +4,14 @@ use std::process::ExitCode;
 
 use scrapec_runtime::Context;
 
-use super::extractor::choose_value;
 use super::output::{Output, Receiver, open_state};
 use super::running::Run;
+use super::shape::Encoding;
 use super::{
     CommonOptions, Extractor, Monitor, RunOptions, Settings, Shape, Sources, Stop, Summary, TreeOptions,
-    Worker, exit_status, pattern_request, write_json,
+    Worker, exit_status, pattern_request,
 };
+use crate::rows::write_json;
 use crate::state::State;
 
 /// Writes a line of JSON for each document or archived page, in input order.
@@ -22,7 +23,7 @@ pub fn run(extractor: &dyn Extractor, options: RunOptions) -> ExitCode {
 
 /// As [`run`], but gives the counts, or why the run stopped. A page that fails does not stop it.
 pub fn try_run(extractor: &dyn Extractor, options: RunOptions) -> Result<Summary, Stop> {
-    execute(extractor, options, None)
+    execute(extractor, options, None, None)
 }
 
 /// As [`try_run`], but hands each line, less its newline, to `each` in place of the output.
@@ -53,7 +54,7 @@ pub fn run_with(
             }
         }
     };
-    execute(extractor, options, Some(&mut receive))
+    execute(extractor, options, Some(&mut receive), Some(Encoding::Json))
 }
 
 /// Prints the pattern's request as a line of JSON. The status is as for [`run`].
@@ -81,13 +82,14 @@ pub fn tree(outline: &dyn Extractor, options: TreeOptions) -> ExitCode {
         let mistake = format!("{} is a folder, and tree shows one document", options.input.display());
         return exit_status(Err(Stop::Mistake(mistake)));
     }
-    run(outline, options.into())
+    exit_status(execute(outline, options.into(), None, Some(Encoding::Text)))
 }
 
 fn execute(
     pattern: &dyn Extractor,
     mut options: RunOptions,
     receiver: Option<Receiver<'_>>,
+    encoding: Option<Encoding>,
 ) -> Result<Summary, Stop> {
     if options.refresh {
         return Err(Stop::Mistake("--refresh is for job files: a pattern has no cache".to_owned()));
@@ -102,6 +104,7 @@ fn execute(
     let sources = if options.with_source { Sources::Documents } else { Sources::Hidden };
     let mut shape = Shape::new(extractor, &options.common, sources).map_err(Stop::Mistake)?;
     let state = resume(&mut options, &mut shape)?;
+    shape.encoding = encoding.or(state.as_ref().map(|_| Encoding::Json)).unwrap_or(shape.encoding);
 
     let mut context = options.common.settings.context().map_err(Stop::Mistake)?;
     options.common.settings.warn_of_unused(pattern.setting_names())?;
@@ -155,4 +158,15 @@ fn resume(options: &mut RunOptions, shape: &mut Shape) -> Result<Option<State>, 
         ("the choice of archived pages", &filter),
     ];
     open_state(&folder, "run", common, shape, &more).map(Some)
+}
+
+/// The value that `--value` names. An error is a mistake on the command line.
+fn choose_value<'a>(extractor: &'a dyn Extractor, wanted: &str) -> Result<Box<dyn Extractor + 'a>, String> {
+    let (names, readers): (Vec<_>, Vec<_>) = extractor.values().into_iter().unzip();
+    names.iter().zip(readers).find_map(|(&name, reader)| (name == wanted).then_some(reader)).ok_or_else(
+        || {
+            let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            format!("there is no value {wanted:?}; the pattern has: {known}")
+        },
+    )
 }

@@ -41,7 +41,7 @@ impl Parcel {
 
     /// About how much memory it holds.
     pub(super) fn bytes(&self) -> usize {
-        self.reports.iter().map(|report| size_of::<Report>() + report.lines.capacity()).sum()
+        self.reports.iter().map(|report| size_of::<Report>() + report.rows.capacity()).sum()
     }
 }
 
@@ -61,7 +61,7 @@ impl Delivery<'_, '_> {
         for (report, mark) in parcel.reports.iter().zip(&parcel.marks) {
             self.settle(report, mark.as_ref())?;
             if let Some(output) = &mut self.output {
-                output.write(&report.lines)?;
+                output.write_batch(&report.rows)?;
                 // Where both streams go to one place, a message stays beside its page.
                 if !report.label.is_empty() || report.outcome == Outcome::Unfinished {
                     output.flush()?;

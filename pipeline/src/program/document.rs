@@ -1,22 +1,18 @@
 //! From an input that is no archive to its report, or for JSON Lines to a report for each line.
 
-use std::io::Read;
 use std::time::Duration;
 use std::{mem, thread};
 
-use scrapec_runtime::Input;
-use scrapec_runtime::stream::Want;
-
 use super::delivery::Parcel;
-use super::limited::Limited;
-use super::opened::Opened;
+use super::opened::{Opened, Stream};
 use super::parallel::HandOver;
 use super::report::PART_OF_SET;
 use super::running::Run;
-use super::streamed::Arriving;
 use super::tasks::Assignment;
+use super::worker::Page;
 use super::{Failure, Outcome, Provenance, Report, Worker};
-use crate::intake::{CUT_OFF, MIN_STREAMED_BYTES, NOT_JSON, Refusal, TOO_LARGE, UNREADABLE};
+use crate::feed::{Feeder, InputInfo};
+use crate::intake::{CUT_OFF, NOT_JSON, Refusal, TOO_LARGE, UNREADABLE};
 use crate::warc::Position;
 
 /// Before asking again for a body that broke off.
@@ -48,8 +44,8 @@ struct Outlet<'a> {
 impl Outlet<'_> {
     /// Hands over the lines of an unfinished report, and says whether the run goes on.
     fn pass_on(&mut self, report: &mut Report) -> bool {
-        if !report.lines.is_empty() && !self.has_state {
-            mem::swap(&mut self.add_unfinished().lines, &mut report.lines);
+        if !report.rows.is_empty() && !self.has_state {
+            mem::swap(&mut self.add_unfinished().rows, &mut report.rows);
         }
         (self.hand_over)(self.parcel)
     }
@@ -61,6 +57,11 @@ impl Outlet<'_> {
         report
     }
 
+    /// Notes that JSON Lines has been read to its end.
+    fn end(&mut self) {
+        self.parcel.end = self.assignment.remainder.mark(&self.assignment.id, None);
+    }
+
     /// Takes the report of one line, or of the input as a whole.
     fn add(&mut self, report: &mut Report, line: Option<Position>, number: Option<u64>) {
         let Assignment { source, id, remainder } = self.assignment;
@@ -68,7 +69,7 @@ impl Outlet<'_> {
             report.label = source.label() + &number.map_or(String::new(), |number| format!(":{number}"));
         }
         if self.has_state && report.failure().is_some_and(|failure| failure.kind != PART_OF_SET) {
-            report.lines.clear();
+            report.rows.clear();
         }
         self.has_lines |= line.is_some();
         // An earlier run may have done the line.
@@ -96,7 +97,7 @@ impl<'a> Reader<'a> {
         let mut retries = if is_repeatable { run.options.common.fetch.retries } else { 0 };
         let outlet =
             &mut Outlet { assignment, parcel, hand_over, has_state: run.ledger.is_some(), has_lines: false };
-        while let Err(failure) = opened.and_then(|opened| self.read_all(opened, outlet)) {
+        while let Err(failure) = opened.and_then(|opened| self.read(opened, outlet)) {
             if retries == 0 || outlet.has_lines || !matches!(&*failure.kind, UNREADABLE | CUT_OFF) {
                 self.report.fail(source.label(), failure.kind, failure.reason);
                 return outlet.add(&mut self.report, None, None);
@@ -108,32 +109,65 @@ impl<'a> Reader<'a> {
     }
 
     /// An error is the input's as a whole, and is not reported yet.
-    fn read_all(&mut self, opened: Opened, outlet: &mut Outlet<'_>) -> Result<(), Failure> {
+    fn read(&mut self, opened: Opened, outlet: &mut Outlet<'_>) -> Result<(), Failure> {
+        let options = &self.run.options.common.fetch;
+        let (answer, size, content_type) = (opened.answer.clone(), opened.size, opened.content_type.clone());
+        let opened = opened.into_page()?;
+        let info = InputInfo {
+            content_type,
+            size,
+            is_unpacked: opened.is_unpacked,
+            is_live: size.is_none(),
+            max_body: (answer.is_some() || opened.is_unpacked).then_some(options.body_limit()),
+            timer: answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout))),
+        };
+        let Some(mut feeder) = Feeder::open(opened.page, info, &self.worker.context)? else {
+            outlet.end();
+            return Ok(());
+        };
         let name = outlet.assignment.source.name();
         let from = Provenance { source: &name, ..Provenance::default() };
-        let mut input = Limited::open(opened, self.run, &self.worker)?;
-        while let Some(body) = &mut input {
-            match self.read(body, &from, outlet) {
-                Err(Failure { kind, reason })
-                    if body.documents.line().is_some() && matches!(&*kind, NOT_JSON | TOO_LARGE) =>
+        let page = Page { url: answer.as_ref().map(|answer| &*answer.url), from: &from, inspect: None };
+        feeder.buffer = mem::take(&mut self.bytes);
+        let outcome = self.read_documents(&mut feeder, page, size.is_none(), outlet);
+        self.bytes = feeder.buffer;
+        Ok(outcome?)
+    }
+
+    /// An input that `is_live` may take any time to give its next line.
+    fn read_documents(
+        &mut self,
+        feeder: &mut Feeder<'a, Stream>,
+        mut page: Page<'_, '_>,
+        is_live: bool,
+        outlet: &mut Outlet<'_>,
+    ) -> Result<(), Refusal> {
+        loop {
+            let take_rows = &mut |report: &mut Report| outlet.pass_on(report);
+            let take_rows = (!self.run.options.buffered).then_some(take_rows as _);
+            let outcome = self.worker.extract_next(feeder, &mut page, &mut self.report, take_rows);
+            let documents = feeder.documents();
+            match outcome {
+                Err(Refusal { kind: kind @ (NOT_JSON | TOO_LARGE), reason })
+                    if documents.line().is_some() =>
                 {
-                    self.report.fail(&*name, kind, reason)
+                    self.report.fail(page.from.source, kind, reason)
                 }
                 outcome => outcome?,
             }
-            if !body.documents.is_only() && !body.documents.is_between_lines() {
+            if !documents.is_only() && !documents.is_between_lines() {
                 // The result was final early, and must not wait for the end of its line.
                 outlet.pass_on(&mut self.report);
                 outlet.has_lines = true;
-                body.documents.skip_rest().map_err(Refusal::from)?;
+                documents.skip_rest()?;
             }
-            if !body.documents.is_between_lines() {
+            if !documents.is_between_lines() {
                 outlet.add(&mut self.report, None, None);
                 return Ok(());
             }
-            let number = body.documents.line();
+            let number = documents.line();
             outlet.add(&mut self.report, Some(Position::of_line(number.unwrap_or(1))), number);
-            let may_wait = body.size.is_none() && body.documents.may_wait();
+            let may_wait = is_live && documents.may_wait();
             if may_wait {
                 outlet.add_unfinished();
             }
@@ -142,44 +176,10 @@ impl<'a> Reader<'a> {
             {
                 return Ok(());
             }
-            if !body.advance()? {
-                break;
+            if !feeder.advance()? {
+                outlet.end();
+                return Ok(());
             }
         }
-        outlet.parcel.end = outlet.assignment.remainder.mark(&outlet.assignment.id, None);
-        Ok(())
-    }
-
-    /// Overwrites the report with that of the current document.
-    fn read(
-        &mut self,
-        body: &mut Limited,
-        from: &Provenance<'_>,
-        outlet: &mut Outlet<'_>,
-    ) -> Result<(), Failure> {
-        body.documents.check_line().map_err(|reason| Failure::new(NOT_JSON, reason))?;
-        let may_stream = !self.run.options.buffered && body.documents.line().is_none();
-        let mut want = may_stream.then(|| self.worker.streamed_want()).flatten();
-        self.bytes.clear();
-        if want.is_some() && body.size.is_some_and(|size| size < MIN_STREAMED_BYTES) {
-            // Only decompressing it shows how large it is.
-            let length = if body.is_unpacked { MIN_STREAMED_BYTES } else { 0 };
-            let count = body.take(length).read_to_end(&mut self.bytes).map_err(Refusal::from)?;
-            want = want.filter(|_| count as u64 == MIN_STREAMED_BYTES);
-        }
-        let Some(want) = want else {
-            body.read_whole(&mut self.bytes)?;
-            let input = Input::Bytes { bytes: &self.bytes, content_type: body.documents.content_type() };
-            self.worker.extract(input, body.url.as_deref(), from, &mut self.report);
-            return Ok(());
-        };
-        let (url, content_type) = (body.url.clone(), body.documents.content_type().map(str::to_owned));
-        // Records are not held, so there may be any amount of them.
-        let rest: &mut dyn Read = if want == Want::Result { body } else { &mut body.documents };
-        let bytes = &mut self.bytes.as_slice().chain(rest);
-        let document = Arriving { bytes, content_type: content_type.as_deref(), url: url.as_deref(), from };
-        let streamed =
-            self.worker.stream(want, document, &mut self.report, &mut |report| outlet.pass_on(report));
-        Ok(streamed.map_err(Refusal::from)?)
     }
 }

@@ -1,8 +1,8 @@
-//! Counts how often each field of the results is empty, in one pass over their JSON.
+//! Counts how often each field of the results is empty, in one pass over their events.
 
 use std::ops::Range;
 
-use super::json_text::{next_token, pass_value, string_end, text};
+use scrapec_runtime::extractor::Event;
 
 /// A result that holds a document's own JSON may have any number of fields. Those past either limit
 /// count only as part of their parent.
@@ -14,7 +14,7 @@ const ROOT: usize = 0;
 
 #[derive(Clone, Debug, Default)]
 struct Field {
-    /// Its quoted key, in `FieldCounts::keys`.
+    /// Its key, in `FieldCounts::keys`.
     key: Range<usize>,
     parent: usize,
     filled: u64,
@@ -29,7 +29,23 @@ struct Field {
 pub(super) struct FieldCounts {
     /// A parent comes before its fields.
     fields: Vec<Field>,
-    keys: Vec<u8>,
+    keys: String,
+    /// The lists and objects that the next event is in, the innermost last. There are none between values.
+    open: Vec<Container>,
+    /// The field that the next value belongs to, unless it is past a limit.
+    current: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Container {
+    /// The field that holds it, if what is inside it is counted.
+    field: Option<usize>,
+    /// What `current` was when it started.
+    outer: Option<usize>,
+    is_object: bool,
+    has_data: bool,
+    /// The field of its latest member.
+    previous: Option<usize>,
 }
 
 /// How often a field was null, `""`, missing, or a list or object with nothing else in it.
@@ -47,91 +63,82 @@ impl FieldCounts {
     pub(super) fn clear(&mut self) {
         self.fields.clear();
         self.keys.clear();
+        self.open.clear();
     }
 
-    pub(super) fn add(&mut self, result: &[u8]) {
-        self.add_under(None, result);
-    }
-
-    /// Counts a value as part of the result's member with this quoted key.
-    pub(super) fn add_under(&mut self, key: Option<&[u8]>, value: &[u8]) {
+    /// Counts the next values as results, or as parts of the result's member with this key.
+    pub(super) fn start(&mut self, key: Option<&str>) {
         if self.fields.is_empty() {
             self.fields.push(Field::default());
         }
-        if let Some(field) = key.map_or(Some(ROOT), |key| self.find(ROOT, key, ROOT)) {
-            self.count(value, 0, field, 0);
-        }
+        self.current = key.map_or(Some(ROOT), |key| self.find(ROOT, key, ROOT));
     }
 
-    /// Gives the value's end, and whether it has data.
     #[inline(always)]
-    fn count(&mut self, json: &[u8], start: usize, field: usize, depth: usize) -> (usize, bool) {
-        match json.get(start) {
-            Some(b'"') => {
-                let end = string_end(json, start);
-                (end, end - start > 2)
+    pub(super) fn push(&mut self, event: Event<'_>) {
+        match event {
+            Event::Null | Event::Text("") => {}
+            Event::Bool(_) | Event::Int(_) | Event::Float(_) | Event::Text(_) => self.add_data(),
+            Event::Key(key) => self.enter_member(key),
+            Event::StartList => self.enter(false),
+            Event::StartObject => self.enter(true),
+            Event::EndList | Event::EndObject => {
+                let ended = self.open.pop().expect("only what has started ends");
+                self.current = ended.outer;
+                if ended.has_data {
+                    self.add_data();
+                }
             }
-            Some(b'{' | b'[') if depth < MAX_DEPTH => self.count_inside(json, start, field, depth),
-            _ => pass_value(json, start),
         }
     }
 
-    fn count_inside(&mut self, json: &[u8], start: usize, field: usize, depth: usize) -> (usize, bool) {
-        let is_object = json[start] == b'{';
-        self.fields[field].objects += u64::from(is_object);
-        let (mut at, mut has_data, mut previous) = (next_token(json, start + 1), false, None);
-        while !matches!(json.get(at), None | Some(b'}' | b']')) {
-            let (end, is_filled) = if is_object {
-                self.count_member(json, at, field, &mut previous, depth + 1)
-            } else {
-                self.count(json, at, field, depth + 1)
-            };
-            has_data |= is_filled;
-            at = next_token(json, end);
+    /// Notes that the value which has just ended is not empty.
+    #[inline]
+    fn add_data(&mut self) {
+        let Some(container) = self.open.last_mut() else { return };
+        container.has_data = true;
+        if let Some(member) = self.current.filter(|_| container.is_object) {
+            self.fields[member].filled += 1;
         }
-        (at + 1, has_data)
     }
 
     #[inline]
-    fn count_member(
-        &mut self,
-        json: &[u8],
-        at: usize,
-        parent: usize,
-        previous: &mut Option<usize>,
-        depth: usize,
-    ) -> (usize, bool) {
+    fn enter(&mut self, is_object: bool) {
+        let (outer, field) = (self.current, self.current.filter(|_| self.open.len() < MAX_DEPTH));
+        field.inspect(|&field| self.fields[field].objects += u64::from(is_object));
+        self.open.push(Container { field, outer, is_object, has_data: false, previous: None });
+        self.current = field;
+    }
+
+    #[inline]
+    fn enter_member(&mut self, key: &str) {
+        let depth = self.open.len() - 1;
+        let Container { field: Some(parent), previous, .. } = self.open[depth] else { return };
         let guess = previous.map_or(self.fields[parent].first, |previous| self.fields[previous].next);
-        let expected = &self.keys[self.fields[guess].key.clone()];
-        let (field, value) = if guess != ROOT && json[at..].starts_with(expected) {
-            (guess, next_token(json, at + expected.len()))
-        } else {
-            let key_end = string_end(json, at);
-            let value = next_token(json, key_end);
-            let Some(field) = self.find(parent, &json[at..key_end], guess) else {
-                return pass_value(json, value);
-            };
-            match *previous {
+        self.current = self.find(parent, key, guess);
+        if let Some(field) = self.current {
+            match previous {
                 Some(previous) => self.fields[previous].next = field,
                 None => self.fields[parent].first = field,
             }
-            (field, value)
-        };
-        *previous = Some(field);
-        let (end, is_filled) = self.count(json, value, field, depth);
-        self.fields[field].filled += u64::from(is_filled);
-        (end, is_filled)
+            self.open[depth].previous = self.current;
+        }
     }
 
-    fn find(&mut self, parent: usize, key: &[u8], guess: usize) -> Option<usize> {
-        let is_it = |field: &Field| field.parent == parent && self.keys[field.key.clone()] == *key;
-        if self.fields.get(guess).is_some_and(is_it) {
+    #[inline]
+    fn find(&mut self, parent: usize, key: &str, guess: usize) -> Option<usize> {
+        let is_it = |&index: &usize| {
+            let field = &self.fields[index];
+            field.parent == parent && self.keys.as_bytes()[field.key.clone()] == *key.as_bytes()
+        };
+        let mut members = ROOT + 1..self.fields.len();
+        if members.contains(&guess) && is_it(&guess) {
             return Some(guess);
         }
-        self.fields.iter().position(is_it).or_else(|| {
+        members.find(is_it).or_else(|| {
             (self.fields.len() <= MAX_FIELDS).then(|| {
                 let start = self.keys.len();
-                self.keys.extend_from_slice(key);
+                self.keys.push_str(key);
                 self.fields.push(Field { key: start..self.keys.len(), parent, ..Field::default() });
                 self.fields.len() - 1
             })
@@ -168,7 +175,7 @@ impl FieldCounts {
         for (index, field) in
             self.fields.iter().enumerate().skip(1).filter(|(_, field)| field.parent == parent)
         {
-            let path = format!("{prefix}{}", text(&self.keys[field.key.clone()]).unwrap_or_default());
+            let path = format!("{prefix}{}", &self.keys[field.key.clone()]);
             let total = self.fields[parent].objects;
             all.push(Emptiness { field: path.clone(), empty: total.saturating_sub(field.filled), total });
             self.list_inside(index, &format!("{path}."), all);

@@ -1,90 +1,115 @@
-//! Writes a result's lines, in the layout that its [`Shape`] gives.
+//! Turns a result into its rows, in the layout that its [`Shape`] gives.
 
-use super::json_text::{items, members, text};
-use super::{Provenance, Shape, Sources, write_json};
+use scrapec_runtime::extractor::Event;
+
+use super::report::Provenance;
+use super::shape::{Encoding, Shape, Sources};
+use crate::rows::{Batch, Data, JsonWriter, Value, Values};
 
 impl Shape {
-    /// Appends a result's lines. `opening` is scratch space.
-    pub(super) fn write_lines(
+    /// Adds the rows of the only value in `result`, which it may take.
+    pub(super) fn add_rows(&self, result: &mut Values, from: &Provenance<'_>, batch: &mut Batch) {
+        let whole = result.at(0);
+        let list = self.records.as_deref().filter(|_| !self.lacks_records).map(|path| whole.get(path));
+        if list.is_some_and(|list| list.items().next().is_none()) {
+            return;
+        }
+        match (self.encoding, list) {
+            (Encoding::Typed, _) => {
+                let single = if self.lacks_records { Data::Missing } else { Data::Whole };
+                let data = list.and_then(|list| whole.offset_of(list)).map_or(single, Data::Records);
+                batch.add_page(result, data, self.provenance(from));
+            }
+            (Encoding::Json, Some(list)) => self.write_lines(whole, list.items(), from, &mut batch.lines),
+            (Encoding::Json, None) => {
+                let data = if self.lacks_records { Value::NULL } else { whole };
+                self.write_lines(whole, [data].into_iter(), from, &mut batch.lines);
+            }
+            (Encoding::Text, _) => {
+                batch
+                    .lines
+                    .extend_from_slice(whole.to_text().unwrap_or_default().trim_end_matches('\n').as_bytes());
+                batch.lines.push(b'\n');
+            }
+        }
+    }
+
+    fn write_lines<'v>(
         &self,
-        result: &[u8],
+        result: Value<'_>,
+        data: impl Iterator<Item = Value<'v>>,
         from: &Provenance<'_>,
-        opening: &mut Vec<u8>,
         lines: &mut Vec<u8>,
     ) {
-        self.write_opening(from, result, opening);
-        let mut write = |data| Shape::write_line(opening, lines, |lines| lines.extend_from_slice(data));
-        let Some(path) = &self.records else { return write(result) };
-        if self.lacks_records {
-            return write(b"null");
+        let start = lines.len();
+        self.start_line(result, from, lines);
+        let opening = start..lines.len();
+        for (index, data) in data.enumerate() {
+            if index > 0 {
+                lines.extend_from_within(opening.clone());
+            }
+            data.write_json(lines);
+            self.end_line(lines);
         }
-        let list = path.iter().try_fold(result, |object, name| {
-            members(object).find(|(key, _)| is_named(key, name)).map(|(_, value)| value)
-        });
-        list.into_iter().flat_map(items).for_each(write);
     }
 
-    pub(super) fn write_line(opening: &[u8], lines: &mut Vec<u8>, write_data: impl FnOnce(&mut Vec<u8>)) {
-        lines.extend_from_slice(opening);
-        write_data(lines);
-        lines.extend_from_slice(if opening.is_empty() { b"\n" } else { b"}\n" });
-    }
-
-    /// Overwrites `out` with what precedes the data in each of a page's lines.
-    pub(super) fn write_opening(&self, from: &Provenance<'_>, result: &[u8], out: &mut Vec<u8>) {
-        out.clear();
+    /// Appends what precedes the data in each of a page's lines.
+    pub(super) fn start_line(&self, result: Value<'_>, from: &Provenance<'_>, lines: &mut Vec<u8>) {
         if !self.is_wrapped() {
             return;
         }
-        out.push(b'{');
-        write_member("source", Some(from.source), out);
-        write_member("parent", from.parent, out);
-        if self.sources != Sources::Crawl || self.is_tabular || self.records.is_some() {
-            write_member(self.date_key(), from.date.or(self.is_tabular.then_some(&self.now)), out);
-            write_member("status", from.status, out);
-        }
-        write_member("archive", from.archive, out);
-        write_member("offset", from.offset, out);
-        write_member("truncated", from.truncated, out);
+        let mut writer = JsonWriter::new(lines);
+        let out = &mut |event: Event<'_>| writer.push(event);
+        out(Event::StartObject);
+        self.provenance(from).for_each(&mut *out);
         // A plain document's records may be streamed, and then its other fields come too late.
         let has_page = self.is_tabular || from.archive.is_some() || self.sources == Sources::Crawl;
-        if let Some(path) = self.records.as_deref().filter(|path| has_page && !path.is_empty()) {
-            let start = out.len();
-            out.extend_from_slice(b"\"page\":");
-            if write_without(result, path, out) { out.push(b',') } else { out.truncate(start) }
+        if let Some(path) = self.records.as_deref().filter(|_| has_page) {
+            emit_without("page", result, path, out);
         }
-        out.extend_from_slice(b"\"data\":");
+        out(Event::Key("data"));
+    }
+
+    pub(super) fn end_line(&self, lines: &mut Vec<u8>) {
+        lines.extend_from_slice(if self.is_wrapped() { b"}\n" } else { b"\n" });
+    }
+
+    /// The members that say where a page came from.
+    fn provenance<'a>(&'a self, from: &Provenance<'a>) -> impl Iterator<Item = Event<'a>> {
+        let has_time = self.sources != Sources::Crawl || self.is_tabular || self.records.is_some();
+        let date = from.date.or(self.is_tabular.then_some(&self.now));
+        let members = [
+            ("source", Some(Event::Text(from.source))),
+            ("parent", from.parent.map(Event::Text)),
+            (self.date_key(), date.filter(|_| has_time).map(Event::Text)),
+            ("status", from.status.filter(|_| has_time).map(|status| Event::Int(status.into()))),
+            ("archive", from.archive.map(Event::Text)),
+            ("offset", from.offset.map(|offset| Event::Int(offset.cast_signed()))),
+            ("truncated", from.truncated.map(Event::Bool)),
+        ];
+        members.into_iter().filter_map(|(key, value)| Some([Event::Key(key), value?])).flatten()
     }
 }
 
-fn is_named(key: &[u8], name: &str) -> bool {
-    text(key).is_some_and(|key| key == name)
-}
-
-fn write_member(name: &str, value: Option<impl serde::Serialize>, out: &mut Vec<u8>) {
-    if let Some(value) = value {
-        write_json(&name, out);
-        out.push(b':');
-        write_json(&value, out);
-        out.push(b',');
+/// Emits an object under `key`, less the member at the end of `path`, unless nothing is left of it.
+fn emit_without(key: &str, object: Value<'_>, path: &[String], out: &mut impl FnMut(Event<'_>)) {
+    if !has_more_than(object, path) {
+        return;
     }
-}
-
-/// Appends an object less the member at the end of `path`, and says whether anything is left of it.
-fn write_without(object: &[u8], path: &[String], out: &mut Vec<u8>) -> bool {
-    let start = out.len();
-    for (key, value) in members(object) {
-        let member_start = out.len();
-        out.push(if member_start == start { b'{' } else { b',' });
-        out.extend_from_slice(key);
-        out.push(b':');
-        if !is_named(key, &path[0]) {
-            out.extend_from_slice(value);
-        } else if path.len() == 1 || !write_without(value, &path[1..], out) {
-            out.truncate(member_start);
+    out(Event::Key(key));
+    out(Event::StartObject);
+    for member in object.members() {
+        if member.key() == path[0] {
+            emit_without(member.key(), member, &path[1..], out);
+        } else {
+            out(Event::Key(member.key()));
+            member.emit(out);
         }
     }
-    let has_members = out.len() > start;
-    out.extend(has_members.then_some(b'}'));
-    has_members
+    out(Event::EndObject);
+}
+
+fn has_more_than(object: Value<'_>, path: &[String]) -> bool {
+    let [key, rest @ ..] = path else { return false };
+    object.members().any(|member| member.key() != key || has_more_than(member, rest))
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use scrapec_runtime::jiff::Timestamp;
 
 use super::{CommonOptions, Monitor, Shape, Stop};
+use crate::rows::Batch;
 use crate::sink::Sink;
 use crate::state::State;
 
@@ -58,6 +59,17 @@ impl<'a> Output<'a> {
             Destination::Sink(sink) => sink.write(lines)?,
             Destination::Receiver(receive) => receive(lines),
         }
+        self.flush_if_due()
+    }
+
+    pub(crate) fn write_batch(&mut self, batch: &Batch) -> Result<(), Stop> {
+        let Destination::Sink(sink) = &mut self.destination else { return self.write(&batch.lines) };
+        self.has_lines |= !batch.is_empty();
+        sink.write_batch(batch)?;
+        self.flush_if_due()
+    }
+
+    fn flush_if_due(&mut self) -> Result<(), Stop> {
         if self.last_flush.elapsed() > FLUSH_INTERVAL { self.flush() } else { Ok(()) }
     }
 

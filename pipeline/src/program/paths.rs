@@ -2,7 +2,7 @@
 
 use scrapec_runtime::schema::Schema;
 
-use super::json_text::path_after;
+use crate::rows::path_after;
 
 /// The keys that lead to the list that `--records[=FIELD]` means.
 pub(super) fn records(schema: &Schema, field: Option<&str>) -> Result<Vec<String>, String> {

@@ -3,10 +3,11 @@
 use reqwest::header::{CONTENT_TYPE, HeaderName, USER_AGENT};
 use scrapec_runtime::{Context, Datum, Error, PageRequest};
 
+use super::Extractor;
 use super::fetch_options::Pairs;
-use super::{Extractor, write_json};
 use crate::Request;
 use crate::fetch::follows_from_request;
+use crate::rows::write_json;
 
 /// An error is a mistake in the pattern or on the command line.
 pub(super) fn build(extractor: &dyn Extractor, context: &mut Context) -> Result<PageRequest, String> {

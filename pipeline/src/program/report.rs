@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::fields::FieldCounts;
 use super::warnings::Topic;
+use crate::rows::Batch;
 
 /// Where a page came from. What is not known is left out of its lines.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,11 +73,16 @@ pub enum Outcome {
     Unfinished,
 }
 
+impl Outcome {
+    pub(super) fn of_match(is_match: bool) -> Outcome {
+        if is_match { Outcome::Done } else { Outcome::NoMatch }
+    }
+}
+
 /// What a page adds to a run. Reusing one saves allocations.
 #[derive(Clone, Default)]
 pub struct Report {
-    /// Lines of JSON, each with its newline.
-    pub lines: Vec<u8>,
+    pub(crate) rows: Batch,
     /// What became of the page.
     pub outcome: Outcome,
     /// What messages call the page. Empty if there are none.
@@ -120,7 +126,7 @@ impl Report {
     }
 
     pub(super) fn reset(&mut self, outcome: Outcome) {
-        self.lines.clear();
+        self.rows.clear();
         self.outcome = outcome;
         self.label.clear();
         self.warnings.clear();

@@ -126,11 +126,11 @@ impl Ledger {
         let key =
             || format!("{} {}", mark.entry.map_or("-".to_owned(), |entry| entry.to_string()), mark.input.key);
         self.has_worked = true;
-        self.state.append(&report.lines)?;
+        self.state.append(&report.rows.lines)?;
         if mark.is_retry {
             self.state.remove_failure(&key())?;
         }
-        let is_final = report.failure().is_none() || !report.lines.is_empty();
+        let is_final = report.failure().is_none() || !report.rows.is_empty();
         if let Some(failure) = report.failure() {
             let key = if is_final { format!("{FINAL} {}", key()) } else { key() };
             let (source, kind, reason) =

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
+use scrapec_runtime::extractor::{Emit, Event, Extractor};
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::set::Shared;
 use scrapec_runtime::value::datum::SettingNames;
 use scrapec_runtime::{Context, Error, Input, PageRequest, Warning};
 
-use super::{Extractor, Stop, exit_status, write_json};
+use super::{Stop, exit_status};
+use crate::rows::write_json;
 
 /// Runs a command with the only one of `patterns`, or with all of them as a set. Each has its stem.
 pub fn with_patterns(
@@ -31,8 +33,6 @@ pub struct Set<'a> {
 
 struct Member<'a> {
     name: &'a str,
-    /// The name as JSON, with what precedes and follows it in the object.
-    key: Vec<u8>,
     extractor: &'a dyn Extractor,
 }
 
@@ -44,31 +44,26 @@ impl<'a> Set<'a> {
             if !names.insert(name) {
                 return Err(format!("two patterns are called `{name}`, and each needs a key of its own"));
             }
-            let mut key = if members.is_empty() { Vec::new() } else { vec![b','] };
-            write_json(&name, &mut key);
-            key.push(b':');
-            members.push(Member { name, key, extractor });
+            members.push(Member { name, extractor });
         }
         Ok(Set { members })
     }
 }
 
 impl Extractor for Set<'_> {
-    fn extract(&self, input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
+    fn extract(&self, input: Input<'_>, context: &mut Context, out: &mut Emit<'_>) -> Result<(), Error> {
         let shared = Shared::new(input, self.members.iter().map(|member| member.extractor.charset()));
-        out.push(b'{');
-        for Member { name, key, extractor } in &self.members {
-            out.extend_from_slice(key);
-            let start = out.len();
+        out(Event::StartObject);
+        for Member { name, extractor } in &self.members {
+            out(Event::Key(name));
             let outcome = extractor.extract(shared.input(extractor.charset()), context, out);
             let Err(error) = outcome else { continue };
-            out.truncate(start);
-            out.extend_from_slice(b"null");
+            out(Event::Null);
             if !matches!(error, Error::NoMatch { .. }) {
                 context.warn(Warning::PatternFailed { pattern: (*name).to_owned(), error });
             }
         }
-        out.push(b'}');
+        out(Event::EndObject);
         Ok(())
     }
 
@@ -85,8 +80,11 @@ impl Extractor for Set<'_> {
     }
 
     fn fingerprint(&self) -> u64 {
-        let parts = self.members.iter().flat_map(|member| {
-            member.key.iter().copied().map(u64::from).chain([member.extractor.fingerprint()])
+        // Stored states hold this hash, which covers each key as it stands in the JSON of the object.
+        let parts = self.members.iter().enumerate().flat_map(|(index, member)| {
+            let mut key = Vec::from_iter((index > 0).then_some(b','));
+            write_json(&member.name, &mut key);
+            key.into_iter().chain([b':']).map(u64::from).chain([member.extractor.fingerprint()])
         });
         parts.fold(0, |hash, part| (hash.rotate_left(5) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15))
     }

@@ -2,9 +2,10 @@
 
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::schema::Schema;
+use scrapec_runtime::stream::{Extent, Want};
 
-use super::json_text::{has_data, visit};
 use super::{CommonOptions, Extractor, paths};
+use crate::rows::Value;
 use crate::sink::Layout;
 
 /// What lines say about where their page came from.
@@ -18,13 +19,25 @@ pub enum Sources {
     Crawl,
 }
 
-/// How results become lines.
+/// What a worker makes of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    /// Lines of JSON, for a JSON output or a spool.
+    Json,
+    /// They stay as they are, for an output that has columns.
+    Typed,
+    /// The result is text, which is printed as it is.
+    Text,
+}
+
+/// How results become rows.
 #[derive(Clone, Debug)]
 pub struct Shape {
     schema: Schema,
     fingerprints: Vec<u64>,
     pub(super) sources: Sources,
     pub(super) is_tabular: bool,
+    pub(crate) encoding: Encoding,
     /// The keys that lead to the list of records. There are none if the result is that list.
     pub(super) records: Option<Vec<String>>,
     /// The pattern has no such list, so each of its pages gets one line, with no data.
@@ -61,6 +74,7 @@ impl Shape {
             fingerprints: extractors.iter().map(|extractor| extractor.fingerprint()).collect(),
             sources,
             is_tabular: options.sink.is_tabular(),
+            encoding: if options.sink.is_tabular() { Encoding::Typed } else { Encoding::Json },
             records,
             lacks_records: false,
             skips_empty: options.skip_empty,
@@ -129,9 +143,24 @@ impl Shape {
         self.sources != Sources::Hidden || (self.is_tabular && self.records.is_some())
     }
 
-    /// Whether records can be written before the rest of their page is known.
-    pub(super) fn allows_streaming(&self) -> bool {
-        self.required.is_empty() && !(self.is_tabular && self.page_schema().is_some())
+    /// What a stream can give of the result of a pattern with this extent, if anything.
+    pub(super) fn streamed_want(&self, extent: &Extent) -> Option<Want> {
+        let Some(path) = &self.records else { return extent.can_exit_early().then_some(Want::Result) };
+        let list = extent
+            .parts
+            .iter()
+            .position(|part| part.is_list && part.path == *path && part.reach.is_some())?;
+        // Records are written before the rest of their page is known.
+        let needs_page = !self.required.is_empty() || (self.is_tabular && self.page_schema().is_some());
+        (!needs_page).then(|| Want::Records { lists: vec![list], fields: false })
+    }
+
+    /// Whether a result's line can be written while the result is emitted, as nothing has to look into it first.
+    pub(super) fn allows_direct_json(&self) -> bool {
+        self.encoding == Encoding::Json
+            && self.records.is_none()
+            && self.required.is_empty()
+            && !self.skips_empty
     }
 
     /// In a table it stands among the pattern's fields, where `date` is a likely name.
@@ -146,10 +175,10 @@ impl Shape {
     }
 
     /// The first required field that the result lacks.
-    pub(super) fn missing_field(&self, result: &[u8]) -> Option<&str> {
+    pub(super) fn missing_field(&self, result: Value<'_>) -> Option<&str> {
         let is_missing = |path: &str| {
             let mut is_filled = false;
-            visit(result, path, &mut |value| is_filled |= has_data(value));
+            result.visit(path, &mut |value| is_filled |= value.has_data());
             !is_filled
         };
         self.required.iter().find(|(_, path)| is_missing(path)).map(|(field, _)| field.as_str())

@@ -1,127 +1,123 @@
 //! From one page to its report.
 
+use std::io::Read;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use scrapec_runtime::stream::StreamError;
-use scrapec_runtime::{Context, Error, Fetcher, Format, Input, Limits};
+use scrapec_runtime::extractor::Extractor;
+use scrapec_runtime::stream::{Flow, StreamError, Want};
+use scrapec_runtime::{Context, Error, Fetcher, Input};
 
-use super::json_text::has_data;
-use super::report::{Failure, Outcome, Provenance, Report};
-use super::{Extractor, Shape, warnings};
-use crate::intake::{CUT_OFF, NOT_JSON, TOO_LARGE};
+use super::matching::{Inspect, Matching, Mode};
+use super::report::{Failure, Provenance, Report};
+use super::shape::Shape;
+use crate::feed::{FeedError, Feeder};
+use crate::intake::{CUT_OFF, NOT_JSON, Refusal, TOO_LARGE};
+use crate::rows::Values;
 
 /// One thread's means of extracting, with the buffers that it reuses.
 #[derive(Clone)]
-pub struct Worker<'a> {
-    pub(super) extractor: &'a dyn Extractor,
-    pub(super) shape: &'a Shape,
-    context: Context,
+pub(crate) struct Worker<'a> {
+    extractor: &'a dyn Extractor,
+    shape: &'a Shape,
+    pub(crate) context: Context,
     /// A copy for the pages that have a URL of their own.
     located: Context,
-    pub(super) result: Vec<u8>,
-    opening: Vec<u8>,
+    result: Values,
 }
+
+/// A document that is to be matched, and what its caller wants besides its report.
+pub(crate) struct Page<'a, 'i> {
+    /// The URL that its links are resolved against.
+    pub(crate) url: Option<&'a str>,
+    pub(crate) from: &'a Provenance<'a>,
+    /// Is shown its whole result.
+    pub(crate) inspect: Option<&'a mut Inspect<'i>>,
+}
+
+/// Takes the rows that a streamed document has given so far, and says whether to go on.
+pub(crate) type TakeRows<'a> = &'a mut dyn FnMut(&mut Report) -> bool;
 
 impl<'a> Worker<'a> {
     /// `context` has the settings, the fetcher, and the base URL of pages that have none.
-    pub fn new(extractor: &'a dyn Extractor, shape: &'a Shape, context: Context) -> Self {
-        Worker {
-            extractor,
-            shape,
-            located: context.clone(),
-            context,
-            result: Vec::new(),
-            opening: Vec::new(),
-        }
-    }
-
-    /// Overwrites `report`.
-    pub fn extract(
-        &mut self,
-        input: Input<'_>,
-        base_url: Option<&str>,
-        from: &Provenance<'_>,
-        report: &mut Report,
-    ) {
-        let (extractor, mut result) = (self.extractor, mem::take(&mut self.result));
-        result.clear();
-        let context = self.context_for(base_url);
-        let matched = guarded(|| extractor.extract(input, context, &mut result));
-        report.reset(Outcome::Done);
-        warnings::add_by_topic(&context.take_warnings(), &mut report.warnings);
-        self.result = result;
-        self.conclude(matched, from, report);
-    }
-
-    /// The JSON of the last page's whole result, if its lines are wrapped.
-    pub fn result(&self) -> &[u8] {
-        &self.result
+    pub(crate) fn new(extractor: &'a dyn Extractor, shape: &'a Shape, context: Context) -> Self {
+        Worker { extractor, shape, located: context.clone(), context, result: Values::default() }
     }
 
     /// A worker like this one, which follows links by other means.
-    pub(super) fn with_fetcher(&self, fetcher: Arc<dyn Fetcher>) -> Self {
+    pub(crate) fn with_fetcher(&self, fetcher: Arc<dyn Fetcher>) -> Self {
         Worker::new(self.extractor, self.shape, self.context.clone().fetcher(fetcher))
     }
 
-    /// What the user said that the inputs are.
-    pub(super) fn format(&self) -> Option<Format> {
-        self.context.current_format()
+    /// Overwrites `report` with that of a document which is in memory.
+    pub(super) fn extract(&mut self, input: Input<'_>, page: &mut Page<'_, '_>, report: &mut Report) {
+        let (mut matching, context) = self.start(page, None, report);
+        let matched = guarded(|| matching.window(input, context));
+        matching.take_warnings(context);
+        matching.finish(matched, page.inspect.as_deref_mut());
     }
 
-    pub(super) fn limits(&self) -> Limits {
-        self.context.current_limits()
-    }
-
-    pub(super) fn context_for(&mut self, base_url: Option<&str>) -> &mut Context {
-        let Some(url) = base_url else { return &mut self.context };
-        self.located = mem::take(&mut self.located).base_url(url);
-        &mut self.located
-    }
-
-    /// Fills a report from `self.result`.
-    pub(super) fn conclude(
+    /// Overwrites `report` with that of the feeder's current document. It may be streamed if there is a way to
+    /// `take_rows`. An error means that the document could not be read, and has given no row.
+    pub(crate) fn extract_next<R: Read>(
         &mut self,
-        matched: Result<bool, Failure>,
-        from: &Provenance<'_>,
+        feeder: &mut Feeder<'a, R>,
+        page: &mut Page<'_, '_>,
         report: &mut Report,
-    ) {
-        if matched != Ok(true) {
-            self.result.clear();
-            self.result.extend_from_slice(b"null");
-        } else if self.shape.counts_fields {
-            report.fields.add(&self.result);
-        }
-        let complete = matched.and_then(|is_match| match self.shape.missing_field(&self.result) {
-            Some(field) => {
-                Err(Failure::new(format!("no {field}"), format!("the required field `{field}` is empty")))
-            }
-            None => Ok(is_match),
-        });
-        report.outcome = match complete {
-            Err(failure) => Outcome::Failed(failure),
-            Ok(_) if self.shape.skips_empty && !has_data(&self.result) => Outcome::Empty,
-            Ok(is_match) => {
-                self.write_lines(from, &mut report.lines);
-                if is_match { Outcome::Done } else { Outcome::NoMatch }
-            }
+        mut take_rows: Option<TakeRows<'_>>,
+    ) -> Result<(), Refusal> {
+        let extent = self.extractor.extent();
+        let want = take_rows.as_ref().and_then(|_| self.shape.streamed_want(extent));
+        let is_streamed = feeder.begin(want.clone().map(|want| (extent, want)))?;
+        let list = match want {
+            Some(Want::Records { lists, .. }) if is_streamed => Some(extent.parts[lists[0]].name()),
+            _ => None,
         };
-        report.finish(from);
+        let (mut matching, context) = self.start(page, list, report);
+        let mut unread = None;
+        let matched = guarded(|| {
+            loop {
+                let flow = feeder.step(context, &mut |window, context, _| matching.window(window, context));
+                matching.take_warnings(context);
+                match flow {
+                    Ok(Flow::More) if take_rows.as_mut().is_none_or(|take| matching.hand_over(*take)) => {}
+                    Ok(_) => return Ok(()),
+                    Err(FeedError::Match(error)) => return Err(error),
+                    Err(FeedError::Read(refusal)) => {
+                        return Err(StreamError::Read(unread.insert(refusal).to_string()).into());
+                    }
+                }
+            }
+        });
+        unread.filter(|_| !matching.has_given_records()).map_or(Ok(()), Err)?;
+        matching.finish(matched, page.inspect.as_deref_mut());
+        Ok(())
     }
 
-    fn write_lines(&mut self, from: &Provenance<'_>, lines: &mut Vec<u8>) {
-        if self.shape.is_wrapped() || self.shape.records.is_some() {
-            self.shape.write_lines(&self.result, from, &mut self.opening, lines);
-        } else {
-            mem::swap(lines, &mut self.result);
-            lines.push(b'\n');
+    /// `streamed_list` names the list whose records come window by window, if they do.
+    fn start<'w, 'p: 'w>(
+        &'w mut self,
+        page: &Page<'p, '_>,
+        streamed_list: Option<String>,
+        report: &'w mut Report,
+    ) -> (Matching<'w>, &'w mut Context) {
+        let Worker { extractor, shape, context, located, result } = self;
+        let mode = match streamed_list {
+            Some(list) => Mode::Records { list, count: 0 },
+            None if shape.allows_direct_json() && page.inspect.is_none() => Mode::DirectJson,
+            None => Mode::Whole,
+        };
+        if let Some(url) = page.url {
+            *located = mem::take(located).base_url(url);
         }
+        let matching = Matching::start(*extractor, shape, page.from, mode, result, report);
+        (matching, if page.url.is_some() { located } else { context })
     }
 }
 
 /// Says whether the pattern matched. A bug must cost one page, and not leave other threads waiting for it.
-pub(super) fn guarded(extract: impl FnOnce() -> Result<(), Error>) -> Result<bool, Failure> {
+fn guarded(extract: impl FnOnce() -> Result<(), Error>) -> Result<bool, Failure> {
     match catch_unwind(AssertUnwindSafe(extract)) {
         Ok(Ok(())) => Ok(true),
         Ok(Err(Error::NoMatch { .. })) => Ok(false),

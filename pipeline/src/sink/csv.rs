@@ -1,60 +1,81 @@
 //! CSV with a header, as in RFC 4180 but with LF.
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::slice::ChunksExact;
 
-use scrapec_runtime::json::Json;
-use scrapec_runtime::schema::{Columns, Form, text_of};
+use scrapec_runtime::schema::Column;
 
+use super::error::Error;
 use super::file::File;
-use super::lines::Rows;
-use super::{Error, Layout};
+use super::tabular::RowWriter;
 use crate::csv_cell::write_cell;
+use crate::rows::{Kind, Value};
 
 pub(super) struct Csv {
     file: File,
-    columns: Columns,
     style: Style,
     line: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
+    /// One byte.
     pub(super) separator: &'static str,
     pub(super) guards_formulas: bool,
 }
 
 impl Csv {
-    pub(super) fn start(mut file: File, layout: &Layout, style: Style) -> io::Result<Csv> {
-        let (columns, mut line) = (layout.columns(Form::Untyped), Vec::new());
-        fill_line(&mut line, columns.list.iter().map(|column| &column.name), style);
-        file.write_all(&line)?;
-        Ok(Csv { file, columns, style, line })
+    pub(super) fn start(file: File, columns: &[Column], style: Style) -> Result<Csv, Error> {
+        let mut csv = Csv { file, style, line: Vec::new() };
+        columns.iter().for_each(|column| csv.add_text(&column.name));
+        csv.end_line()?;
+        Ok(csv)
+    }
+
+    /// Appends a cell and the separator.
+    #[inline]
+    fn add(&mut self, cell: Value<'_>) {
+        match cell.kind() {
+            // These need neither quotes nor a guard.
+            Kind::Bool(_) | Kind::Int(_) | Kind::Float(_) => {
+                cell.write_json(&mut self.line);
+                self.line.push(self.style.separator.as_bytes()[0]);
+            }
+            _ => self.add_text(&cell.to_text().unwrap_or_default()),
+        }
+    }
+
+    fn add_text(&mut self, text: &str) {
+        let Style { separator, guards_formulas } = self.style;
+        write_cell(&mut self.line, text, separator, guards_formulas);
+        self.line.push(separator.as_bytes()[0]);
+    }
+
+    fn end_line(&mut self) -> Result<(), Error> {
+        self.line.pop();
+        // Readers skip a blank line.
+        if self.line.is_empty() {
+            self.line.extend_from_slice(b"\"\"");
+        }
+        self.line.push(b'\n');
+        Ok(self.file.write_all(&self.line)?)
     }
 }
 
-impl Rows for Csv {
-    fn push(&mut self, line: &Json<'_>, _: usize) -> Result<(), Error> {
-        let cells = self.columns.cells(line);
-        fill_line(&mut self.line, cells.iter().map(|cell| text_of(cell).unwrap_or_default()), self.style);
-        Ok(self.file.write_all(&self.line)?)
+impl RowWriter for Csv {
+    fn push(&mut self, shared: &[Value<'_>], rows: ChunksExact<'_, Value<'_>>) -> Result<(), Error> {
+        self.line.clear();
+        shared.iter().for_each(|&cell| self.add(cell));
+        let shared_length = self.line.len();
+        for row in rows {
+            self.line.truncate(shared_length);
+            row.iter().for_each(|&cell| self.add(cell));
+            self.end_line()?;
+        }
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
         Ok(self.file.commit()?)
     }
-}
-
-fn fill_line(line: &mut Vec<u8>, cells: impl Iterator<Item: AsRef<str>>, style: Style) {
-    line.clear();
-    for (index, cell) in cells.enumerate() {
-        if index > 0 {
-            line.extend_from_slice(style.separator.as_bytes());
-        }
-        write_cell(line, cell.as_ref(), style.separator, style.guards_formulas);
-    }
-    // Readers skip a blank line.
-    if line.is_empty() {
-        line.extend_from_slice(b"\"\"");
-    }
-    line.push(b'\n');
 }

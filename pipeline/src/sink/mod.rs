@@ -1,43 +1,29 @@
-//! Where results go, chosen by the name given to `-o`. Every kind of output is fed the same JSON lines.
+//! Where results go, chosen by the name given to `-o`.
 
 mod csv;
 mod ending;
 mod error;
 mod file;
-mod lines;
+mod layout;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod spark;
 mod table;
+mod tabular;
 
 use std::io::Write;
 
 pub use error::Error;
 use file::File;
-use lines::Lines;
+pub use layout::Layout;
 pub use options::SinkOptions;
 use options::{Format, Target};
-use scrapec_runtime::schema::{Columns, Form, Schema};
+use scrapec_runtime::schema::Form;
 pub use spark::spark_schema;
+use tabular::Tabular;
 
-/// What each line holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// The result itself.
-    Bare(Schema),
-    /// An object. The fields of its members `data` and `page` become columns beside its other members.
-    Wrapped(Vec<(String, Schema)>),
-}
-
-impl Layout {
-    fn columns(&self, form: Form) -> Columns {
-        match self {
-            Layout::Bare(schema) => Columns::of_value(schema, form),
-            Layout::Wrapped(members) => Columns::of_parts(members, form),
-        }
-    }
-}
+use crate::rows::Batch;
 
 /// An output that changes only on [`finish`](Self::finish). Dropping it leaves a file or a table's rows as they were.
 pub struct Sink {
@@ -47,7 +33,7 @@ pub struct Sink {
 
 enum Writer {
     Verbatim(Box<File>),
-    Rows(Lines),
+    Tabular(Tabular),
 }
 
 impl Sink {
@@ -63,10 +49,9 @@ impl Sink {
     ) -> Result<Sink, Error> {
         let (target, name) = (options.target()?, options.name());
         let writer = match target {
-            Target::Database(address) => {
-                let table = table::Table::open(&address, options, layout, default_table, run)?;
-                Writer::Rows(Lines::new(table))
-            }
+            Target::Database(address) => Writer::Tabular(Tabular::new(layout, Form::Flat, |columns| {
+                table::Table::open(&address, options, &columns.list, default_table, run)
+            })?),
             _ if !options.key.is_empty() || options.table.is_some() => {
                 return Err(Error::mistake(format!(
                     "--key and --table need a database as the output, such as -o out.db, and {name} is none"
@@ -74,18 +59,21 @@ impl Sink {
             }
             Target::Stdout => Writer::Verbatim(Box::new(File::stdout())),
             Target::File(path, format, compression) => {
-                let create = || File::create(path, compression);
+                let create = || File::create(path, compression).map_err(Error::from);
                 let writer = match format {
                     Format::JsonLines => create().map(Box::new).map(Writer::Verbatim),
                     Format::Separated(separator) => {
                         let style = csv::Style { separator, guards_formulas: !options.csv_raw };
-                        let csv = create().and_then(|file| csv::Csv::start(file, layout, style));
-                        csv.map(|csv| Writer::Rows(Lines::new(csv)))
+                        Tabular::new(layout, Form::Untyped, |columns| {
+                            csv::Csv::start(create()?, &columns.list, style)
+                        })
+                        .map(Writer::Tabular)
                     }
                     #[cfg(feature = "parquet")]
-                    Format::Parquet => create()
-                        .and_then(|file| parquet::Parquet::start(file, layout))
-                        .map(|parquet| Writer::Rows(Lines::new(parquet))),
+                    Format::Parquet => Tabular::new(layout, Form::Nested, |columns| {
+                        parquet::Parquet::start(create()?, columns)
+                    })
+                    .map(Writer::Tabular),
                     #[cfg(not(feature = "parquet"))]
                     Format::Parquet => {
                         return Err(Error::mistake(
@@ -94,7 +82,7 @@ impl Sink {
                         ));
                     }
                 };
-                writer.map_err(|error| Error::from(error).writing_to(&name))?
+                writer.map_err(|error| error.writing_to(&name))?
             }
         };
         Ok(Sink { writer, name })
@@ -104,9 +92,17 @@ impl Sink {
     pub fn write(&mut self, lines: &[u8]) -> Result<(), Error> {
         let outcome = match &mut self.writer {
             Writer::Verbatim(file) => file.write_all(lines).map_err(Error::from),
-            Writer::Rows(rows) => rows.write(lines),
+            Writer::Tabular(table) => table.write_lines(lines),
         };
         outcome.map_err(|error| error.writing_to(&self.name))
+    }
+
+    /// Takes a run's rows. They are typed only if the output has columns.
+    pub(crate) fn write_batch(&mut self, batch: &Batch) -> Result<(), Error> {
+        match &mut self.writer {
+            Writer::Tabular(table) => table.write_rows(batch).map_err(|error| error.writing_to(&self.name)),
+            Writer::Verbatim(_) => self.write(&batch.lines),
+        }
     }
 
     /// Passes on what is buffered, if a reader may be waiting for it.
@@ -119,7 +115,7 @@ impl Sink {
     pub fn finish(self) -> Result<(), Error> {
         let outcome = match self.writer {
             Writer::Verbatim(file) => file.commit().map_err(Error::from),
-            Writer::Rows(rows) => rows.finish(),
+            Writer::Tabular(table) => table.finish(),
         };
         outcome.map_err(|error| error.writing_to(&self.name))
     }

@@ -3,7 +3,7 @@
 use scrapec_runtime::schema::{Columns, Form, Schema};
 use serde_json::{Value, json};
 
-use super::Layout;
+use super::layout::Layout;
 
 /// The columns that a Parquet file of such lines has, as JSON for PySpark's `StructType.fromJson`.
 pub fn spark_schema(layout: &Layout) -> String {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{fs, thread};
 
-use scrapec_pipeline::program::{Extractor, Schema, write_json};
+use scrapec_pipeline::program::{Emit, Event, Extractor, Schema, emit};
 use scrapec_runtime::value::datum::{custom, request};
 use scrapec_runtime::{
     Compiled, Context, Datum, Error, FetchError, Input, Page, PageRequest, Reading, Warning,
@@ -16,8 +16,8 @@ fn bytes(input: Input<'_>) -> &[u8] {
     }
 }
 
-pub fn length(input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
-    write_json(&bytes(input).len(), out);
+pub fn length(input: Input<'_>, _: &mut Context, out: &mut Emit<'_>) -> Result<(), Error> {
+    emit(&bytes(input).len(), out);
     Ok(())
 }
 
@@ -25,11 +25,13 @@ pub fn length(input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<()
 pub struct Json;
 
 impl Extractor for Json {
-    fn extract(&self, input: Input<'_>, _: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
+    fn extract(&self, input: Input<'_>, _: &mut Context, out: &mut Emit<'_>) -> Result<(), Error> {
         match &*input.decode()? {
             "nothing" => return Err(Error::NoMatch { line: None }),
-            json if json.starts_with(['{', '[']) => out.extend_from_slice(json.as_bytes()),
-            text => write_json(&text, out),
+            json if json.starts_with(['{', '[']) => {
+                emit(&serde_json::from_str::<Datum<'static>>(json).unwrap(), out)
+            }
+            text => emit(&text, out),
         }
         Ok(())
     }
@@ -85,9 +87,8 @@ impl Compiled for Listing {
 }
 
 /// Does what the document says, or else gives its text.
-pub fn script(input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Result<(), Error> {
+pub fn script(input: Input<'_>, context: &mut Context, out: &mut Emit<'_>) -> Result<(), Error> {
     let text = String::from_utf8_lossy(bytes(input));
-    write_json(&text, out);
     match &*text {
         "nothing" => return Err(Error::NoMatch { line: None }),
         "fail" => return Err(FetchError::new("link", "as asked").into()),
@@ -95,8 +96,8 @@ pub fn script(input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Res
         "slow" => thread::sleep(Duration::from_millis(200)),
         "mark" => fs::write("marked", "").unwrap(),
         "threads" => {
-            out.clear();
-            write_json(&fs::read_dir("/proc/self/task").unwrap().count(), out);
+            emit(&fs::read_dir("/proc/self/task").unwrap().count(), out);
+            return Ok(());
         }
         "warn" => {
             for field in ["price", "size", "price", "price"] {
@@ -112,5 +113,6 @@ pub fn script(input: Input<'_>, context: &mut Context, out: &mut Vec<u8>) -> Res
         text if text.starts_with("pause ") => thread::sleep(Duration::from_millis(10)),
         _ => {}
     }
+    out(Event::Text(&text));
     Ok(())
 }

@@ -1,15 +1,8 @@
 //! Which columns a result has, what they are called, and where their values are.
 
 use std::collections::HashSet;
-use std::fmt::Display;
-use std::str::FromStr;
-
-use jiff::Timestamp;
-use jiff::civil::{Date, Time};
 
 use super::Schema;
-use crate::Text;
-use crate::json::{self, Json};
 
 /// What an output's columns can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,21 +24,27 @@ pub struct Column {
     pub schema: Schema,
 }
 
-/// The columns that JSON values of one schema fill.
+/// The columns that values of one schema fill.
 #[derive(Clone, Debug)]
 pub struct Columns {
     /// In order.
     pub list: Vec<Column>,
-    route: Route,
+    /// The way from a value to them.
+    pub route: Route,
+    /// How many of them are the same in all rows of a page. They are the first, if `data` is the last part.
+    pub shared: usize,
 }
 
 /// The way from a value to the columns of its parts.
 #[derive(Clone, Debug)]
-enum Route {
+pub enum Route {
+    /// To this column.
     Column(usize),
     /// To this column if the value has the type, and else to the next.
     Converted(usize, Schema),
+    /// A route for each member of an object.
     Members(Vec<(String, Route)>),
+    /// A route for each position in a list.
     Items(Vec<Route>),
 }
 
@@ -91,26 +90,11 @@ impl Columns {
         builder.finish(route)
     }
 
-    /// The value of each column.
-    pub fn cells<'a>(&self, value: &Json<'a>) -> Vec<Json<'a>> {
-        let mut cells = vec![Json::MISSING; self.list.len()];
-        self.route.follow(value.clone(), &mut cells);
-        cells
+    /// The route of one of the members given to [`Columns::of_parts`].
+    pub fn part(&self, name: &str) -> Option<&Route> {
+        let Route::Members(routes) = &self.route else { return None };
+        routes.iter().find_map(|(part, route)| (part == name).then_some(route))
     }
-
-    /// Fills the cells of one of the members given to [`Columns::of_parts`]. A cell with no value is left alone.
-    pub fn fill<'a>(&self, part: &str, value: Json<'a>, cells: &mut [Json<'a>]) {
-        if let Route::Members(routes) = &self.route
-            && let Some((_, route)) = routes.iter().find(|(name, _)| name == part)
-        {
-            route.follow(value, cells);
-        }
-    }
-}
-
-/// A string's value, or any other value's JSON. `None` for null.
-pub fn text_of<'a>(cell: &Json<'a>) -> Option<Text<'a>> {
-    if json::is_string(cell) { Some(json::string(cell)) } else { json::spelling(cell) }
 }
 
 impl Builder {
@@ -165,46 +149,7 @@ impl Builder {
             *name =
                 candidates.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not end");
         }
-        Columns { list: self.columns.into_iter().map(|(_, column)| column).collect(), route }
-    }
-}
-
-impl Route {
-    fn follow<'a>(&self, value: Json<'a>, cells: &mut [Json<'a>]) {
-        match self {
-            Route::Column(index) => cells[*index] = value,
-            Route::Converted(index, wanted) => {
-                let index = index + usize::from(!has_type(&value, wanted));
-                cells[index] = value;
-            }
-            Route::Items(routes) => {
-                routes.iter().zip(json::elements(&value)).for_each(|(route, item)| route.follow(item, cells));
-            }
-            Route::Members(routes) => {
-                // Members come in the schema's order, so the search starts after the last one found.
-                let mut next = 0;
-                for (key, member) in json::members(&value) {
-                    if let Some(found) = (next..routes.len()).chain(0..next).find(|&at| routes[at].0 == key) {
-                        routes[found].1.follow(member, cells);
-                        next = found + 1;
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Whether a value is spelled as a conversion to that type would have spelled it.
-fn has_type(value: &Json<'_>, schema: &Schema) -> bool {
-    fn is_canonical<T: FromStr + Display>(text: &str) -> bool {
-        text.parse().is_ok_and(|parsed: T| parsed.to_string() == text)
-    }
-    let text = text_of(value).unwrap_or_default();
-    match schema {
-        Schema::Timestamp => is_canonical::<Timestamp>(&text),
-        Schema::Date => is_canonical::<Date>(&text),
-        Schema::Time => is_canonical::<Time>(&text),
-        Schema::Int => !json::is_string(value) && is_canonical::<i64>(&text),
-        _ => false,
+        let shared = self.columns.iter().filter(|(origin, _)| *origin != Origin::Data).count();
+        Columns { list: self.columns.into_iter().map(|(_, column)| column).collect(), route, shared }
     }
 }

@@ -2,7 +2,7 @@
 
 mod columns;
 
-pub use columns::{Column, Columns, Form, text_of};
+pub use columns::{Column, Columns, Form, Route};
 
 /// The type of a value in a result's JSON. Any value may also be null or left out.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ scrapec::include_generated!();
 
 fn main() -> ExitCode {
     match (Planned::read(Path::new("case.job")), std::env::var("INTERPRET")) {
-        (Ok(Planned::Job(job)), Ok(name)) => main_with_jobs(&[], &[(&name, &Interpreted(&job))]),
+        (Ok(Planned::Job(job)), Ok(name)) => main_with_jobs(&[], &[(&name, &Interpreted::new(&job))]),
         (Err(mistakes), _) => {
             eprintln!("error: {mistakes}");
             ExitCode::from(2)

@@ -1,19 +1,21 @@
-//! Gathers JSON values into Arrow arrays.
+//! Gathers values into Arrow arrays.
 
 use std::io;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use arrow_array::builder::{
-    BooleanBuilder, Date32Builder, Float64Builder, Int64Builder, StringBuilder, TimestampMicrosecondBuilder,
+    BooleanBuilder, Date32Builder, Float64Builder, Int64Builder, PrimitiveBuilder, StringBuilder,
+    TimestampMicrosecondBuilder,
 };
-use arrow_array::{ArrayRef, ListArray, StructArray};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, ListArray, StructArray};
 use arrow_buffer::{NullBuffer, NullBufferBuilder, OffsetBuffer};
 use arrow_schema::{DataType, Field, FieldRef, Fields, TimeUnit};
 use scrapec_runtime::jiff::Timestamp;
 use scrapec_runtime::jiff::civil::{Date, date};
-use scrapec_runtime::json::{self, Json};
-use scrapec_runtime::schema::{Columns, Form, Schema, text_of};
+use scrapec_runtime::schema::{Columns, Form, Schema};
+
+use crate::rows::{Kind, Value, fill_cells};
 
 const UTC: &str = "UTC";
 
@@ -47,16 +49,14 @@ impl Parts {
         Parts { arrays: columns.list.iter().map(|column| Array::new(&column.schema)).collect(), columns }
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.arrays.len()
-    }
-
     pub(super) fn fields(&self) -> Fields {
         self.columns.list.iter().zip(&self.arrays).map(|(column, array)| array.field(&column.name)).collect()
     }
 
-    pub(super) fn push(&mut self, value: &Json<'_>) -> io::Result<()> {
-        self.columns.cells(value).iter().zip(&mut self.arrays).try_for_each(|(cell, array)| array.push(cell))
+    /// Appends each of `cells` so many times, to the columns from `first` on.
+    #[inline]
+    pub(super) fn push_cells(&mut self, first: usize, cells: &[Value<'_>], times: usize) -> io::Result<()> {
+        cells.iter().zip(&mut self.arrays[first..]).try_for_each(|(&cell, array)| array.push(cell, times))
     }
 
     pub(super) fn take(&mut self, present: Option<NullBuffer>) -> StructArray {
@@ -102,23 +102,36 @@ impl Array {
         self.field("element")
     }
 
-    fn push(&mut self, value: &Json<'_>) -> io::Result<()> {
-        match self {
-            Array::Bool(array) => array.append_option(parse(value)?),
-            Array::Int(array) => array.append_option(parse(value)?),
-            Array::Float(array) => array.append_option(parse(value)?),
-            Array::Timestamp(array) => array.append_option(parse(value)?.map(Timestamp::as_microsecond)),
-            Array::Date(array) => array.append_option(parse(value)?.map(days_since_1970)),
-            Array::Text(array) => array.append_option(text_of(value)),
-            Array::List { items, lengths, present } => {
-                let is_single = !json::is_array(value) && json::spelling(value).is_some();
-                let mut all = json::elements(value).chain(is_single.then(|| value.clone()));
-                lengths.push(all.try_fold(0, |count, item| items.push(&item).map(|()| count + 1))?);
-                present.append(is_single || json::is_array(value));
+    fn push(&mut self, value: Value<'_>, times: usize) -> io::Result<()> {
+        match (self, value.kind()) {
+            (Array::Text(array), _) => match value.to_text() {
+                Some(text) => array.append_value_n(text, times),
+                None => array.append_nulls(times),
+            },
+            (Array::Bool(array), Kind::Null) => array.append_nulls(times),
+            (Array::Bool(array), Kind::Bool(value)) => array.append_n(times, value),
+            (Array::Bool(array), _) => array.append_n(times, parse(value)?.unwrap_or_default()),
+            (Array::Int(array), Kind::Int(value)) => append(array, Some(value), times),
+            (Array::Int(array), _) => append(array, parse(value)?, times),
+            (Array::Float(array), Kind::Float(value)) => append(array, Some(value), times),
+            (Array::Float(array), _) => append(array, parse(value)?, times),
+            (Array::Timestamp(array), _) => {
+                append(array, parse(value)?.map(Timestamp::as_microsecond), times)
             }
-            Array::Struct { parts, present } => {
-                present.append(json::spelling(value).is_some());
-                parts.push(value)?;
+            (Array::Date(array), _) => append(array, parse(value)?.map(days_since_1970), times),
+            (Array::List { items, lengths, present }, kind) => {
+                for _ in 0..times {
+                    lengths.push(
+                        value.items().try_fold(0, |count, item| items.push(item, 1).map(|()| count + 1))?,
+                    );
+                    present.append(kind != Kind::Null);
+                }
+            }
+            (Array::Struct { parts, present }, kind) => {
+                (0..times).for_each(|_| present.append(kind != Kind::Null));
+                let mut cells = vec![Value::NULL; parts.arrays.len()];
+                fill_cells(&parts.columns.route, value, &mut cells);
+                parts.push_cells(0, &cells, times)?;
             }
         }
         Ok(())
@@ -141,9 +154,16 @@ impl Array {
     }
 }
 
-fn parse<T: FromStr>(value: &Json<'_>) -> io::Result<Option<T>> {
+fn append<T: ArrowPrimitiveType>(array: &mut PrimitiveBuilder<T>, value: Option<T::Native>, times: usize) {
+    match value {
+        Some(value) => array.append_value_n(value, times),
+        None => array.append_nulls(times),
+    }
+}
+
+fn parse<T: FromStr>(value: Value<'_>) -> io::Result<Option<T>> {
     let misfit = |text: &str| io::Error::other(format!("{text:?} does not have the type of its column"));
-    text_of(value).map(|text| text.parse().map_err(|_| misfit(&text))).transpose()
+    value.to_text().map(|text| text.parse().map_err(|_| misfit(&text))).transpose()
 }
 
 fn days_since_1970(day: Date) -> i32 {

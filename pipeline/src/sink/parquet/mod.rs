@@ -3,6 +3,7 @@
 mod arrays;
 
 use std::io;
+use std::slice::ChunksExact;
 use std::sync::Arc;
 
 use arrays::Parts;
@@ -10,14 +11,14 @@ use arrow_array::RecordBatch;
 use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::WriterProperties;
-use scrapec_runtime::json::Json;
-use scrapec_runtime::schema::Form;
+use scrapec_runtime::schema::Columns;
 
+use super::error::Error;
 use super::file::File;
-use super::lines::Rows;
-use super::{Error, Layout};
+use super::tabular::RowWriter;
+use crate::rows::Value;
 
-/// How much JSON is gathered before it is encoded.
+/// How much is gathered in arrays before it is encoded.
 const BATCH_BYTES: usize = 1 << 20;
 /// A row group is held in memory, compressed, until it is complete.
 const ROW_GROUP_BYTES: usize = 32 << 20;
@@ -29,13 +30,13 @@ pub(super) struct Parquet {
 }
 
 impl Parquet {
-    pub(super) fn start(file: File, layout: &Layout) -> io::Result<Parquet> {
-        let parts = Parts::new(layout.columns(Form::Nested));
+    pub(super) fn start(file: File, columns: &Columns) -> Result<Parquet, Error> {
+        let parts = Parts::new(columns.clone());
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_max_row_group_bytes(Some(ROW_GROUP_BYTES));
         let schema = Arc::new(arrow_schema::Schema::new(parts.fields()));
-        let writer = ArrowWriter::try_new(file, schema, Some(properties.build()))?;
+        let writer = ArrowWriter::try_new(file, schema, Some(properties.build())).map_err(io::Error::from)?;
         Ok(Parquet { writer, parts, gathered_bytes: 0 })
     }
 
@@ -45,13 +46,19 @@ impl Parquet {
     }
 }
 
-impl Rows for Parquet {
-    fn push(&mut self, line: &Json<'_>, bytes: usize) -> Result<(), Error> {
-        // Even a null takes room in every column.
-        self.gathered_bytes += bytes + 8 * self.parts.width();
-        self.parts.push(line)?;
-        if self.gathered_bytes >= BATCH_BYTES {
-            self.encode()?;
+impl RowWriter for Parquet {
+    fn push(&mut self, shared: &[Value<'_>], mut rows: ChunksExact<'_, Value<'_>>) -> Result<(), Error> {
+        let size = |cells: &[Value<'_>]| cells.iter().map(|cell| cell.size()).sum::<usize>();
+        let (shared_size, mut count) = (size(shared), 0);
+        while let Some(row) = rows.next() {
+            self.parts.push_cells(shared.len(), row, 1)?;
+            (self.gathered_bytes, count) = (self.gathered_bytes + shared_size + size(row), count + 1);
+            if self.gathered_bytes >= BATCH_BYTES || rows.len() == 0 {
+                self.parts.push_cells(0, shared, std::mem::take(&mut count))?;
+            }
+            if self.gathered_bytes >= BATCH_BYTES {
+                self.encode()?;
+            }
         }
         Ok(())
     }

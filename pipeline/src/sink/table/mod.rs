@@ -9,21 +9,21 @@ mod runs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::slice::ChunksExact;
 
 use definition::{Begun, Definition};
 use merging::KeyColumn;
 use runs::Run;
 use scrapec_runtime::Text;
-use scrapec_runtime::json::{self, Json};
-use scrapec_runtime::schema::{Columns, Form, text_of};
+use scrapec_runtime::schema::Column;
 
-use super::lines::Rows;
-use super::{Error, Layout, SinkOptions};
+use super::tabular::RowWriter;
+use super::{Error, SinkOptions};
+use crate::rows::Value;
 use crate::sql::{Address, Engine, Insert, Worker};
 
 pub(super) struct Table {
     insert: Insert,
-    columns: Columns,
     key: Vec<KeyColumn>,
     /// The table and its database, for messages.
     label: String,
@@ -52,14 +52,14 @@ impl Table {
     pub(super) fn open(
         address: &Address,
         options: &SinkOptions,
-        layout: &Layout,
+        columns: &[Column],
         default_name: &str,
         run: Option<&str>,
     ) -> Result<Table, Error> {
-        let (columns, engine) = (layout.columns(Form::Flat), address.engine());
+        let engine = address.engine();
         let plain_name = || default_name.replace(|c: char| !c.is_alphanumeric(), "_");
         let name = options.table.clone().unwrap_or_else(plain_name);
-        let definition = Definition::new(engine, &name, &columns.list, &options.key)?;
+        let definition = Definition::new(engine, &name, columns, &options.key)?;
         let run = run.map(|id| Run::new(id, &name));
 
         let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
@@ -69,25 +69,28 @@ impl Table {
             .map_err(|error| error.during(format!("cannot write to {address}")))?;
         let label = format!("{} in {address}", destination.table);
         let insert = Insert::within(worker, address, destination)?;
-        Ok(Table { insert, columns, key, label, engine, run, lines: 0, stored_lines, _new_file: new_file })
+        Ok(Table { insert, key, label, engine, run, lines: 0, stored_lines, _new_file: new_file })
     }
 }
 
-impl Rows for Table {
-    fn push(&mut self, line: &Json<'_>, _: usize) -> Result<(), Error> {
-        self.lines += 1;
-        if self.lines <= self.stored_lines {
-            return Ok(());
+impl RowWriter for Table {
+    fn push(&mut self, shared: &[Value<'_>], rows: ChunksExact<'_, Value<'_>>) -> Result<(), Error> {
+        let is_postgres = self.engine == Engine::Postgres;
+        let text = |cell| if is_postgres { text_without_nul(cell) } else { Value::to_text(cell) };
+        let mut texts = Vec::from_iter(shared.iter().copied().map(text));
+        for row in rows {
+            self.lines += 1;
+            if self.lines <= self.stored_lines {
+                continue;
+            }
+            texts.truncate(shared.len());
+            texts.extend(row.iter().copied().map(text));
+            let prepared = self.key.iter().try_for_each(|column| column.prepare(&mut texts));
+            prepared.map_err(|error| error.during(format!("cannot insert into {}", self.label)))?;
+            let pushed = self.insert.push(texts.iter().map(Option::as_deref));
+            pushed.map_err(|error| merging::explain(error, &self.label))?;
         }
-        let cells = self.columns.cells(line);
-        let mut texts = Vec::from_iter(cells.iter().map(|cell| match self.engine {
-            Engine::Postgres => text_without_nul(cell),
-            Engine::Sqlite | Engine::MySql => text_of(cell),
-        }));
-        let prepared = self.key.iter().try_for_each(|column| column.prepare(&mut texts));
-        prepared.map_err(|error| error.during(format!("cannot insert into {}", self.label)))?;
-        let pushed = self.insert.push(texts.iter().map(Option::as_deref));
-        Ok(pushed.map_err(|error| merging::explain(error, &self.label))?)
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
@@ -107,9 +110,9 @@ pub(super) fn forget_run(file: &Path, run: &str) -> Result<(), Error> {
 }
 
 /// PostgreSQL can hold no U+0000, and one on some page must not cost the whole run.
-fn text_without_nul<'a>(cell: &Json<'a>) -> Option<Text<'a>> {
-    let text = text_of(cell)?;
-    Some(match json::is_string(cell) {
+fn text_without_nul(cell: Value<'_>) -> Option<Text<'_>> {
+    let text = cell.to_text()?;
+    Some(match cell.as_str().is_some() {
         true if text.contains('\0') => text.replace('\0', "\u{fffd}").into(),
         false if text.contains(r"\u0000") => {
             let between_backslashes = text.split(r"\\").map(|part| part.replace(r"\u0000", "\u{fffd}"));
