@@ -35,6 +35,8 @@ pub mod sql;
 #[cfg(feature = "program")]
 pub mod state;
 mod unnamed_file;
+#[cfg(any(feature = "jobs", feature = "program"))]
+mod url_list;
 #[cfg(feature = "program")]
 pub mod warc;
 

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
+use super::CrawlOptions;
 use super::entry::host_of;
 use super::errand::{Answer, Errand, Purpose, Visit};
 use super::host::Turn;
@@ -17,10 +18,10 @@ use super::reader::Finished;
 use super::requests::Requests;
 use super::saved::Recorder;
 use super::schedule::Schedule;
-use super::{CrawlOptions, robots};
 use crate::fetch::{Extent, Failure, Outcome};
 use crate::program::Stop;
 use crate::state::COMMIT_INTERVAL;
+use crate::url_list::robots_txt;
 
 /// How many answers may wait for a reader or be with one.
 const MAX_READING: usize = 128;
@@ -210,7 +211,7 @@ impl Engine<'_, '_> {
     fn send(&mut self, errand: Box<Errand>) -> Result<(), Stop> {
         self.sent += 1;
         let (number, events) = (self.sent, self.events.clone());
-        let extent = if errand.is_for_robots() { Extent::Start(robots::MAX_BYTES) } else { Extent::Page };
+        let extent = if errand.is_for_robots() { Extent::Start(robots_txt::MAX_BYTES) } else { Extent::Page };
         let report = move |outcome| _ = events.send(Event::Answered(number, Box::new(outcome)));
         match self.requests.session.start(&errand.hop, extent, report) {
             Ok(()) => _ = self.in_flight.insert(number, errand),

@@ -3,8 +3,8 @@
 use rusqlite::Row;
 use url::{Position, Url};
 
-use super::list::Listed;
 use crate::state::digest;
+use crate::url_list::Listed;
 
 /// The columns of every table of entries, in order.
 pub(super) const COLUMNS: &str = "host, id, key, source, parent, depth, role, pattern, is_given, has_secret";

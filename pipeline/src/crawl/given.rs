@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use super::entry::Entry;
 use super::frontier::Frontier;
-use super::list::{self, Item, Listed};
 use super::stage::start_of;
 use crate::fetch::urls::without_userinfo;
 use crate::program::Stop;
 use crate::state::Error;
+use crate::url_list::{self, Item, Listed};
 
 /// The arguments of `--urls`.
 pub(super) struct Lists(pub(super) Vec<List>);
@@ -81,7 +81,8 @@ impl List {
             let mistake = |problem| Stop::Mistake(format!("--urls {}: {problem}", without_userinfo(&name)));
             return visit(Ok(Listed::parse(&name, true).map_err(mistake)?)).map(|()| None);
         }
-        let read = |file| list::read(file, &name, None, &mut |item| visit(item).map_err(io::Error::other));
+        let read =
+            |file| url_list::read(file, &name, None, &mut |item| visit(item).map_err(io::Error::other));
         self.open()
             .and_then(read)
             .map_err(|error| error.downcast().unwrap_or_else(|error| self.unreadable(error)))

@@ -23,7 +23,6 @@ mod host;
 mod implicit;
 mod interrupt;
 mod ledger;
-mod list;
 mod open_files;
 mod options;
 mod other_shards;
@@ -39,9 +38,7 @@ mod saved;
 mod schedule;
 mod scope;
 mod seeds;
-mod sitemap;
 mod stage;
-mod table;
 
 pub use command::{crawl, run};
 pub use options::CrawlOptions;

@@ -11,7 +11,6 @@ use url::Url;
 use super::engine::Event;
 use super::entry::{Entry, Role};
 use super::errand::{Answer, Visit};
-use super::list;
 use super::patterns::Patterns;
 use super::saved::Recorder;
 use crate::fetch::Failure;
@@ -19,6 +18,7 @@ use crate::fetch::urls::{parse_http, remove_userinfo, without_userinfo};
 use crate::links::{BaseTag, Links};
 use crate::program::{Page, Provenance, Report, Shape, Worker};
 use crate::rows::Value;
+use crate::url_list;
 
 /// Servers refuse longer ones, and pages that make their links ever longer end here.
 const MAX_LINK_BYTES: usize = 8192;
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
         Finished { visit, report, found, .. }: &mut Finished,
     ) {
         let (mut first_problem, mut count) = (None, 0);
-        let outcome = list::read(&reply.body[..], url.path(), Some(url), &mut |item| {
+        let outcome = url_list::read(&reply.body[..], url.path(), Some(url), &mut |item| {
             count += 1;
             if count > MAX_SITEMAP_ENTRIES {
                 return Err(io::Error::other(format!("it has over {MAX_SITEMAP_ENTRIES} entries")));
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
                     _ = first_problem.get_or_insert("it has a POST".to_owned())
                 }
                 Ok(listed) => found.push(Entry::listed(&listed, false)),
-                Err(problem) => _ = first_problem.get_or_insert(problem),
+                Err(problem) => _ = first_problem.get_or_insert(problem.to_string()),
             }
             Ok(())
         });

@@ -8,11 +8,11 @@ use url::{Origin, Url};
 use super::entry::{Entry, Role, host_of, site_of};
 use super::frontier::Frontier;
 use super::given::{List, Lists};
-use super::list::Listed;
 use super::stage::Stage;
 use crate::Session;
 use crate::program::{Monitor, Report, Shard, Stop};
 use crate::state::Error;
+use crate::url_list::Listed;
 
 /// What the options need to know of the lists.
 #[derive(Default)]

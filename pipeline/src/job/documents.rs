@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::fs::{self, File};
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
 use scrapec_job::{Origin, Selector};
@@ -11,9 +11,10 @@ use url::Url;
 
 use super::cache::Cache;
 use super::{Error, Report, login};
-use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::fetch::urls::without_userinfo;
 use crate::intake::{self, MIN_STREAMED_BYTES, Stream, content_type};
 use crate::links::{BaseTag, Links};
+use crate::url_list::{self, BadEntry, Listed};
 use crate::{Request, Session};
 
 pub(super) struct Document {
@@ -68,11 +69,12 @@ impl Documents {
         encoding: Option<&'static Encoding>,
         session: Arc<Session>,
         cache: Cache,
+        report: &mut Report,
     ) -> Result<Documents, Error> {
         let (file, named) = match origin {
             Origin::File { path } => (Some(path.clone()), VecDeque::new()),
             Origin::Url { site } | Origin::Pages { site, .. } => (None, [login::site(site)?].into()),
-            Origin::UrlList { path } => (None, read_list(path)?),
+            Origin::UrlList { path } => (None, read_list(path, report)?),
         };
         // Also those that come from the cache, as their links may lead to the same host.
         named.iter().for_each(|url| session.trust(url));
@@ -179,15 +181,25 @@ fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error
     }
 }
 
-fn read_list(path: &str) -> Result<VecDeque<Url>, Error> {
-    let bytes = fs::read(path).map_err(Error::cannot("read", path))?;
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if is_malformed {
-        return Err(Error::new(format!("{path} is not UTF-8; save it as UTF-8")));
-    }
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..);
-    let parse = |(line, number)| {
-        parse_http(line).map_err(|problem| Error::new(format!("{path}:{number}: {problem}")))
+/// One bad entry fails the job before anything is fetched.
+fn read_list(path: &str, report: &mut Report) -> Result<VecDeque<Url>, Error> {
+    let (mut urls, mut problem) = (VecDeque::new(), None);
+    let mut add = |item| {
+        let found = match item {
+            Ok(Listed { url, form: None, is_sitemap: false, .. }) => {
+                urls.push_back(url);
+                return Ok(());
+            }
+            Ok(_) => format!("{path}: a job gets only pages, and this list has a POST or another sitemap"),
+            Err(BadEntry { unit: "line", number, problem }) => format!("{path}:{number}: {problem}"),
+            Err(entry) => format!("{path}: {entry}"),
+        };
+        Err(io::Error::other(problem.insert(found).clone()))
     };
-    lines.filter(|(line, _)| !line.is_empty()).map(parse).collect()
+    let warning = File::open(path).and_then(|file| url_list::read(file, path, None, &mut add));
+    problem.map_or(Ok(()), |problem| Err(Error::new(problem)))?;
+    warning
+        .map_err(Error::cannot("read", path))?
+        .inspect(|warning| report.warn(format!("{path}: {warning}")));
+    Ok(urls)
 }

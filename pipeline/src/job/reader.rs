@@ -51,6 +51,7 @@ impl<'j> Reader<'j> {
     pub fn open(code: &'j dyn Code, job: &Job, options: Options) -> Result<Self, Error> {
         let mut elements = job.elements.clone();
         let (mut current, mut later, mut link) = (None, None, None);
+        let mut report = Report::default();
         match &job.import {
             Import::Query { database, sql } => {
                 current = Some(Box::new(Selected::start(database, sql, &mut elements)?) as _)
@@ -60,7 +61,14 @@ impl<'j> Reader<'j> {
                 let cache = Cache::new(options.cache, options.refresh, options.max_download);
                 let encoding = encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes()));
                 later = Some(Later {
-                    documents: Documents::new(origin, selector, encoding, session.clone(), cache)?,
+                    documents: Documents::new(
+                        origin,
+                        selector,
+                        encoding,
+                        session.clone(),
+                        cache,
+                        &mut report,
+                    )?,
                     selector: selector.clone(),
                     encoding,
                     context: options.context.fetcher(session),
@@ -72,17 +80,7 @@ impl<'j> Reader<'j> {
             }
         }
         let (filters, gate) = (Filters::new(&job.filters, elements.len()), Gate::new(elements.len()));
-        Ok(Reader {
-            code,
-            elements,
-            current,
-            later,
-            link,
-            filters,
-            imported: gate,
-            filtered: gate,
-            report: Report::default(),
-        })
+        Ok(Reader { code, elements, current, later, link, filters, imported: gate, filtered: gate, report })
     }
 
     /// Those of the job, and then the further columns of its query.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use csv::{ByteRecord, Reader, ReaderBuilder};
 use memchr::memmem;
 
-use super::list::{Item, Visitor, is_title, parse_line};
+use super::entry::{BadEntry, Listed, Visitor, is_title, parse_line};
 
 const DELIMITERS: [u8; 4] = *b"\t,;|";
 
@@ -42,7 +42,7 @@ impl Table {
         for (number, row) in (1u64..).zip(reader(text, self.delimiter).byte_records()).skip(self.titles) {
             let row = row?;
             if let Some(item) = self.entry(&row) {
-                visit(item.map_err(|problem| format!("row {number}: {problem}")))?;
+                visit(item.map_err(BadEntry::at("row", number)))?;
             }
         }
         let column = self.column + 1;
@@ -51,7 +51,7 @@ impl Table {
         }))
     }
 
-    fn entry(&self, row: &ByteRecord) -> Option<Item> {
+    fn entry(&self, row: &ByteRecord) -> Option<Result<Listed, String>> {
         // Under a heading, a first cell such as `#ff0000` is data.
         if is_comment(row) && (self.titles == 0 || self.column == 0 || row.len() != self.width) {
             return None;

@@ -11,7 +11,7 @@ use scrapec_runtime::value::filter;
 use scrapec_runtime::{Instructions, TextKind, decode};
 use url::Url;
 
-use super::list::{Listed, Visitor};
+use super::entry::{BadEntry, Listed, Visitor};
 
 const ROOTS: [&str; 5] = ["urlset", "sitemapindex", "rss", "rdf", "feed"];
 
@@ -57,10 +57,8 @@ pub(super) fn read(bytes: &[u8], base: Option<&Url>, visit: &mut Visitor<'_>) ->
                 .iter()
                 .any(|tag| text[token.start..token.end].rfind(tag).is_some_and(|at| at > 0))
         {
-            (reader.visit)(Err(format!(
-                "after entry {}: a tag with an unclosed quote hides entries",
-                reader.count
-            )))?;
+            let problem = "a tag with an unclosed quote hides entries".to_owned();
+            (reader.visit)(Err(BadEntry { unit: "after entry", number: reader.count, problem }))?;
         }
         if matches!(token.kind, TokenKind::StartTag | TokenKind::EndTag) {
             reader.take(Tag::new(token, &text))?;
@@ -238,13 +236,13 @@ impl<'a> Reader<'a, '_> {
         link.map_or(Ok(()), |link| self.list("<link>", &link, false))
     }
 
-    fn list(&mut self, element: &str, url: &str, is_sitemap: bool) -> io::Result<()> {
+    fn list(&mut self, element: &'static str, url: &str, is_sitemap: bool) -> io::Result<()> {
         (self.count, self.is_closed) = (self.count + 1, false);
         let listed = match url.contains(char::REPLACEMENT_CHARACTER) {
             true => Err("not UTF-8".to_owned()),
             false => Listed::parse(url, is_sitemap),
         };
-        (self.visit)(listed.map_err(|problem| format!("{element} {}: {problem}", self.count)))
+        (self.visit)(listed.map_err(BadEntry::at(element, self.count)))
     }
 }
 
