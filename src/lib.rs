@@ -10,8 +10,10 @@
 //! | `jobs`, `local-jobs` | `job`, which runs compiled job files, with and without the drivers of database servers |
 
 #[cfg(feature = "interpreter")]
+#[doc(hidden)]
 pub use scrapec_compiler as compiler;
 #[cfg(feature = "interpreter")]
+#[doc(hidden)]
 pub use scrapec_interpreter as interpreter;
 #[cfg(feature = "interpreter")]
 pub use scrapec_interpreter::pattern::{
@@ -27,7 +29,8 @@ pub use scrapec_pipeline::{Download, Request, Resolver, Session, SessionBuilder,
 pub use scrapec_pipeline::{crawl, program};
 pub use scrapec_runtime::{
     Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Format, Input, Instructions, Limit,
-    Limits, Matcher, OneOrMany, PageRequest, Response, Seconds, Warning, jiff, stream, time_zone,
+    Limits, Matcher, OneOrMany, PageRequest, ParseLimitsError, Response, Seconds, Warning, jiff, stream,
+    time_zone,
 };
 
 /// What generated code calls.

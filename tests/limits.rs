@@ -176,6 +176,6 @@ fn limits_as_text() {
     for (text, problem) in
         [("steps=1", "one of"), ("token-bytes=0", "above 0"), ("pattern-depth=1001", "above 1000")]
     {
-        assert!(text.parse::<Limits>().unwrap_err().contains(problem), "{text}");
+        assert!(text.parse::<Limits>().unwrap_err().to_string().contains(problem), "{text}");
     }
 }

@@ -122,3 +122,31 @@ fn no_match_names_the_line_of_the_pattern() {
         assert!(loaded.extract(page).unwrap_err().to_string().contains(&format!("line {line} ")));
     }
 }
+
+#[test]
+fn only_the_input_has_the_callers_format_and_fails_for_being_cut_off() {
+    scrape! {
+        struct Whole = graphquery r#"link `css("link");text()`"#;
+        struct Trimmed = graphquery r#"link `trim();css("link");text()`"#;
+        struct Embedded = graphquery r#"link `regex("(?s).+");css("link");text()`"#;
+    }
+    let xml = || Context::new().format(scrapec::Format::Xml);
+    // In HTML a link is void. The bytes are not UTF-8, so the matcher gets a copy of their text.
+    let whole = b" <p><link>caf\xE9</link></p> ";
+    assert_eq!(Whole::extract_with(whole, &mut xml()).unwrap(), "caf\u{E9}");
+    assert_eq!(Trimmed::extract_with(whole, &mut xml()).unwrap(), "caf\u{E9}");
+    assert_eq!(Embedded::extract_with(whole, &mut xml()).unwrap(), "");
+
+    let cut_off = " <stock><link>a";
+    let error = Trimmed::extract_with(cut_off, &mut xml()).unwrap_err();
+    let source = std::error::Error::source(&error).and_then(|source| source.downcast_ref());
+    assert!(matches!(source, Some(scrapec::stream::StreamError::CutOff(_))), "{error:?}");
+    assert_eq!(Embedded::extract_with(cut_off, &mut xml()).unwrap(), "a");
+}
+
+#[test]
+fn an_input_can_be_handed_to_another_thread() {
+    let input = scrapec::Input::Bytes { bytes: b"<h1>Tide turns</h1>", content_type: None };
+    let title = std::thread::spawn(move || scrape!(<h1>{{ }}</h1>).extract_with(input, &mut Context::new()));
+    assert_eq!(title.join().unwrap().unwrap(), "Tide turns");
+}

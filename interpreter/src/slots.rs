@@ -265,6 +265,13 @@ impl<'a, T: IntoValue<'a>> IntoValue<'a> for Vec<T> {
     }
 }
 
+impl<'a> IntoValue<'a> for () {
+    #[inline(always)]
+    fn store(self, slot: &mut Value<'a>) {
+        *slot = Value::Unset;
+    }
+}
+
 impl<'a, T: IntoValue<'a>> IntoValue<'a> for Result<T, Error> {
     #[inline(always)]
     fn store(self, slot: &mut Value<'a>) {

@@ -1,12 +1,11 @@
 //! What all generated result types have in common.
 
-use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use crate::extent::{Extent, Visitor};
 use crate::schema::Schema;
-use crate::stream::{Extent, Visitor};
 use crate::value::datum::SettingNames;
-use crate::{Context, Datum, Error, Input, PageRequest, Text};
+use crate::{Context, Datum, Error, Input, PageRequest};
 
 /// A compiled pattern, named by its result type.
 pub trait Compiled {
@@ -95,39 +94,6 @@ impl<P> Clone for Matcher<P> {
 }
 
 impl<P> Copy for Matcher<P> {}
-
-/// A value that can let go of the input that it borrows from.
-pub trait IntoOwned {
-    /// The same type, without the borrow.
-    type Owned;
-
-    /// Copies whatever is borrowed.
-    fn into_owned(self) -> Self::Owned;
-}
-
-impl IntoOwned for Text<'_> {
-    type Owned = Text<'static>;
-
-    fn into_owned(self) -> Text<'static> {
-        Cow::Owned(Cow::into_owned(self))
-    }
-}
-
-impl<T: IntoOwned> IntoOwned for Option<T> {
-    type Owned = Option<T::Owned>;
-
-    fn into_owned(self) -> Self::Owned {
-        self.map(T::into_owned)
-    }
-}
-
-impl<T: IntoOwned> IntoOwned for Vec<T> {
-    type Owned = Vec<T::Owned>;
-
-    fn into_owned(self) -> Self::Owned {
-        self.into_iter().map(T::into_owned).collect()
-    }
-}
 
 /// Lets a result that is only text be printed, and compared with a string.
 #[macro_export]

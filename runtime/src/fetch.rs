@@ -1,8 +1,6 @@
 //! How a matcher asks its caller for another page.
 
-use std::fmt;
-
-use crate::Input;
+use crate::FetchError;
 
 /// Gets the pages that a pattern follows.
 pub trait Fetcher: Send + Sync {
@@ -40,34 +38,3 @@ impl Response {
         }
     }
 }
-
-impl<'a> From<&'a Response> for Input<'a> {
-    fn from(response: &'a Response) -> Self {
-        Input::Bytes { bytes: &response.body, content_type: response.content_type.as_deref() }
-    }
-}
-
-/// A page could not be fetched.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FetchError {
-    /// What was asked for.
-    pub url: String,
-    /// What went wrong.
-    pub reason: String,
-}
-
-impl FetchError {
-    /// Says why `url` could not be fetched.
-    pub fn new(url: impl Into<String>, reason: impl Into<String>) -> Self {
-        FetchError { url: url.into(), reason: reason.into() }
-    }
-}
-
-impl fmt::Display for FetchError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // A page's URL may hold control characters, which must not reach a terminal.
-        write!(f, "cannot fetch {}: {}", self.url.escape_debug(), self.reason)
-    }
-}
-
-impl std::error::Error for FetchError {}

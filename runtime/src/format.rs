@@ -1,8 +1,5 @@
 //! The kinds of document.
 
-use crate::html::xml;
-use crate::navigate::walk::looks_like_json;
-
 /// What a document is read as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -15,24 +12,6 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format of a decoded document that came with this `Content-Type`.
-    ///
-    /// ```
-    /// # use scrapec_runtime::Format;
-    /// assert_eq!(Format::of("<stock><link>a</link></stock>", None), Format::Xml);
-    /// assert_eq!(Format::of("<stock><link>a</link></stock>", Some("text/html")), Format::Html);
-    /// assert_eq!(Format::of(" [1, 2]", Some("text/html")), Format::Json);
-    /// ```
-    pub fn of(text: &str, content_type: Option<&str>) -> Format {
-        if looks_like_json(text) {
-            Format::Json
-        } else if xml::is_xml(text.as_bytes(), Format::named_by(content_type)) {
-            Format::Xml
-        } else {
-            Format::Html
-        }
-    }
-
     /// The kind of markup that a `Content-Type` names.
     #[inline]
     pub(crate) fn named_by(content_type: Option<&str>) -> Option<Format> {
@@ -46,4 +25,9 @@ impl Format {
             (is("text/xml") || is("application/xml") || has_xml_suffix()).then_some(Format::Xml)
         }
     }
+}
+
+/// Whether the first character after any BOM and white space is `{` or `[`.
+pub fn looks_like_json(text: &str) -> bool {
+    text.strip_prefix('\u{FEFF}').unwrap_or(text).trim_start().starts_with(['{', '['])
 }

@@ -1,9 +1,11 @@
 //! The limits on documents, work and patterns that a caller can change.
 
 use std::cell::Cell;
+use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+/// The ceiling on the bytes of a document, which lets the tape use 32-bit offsets.
+pub(crate) const MAX_DOCUMENT_BYTES: usize = (1 << 31) - 1;
 
 /// Something that has a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +35,8 @@ impl Limit {
     /// Its name, default and ceiling.
     const fn row(self) -> (&'static str, usize, usize) {
         match self {
-            Limit::DocumentBytes => ("document-bytes", 1 << 30, Error::MAX_DOCUMENT_BYTES),
-            Limit::TokenBytes => ("token-bytes", 16 << 20, Error::MAX_DOCUMENT_BYTES),
+            Limit::DocumentBytes => ("document-bytes", 1 << 30, MAX_DOCUMENT_BYTES),
+            Limit::TokenBytes => ("token-bytes", 16 << 20, MAX_DOCUMENT_BYTES),
             Limit::NodesPerByte => ("nodes-per-byte", 4, usize::MAX),
             Limit::StepsPerByte => ("steps-per-byte", 32, usize::MAX),
             Limit::PatternBytes => ("pattern-bytes", 1 << 20, 1 << 30),
@@ -109,24 +111,21 @@ impl Limits {
     }
 
     /// With those changed that `text` names.
-    pub fn with_text(self, text: &str) -> Result<Limits, String> {
+    pub fn with_text(self, text: &str) -> Result<Limits, ParseLimitsError> {
         let mut settings = text.split(',').map(str::trim).filter(|setting| !setting.is_empty());
         settings.try_fold(self, |limits, setting| {
             let (name, value) = setting.split_once('=').unwrap_or((setting, ""));
-            let limit =
-                Limit::ALL.into_iter().find(|limit| limit.name() == name.trim()).ok_or_else(|| {
-                    format!(
-                        "expected NAME=N, where NAME is one of {}",
-                        Limit::ALL.map(Limit::name).join(", ")
-                    )
-                })?;
+            let limit = Limit::ALL
+                .into_iter()
+                .find(|limit| limit.name() == name.trim())
+                .ok_or(ParseLimitsError::UnknownName)?;
             match parse_size(value.trim()) {
                 // The ceiling on bytes is one short of a round number, which may stand for it.
                 Some(value @ 1..) if value <= limit.row().2.saturating_add(limit.row().2 % 2) => {
                     Ok(limits.with(limit, value))
                 }
-                Some(1..) => Err(format!("{name} cannot be above {}", limit.row().2)),
-                _ => Err(format!("{name} takes a number above 0, such as 500, 800K or 64M")),
+                Some(1..) => Err(ParseLimitsError::AboveCeiling(limit)),
+                _ => Err(ParseLimitsError::InvalidValue(limit)),
             }
         })
     }
@@ -162,12 +161,42 @@ impl Default for Limits {
 }
 
 impl FromStr for Limits {
-    type Err = String;
+    type Err = ParseLimitsError;
 
-    fn from_str(text: &str) -> Result<Limits, String> {
+    fn from_str(text: &str) -> Result<Limits, ParseLimitsError> {
         Limits::new().with_text(text)
     }
 }
+
+/// Why some text does not give [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParseLimitsError {
+    /// A setting does not start with the name of a limit.
+    UnknownName,
+    /// The value for this limit is not a number above 0.
+    InvalidValue(Limit),
+    /// The value for this limit is higher than it can be.
+    AboveCeiling(Limit),
+}
+
+impl fmt::Display for ParseLimitsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ParseLimitsError::UnknownName => {
+                write!(f, "expected NAME=N, where NAME is one of {}", Limit::ALL.map(Limit::name).join(", "))
+            }
+            ParseLimitsError::InvalidValue(limit) => {
+                write!(f, "{} takes a number above 0, such as 500, 800K or 64M", limit.name())
+            }
+            ParseLimitsError::AboveCeiling(limit) => {
+                write!(f, "{} cannot be above {}", limit.name(), limit.row().2)
+            }
+        }
+    }
+}
+
+impl std::error::Error for ParseLimitsError {}
 
 /// A number, which may end in `K`, `M` or `G` for a power of 1024.
 pub fn parse_size(text: &str) -> Option<usize> {

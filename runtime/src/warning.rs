@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Error, Page};
+use crate::Error;
 
 /// Something that left a gap in a result without stopping the extraction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,12 +51,6 @@ pub enum Warning {
 }
 
 impl Warning {
-    /// The warning that a followed `page` does not match.
-    #[doc(hidden)]
-    pub fn mismatch(page: &Page<'_>) -> Warning {
-        Warning::PageDoesNotMatch { url: page.url().unwrap_or_default().to_owned() }
-    }
-
     /// The part of the pattern that it is about, if any.
     pub fn place(&self) -> Option<&str> {
         match self {

@@ -115,15 +115,14 @@ fn real_selectors_agree_with_scraper_on_real_pages() {
         .map(|(index, selector)| format!("f{index} `css(\"{selector}\")` [ class `attr(\"class\")` ]"))
         .collect();
     let (mut pages, mut found) = (0, 0);
-    for file in std::fs::read_dir(std::env::var("SCRAPEC_CORPUS").unwrap() + "/html").unwrap() {
-        let path = file.unwrap().path();
+    for bytes in crate::corpus::pages() {
         // Scraper keeps a template's content apart from its children.
-        let page = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).replace("template", "x-template");
+        let page = String::from_utf8_lossy(&bytes).replace("template", "x-template");
         let (html, result) = (Html::parse_document(&page), run(&format!("{{ {fields} }}"), &page));
         for (index, selector) in selectors.iter().enumerate() {
             let classes: Vec<&str> =
                 matching(&html, selector).map(|element| element.attr("class").unwrap_or_default()).collect();
-            assert_eq!(result[format!("f{index}")], serde_json::json!(classes), "{selector} on {path:?}");
+            assert_eq!(result[format!("f{index}")], serde_json::json!(classes), "{selector} on page {pages}");
             found += classes.len();
         }
         pages += 1;

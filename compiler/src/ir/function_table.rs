@@ -17,7 +17,7 @@ macro_rules! with_functions {
                 OpenIfAny = Page::open_if_any(Document, Prefilters) Reading -> Result<Page>;
                 OpenPart = Page::open_part(Document, Prefilters, Prefilters, Bool) Reading -> Result<Page>;
                 IsGuessed = Page::is_guessed() Page -> Bool;
-                ReadOn = Page::read_on(Prefilters) PageMut -> Result<Bool>;
+                ReadOn = Page::read_on(Prefilters) PageMut -> Result<Unit>;
                 OpenWhole = read::open_whole(Document) Reading -> Result<Page>;
                 Whole = Page::whole() Page -> Area;
                 After = Area::after(Area, Area) Nothing -> Area;

@@ -60,6 +60,8 @@ pub enum Type {
     OneOrMany(Box<Type>),
     /// What to ask a server for.
     Request,
+    /// What a function gives that is called only for its effect.
+    Unit,
     /// What only a function's parameter can take.
     Constant,
 }

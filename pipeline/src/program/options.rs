@@ -154,7 +154,7 @@ impl LimitOptions {
     }
 }
 
-fn check_limit(text: &str) -> Result<String, String> {
+fn check_limit(text: &str) -> Result<String, scrapec_runtime::ParseLimitsError> {
     text.parse::<Limits>().map(|_| text.to_owned())
 }
 

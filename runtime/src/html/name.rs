@@ -1,5 +1,7 @@
 //! Tag names as integers.
 
+use crate::simd::ONES;
+
 /// A tag name, without regard to case.
 ///
 /// Each common name has a number of its own. Any other has a hash, which other names may share,
@@ -108,7 +110,6 @@ const fn key_of(spelling: &[u8]) -> Option<u64> {
 
 /// Eight bytes in lower case, if they are ASCII and not NUL.
 const fn lower_case(bytes: &[u8; 8]) -> Option<u64> {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
     let word = u64::from_le_bytes(*bytes);
     if (word | word.wrapping_sub(ONES)) & (ONES * 0x80) != 0 {
         return None;

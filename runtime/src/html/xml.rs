@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memchr_iter};
 
+use crate::format::looks_like_json;
 use crate::html::tokenizer::markup::{self, Markup};
 use crate::html::tokenizer::{State, Syntax, TokenKind, ends_name};
 use crate::{Format, Instructions, Name};
@@ -198,4 +199,24 @@ fn junk_in(input: &[u8], is_whole: bool) -> Junk {
         }
     }
     if is_all_there { Junk::None } else { Junk::SoFar }
+}
+
+impl Format {
+    /// The format of a decoded document that came with this `Content-Type`.
+    ///
+    /// ```
+    /// # use scrapec_runtime::Format;
+    /// assert_eq!(Format::of("<stock><link>a</link></stock>", None), Format::Xml);
+    /// assert_eq!(Format::of("<stock><link>a</link></stock>", Some("text/html")), Format::Html);
+    /// assert_eq!(Format::of(" [1, 2]", Some("text/html")), Format::Json);
+    /// ```
+    pub fn of(text: &str, content_type: Option<&str>) -> Format {
+        if looks_like_json(text) {
+            Format::Json
+        } else if is_xml(text.as_bytes(), Format::named_by(content_type)) {
+            Format::Xml
+        } else {
+            Format::Html
+        }
+    }
 }

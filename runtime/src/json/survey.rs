@@ -4,8 +4,8 @@ use super::skip::{Quoted, container_end};
 use super::token::Token;
 use super::walk::Walk;
 use crate::Instructions;
+use crate::extent::{JsonRead, JsonStep};
 use crate::simd::{Lanes, with_lanes};
-use crate::stream::{JsonRead, JsonStep};
 
 /// An unfinished value that nothing reads is dropped piece by piece down to this depth.
 const DEEPEST: usize = 128;

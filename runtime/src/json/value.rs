@@ -9,7 +9,7 @@ use super::graph::{self, Graph};
 use super::skip::{Quoted, container_end};
 use super::token::{self, Kind, Token, float};
 use super::walk::Walk;
-use crate::extraction::mark_cut_off;
+use crate::fault::mark_cut_off;
 use crate::simd::with_lanes;
 use crate::{Context, Document, DocumentKind, Instructions, Text};
 

@@ -1,5 +1,6 @@
 //! Tests of nodes, and sets of them, on a complete tape.
 
+mod candidates;
 mod containing;
 mod css;
 mod named_relatives;
@@ -10,6 +11,7 @@ mod shared_axes;
 pub(crate) mod shortcuts;
 pub mod walk;
 
+pub use candidates::{candidates, elements_among};
 pub use containing::{text_contains, text_holds};
 pub use css::{has_language, is_caseless_attribute, is_html, is_in_quirks_mode, is_scope, scope};
 pub use named_relatives::{ElementAxis, count_named, farthest_named, nearest_named};

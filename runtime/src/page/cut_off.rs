@@ -1,26 +1,27 @@
 //! XML that ends with something open.
 
 use super::Page;
+use crate::error::StreamError;
 use crate::html::tree::Unended;
-use crate::stream::StreamError;
-use crate::{DocumentKind, Error, FetchError, Origin, extraction};
+use crate::{DocumentKind, Error, FetchError, Origin, fault};
 
-/// What a page's text is to the extraction, which decides what it means if that is cut off.
-pub(super) enum Standing {
-    Input,
-    /// The page at this URL.
-    Followed(Box<str>),
-    /// A string that was found in a document, or a window that more of a stream follows. Its end closes all.
-    Part,
+/// What it means if a page is cut off.
+pub(super) enum OnCutOff {
+    /// It is the input, so the extraction fails.
+    Fail,
+    /// It was followed, so fetching this URL has failed.
+    FailFetch(Box<str>),
+    /// It is embedded, or is a window that more of a stream follows, so its end closes all that is open.
+    CloseAll,
 }
 
-impl Standing {
+impl OnCutOff {
     #[inline]
-    pub fn of(origin: &Origin) -> Standing {
+    pub fn of(origin: &Origin) -> OnCutOff {
         if origin.is_partial || origin.kind == DocumentKind::Embedded {
-            Standing::Part
+            OnCutOff::CloseAll
         } else {
-            Standing::Input
+            OnCutOff::Fail
         }
     }
 }
@@ -30,10 +31,10 @@ impl Page<'_> {
     pub(crate) fn check_end(&self, unended: Option<Unended>) -> Result<(), Error> {
         let Some(unended) = unended.filter(|_| self.is_xml) else { return Ok(()) };
         let error = StreamError::CutOff(unended.describe(&self.source));
-        match &self.standing {
-            Standing::Input => Err(error.into()),
-            Standing::Followed(url) => Err(FetchError::new(&**url, error.to_string()).into()),
-            Standing::Part => Ok(()),
+        match &self.on_cut_off {
+            OnCutOff::Fail => Err(error.into()),
+            OnCutOff::FailFetch(url) => Err(FetchError::new(&**url, error.to_string()).into()),
+            OnCutOff::CloseAll => Ok(()),
         }
     }
 
@@ -46,7 +47,7 @@ impl Page<'_> {
     #[cold]
     pub(super) fn note_end(&self) {
         if let Err(error) = self.check_own_end() {
-            extraction::fail(error);
+            fault::fail(error);
         }
     }
 

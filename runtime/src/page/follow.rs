@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Page, Source, Standing};
+use super::{OnCutOff, Page, Source};
 use crate::html::tree::browser::Stop;
 use crate::value::filter::url::is_http;
 use crate::{Context, Document, Error, FetchError, Input, Reading, Warning, budget};
@@ -34,8 +34,16 @@ impl Page<'_> {
             url: Some(response.url),
             charset: origin.charset,
             is_xml: origin.is_xml,
-            standing: Standing::Followed(url.into()),
+            on_cut_off: OnCutOff::FailFetch(url.into()),
         };
         Page::of_source(source, reading, context.instructions, &mut |_| Stop::NEVER).map(Some)
+    }
+}
+
+impl Warning {
+    /// The warning that a followed `page` does not match.
+    #[doc(hidden)]
+    pub fn mismatch(page: &Page<'_>) -> Warning {
+        Warning::PageDoesNotMatch { url: page.url().unwrap_or_default().to_owned() }
     }
 }

@@ -1,13 +1,22 @@
-//! A document being matched: its text, and a tape that is filled only as far as the matcher asks.
+//! A document on its way from the caller to a tree.
+//!
+//! An [`Input`] is decoded into a [`Document`], which a matcher opens as a [`Page`]: its text, and a tape that
+//! is filled only as far as the matcher asks. In a set the tape comes from a [`cache`] and has an [`index`].
+//! In a stream the page is a [`window`].
 
 mod area;
 mod base;
+mod cache;
 mod cut_off;
+mod document;
 mod follow;
+pub(crate) mod index;
+mod input;
+mod literal;
 mod node;
 mod part;
 mod spans;
-mod window;
+pub(crate) mod window;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -16,21 +25,25 @@ use std::ops::Range;
 pub use area::Area;
 pub(crate) use area::Position;
 use base::Base;
-use cut_off::Standing;
+use cache::CachedTree;
+pub(crate) use cache::{Form, TreeCache};
+use cut_off::OnCutOff;
+pub(crate) use document::Sharing;
+pub use document::{Document, DocumentKind, Origin};
 use encoding_rs::{Encoding, UTF_8};
+pub(crate) use input::without_bom;
+pub use input::{DecodedInput, Input};
 pub use node::Node;
 use part::Guess;
+use window::LentTracker;
 
 use crate::html::tape::{Entry, Tape};
 use crate::html::tree::SourceRule;
 use crate::html::tree::browser::{self, Stop};
 use crate::html::xml;
-use crate::input::without_bom;
 use crate::json::strict::Tokens;
 use crate::navigate::walk::Lookups;
-use crate::set::{CachedTree, Form, TreeCache};
-use crate::stream::LentWatch;
-use crate::{Context, Document, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule};
+use crate::{Context, Error, Instructions, Limit, Reading, Text, TextKind, TreeRule};
 
 /// A document being matched.
 pub struct Page<'a> {
@@ -41,7 +54,7 @@ pub struct Page<'a> {
     pub(crate) scratch: String,
     pub(crate) is_xml: bool,
     charset: &'static Encoding,
-    standing: Standing,
+    on_cut_off: OnCutOff,
     /// For each entry, the element or document that is open just before it.
     pub(crate) parents: OnceCell<Vec<u32>>,
     /// The tree of a JSON document, which has no use for the tape.
@@ -50,7 +63,7 @@ pub struct Page<'a> {
     /// In a set: where the tree goes back to, and its index.
     pub(crate) cached: Option<Box<CachedTree>>,
     /// In a window of a stream: what the matcher reports to.
-    pub(crate) watch: Option<Box<LentWatch>>,
+    pub(crate) tracker: Option<Box<LentTracker>>,
     /// What fills the tape, unless it was complete from the start.
     rule: Option<SourceRule>,
     base: Base,
@@ -63,7 +76,7 @@ struct Source<'a> {
     url: Option<String>,
     charset: &'static Encoding,
     is_xml: bool,
-    standing: Standing,
+    on_cut_off: OnCutOff,
 }
 
 impl<'a> Source<'a> {
@@ -71,8 +84,8 @@ impl<'a> Source<'a> {
     #[inline]
     fn of(document: Document<'a>, context: &Context) -> Self {
         let (is_xml, Document { text, origin }) = (document.is_xml(context), document);
-        let (url, standing) = (context.base_url.clone(), Standing::of(&origin));
-        Source { text, url, charset: origin.charset, is_xml, standing }
+        let (url, on_cut_off) = (context.base_url.clone(), OnCutOff::of(&origin));
+        Source { text, url, charset: origin.charset, is_xml, on_cut_off }
     }
 }
 
@@ -98,17 +111,18 @@ impl<'a> Page<'a> {
         context: &Context,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,
     ) -> Result<Self, Error> {
-        if let Some(shared) = TreeCache::page_of(&document, Form::Read(reading), context) {
+        let open = |alone| Page::open(alone, reading, context);
+        if let Some(shared) = TreeCache::page_of(&document, Form::Read(reading), context, &open) {
             return shared;
         }
-        if let Some(watch) = LentWatch::of(&document) {
-            return Page::of_window(document, reading, None, watch, context);
+        if let Some(tracker) = LentTracker::of(&document) {
+            return Page::of_window(document, reading, None, tracker, context);
         }
         Page::of_source(Source::of(document, context), reading, context.instructions, stop)
     }
 
     /// A page with no tree, to be given one by [`Page::swap_tree`].
-    pub(crate) fn blank(text: Text<'a>, instructions: Instructions) -> Self {
+    fn blank(text: Text<'a>, instructions: Instructions) -> Self {
         Page::new(text, Tape::default(), false, Base::new(None), instructions)
     }
 
@@ -121,12 +135,12 @@ impl<'a> Page<'a> {
             scratch: String::new(),
             is_xml,
             charset: UTF_8,
-            standing: Standing::Part,
+            on_cut_off: OnCutOff::CloseAll,
             parents: OnceCell::new(),
             json: None,
             lookups: OnceCell::new(),
             cached: None,
-            watch: None,
+            tracker: None,
             rule: None,
             base,
             guess: None,
@@ -134,7 +148,7 @@ impl<'a> Page<'a> {
     }
 
     /// Exchanges all that has been worked out about the text.
-    pub(crate) fn swap_tree(&mut self, other: &mut Page<'_>) {
+    fn swap_tree(&mut self, other: &mut Page<'_>) {
         macro_rules! swap {
             ($($field:ident),*) => { $(std::mem::swap(&mut self.$field, &mut other.$field);)* };
         }
@@ -146,7 +160,7 @@ impl<'a> Page<'a> {
     }
 
     fn of_source<'s>(
-        Source { text: source, url, charset, is_xml, standing }: Source<'a>,
+        Source { text: source, url, charset, is_xml, on_cut_off }: Source<'a>,
         reading: Reading,
         instructions: Instructions,
         stop: &mut dyn FnMut(&str) -> Stop<'s>,
@@ -164,7 +178,7 @@ impl<'a> Page<'a> {
             rule = Some(SourceRule::new(instructions, reading, is_xml, &mut tape));
         }
         let mut page = Page::new(source, tape, is_xml, Base::new(url), instructions);
-        (page.rule, page.charset, page.standing) = (rule, charset, standing);
+        (page.rule, page.charset, page.on_cut_off) = (rule, charset, on_cut_off);
         if reading.tree == TreeRule::Browser {
             page.complete()?;
         }

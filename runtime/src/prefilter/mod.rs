@@ -7,11 +7,12 @@ pub(crate) mod escape;
 mod triple;
 mod word;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
 
-use triple::ByteTriple;
 pub(crate) use triple::End;
+use triple::{ByteTriple, SPAN};
 pub use word::Word;
 
 use crate::html::tokenizer::{Attributes, ends_name};
@@ -93,6 +94,19 @@ pub(crate) fn any_in(
     prefilters
         .iter()
         .any(|prefilter| prefilter.find(source, range.clone(), End::First, instructions).is_some())
+}
+
+/// Every place where `text`, which is not empty, may start in any ASCII case.
+pub(crate) fn occurrences(text: &str, bytes: &[u8], instructions: Instructions) -> Vec<u32> {
+    // Comparing no more than this keeps the search linear.
+    let (text, places) = (&text.as_bytes()[..text.len().min(SPAN)], RefCell::new(Vec::new()));
+    ByteTriple::of_text(text).find::<false>(bytes, 0..bytes.len(), End::First, instructions, &|at, _| {
+        if bytes[at..].get(..text.len()).is_some_and(|found| found.eq_ignore_ascii_case(text)) {
+            places.borrow_mut().push(at as u32);
+        }
+        false
+    });
+    places.into_inner()
 }
 
 const fn bytes_of<'t>(text: &'t Text<'_>) -> &'t [u8] {

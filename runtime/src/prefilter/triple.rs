@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use super::escape;
 use crate::Instructions;
-use crate::simd::{BLOCK, Block, Lanes, padded, window, with_lanes};
+use crate::simd::{BLOCK, Block, LOWER, Lanes, padded, window, with_lanes};
 
-/// Setting this bit makes ASCII letters lower case.
-const LOWER: u8 = 0x20;
 /// The bytes that are compared lie within this distance of a place.
 pub(super) const SPAN: usize = 32;
 /// How many bytes are searched at a time. With one block, some builds ran at half the speed of memory.

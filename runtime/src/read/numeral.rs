@@ -10,7 +10,7 @@ use crate::json::{self, Json};
 use crate::navigate::namesakes_inside;
 use crate::navigate::search::TagName;
 use crate::value::filter;
-use crate::{Context, Name, Node, Page, Text, dom, extraction};
+use crate::{Context, Name, Node, Page, Text, dom, fault};
 
 /// What stands on both sides of a superscript, so that `19<sup>99</sup>` is not read as 1999.
 pub(super) const SUPERSCRIPT_MARK: &str = "\u{1F}";
@@ -68,8 +68,7 @@ pub fn json_number(value: &Json<'_>, decimal_mark: &str, context: &Context) -> O
 
 fn number_in_items(value: &Json<'_>, decimal_mark: &str, context: &Context) -> Option<f64> {
     json::items(value).find_map(|item| {
-        json::as_number(&item).or_else(|| {
-            filter::number(&json_text(&item, context).map_err(extraction::fail).ok()?, decimal_mark)
-        })
+        json::as_number(&item)
+            .or_else(|| filter::number(&json_text(&item, context).map_err(fault::fail).ok()?, decimal_mark))
     })
 }

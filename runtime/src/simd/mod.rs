@@ -19,6 +19,11 @@ pub(crate) use vector::Vector;
 /// How many bytes a [`Block`] holds: one for each bit of a mask.
 pub(crate) const BLOCK: usize = 64;
 
+/// Setting this bit makes ASCII letters lower case.
+pub(crate) const LOWER: u8 = 0x20;
+/// A word with 1 in each byte. Times a byte, it has that byte in each.
+pub(crate) const ONES: u64 = u64::from_le_bytes([1; 8]);
+
 /// Runs the body with the [`Lanes`] of some [`Instructions`]. Whatever it calls with them must be
 /// `#[inline(always)]`, closures too, or that code is compiled without the instructions.
 macro_rules! with_lanes {

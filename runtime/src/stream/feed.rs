@@ -3,10 +3,10 @@
 use super::json::JsonCutter;
 use super::markup::MarkupCutter;
 use super::pace::Pace;
-use super::window::{Cutter, MOST_COPIED_BYTES, Matcher, Progress};
+use super::window::{Cutter, MOST_COPIED_BYTES, Progress, Runner};
 use super::{Cutting, Extent, StreamError};
 use crate::html::charset::{Decoder, Hints};
-use crate::input::without_bom;
+use crate::page::without_bom;
 use crate::{Context, Error, Format, Input, Limit};
 
 /// Longer chunks are taken in pieces, which bounds a window.
@@ -109,10 +109,10 @@ impl<'e> Feed<'e> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.windows = self.windows();
         }
-        let mut matcher = Matcher::new(self.extent, context, run);
+        let mut runner = Runner::new(self.extent, context, run);
         for piece in bytes.chunks(PIECE_BYTES) {
             if !self.is_over {
-                self.take(piece, false, &mut matcher).inspect_err(|_| self.is_over = true)?;
+                self.take(piece, false, &mut runner).inspect_err(|_| self.is_over = true)?;
             }
         }
         Ok(if self.is_over { Flow::Done } else { Flow::More })
@@ -120,11 +120,12 @@ impl<'e> Feed<'e> {
 
     /// Says that the document has ended. After [`Flow::Done`] or an error this does nothing.
     pub fn finish(&mut self, context: &mut Context, run: &mut Run<'_>) -> Result<(), Error> {
-        let mut matcher = Matcher::new(self.extent, context, run);
+        let mut runner = Runner::new(self.extent, context, run);
+        // A result that has not settled by now is taken from the copy of the whole document.
         if self.want == Want::Result {
             self.windows = None;
         }
-        let outcome = if self.is_over { Ok(()) } else { self.take(&[], true, &mut matcher) };
+        let outcome = if self.is_over { Ok(()) } else { self.take(&[], true, &mut runner) };
         if std::mem::replace(&mut self.is_over, true) || outcome.is_err() {
             return outcome;
         }
@@ -132,11 +133,11 @@ impl<'e> Feed<'e> {
         match (self.bytes.take().filter(|_| !is_cut), self.windows.take()) {
             (Some(bytes), _) => {
                 let input = Input::Bytes { bytes: &bytes, content_type: self.content_type.as_deref() };
-                (matcher.run)(input, matcher.context, true)
+                (runner.run)(input, runner.context, true)
             }
             (None, Some(mut windows)) => {
-                matcher.origin.is_partial = false;
-                windows.cutter.finish(&mut windows.text, &mut matcher)
+                runner.origin.is_partial = false;
+                windows.cutter.finish(&mut windows.text, &mut runner)
             }
             (None, None) => Ok(()),
         }
@@ -148,7 +149,7 @@ impl<'e> Feed<'e> {
         if let Some(mut windows) = self.windows.take().filter(|_| is_live) {
             // The source's failure is the error to report.
             let limit = self.limit_in(context);
-            let _ = windows.push(&[], true, limit, &mut Matcher::new(self.extent, context, run));
+            let _ = windows.push(&[], true, limit, &mut Runner::new(self.extent, context, run));
         }
     }
 
@@ -174,6 +175,7 @@ impl<'e> Feed<'e> {
                 Want::Records { .. } => {}
             }
         }
+        // Only a tree can be cut for several lists at once, as each then has a position of its own.
         let cutter: Box<dyn Cutter + 'e> =
             match (self.extent.cutting, parts.iter().filter(|part| part.2).count()) {
                 (cutting @ Cutting::Tree, _) | (cutting @ Cutting::Sequence, ..=1) => Box::new(
@@ -186,28 +188,30 @@ impl<'e> Feed<'e> {
         Some(Windows { decoder, text: String::new(), cutter, pace: Pace::new(), unfinished: 0 })
     }
 
-    fn take(&mut self, piece: &[u8], is_last: bool, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+    fn take(&mut self, piece: &[u8], is_last: bool, runner: &mut Runner<'_, '_>) -> Result<(), Error> {
         let held =
             self.bytes.as_ref().map(Vec::len).or(self.windows.as_ref().map(|windows| windows.text.len()));
         // Decoding can triple a piece.
         if held.unwrap_or(0) + piece.len() * if self.bytes.is_some() { 1 } else { 3 }
-            > matcher.context.current_limits().get(Limit::DocumentBytes)
+            > runner.context.current_limits().get(Limit::DocumentBytes)
         {
             return Err(Error::TooLarge);
         }
         self.bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(piece));
-        let limit = self.limit_in(matcher.context);
+        let limit = self.limit_in(runner.context);
         let Some(windows) = &mut self.windows else { return Ok(()) };
         let limit = if self.want == Want::Result { usize::MAX } else { limit };
-        let progress = windows.push(piece, is_last, limit, matcher);
+        let progress = windows.push(piece, is_last, limit, runner);
+        // Reading the document whole would now give a record twice.
         if windows.cutter.has_given() {
             self.bytes = None;
         }
         match progress {
             Ok(Progress::Settled) => {
                 (self.is_over, self.bytes) = (true, None);
-                return windows.cutter.finish(&mut windows.text, matcher);
+                return windows.cutter.finish(&mut windows.text, runner);
             }
+            // An assumption has failed before any record relied on it.
             Ok(Progress::Uncuttable) | Err(Error::Stream(StreamError::Charset | StreamError::Changed(_)))
                 if self.bytes.is_some() =>
             {
@@ -215,6 +219,7 @@ impl<'e> Feed<'e> {
             }
             Err(error) => return Err(error),
             Ok(_) if self.bytes.as_ref().is_none_or(|bytes| bytes.len() <= MOST_COPIED_BYTES) => {}
+            // The copy has grown too long to keep both it and the windows.
             Ok(_) if self.want == Want::Result => self.windows = None,
             Ok(_) => self.bytes = None,
         }
@@ -228,11 +233,11 @@ impl Windows<'_> {
         bytes: &[u8],
         is_last: bool,
         limit: usize,
-        matcher: &mut Matcher<'_, '_>,
+        runner: &mut Runner<'_, '_>,
     ) -> Result<Progress, Error> {
         let mut known = self.text.len();
         let decoded = self.decoder.push(bytes, is_last, &mut self.text);
-        (matcher.origin.charset, matcher.origin.is_xml) = (self.decoder.charset(), self.cutter.is_xml());
+        (runner.origin.charset, runner.origin.is_xml) = (self.decoder.charset(), self.cutter.is_xml());
         if known == 0 {
             self.text.drain(..self.text.len() - without_bom(&self.text).len());
         }
@@ -241,12 +246,13 @@ impl Windows<'_> {
         self.unfinished += fresh.len();
         let is_due = self.pace.is_due(fresh.len(), self.cutter.may_complete(fresh));
         if is_due || is_last || decoded.is_err() || self.unfinished > limit {
-            match self.cutter.advance(&mut self.text, matcher)? {
+            match self.cutter.advance(&mut self.text, runner)? {
                 Progress::Waiting { unfinished } => self.unfinished = unfinished,
                 other => return Ok(other),
             }
             self.pace.ran(self.text.len());
         }
+        // The records before a fault in the charset have been given by now.
         decoded?;
         if self.unfinished > limit {
             return Err(StreamError::TooLong(limit).into());

@@ -1,10 +1,10 @@
 //! Cuts JSON into windows.
 
-use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
+use super::window::{Cutter, Progress, Runner, UNCUT_BYTES};
 use super::{Reach, StreamError};
-use crate::document::Sharing;
 use crate::json::starts_as_script;
 use crate::json::survey::{Read, Survey};
+use crate::page::Sharing;
 use crate::{Error, Format};
 
 pub(super) struct JsonCutter<'e> {
@@ -15,6 +15,7 @@ pub(super) struct JsonCutter<'e> {
     survey: Survey,
     /// The length of the skeleton that the text starts with.
     known: usize,
+    /// A value was dropped, and the comma that must follow it has not been checked yet.
     owes_comma: bool,
     /// What to add to an offset in the text to get the document's.
     shift: usize,
@@ -86,7 +87,7 @@ impl Cutter for JsonCutter<'_> {
         true
     }
 
-    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
+    fn advance(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<Progress, Error> {
         self.owes_comma = self.owes_comma && !self.join(text)?;
         let is_space =
             |c: char| if self.is_strict { matches!(c, ' ' | '\t' | '\n' | '\r') } else { c <= ' ' };
@@ -94,7 +95,7 @@ impl Cutter for JsonCutter<'_> {
             return Ok(Progress::Waiting { unfinished: text.len() - self.known });
         };
         if !text[start..].starts_with(['{', '['])
-            || matcher.context.format.is_some_and(|format| format != Format::Json)
+            || runner.context.format.is_some_and(|format| format != Format::Json)
         {
             return Ok(Progress::Uncuttable);
         }
@@ -106,8 +107,9 @@ impl Cutter for JsonCutter<'_> {
                 Some(false) => self.is_plain = true,
             }
         }
-        self.survey.take(text, start, self.known, &self.reads, matcher.context.instructions);
+        self.survey.take(text, start, self.known, &self.reads, runner.context.instructions);
         let Survey { cut, closers, skeleton, has_records, .. } = &self.survey;
+        // In strict JSON the last of two equal keys counts, so the records came from the wrong value.
         if self.is_strict && self.has_given && self.survey.repeats_key {
             return Err(StreamError::Changed("a repeated key").into());
         }
@@ -124,33 +126,35 @@ impl Cutter for JsonCutter<'_> {
         if !self.takes_records || !(*has_records || self.is_committed() || text.len() > UNCUT_BYTES) {
             return Ok(Progress::Waiting { unfinished });
         }
+        // Strict JSON is run even with no records, since what is dropped must have been checked.
         if *has_records || self.is_strict {
-            if let Err(error) = matcher.run_with_ending(text, *cut, closers, Sharing::None) {
+            if let Err(error) = runner.run_with_ending(text, *cut, closers, Sharing::None) {
                 let located = self.located(error.clone());
                 // The records before the fault are still good.
                 if let Error::InvalidJson { offset, .. } = error
                     && (self.known..*cut).contains(&offset)
                 {
                     text.truncate(text.floor_char_boundary(offset));
-                    self.advance(text, matcher)?;
+                    self.advance(text, runner)?;
                 }
                 return Err(located);
             }
             self.has_given |= has_records;
         }
+        // The skeleton has none of the records, so the next window cannot give them again.
         text.replace_range(..*cut, skeleton);
         self.shift = self.shift.wrapping_add(*cut).wrapping_sub(skeleton.len());
         (self.known, self.owes_comma) = (skeleton.len(), self.is_strict && self.survey.has_spare_comma);
         Ok(Progress::Waiting { unfinished })
     }
 
-    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+    fn finish(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<(), Error> {
         // Otherwise the matcher finds out for itself, if it reads that far.
         if self.owes_comma {
             let part = if self.survey.closers.starts_with(']') { "an array" } else { "an object" };
             return Err(StreamError::CutOff(part.into()).into());
         }
-        matcher.run(text, Sharing::None, true).map_err(|error| self.located(error))
+        runner.run(text, Sharing::None, true).map_err(|error| self.located(error))
     }
 
     fn is_xml(&self) -> bool {

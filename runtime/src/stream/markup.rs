@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::trial::History;
-use super::watch::{Track, TrackerSlot, Watch};
-use super::window::{Cutter, Matcher, Progress, UNCUT_BYTES};
+use super::history::History;
+use super::window::{Cutter, Progress, Runner, UNCUT_BYTES};
 use super::{Cutting, Reach, StreamError};
-use crate::document::Sharing;
 use crate::html::tape::EntryKind;
 use crate::html::xml;
+use crate::page::Sharing;
+use crate::page::window::{PartState, Tracker, TrackerSlot};
 use crate::{Error, Format};
 
 pub(super) struct MarkupCutter<'e> {
-    watch: Box<Watch>,
+    tracker: Box<Tracker>,
     slot: Arc<TrackerSlot>,
     is_sequence: bool,
     /// What the document's `Content-Type` says that it is.
@@ -31,24 +31,25 @@ impl<'e> MarkupCutter<'e> {
     /// `parts` has each wanted part's index, its reach, and whether its records are taken.
     pub fn new(cutting: Cutting, parts: &[(usize, &'e Reach, bool)], named: Option<Format>) -> Self {
         let any = |flag: fn(&Reach) -> bool| parts.iter().any(|part| flag(part.1));
-        let track = |&(index, reach, takes_records): &(usize, &Reach, bool)| Track {
+        let state = |&(index, reach, takes_records): &(usize, &Reach, bool)| PartState {
             part: 1 << index,
             takes_records,
             choices: (1 << reach.choices) - 1,
-            ..Track::default()
+            ..PartState::default()
         };
-        let mut watch = Box::<Watch>::default();
-        watch.tracks = parts.iter().map(track).collect();
-        watch.reads_base = any(|reach| reach.reads_base);
-        watch.base_reaches_back = cutting == Cutting::Tree;
-        watch.reads_root_attributes = any(|reach| reach.reads_root_attributes);
+        let mut tracker = Box::<Tracker>::default();
+        tracker.states = parts.iter().map(state).collect();
+        tracker.reads_base = any(|reach| reach.reads_base);
+        tracker.base_reaches_back = cutting == Cutting::Tree;
+        tracker.reads_root_attributes = any(|reach| reach.reads_root_attributes);
         let lists = || parts.iter().filter(|part| part.2).map(|part| part.1);
         let list_bits = parts.iter().filter(|part| part.2).fold(0, |bits, part| bits | 1 << part.0);
-        let minds_late_tags =
-            cutting == Cutting::Tree && list_bits != 0 && (watch.reads_base || watch.reads_root_attributes);
+        let minds_late_tags = cutting == Cutting::Tree
+            && list_bits != 0
+            && (tracker.reads_base || tracker.reads_root_attributes);
         let history = minds_late_tags.then(|| History::new(list_bits, parts.iter().any(|part| !part.2)));
         MarkupCutter {
-            watch,
+            tracker,
             slot: Arc::default(),
             is_sequence: cutting == Cutting::Sequence,
             named,
@@ -67,90 +68,92 @@ impl<'e> MarkupCutter<'e> {
         text: &mut String,
         end: usize,
         is_last: bool,
-        matcher: &mut Matcher<'_, '_>,
+        runner: &mut Runner<'_, '_>,
     ) -> Result<(), Error> {
-        let fresh = &text[(self.watch.seen as usize).min(end)..end];
+        let fresh = &text[(self.tracker.seen as usize).min(end)..end];
         self.history =
-            self.history.take().filter(|_| !self.watch.is_xml).and_then(|history| history.extended(fresh));
-        self.watch.tried = 0;
+            self.history.take().filter(|_| !self.tracker.is_xml).and_then(|history| history.extended(fresh));
+        self.tracker.tried = 0;
         loop {
-            let outcome = self.run_once(text, end, is_last, matcher);
+            let outcome = self.run_once(text, end, is_last, runner);
             // Until a record is given, the feed can still read the document whole.
-            if let Some(tag) = self.watch.late_tag.take().filter(|_| self.watch.has_given)
-                && self.history.as_mut().is_some_and(|history| history.is_harmless(tag.clone(), end, matcher))
+            if let Some(tag) = self.tracker.late_tag.take().filter(|_| self.tracker.has_given)
+                && self.history.as_mut().is_some_and(|history| history.is_harmless(tag.clone(), end, runner))
             {
-                self.watch.tried = tag.end;
+                self.tracker.tried = tag.end;
             } else {
-                self.watch.seen = end as u32;
+                self.tracker.seen = end as u32;
                 return outcome;
             }
         }
     }
 
-    /// Runs the matcher with the watch on its page.
+    /// Runs the matcher with the tracker on its page.
     fn run_once(
         &mut self,
         text: &mut String,
         end: usize,
         is_last: bool,
-        matcher: &mut Matcher<'_, '_>,
+        runner: &mut Runner<'_, '_>,
     ) -> Result<(), Error> {
         let stand_in = if is_last { "" } else { self.stand_in };
-        let watch = &mut self.watch;
-        (watch.length, watch.is_last, watch.has_stand_in) = (end as u32, is_last, !stand_in.is_empty());
-        self.slot.put(std::mem::take(watch));
+        let tracker = &mut self.tracker;
+        (tracker.length, tracker.is_last, tracker.has_stand_in) = (end as u32, is_last, !stand_in.is_empty());
+        self.slot.put(std::mem::take(tracker));
         let sharing = Sharing::Window(self.slot.clone());
         let outcome = match is_last {
-            true => matcher.run(text, sharing, true),
-            false => matcher.run_with_ending(text, end, stand_in, sharing),
+            true => runner.run(text, sharing, true),
+            false => runner.run_with_ending(text, end, stand_in, sharing),
         };
-        // The matcher's page has been dropped by now, which has put the watch back.
-        self.watch = self.slot.take().unwrap_or_default();
-        outcome.and(self.watch.error.take().map_or(Ok(()), |error| Err(error.into())))
+        // The matcher's page has been dropped by now, which has put the tracker back.
+        self.tracker = self.slot.take().unwrap_or_default();
+        outcome.and(self.tracker.error.take().map_or(Ok(()), |error| Err(error.into())))
     }
 
     /// Moves each list past the records that it has given. Gives the offset from which input is still needed.
     fn pass_records(&mut self) -> u32 {
-        let last_element = self.watch.cut_before(self.watch.length).filter(|_| self.is_sequence);
-        let last_element = last_element.map_or(0, |index| self.watch.entries[index as usize].start);
+        let last_element = self.tracker.cut_before(self.tracker.length).filter(|_| self.is_sequence);
+        let last_element = last_element.map_or(0, |index| self.tracker.entries[index as usize].start);
         let mut needed = u32::MAX;
-        for track in &mut self.watch.tracks {
-            if self.is_sequence && track.takes_records {
+        for state in &mut self.tracker.states {
+            if self.is_sequence && state.takes_records {
                 // A repeat must not go on inside an element that it would have passed over.
-                track.hold(track.begun.unwrap_or(u32::MAX).min(last_element));
+                state.hold(state.begun.unwrap_or(u32::MAX).min(last_element));
             }
-            track.hold(track.table.unwrap_or(u32::MAX));
-            if track.takes_records && track.unmade_choices == 0 {
-                track.given = track.given.max(track.frontier);
+            state.hold(state.table.unwrap_or(u32::MAX));
+            // This is the condition under which the matcher has given all the records before the frontier.
+            if state.takes_records && state.unmade_choices == 0 {
+                state.given = state.given.max(state.frontier);
             }
-            needed = needed.min(if track.takes_records { track.given } else { track.frontier });
+            needed = needed.min(if state.takes_records { state.given } else { state.frontier });
         }
         needed
     }
 
+    /// Replaces input before `needed` by a skeleton, and moves each offset that outlives the window with it.
     fn drop_before(&mut self, needed: u32, text: &mut String) {
-        let Some(cut) = self.watch.cut_before(needed) else { return };
-        let dropped = self.watch.entries[cut as usize].start;
+        let Some(cut) = self.tracker.cut_before(needed) else { return };
+        let dropped = self.tracker.entries[cut as usize].start;
         self.skeleton.clear();
-        if self.watch.write_skeleton(text, cut, &mut self.skeleton) {
+        if self.tracker.write_skeleton(text, cut, &mut self.skeleton) {
             text.replace_range(..dropped as usize, &self.skeleton);
-            for track in self.watch.tracks.iter_mut().filter(|track| track.takes_records) {
-                track.given = track.given - dropped + self.skeleton.len() as u32;
+            for state in self.tracker.states.iter_mut().filter(|state| state.takes_records) {
+                state.given = state.given - dropped + self.skeleton.len() as u32;
             }
-            self.watch.seen = self.watch.seen - dropped + self.skeleton.len() as u32;
-            self.watch.has_dropped = true;
+            self.tracker.seen = self.tracker.seen - dropped + self.skeleton.len() as u32;
+            self.tracker.has_dropped = true;
         }
     }
 
     /// Where the record or token starts that may not be complete.
     fn unfinished_start(&self) -> usize {
-        let Watch { entries, length, .. } = &*self.watch;
+        let Tracker { entries, length, .. } = &*self.tracker;
         let last = entries.iter().rfind(|entry| entry.start < entry.end && entry.start < *length);
         // Only a start tag is sure to be complete: an end tag's entry may have taken in what followed it.
         let token = last.map_or(0, |last| {
             if last.kind == EntryKind::Open && last.end <= *length { last.end } else { last.start }
         });
-        self.watch.open_record.filter(|_| self.has_small_records).map_or(token, |record| record.min(token))
+        self.tracker.open_record.filter(|_| self.has_small_records).map_or(token, |record| record.min(token))
             as usize
     }
 }
@@ -160,37 +163,40 @@ impl Cutter for MarkupCutter<'_> {
         fresh.contains(&b'>')
     }
 
-    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error> {
+    fn advance(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<Progress, Error> {
         if !self.knows_kind {
             let Some(detected) = xml::so_far(text.as_bytes(), self.named) else {
                 return Ok(Progress::Waiting { unfinished: text.len() });
             };
-            let is_xml = matcher.context.format.map_or(detected.is_xml, |format| format == Format::Xml);
+            let is_xml = runner.context.format.map_or(detected.is_xml, |format| format == Format::Xml);
             let junk = if is_xml { detected.start } else { 0 };
-            if self.watch.seen > 0 && (is_xml != self.watch.is_xml || junk > 0) {
+            if self.tracker.seen > 0 && (is_xml != self.tracker.is_xml || junk > 0) {
                 return Err(StreamError::Changed("a late XML declaration").into());
             }
-            (self.knows_kind, self.watch.is_xml, matcher.origin.is_xml) = (detected.is_final, is_xml, is_xml);
+            (self.knows_kind, self.tracker.is_xml, runner.origin.is_xml) =
+                (detected.is_final, is_xml, is_xml);
             text.drain(..junk);
         }
         // A window that ends in `>` cuts no character reference and no name short.
         let end = memchr::memrchr(b'>', text.as_bytes()).map_or(0, |at| at + 1);
-        let has_matched = match self.run(text, end, false, matcher) {
+        let has_matched = match self.run(text, end, false, runner) {
+            // What is missing may still come. Nothing is dropped until it has.
             Err(Error::NoMatch { .. }) => false,
             outcome => outcome.map(|()| true)?,
         };
         let unfinished = text.len() - self.unfinished_start();
-        let is_settled = |track: &Track| track.unmade_choices == 0 && !track.is_unsettled;
-        if has_matched && self.can_settle && self.watch.tracks.iter().all(is_settled) {
+        let is_settled = |state: &PartState| state.unmade_choices == 0 && !state.is_unsettled;
+        if has_matched && self.can_settle && self.tracker.states.iter().all(is_settled) {
             if !self.is_sequence {
                 self.pass_records();
             }
             text.truncate(end);
             return Ok(Progress::Settled);
         }
-        let takes_records = self.watch.tracks.iter().any(|track| track.takes_records);
+        let takes_records = self.tracker.states.iter().any(|state| state.takes_records);
         if has_matched && takes_records && (self.is_committed() || text.len() > UNCUT_BYTES) {
             let needed = self.pass_records();
+            // The start of the document is needed for as long as its format is in doubt.
             if self.knows_kind {
                 self.drop_before(needed, text);
             }
@@ -199,30 +205,31 @@ impl Cutter for MarkupCutter<'_> {
     }
 
     fn is_xml(&self) -> bool {
-        self.watch.is_xml
+        self.tracker.is_xml
     }
 
-    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error> {
+    fn finish(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<(), Error> {
         // The document has ended before it could be told what it is.
-        if !self.knows_kind && self.watch.seen == 0 {
-            matcher.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
-            return matcher.run(text, Sharing::None, true);
+        if !self.knows_kind && self.tracker.seen == 0 {
+            runner.origin.is_xml = xml::is_xml(text.as_bytes(), self.named);
+            return runner.run(text, Sharing::None, true);
         }
-        if !self.is_committed() && !self.watch.tracks.iter().any(|track| track.takes_records) {
-            return matcher.run(text, Sharing::None, true);
+        if !self.is_committed() && !self.tracker.states.iter().any(|state| state.takes_records) {
+            return runner.run(text, Sharing::None, true);
         }
         let end = text.len();
-        match self.run(text, end, true, matcher) {
-            Err(Error::NoMatch { .. }) if self.watch.has_given => Err(StreamError::MissingAnchor.into()),
+        match self.run(text, end, true, runner) {
+            // The last window has no stand-in, and the earlier ones matched only because of it.
+            Err(Error::NoMatch { .. }) if self.tracker.has_given => Err(StreamError::MissingAnchor.into()),
             outcome => outcome,
         }
     }
 
     fn has_given(&self) -> bool {
-        self.watch.has_given
+        self.tracker.has_given
     }
 
     fn is_committed(&self) -> bool {
-        self.watch.has_dropped || self.watch.has_given
+        self.tracker.has_dropped || self.tracker.has_given
     }
 }

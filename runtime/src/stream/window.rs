@@ -1,7 +1,7 @@
 //! What the ways of cutting documents have in common.
 
 use super::{Extent, Run};
-use crate::document::Sharing;
+use crate::page::Sharing;
 use crate::{Context, Document, Error, Input, Origin, Warning};
 
 /// Until a record is found, this much input is kept as it is, so that the document can still be read whole.
@@ -16,10 +16,10 @@ pub(super) trait Cutter: Send {
     fn may_complete(&self, fresh: &[u8]) -> bool;
 
     /// Hands over the records that `text` completes, and drops from it what is no longer needed.
-    fn advance(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<Progress, Error>;
+    fn advance(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<Progress, Error>;
 
     /// Runs the matcher on the last window.
-    fn finish(&mut self, text: &mut String, matcher: &mut Matcher<'_, '_>) -> Result<(), Error>;
+    fn finish(&mut self, text: &mut String, runner: &mut Runner<'_, '_>) -> Result<(), Error>;
 
     /// Whether the document has turned out to be XML.
     fn is_xml(&self) -> bool;
@@ -40,8 +40,8 @@ pub(super) enum Progress {
     Uncuttable,
 }
 
-/// The caller's matcher.
-pub(super) struct Matcher<'m, 'r> {
+/// Runs the caller's matcher on windows.
+pub(super) struct Runner<'m, 'r> {
     pub extent: &'m Extent,
     pub context: &'m mut Context,
     pub run: &'m mut Run<'r>,
@@ -49,10 +49,10 @@ pub(super) struct Matcher<'m, 'r> {
     pub origin: Origin,
 }
 
-impl<'m, 'r> Matcher<'m, 'r> {
+impl<'m, 'r> Runner<'m, 'r> {
     pub fn new(extent: &'m Extent, context: &'m mut Context, run: &'m mut Run<'r>) -> Self {
         let origin = Origin { is_partial: true, ..Origin::of_input(encoding_rs::UTF_8, false) };
-        Matcher { extent, context, run, origin }
+        Runner { extent, context, run, origin }
     }
 
     /// Runs it on a window. Warnings about the page as a whole are left to the last.

@@ -7,7 +7,7 @@ use encoding_rs::{CoderResult, Encoding, UTF_8};
 
 use super::undeclared::{GUESS_BYTES, LEAD_BYTES};
 use super::{Hints, PRESCAN_BYTES, Tally, declaration};
-use crate::stream::StreamError;
+use crate::error::StreamError;
 
 /// Enough to tell a BOM, and UTF-16 without one.
 const FIRST_BYTES: usize = 6;

@@ -6,6 +6,8 @@ use htmlize::{BARE_ENTITY_MAX_LENGTH, ENTITIES, ENTITY_MAX_LENGTH, ENTITY_MIN_LE
 
 use super::{Decoded, TextKind};
 
+use crate::simd::ONES;
+
 /// Short names that have been looked up, each packed with its character. The table takes far longer to ask.
 static RECENT: [AtomicU64; 1024] = [const { AtomicU64::new(0) }; 1024];
 /// A name has the low bytes of an item, and its character the other two.
@@ -56,7 +58,6 @@ struct Short {
 impl Short {
     #[inline(always)]
     fn at_start_of(source: &[u8]) -> Option<Short> {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
         const SEMICOLONS: u64 = ONES * b';' as u64;
         let others = u64::from_le_bytes(*source.get(1..)?.first_chunk()?) ^ SEMICOLONS;
         let bits = (others.wrapping_sub(ONES) & !others & (ONES * 0x80)).trailing_zeros() & !7;

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::ends_name;
 use crate::Name;
+use crate::simd::ONES;
 use crate::simd::near;
 
 /// What stands at a `<`. Nearly always it is a tag with a known name and a sure end. If it is not, its
@@ -29,7 +30,6 @@ impl PlainTag {
     /// Reads from the `<` at `start` to the `>` at `last`.
     #[inline(always)]
     pub(super) fn read(input: &[u8], start: u32, last: u32) -> PlainTag {
-        const ONES: u64 = u64::from_le_bytes([1; 8]);
         const ENDS_NAME: [bool; 256] = {
             let (mut table, mut byte) = ([false; 256], 0);
             while byte < 256 {

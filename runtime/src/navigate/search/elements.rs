@@ -5,8 +5,8 @@ use crate::case::same_name;
 use crate::html::tape::EntryKind;
 use crate::html::tokenizer::{Attributes, name_range};
 use crate::page::Position;
+use crate::page::index::{self, Constraint};
 use crate::prefilter::{End, Prefilter};
-use crate::set::{self, Constraint};
 use crate::{Area, Name, Node, Page};
 
 /// A tag name to look for.
@@ -95,7 +95,7 @@ pub fn next_candidate(
 ) -> Option<Node> {
     const BYTES_PER_ENTRY: usize = 8;
     let from = rest.start.offset;
-    let found = if set::is_indexed(page) {
+    let found = if index::is_indexed(page) {
         next_by_index(wanted, constraints, rest, page)
     } else {
         next_with_prefilter(wanted, prefilters, rest, page)
@@ -112,7 +112,7 @@ fn next_by_index(
     page: &mut Page<'_>,
 ) -> Option<Node> {
     // Only the entry of this start is read before an element replaces it.
-    rest.start.entry = set::next_indexed(constraints, rest.start.entry..rest.end.entry, page)?;
+    rest.start.entry = index::next_indexed(constraints, rest.start.entry..rest.end.entry, page)?;
     next_element(wanted, rest, page)
 }
 

@@ -7,9 +7,10 @@ use super::run::Run;
 use crate::budget;
 use crate::case::{first_bytes, fold};
 use crate::page::Position;
+use crate::page::index;
 use crate::simd::near::{self, Bytes};
 use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-use crate::{Area, Page, set};
+use crate::{Area, Page};
 
 /// The earliest place in `area` where one run of text has `words`.
 #[inline(always)]
@@ -23,12 +24,12 @@ pub fn find_words(words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> 
 }
 
 fn search_runs(sieve: Sieve, words: &str, area: Area, page: &mut Page<'_>) -> Option<Area> {
-    let is_indexed = set::is_indexed(page);
+    let is_indexed = index::is_indexed(page);
     let mut index = area.start.entry;
     while index <= area.end.entry && page.reach(index) {
         let mut last = area.end.entry.min(page.tape.len() - 1);
         if is_indexed {
-            (index, last) = set::pieces_with(words, index..=area.end.entry, page)?.into_inner();
+            (index, last) = index::pieces_with(words, index..=area.end.entry, page)?.into_inner();
             last = last.min(page.tape.len() - 1);
         }
         let found = with_lanes!(page.instructions, lanes => {

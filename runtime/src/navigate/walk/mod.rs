@@ -22,10 +22,11 @@ mod relatives;
 mod sort;
 mod values;
 
+pub use crate::format::looks_like_json;
 pub use candidates::{children, children_having, children_keyed, children_named, member, members_by_key};
 pub use keys::{has_key, key};
 pub(crate) use lookups::Lookups;
-pub use open::{looks_like_json, open_json, open_markup};
+pub use open::{open_json, open_markup};
 pub use outline::outline;
 pub use relatives::{index, parent, parent_or_self, root};
 pub use sort::sort;

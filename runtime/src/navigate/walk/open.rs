@@ -1,17 +1,20 @@
 //! Reads a document whole.
 
 use super::{as_str, items};
+use crate::format::looks_like_json;
 use crate::html::tree::{Unended, literal};
 use crate::json::strict::Tokens;
-use crate::set::{Form, TreeCache};
-use crate::stream::LentWatch;
+use crate::page::window::LentTracker;
+use crate::page::{Form, TreeCache};
 use crate::{Context, Datum, Document, DocumentKind, Error, Format, Page, Reading};
 
 /// Reads JSON as RFC 8259 defines it. A fault anywhere is [`Error::InvalidJson`].
 ///
 /// The list of tokens that validation makes is itself the tree.
 pub fn open_json<'a>(document: Document<'a>, context: &Context) -> Result<Page<'a>, Error> {
-    if let Some(shared) = TreeCache::page_of(&document, Form::Json, context) {
+    if let Some(shared) =
+        TreeCache::page_of(&document, Form::Json, context, &|alone| open_json(alone, context))
+    {
         return shared;
     }
     let mut page = Page::open(document, Reading { always_html: true, ..Reading::default() }, context)?;
@@ -28,12 +31,13 @@ pub fn open_markup<'a>(
     autoclose: &Datum<'_>,
     context: &Context,
 ) -> Result<Page<'a>, Error> {
-    if let Some(shared) = TreeCache::page_of(&document, Form::Literal(autoclose), context) {
+    let open = |alone| open_markup(alone, autoclose, context);
+    if let Some(shared) = TreeCache::page_of(&document, Form::Literal(autoclose), context, &open) {
         return shared;
     }
     let void: Vec<&str> = items(autoclose).iter().filter_map(as_str).collect();
-    if let Some(watch) = LentWatch::of(&document) {
-        return Page::of_window(document, Reading::default(), Some(&void), watch, context);
+    if let Some(tracker) = LentTracker::of(&document) {
+        return Page::of_window(document, Reading::default(), Some(&void), tracker, context);
     }
     let is_rewritten = document.origin.kind != DocumentKind::Input;
     // The source rule tokenizes nothing yet, so its tape can be replaced.
@@ -52,9 +56,4 @@ impl Page<'_> {
     pub fn is_json_input(text: &str, context: &Context) -> bool {
         context.format.map_or_else(|| looks_like_json(text), |format| format == Format::Json)
     }
-}
-
-/// Whether the first character after any BOM and white space is `{` or `[`.
-pub fn looks_like_json(text: &str) -> bool {
-    text.strip_prefix('\u{FEFF}').unwrap_or(text).trim_start().starts_with(['{', '['])
 }

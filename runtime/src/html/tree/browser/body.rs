@@ -163,7 +163,7 @@ impl Builder<'_> {
         if !self.stack.current().has(IN_TEMPLATE) && tag.attributes(self.source.as_bytes()).next().is_some() {
             self.writer.amend(self.stack[depth].entry, tag);
             // It makes an element wanted that ends only with the page.
-            if self.matches_prefilter(tag.start..tag.end) {
+            if self.may_be_wanted(tag.start..tag.end) {
                 self.stop = Stop::NEVER;
             }
             self.watch_amendment(depth, tag);

@@ -63,8 +63,8 @@ impl<'s> Builder<'s> {
             Name::TABLE => Place::Before(self.stack[holder].entry),
             _ => Place::After(self.stack[holder + 1].entry),
         };
-        if let Some(tangles) = &mut self.tangles {
-            tangles.begin_fostering(self.writer.at, self.writer.tape[self.stack[holder].entry].start);
+        if let Some(hazards) = &mut self.hazards {
+            hazards.begin_fostering(self.writer.at, self.writer.tape[self.stack[holder].entry].start);
         }
         self.fostered.push((depth, self.writer.begin_detour(place)));
     }
@@ -74,8 +74,8 @@ impl<'s> Builder<'s> {
     pub(super) fn end_fostering(&mut self) {
         if let Some((_, detour)) = self.fostered.pop_if(|(depth, _)| *depth == self.stack.depth) {
             self.writer.end_detour(detour);
-            if let Some(tangles) = &mut self.tangles {
-                tangles.end_fostering(self.writer.at);
+            if let Some(hazards) = &mut self.hazards {
+                hazards.end_fostering(self.writer.at);
             }
         }
     }

@@ -146,8 +146,8 @@ impl Builder<'_> {
     /// Nothing changes places in document order, so the tape needs only more tags around the block's.
     fn move_inside_block(&mut self, depth: usize, block_depth: usize) {
         let (element, block) = (self.stack[depth], self.stack[block_depth]);
-        if let Some(tangles) = &mut self.tangles {
-            tangles.begin(self.formatting[element.item].tag);
+        if let Some(hazards) = &mut self.hazards {
+            hazards.begin(self.formatting[element.item].tag);
         }
         let outermost = (1..depth).rfind(|&outer| !self.stack[outer].has(REMOVED)).unwrap_or(0) + 1;
 

@@ -9,6 +9,7 @@ mod elements;
 mod foreign;
 mod formatting;
 mod formatting_list;
+mod hazards;
 mod outline;
 mod plain;
 mod quirks;
@@ -17,7 +18,6 @@ mod selected_content;
 mod stack;
 mod stop;
 mod table;
-mod tangles;
 mod text;
 mod traits;
 mod writer;
@@ -26,11 +26,11 @@ use std::ops::Range;
 
 use context::Mode;
 use formatting_list::FormattingList;
+pub(crate) use hazards::CutHazards;
 pub(crate) use quirks::is_quirky;
 use stack::Stack;
 use stop::Delays;
 pub(crate) use stop::Stop;
-pub(crate) use tangles::Tangles;
 pub(crate) use traits::state_inside;
 use writer::{Detour, Writer};
 
@@ -61,10 +61,16 @@ pub(crate) fn build_window(
     source: &str,
     reading: Reading,
     instructions: Instructions,
-) -> Result<(Tape, Tangles), Error> {
-    let (tape, tangles) =
-        build_watching(source, Tape::new(0), reading, instructions, Stop::NEVER, Some(Tangles::default()))?;
-    Ok((tape, tangles.unwrap_or_default()))
+) -> Result<(Tape, CutHazards), Error> {
+    let (tape, hazards) = build_watching(
+        source,
+        Tape::new(0),
+        reading,
+        instructions,
+        Stop::NEVER,
+        Some(CutHazards::default()),
+    )?;
+    Ok((tape, hazards.unwrap_or_default()))
 }
 
 fn build_watching(
@@ -73,13 +79,12 @@ fn build_watching(
     reading: Reading,
     instructions: Instructions,
     stop: Stop<'_>,
-    tangles: Option<Tangles>,
-) -> Result<(Tape, Option<Tangles>), Error> {
+    hazards: Option<CutHazards>,
+) -> Result<(Tape, Option<CutHazards>), Error> {
     let syntax = Syntax { spaced_tags: reading.spaced_tags, ..Syntax::default() };
     let mut builder = Builder {
         source,
         reading,
-        instructions,
         tokenizer: Tokenizer::new(instructions, syntax),
         writer: Writer::new(tape, source.len()),
         stack: Stack::new(),
@@ -97,21 +102,20 @@ fn build_watching(
         later_in_document: Vec::new(),
         stop,
         delays: Delays::default(),
-        tangles,
+        hazards,
     };
     builder.run()?;
     let Writer { mut tape, repairs, .. } = builder.writer;
     repairs.apply(&mut tape);
     Ok((
         if builder.has_selected_content { selected_content::fill(tape, source) } else { tape },
-        builder.tangles,
+        builder.hazards,
     ))
 }
 
 struct Builder<'s> {
     source: &'s str,
     reading: Reading,
-    instructions: Instructions,
     tokenizer: Tokenizer,
     writer: Writer,
     stack: Stack,
@@ -135,7 +139,7 @@ struct Builder<'s> {
     later_in_document: Vec<Postponed>,
     stop: Stop<'s>,
     delays: Delays,
-    tangles: Option<Tangles>,
+    hazards: Option<CutHazards>,
 }
 
 enum Postponed {
@@ -168,8 +172,8 @@ impl Builder<'_> {
                 TokenKind::End => break,
             }
             self.pass(token);
-            if self.tangles.is_some() {
-                self.watch_tangles(from..token.end as u32);
+            if self.hazards.is_some() {
+                self.watch_hazards(from..token.end as u32);
             }
             if self.writer.tape.entries.len() + self.writer.repairs.added_entries() > most_entries {
                 return Err(Error::TooTangled);

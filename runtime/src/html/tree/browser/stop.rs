@@ -5,29 +5,28 @@ use std::ops::Range;
 use super::Builder;
 use super::context::Mode;
 use super::traits::{FORMATTING, MARKER, Traits};
-use crate::prefilter::{self, Prefilter};
-use crate::{Name, Text};
+use crate::Name;
 
 /// The stack is searched at most this often, which keeps the work linear.
 const MOST_SEARCHES: u8 = 16;
-/// A repeat of these tags gives attributes to the elements around all others.
-const AMENDMENTS: &[Prefilter] =
-    &[Prefilter::Tag(Text::Borrowed("body"), None), Prefilter::Tag(Text::Borrowed("html"), None)];
+
+/// Whether a kind of tag may stand in a range of the source. It never misses one.
+type Search<'s> = &'s dyn Fn(&str, Range<usize>) -> bool;
 
 /// Where a tree may end.
 #[derive(Clone, Copy)]
 pub(crate) struct Stop<'s> {
     /// Not before this offset.
     pub from: usize,
-    /// Not inside an element whose start tag has one of these.
-    pub prefilters: [&'s [Prefilter]; 2],
-    /// Not before a tag that gives attributes to `html` or `body`.
-    pub minds_amendments: bool,
+    /// Not inside an element whose start tag this finds.
+    pub wanted: Search<'s>,
+    /// Not before a tag that this finds, which may give attributes to `html` or `body`.
+    pub amendments: Search<'s>,
 }
 
 impl Stop<'_> {
     pub const NEVER: Stop<'static> =
-        Stop { from: usize::MAX, prefilters: [&[], &[]], minds_amendments: false };
+        Stop { from: usize::MAX, wanted: &|_, _| false, amendments: &|_, _| false };
 }
 
 /// What has kept a tree from ending so far.
@@ -60,9 +59,7 @@ impl Builder<'_> {
         self.delays.searches += 1;
         let rest = self.writer.at as usize..self.source.len();
         if self.delays.searches == MOST_SEARCHES
-            || outermost.is_none()
-                && self.stop.minds_amendments
-                && prefilter::any_in(AMENDMENTS, self.source, rest, self.instructions)
+            || outermost.is_none() && (self.stop.amendments)(self.source, rest)
         {
             self.stop = Stop::NEVER;
             return false;
@@ -75,13 +72,10 @@ impl Builder<'_> {
         let (open, entry) = (&self.stack[depth], &self.writer.tape[self.stack[depth].entry]);
         Traits::of(open.name).is(FORMATTING | MARKER)
             || matches!(open.name, Name::TABLE | Name::SELECT)
-            || self.matches_prefilter(entry.start as usize..entry.end as usize)
+            || self.may_be_wanted(entry.start as usize..entry.end as usize)
     }
 
-    pub(super) fn matches_prefilter(&self, tag: Range<usize>) -> bool {
-        self.stop
-            .prefilters
-            .iter()
-            .any(|prefilters| prefilter::any_in(prefilters, self.source, tag.clone(), self.instructions))
+    pub(super) fn may_be_wanted(&self, tag: Range<usize>) -> bool {
+        (self.stop.wanted)(self.source, tag)
     }
 }

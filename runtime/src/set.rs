@@ -1,9 +1,14 @@
-//! A document that several patterns are matched in.
+//! Lets several patterns share the work on one document.
+//!
+//! Each pattern runs its own matcher. A [`Shared`] document is decoded once, and lends its tree to each matcher
+//! that opens it. A lent page has an index, which turns a search's [`Constraint`]s into the few elements that are
+//! worth testing.
 
 use std::sync::Arc;
 
-use super::TreeCache;
-use crate::document::Sharing;
+pub use crate::navigate::{candidates, elements_among};
+pub use crate::page::index::{Constraint, is_indexed};
+use crate::page::{Sharing, TreeCache};
 use crate::{Compiled, Context, Document, Error, Input, Text, extraction};
 
 /// A compiled pattern's matcher. A set calls it directly, so that the result can borrow from the caller's

@@ -2,12 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::index::Index;
-use super::literal;
-use super::values::Values;
-use crate::document::Sharing;
+use super::index::{Index, Values};
+use super::{Sharing, literal};
 use crate::html::tape::Tape;
-use crate::navigate::walk;
 use crate::{Context, Datum, Document, Error, IntoOwned, Page, Reading, TreeRule};
 
 /// Fewer patterns are done sooner without an index.
@@ -33,6 +30,9 @@ struct Contents {
     /// All the trees share these, so they go with whichever is lent.
     values: Values,
 }
+
+/// Builds a tree of some [`Form`], from a document that nobody shares.
+type Open<'o, 'a> = &'o dyn Fn(Document<'a>) -> Result<Page<'a>, Error>;
 
 type Tree = Result<Box<CachedTree>, Error>;
 
@@ -64,9 +64,10 @@ impl TreeCache {
         document: &Document<'a>,
         form: Form<'_>,
         context: &Context,
+        open: Open<'_, 'a>,
     ) -> Option<Result<Page<'a>, Error>> {
         let Sharing::Set(cache) = &document.origin.sharing else { return None };
-        cache.lend(document, &form, context)
+        cache.lend(document, &form, context, open)
     }
 
     fn contents(&self) -> MutexGuard<'_, Contents> {
@@ -78,9 +79,10 @@ impl TreeCache {
         document: &Document<'a>,
         form: &Form<'_>,
         context: &Context,
+        open: Open<'_, 'a>,
     ) -> Option<Result<Page<'a>, Error>> {
         let (slot, kept) = self.contents().take(form);
-        let mut tree = match kept.unwrap_or_else(|| self.build(document, form, context)) {
+        let mut tree = match kept.unwrap_or_else(|| self.build(document, form, context, open)) {
             Ok(tree) => tree,
             Err(error) => {
                 self.contents().slots[slot].tree = Some(Err(error.clone()));
@@ -101,10 +103,16 @@ impl TreeCache {
     }
 
     #[inline(never)]
-    fn build(self: &Arc<Self>, document: &Document<'_>, form: &Form<'_>, context: &Context) -> Tree {
+    fn build<'a>(
+        self: &Arc<Self>,
+        document: &Document<'a>,
+        form: &Form<'_>,
+        context: &Context,
+        open: Open<'_, 'a>,
+    ) -> Tree {
         let alone = Document { text: document.text.clone(), origin: document.origin.with(Sharing::None) };
         let mut page = match *form {
-            Form::Read(reading) => Page::open(alone, reading, context).and_then(|mut page| {
+            Form::Read(_) => open(alone).and_then(|mut page| {
                 if page.is_xml {
                     page.complete()?;
                 }
@@ -115,9 +123,9 @@ impl TreeCache {
                     page.tape = tape;
                     page
                 }),
-                None => walk::open_markup(alone, autoclose, context),
+                None => open(alone),
             },
-            Form::Json => walk::open_json(alone, context),
+            Form::Json => open(alone),
         }?;
         let mut holder = Page::blank("".into(), context.instructions);
         holder.swap_tree(&mut page);
@@ -134,7 +142,8 @@ impl TreeCache {
         if !matches!(autoclose, Datum::List(names) if names.is_empty()) {
             return None;
         }
-        literal::tape_from(&mut self.lend(document, &Form::Read(literal::SEARCHED), context)?.ok()?)
+        let open = |alone| Page::open(alone, literal::SEARCHED, context);
+        literal::tape_from(&mut self.lend(document, &Form::Read(literal::SEARCHED), context, &open)?.ok()?)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Finds the text that may hold some words, by searching the source for letters and digits.
 
 use super::entries::Entries;
-use super::offsets::{few, occurrences};
+use super::offsets::few;
 use crate::Page;
-use crate::prefilter::escape;
+use crate::prefilter::{escape, occurrences};
 use crate::simd::with_lanes;
 
 /// Where a page's text may hold each run of letters and digits that has been asked for.

@@ -1,9 +1,23 @@
-//! Opens a window of a stream. Its tape is completed at once, and shown to the stream's watch.
+//! A page that is a window of a stream. [`stream`](crate::stream) says what a window is, and what must hold.
+//!
+//! Its tape is completed at once and shown to the stream's tracker. The matcher then adds its notes, and from
+//! both the tracker writes the skeleton for the next window.
 
-use super::{Base, Node, Page, Standing};
+mod notes;
+mod skeleton;
+mod tracker;
+mod trial;
+
+pub use notes::{count_children, is_due, note, note_area, resume};
+pub use tracker::Role;
+pub(crate) use tracker::{LentTracker, PartState, Tracker, TrackerSlot};
+pub(crate) use trial::Wanted;
+pub use trial::{Trial, unless_tried};
+
+use super::{Base, Node, OnCutOff, Page};
+use crate::error::StreamError;
 use crate::html::tape::{EntryKind, Tape};
 use crate::html::tree::{SourceRule, browser, literal};
-use crate::stream::{LentWatch, StreamError};
 use crate::{Context, Document, Error, Name, Reading, TreeRule, dom};
 
 impl<'a> Page<'a> {
@@ -13,23 +27,23 @@ impl<'a> Page<'a> {
         Document { text, origin }: Document<'a>,
         reading: Reading,
         void: Option<&[&str]>,
-        mut lent: Box<LentWatch>,
+        mut lent: Box<LentTracker>,
         context: &Context,
     ) -> Result<Self, Error> {
-        let (watch, instructions) = (lent.watch.get_mut(), context.instructions);
+        let (tracker, instructions) = (lent.tracker.get_mut(), context.instructions);
         let base = Base::new(context.base_url.clone());
-        let mut page = Page::new(text, Tape::new(0), watch.is_xml, base, instructions);
-        (page.charset, page.standing) = (origin.charset, Standing::of(&origin));
+        let mut page = Page::new(text, Tape::new(0), tracker.is_xml, base, instructions);
+        (page.charset, page.on_cut_off) = (origin.charset, OnCutOff::of(&origin));
         let is_repairable = reading.tree == TreeRule::Browser && !page.is_xml;
         if let Some(void) = void {
-            let unfinished_from = if watch.is_last { u32::MAX } else { watch.length };
-            let passed = watch.passed();
+            let unfinished_from = if tracker.is_last { u32::MAX } else { tracker.length };
+            let passed = tracker.passed();
             let tape = literal::build_window(
                 &page.source,
                 void,
                 passed,
-                watch.seen..unfinished_from,
-                &mut watch.end_tags,
+                tracker.seen..unfinished_from,
+                &mut tracker.end_tags,
                 instructions,
             );
             // HTML may leave end tags out, so there only the whole document tells what has content.
@@ -38,16 +52,16 @@ impl<'a> Page<'a> {
             page.check_end(unended)?;
             page.tape = tape;
         } else if is_repairable {
-            (page.tape, watch.tangles) = browser::build_window(&page.source, reading, instructions)?;
+            (page.tape, tracker.hazards) = browser::build_window(&page.source, reading, instructions)?;
         } else {
             page.rule = Some(SourceRule::new(instructions, reading, page.is_xml, &mut page.tape));
             page.complete()?;
         }
-        watch.start(&page.tape.entries, is_repairable, || page.first_base());
-        if let Some(error) = watch.error.clone() {
+        tracker.start(&page.tape.entries, is_repairable, || page.first_base());
+        if let Some(error) = tracker.error.clone() {
             return Err(error.into());
         }
-        page.watch = Some(lent);
+        page.tracker = Some(lent);
         Ok(page)
     }
 

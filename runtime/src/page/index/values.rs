@@ -6,15 +6,16 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::offsets::{Delay, Hashed, LOWER, many, occurrences};
+use super::offsets::{Delay, Hashed, many};
 use crate::case::folded;
 use crate::html::tokenizer::Attributes;
-use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+use crate::prefilter::occurrences;
+use crate::simd::{BLOCK, Block, LOWER, Lanes, with_lanes};
 use crate::{Instructions, TextKind, decode};
 
 /// A column for each attribute that has been asked about.
 #[derive(Default)]
-pub(super) struct Values {
+pub(in crate::page) struct Values {
     /// Where each name that precedes a `=` ends, by its last two bytes.
     name_ends: Option<Hashed>,
     columns: Vec<(String, Option<Column>)>,
@@ -33,7 +34,7 @@ pub(super) struct Column {
 
 impl Values {
     /// `None` if false values overlap so much that listing them would not be linear.
-    pub fn column(&mut self, name: &str, source: &str, instructions: Instructions) -> Option<&Column> {
+    pub(super) fn column(&mut self, name: &str, source: &str, instructions: Instructions) -> Option<&Column> {
         let index = self.columns.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
             let ends = self.name_ends.get_or_insert_with(|| name_ends(source.as_bytes(), instructions));
             let column =

@@ -1,4 +1,4 @@
-//! Where the builder's state is more than its stack of open elements. Replaying their start tags would
+//! Cut hazards: the stretches where the builder's state is more than its stack of open elements. Replaying their start tags would
 //! not restore it there, so a stream must not be cut.
 
 use std::collections::HashSet;
@@ -12,10 +12,10 @@ use crate::html::tape::Entry;
 use crate::html::tokenizer::{Attributes, Token};
 
 #[derive(Default)]
-pub(crate) struct Tangles {
-    /// Those that are over, in order.
+pub(crate) struct CutHazards {
+    /// The stretches that are over, in order.
     past: Vec<Range<u32>>,
-    /// Where the one starts that lasts to the end.
+    /// Where the stretch starts that lasts to the end.
     pub since: Option<u32>,
     /// What was misplaced in a table, and where that table starts.
     pub fostered: Vec<(Range<u32>, u32)>,
@@ -27,11 +27,11 @@ pub(crate) struct Tangles {
     is_for_good: bool,
 }
 
-impl Tangles {
+impl CutHazards {
     /// Whether one of them touches `range`.
     pub fn touch(&self, range: Range<u32>) -> bool {
-        let next = self.past.partition_point(|tangle| tangle.end <= range.start);
-        self.past.get(next).map(|tangle| tangle.start).or(self.since).is_some_and(|start| start < range.end)
+        let next = self.past.partition_point(|hazard| hazard.end <= range.start);
+        self.past.get(next).map(|hazard| hazard.start).or(self.since).is_some_and(|start| start < range.end)
     }
 
     /// Whether later tags can move what is inside an open element of this name, or read it in another mode.
@@ -62,33 +62,33 @@ impl Tangles {
 impl Builder<'_> {
     /// Looks at a `tag` that repeats the `html` or `body` at `depth`.
     pub(super) fn watch_amendment(&mut self, depth: usize, tag: Token) {
-        let Some(tangles) = &mut self.tangles else { return };
+        let Some(hazards) = &mut self.hazards else { return };
         let (source, root) = (self.source.as_bytes(), self.writer.tape[self.stack[depth].entry]);
         let names_in = |tag| {
             Attributes::of_tag(source, tag).map(|attribute| source[attribute.name].to_ascii_lowercase())
         };
         let own = (root.start < root.end).then_some(root.start as usize);
-        let names = tangles.root_attributes[depth - 1]
+        let names = hazards.root_attributes[depth - 1]
             .get_or_insert_with(|| own.into_iter().flat_map(names_in).collect());
         let known = names.len();
         names.extend(names_in(tag.start));
         if names.len() > known {
-            tangles.amendments.push(tag.start as u32..tag.end as u32);
+            hazards.amendments.push(tag.start as u32..tag.end as u32);
         }
     }
 
     /// Looks at the state after a token, which with the text before it lies in `read`.
     #[inline(never)]
-    pub(super) fn watch_tangles(&mut self, read: Range<u32>) {
-        let Some(tangles) = &mut self.tangles else { return };
+    pub(super) fn watch_hazards(&mut self, read: Range<u32>) {
+        let Some(hazards) = &mut self.hazards else { return };
         let is_open = |entry: u32| {
             self.writer.tape.entries.get(entry as usize).is_some_and(|open| open.close == Entry::STILL_OPEN)
         };
-        let forgotten_form = std::mem::replace(&mut tangles.form, self.form).filter(|_| self.form.is_none());
-        tangles.is_for_good |= self.has_selected_content || forgotten_form.is_some_and(is_open);
+        let forgotten_form = std::mem::replace(&mut hazards.form, self.form).filter(|_| self.form.is_none());
+        hazards.is_for_good |= self.has_selected_content || forgotten_form.is_some_and(is_open);
         let current = self.stack.current();
         let is_in_head = current.has(Mode::Head.bit());
-        let is_tangled = tangles.is_for_good
+        let is_hazard = hazards.is_for_good
             || self.outer_mode.is_some()
             || !(is_in_head || current.has(FLOW_MODES | TABLE_MODES))
             || (self.allows_frameset && !is_in_head)
@@ -96,10 +96,10 @@ impl Builder<'_> {
             || !self.fostered.is_empty()
             || self.formatting.has_elements()
             || self.form.is_some_and(|form| !is_open(form));
-        if is_tangled {
-            tangles.begin(read.start);
-        } else if let Some(start) = tangles.since.take() {
-            tangles.past.push(start..read.end);
+        if is_hazard {
+            hazards.begin(read.start);
+        } else if let Some(start) = hazards.since.take() {
+            hazards.past.push(start..read.end);
         }
     }
 }

@@ -2,39 +2,16 @@
 //!
 //! `parts` has a bit for each part of the result that the call is made for.
 
-use super::watch::{Track, Watch, key};
+use super::tracker::{PartState, Role, Tracker, key};
 use crate::html::tree::nesting::TABLE_PARTS;
 use crate::page::Position;
 use crate::{Area, Node, Page, dom};
 
-/// What a node or an area is to the matcher.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// A node whose content decides what is found in it.
-    Tested,
-    /// A node whose content a value needs.
-    Kept,
-    /// A node that a choice has to count past.
-    Counted,
-    /// As `Counted`, for a choice among one parent's children.
-    CountedChild,
-    /// An element that may turn out to be a record, or a part of one.
-    Candidate,
-    /// An area that a value is taken from.
-    Read,
-    /// The first anchor of an iteration.
-    Begun,
-    /// The area that is left after an iteration's last anchor.
-    Left,
-    /// The node that the part's choice of this number picks.
-    Chosen(u8),
-}
-
 /// Says what a node is to the matcher, and gives it back.
 #[inline]
 pub fn note(node: Node, role: Role, parts: i64, page: &Page<'_>) -> Node {
-    if let Some(lent) = &page.watch {
-        lent.watch.borrow_mut().note(node, role, parts);
+    if let Some(lent) = &page.tracker {
+        lent.tracker.borrow_mut().note(node, role, parts);
     }
     node
 }
@@ -42,9 +19,9 @@ pub fn note(node: Node, role: Role, parts: i64, page: &Page<'_>) -> Node {
 /// Says that the positions of a node's first `count` child elements matter, and gives the node back.
 #[inline]
 pub fn count_children(parent: Node, count: i64, parts: i64, page: &Page<'_>) -> Node {
-    if let Some(lent) = &page.watch {
+    if let Some(lent) = &page.tracker {
         let children = dom::child_elements(parent, page).take(count.try_into().unwrap_or(0));
-        children.for_each(|child| lent.watch.borrow_mut().note(child, Role::CountedChild, parts));
+        children.for_each(|child| lent.tracker.borrow_mut().note(child, Role::CountedChild, parts));
     }
     parent
 }
@@ -52,29 +29,29 @@ pub fn count_children(parent: Node, count: i64, parts: i64, page: &Page<'_>) -> 
 /// Whether to make the records of a node now: it is complete, and they have not been made before.
 #[inline]
 pub fn is_due(node: Node, parts: i64, page: &Page<'_>) -> bool {
-    page.watch.as_ref().is_none_or(|lent| lent.watch.borrow_mut().is_due(node, parts))
+    page.tracker.as_ref().is_none_or(|lent| lent.tracker.borrow_mut().is_due(node, parts))
 }
 
 /// Says what an area is to the matcher. False ends a repeat, whose iteration is not complete.
 #[inline]
 pub fn note_area(area: Area, role: Role, parts: i64, page: &Page<'_>) -> bool {
-    page.watch.as_ref().is_none_or(|lent| lent.watch.borrow_mut().note_area(area, role, parts))
+    page.tracker.as_ref().is_none_or(|lent| lent.tracker.borrow_mut().note_area(area, role, parts))
 }
 
 /// The part of a repeat's area that no records have come from yet.
 #[inline]
 pub fn resume(area: Area, parts: i64, page: &Page<'_>) -> Area {
-    page.watch.as_ref().map_or(area, |lent| lent.watch.borrow_mut().resume(area, parts))
+    page.tracker.as_ref().map_or(area, |lent| lent.tracker.borrow_mut().resume(area, parts))
 }
 
-impl Watch {
+impl Tracker {
     #[inline]
-    fn track(&mut self, parts: i64) -> Option<&mut Track> {
-        self.tracks.iter_mut().find(|track| track.part & parts != 0)
+    fn state(&mut self, parts: i64) -> Option<&mut PartState> {
+        self.states.iter_mut().find(|state| state.part & parts != 0)
     }
 
     fn note(&mut self, node: Node, role: Role, parts: i64) {
-        if self.track(parts).is_none() || !self.check_order(node, parts) || self.is_last {
+        if self.state(parts).is_none() || !self.check_order(node, parts) || self.is_last {
             return;
         }
         let (entry, is_open) = (self.entries[node.entry as usize], self.is_open(node));
@@ -83,16 +60,18 @@ impl Watch {
         } else if is_open {
             self.open_record.get_or_insert(entry.start);
         }
-        let Some(track) = self.track(parts) else { return };
+        let Some(state) = self.state(parts) else { return };
         match role {
-            Role::Kept if is_open && track.takes_records => track.frontier = 0,
+            // Every record may need this value, so none is final while it can grow.
+            Role::Kept if is_open && state.takes_records => state.frontier = 0,
             Role::Tested | Role::Kept | Role::Candidate if is_open => {
-                track.hold(entry.start);
-                track.bound = track.bound.or((role == Role::Tested).then_some(entry.start));
+                state.hold(entry.start);
+                state.bound = state.bound.or((role == Role::Tested).then_some(entry.start));
             }
-            Role::Chosen(choice) if key(&entry) < track.frontier => {
-                track.unmade_choices &= !(1 << choice);
-                track.is_unsettled |= is_open;
+            // Past the frontier, more input could still put another node in its place.
+            Role::Chosen(choice) if key(&entry) < state.frontier => {
+                state.unmade_choices &= !(1 << choice);
+                state.is_unsettled |= is_open;
             }
             _ => {}
         }
@@ -100,21 +79,23 @@ impl Watch {
 
     fn is_due(&mut self, node: Node, parts: i64) -> bool {
         let (entry, is_open) = (self.entries[node.entry as usize], self.is_open(node));
-        let is_new = self.track(parts).is_some_and(|track| track.takes_records && key(&entry) >= track.given);
+        let is_new = self.state(parts).is_some_and(|state| state.takes_records && key(&entry) >= state.given);
         if !is_new || !self.check_order(node, parts) {
             return false;
         }
         let is_last = self.is_last;
-        let Some(track) = self.track(parts) else { return false };
+        let Some(state) = self.state(parts) else { return false };
         if is_open {
-            track.hold(entry.start);
+            state.hold(entry.start);
         }
-        if entry.name.is_among(&TABLE_PARTS) && track.table.is_some_and(|table| entry.start > table) {
-            (track.takes_rows, track.table) = (true, None);
-        } else if let Some(table) = track.table.take_if(|table| key(&entry) >= *table) {
-            track.hold(table);
+        // Anything in a table but its own rows and cells may yet be overtaken by what is misplaced there.
+        if entry.name.is_among(&TABLE_PARTS) && state.table.is_some_and(|table| entry.start > table) {
+            (state.takes_rows, state.table) = (true, None);
+        } else if let Some(table) = state.table.take_if(|table| key(&entry) >= *table) {
+            state.hold(table);
         }
-        let is_due = is_last || (track.unmade_choices == 0 && key(&entry) < track.frontier);
+        // Records come in document order and the frontier only falls, so none after one that waits is due.
+        let is_due = is_last || (state.unmade_choices == 0 && key(&entry) < state.frontier);
         if is_open {
             self.open_record.get_or_insert(entry.start);
         }
@@ -125,12 +106,13 @@ impl Watch {
     fn note_area(&mut self, area: Area, role: Role, parts: i64) -> bool {
         let (length, is_last) = (self.length, self.is_last);
         let is_complete = role == Role::Left && self.is_after_complete_anchor(area);
-        let Some(track) = self.track(parts) else { return true };
+        let Some(state) = self.state(parts) else { return true };
         match role {
-            Role::Read => track.is_unsettled |= area.end.offset >= length,
-            Role::Begun => track.begun = Some(area.start.offset),
-            _ if is_last || (is_complete && track.bound.is_none_or(|bound| area.start.offset <= bound)) => {
-                (track.begun, track.given) = (None, area.start.offset);
+            Role::Read => state.is_unsettled |= area.end.offset >= length,
+            Role::Begun => state.begun = Some(area.start.offset),
+            // The iteration is final, and lies before any open element that may yet end the repeat.
+            _ if is_last || (is_complete && state.bound.is_none_or(|bound| area.start.offset <= bound)) => {
+                (state.begun, state.given) = (None, area.start.offset);
                 self.has_given = true;
             }
             _ => return false,
@@ -148,11 +130,12 @@ impl Watch {
     }
 
     fn resume(&mut self, area: Area, parts: i64) -> Area {
-        let Some(track) = self.track(parts).filter(|track| track.takes_records) else {
+        // A list that nobody wants gets an empty area, so it neither costs time nor holds input.
+        let Some(state) = self.state(parts).filter(|state| state.takes_records) else {
             return Area { start: area.end, end: area.end }.within(&self.entries);
         };
-        track.hold(area.end.offset);
-        let offset = track.given;
+        state.hold(area.end.offset);
+        let offset = state.given;
         self.repeat_start = Some(area.start.entry);
         if offset <= area.start.offset {
             return area;

@@ -3,7 +3,7 @@
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::html::charset;
-use crate::{Document, Error, Limit, Text};
+use crate::{Document, Error, Limit, Response, Text};
 
 /// A document to extract from. `&str`, `&[u8]` and their owners convert into it.
 #[derive(Clone, Copy, Debug)]
@@ -122,5 +122,11 @@ impl<'a, const N: usize> From<&'a [u8; N]> for Input<'a> {
 impl<'a> From<&'a Vec<u8>> for Input<'a> {
     fn from(bytes: &'a Vec<u8>) -> Self {
         bytes.as_slice().into()
+    }
+}
+
+impl<'a> From<&'a Response> for Input<'a> {
+    fn from(response: &'a Response) -> Self {
+        Input::Bytes { bytes: &response.body, content_type: response.content_type.as_deref() }
     }
 }

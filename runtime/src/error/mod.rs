@@ -1,9 +1,14 @@
 //! What can go wrong while extracting.
 
+mod fetch;
+mod stream;
+
 use std::fmt;
 
-use crate::stream::StreamError;
-use crate::{FetchError, Limit};
+pub use fetch::FetchError;
+pub use stream::StreamError;
+
+use crate::{Limit, limits};
 
 /// Why there is no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +48,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// The ceiling of [`Limit::DocumentBytes`]. It lets the tape use 32-bit offsets.
-    pub const MAX_DOCUMENT_BYTES: usize = (1 << 31) - 1;
+    /// The ceiling of [`Limit::DocumentBytes`].
+    pub const MAX_DOCUMENT_BYTES: usize = limits::MAX_DOCUMENT_BYTES;
 
     /// No match for the part of a pattern that starts on `line`.
     #[inline]
@@ -98,10 +103,24 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Error::Fetch(error) => Some(error),
+            Error::Stream(error) => Some(error),
+            _ => None,
+        }
+    }
+}
 
 impl From<FetchError> for Error {
     fn from(error: FetchError) -> Self {
         Error::Fetch(error)
+    }
+}
+
+impl From<StreamError> for Error {
+    fn from(error: StreamError) -> Self {
+        Error::Stream(error)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::Limit;
 use crate::limits::size_in_words;
-use crate::{Error, Limit};
 
 /// Why a stream ended before its last record. The records before it have been handed over.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,9 +44,3 @@ impl fmt::Display for StreamError {
 }
 
 impl std::error::Error for StreamError {}
-
-impl From<StreamError> for Error {
-    fn from(error: StreamError) -> Self {
-        Error::Stream(error)
-    }
-}

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use encoding_rs::{Encoding, UTF_8};
 
+use super::TreeCache;
+use super::window::{TrackerSlot, Trial};
 use crate::html::xml;
-use crate::set::TreeCache;
-use crate::stream::{TrackerSlot, Trial};
 use crate::{Context, DecodedInput, Error, Format, Input, Text};
 
 /// A decoded document: a whole one, a window of a stream, or one that the patterns of a set share.

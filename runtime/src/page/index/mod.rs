@@ -1,17 +1,26 @@
-//! Narrows a lent page's elements down by constraints. Each part of the index is built when it is first needed.
+//! Narrows down the elements of a page that a set shares, by a search's [`Constraint`]s.
+//!
+//! The index only ever rules elements out, and the matcher's own tests decide about the rest, so it cannot add
+//! to a result. Each part of it is built when it is first needed.
+
+mod constraint;
+mod entries;
+mod offsets;
+mod tags;
+mod text;
+mod values;
 
 use std::cell::{OnceCell, RefCell};
 use std::ops::{Range, RangeInclusive};
 
-use super::Constraint;
-use super::entries::Entries;
-use super::offsets::occurrences;
-use super::tags::Tags;
-use super::text::{self, Pieces};
-use super::values::Values;
 use crate::html::tape::EntryKind;
-use crate::navigate::elements_named;
+use crate::prefilter::occurrences;
 use crate::{Name, NameSet, Node, Page, dom};
+pub use constraint::Constraint;
+use entries::Entries;
+use tags::Tags;
+use text::Pieces;
+pub(super) use values::Values;
 
 /// A scan uses the index under a node with at least this fraction of the page, as it answers for all of it.
 const SMALLEST_SHARE: u32 = 16;
@@ -115,39 +124,20 @@ pub fn is_indexed(page: &Page<'_>) -> bool {
     Index::of(page).is_some()
 }
 
-/// As [`elements_named`], but in a set it passes over elements that `constraints` rule out.
-#[inline]
-pub fn candidates<'p>(
-    root: Node,
-    names: &'p NameSet,
-    constraints: &[Constraint],
-    page: &'p Page<'_>,
-) -> impl Iterator<Item = (Node, Name)> {
-    let mut indexed = Index::of(page).and_then(|index| Indexed::under(root, constraints, index, page));
-    let mut all = elements_named(root, names, page);
-    std::iter::from_fn(move || match &mut indexed {
-        None => all.next(),
-        Some(indexed) => indexed.next(names, page),
-    })
-}
-
-/// As [`candidates`], without their names.
-#[inline]
-pub fn elements_among<'p>(
-    root: Node,
-    (names, constraints): (&'p NameSet, &[Constraint]),
-    page: &'p Page<'_>,
-) -> impl Iterator<Item = Node> {
-    candidates(root, names, constraints, page).map(|(element, _)| element)
-}
-
-struct Indexed {
+/// The elements under a node that some constraints do not rule out.
+pub(crate) struct Indexed {
     entries: Entries,
     rest: Range<u32>,
 }
 
 impl Indexed {
-    fn under(root: Node, constraints: &[Constraint], index: &Index, page: &Page<'_>) -> Option<Indexed> {
+    /// `None` if the page has no index, or it is not worth asking.
+    #[inline(always)]
+    pub fn under(root: Node, constraints: &[Constraint], page: &Page<'_>) -> Option<Indexed> {
+        Indexed::by(Index::of(page)?, root, constraints, page)
+    }
+
+    fn by(index: &Index, root: Node, constraints: &[Constraint], page: &Page<'_>) -> Option<Indexed> {
         let rest = root.entry + 1..dom::content_end(root, page);
         if (rest.len() as u32) < page.tape.len() / SMALLEST_SHARE {
             return None;
@@ -155,7 +145,7 @@ impl Indexed {
         Some(Indexed { entries: index.narrow(constraints, page)?, rest })
     }
 
-    fn next(&mut self, names: &NameSet, page: &Page<'_>) -> Option<(Node, Name)> {
+    pub fn next(&mut self, names: &NameSet, page: &Page<'_>) -> Option<(Node, Name)> {
         loop {
             let found = self.entries.first_in(self.rest.clone())?;
             self.rest.start = found + 1;

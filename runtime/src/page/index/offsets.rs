@@ -1,12 +1,6 @@
 //! Lists where bytes stand, 64 at a time, and finds hashes in a list.
 
-use crate::Instructions;
-use crate::simd::{BLOCK, Block, Lanes, with_lanes};
-
-/// Setting this bit makes ASCII letters lower case.
-pub(super) const LOWER: u8 = 0x20;
-/// Comparing no more of some text than this keeps a search linear.
-const LONGEST_COMPARED: usize = 32;
+use crate::simd::{BLOCK, Lanes};
 
 /// Moves masks towards later bytes, from block to block.
 #[derive(Default)]
@@ -58,28 +52,6 @@ fn push_offsets(mut bits: u64, base: usize, offsets: &mut Vec<u32>) {
         offsets.push(base as u32 + bits.trailing_zeros());
         bits &= bits - 1;
     }
-}
-
-/// Every place where `text` may start, in any ASCII case.
-pub(super) fn occurrences(text: &str, bytes: &[u8], instructions: Instructions) -> Vec<u32> {
-    let text = &text.as_bytes()[..text.len().min(LONGEST_COMPARED)];
-    let (middle, last) = (text.len() / 2, text.len() - 1);
-    let ([a, b, c], [mut first, mut second]) =
-        ([0, middle, last].map(|at| text[at] | LOWER), <[Delay; 2]>::default());
-    let mut places = with_lanes!(instructions, lanes => few(
-        lanes,
-        bytes,
-        #[inline(always)]
-        |block| {
-            let block = block.with_bits(LOWER);
-            first.by(last, block.equal(a)) & second.by(last - middle, block.equal(b)) & block.equal(c)
-        },
-    ));
-    places.retain_mut(|at| {
-        *at -= last as u32;
-        bytes[*at as usize..][..text.len()].eq_ignore_ascii_case(text)
-    });
-    places
 }
 
 /// Offsets, each with a hash of what stands there. A table would take longer to build than all the

@@ -1,13 +1,12 @@
 //! Finds where a window of markup can be cut, and writes what stands for the input before that.
 
-use super::Role;
-use super::watch::{Watch, key};
+use super::tracker::{Role, Tracker, key};
 use crate::html::tape::{Entry, EntryKind, Namespace};
 use crate::html::tokenizer::name_range;
 
-impl Watch {
+impl Tracker {
     /// The last element to start by `limit` that has only open elements around it.
-    pub(super) fn cut_before(&self, limit: u32) -> Option<u32> {
+    pub(crate) fn cut_before(&self, limit: u32) -> Option<u32> {
         let mut cut = None;
         for parent in [0].into_iter().chain(self.open.iter().copied()) {
             if parent > 0 && (cut != Some(parent) || self.entries[parent as usize].start >= limit) {
@@ -31,12 +30,13 @@ impl Watch {
 
     /// Writes markup that, followed by `text` from the element at `cut` on, gives the matcher all that it
     /// has noted and every element that is open there. False if no markup can do that.
-    pub(super) fn write_skeleton(&mut self, text: &str, cut: u32, skeleton: &mut String) -> bool {
+    pub(crate) fn write_skeleton(&mut self, text: &str, cut: u32, skeleton: &mut String) -> bool {
         self.marks.sort_by_key(|&(index, _)| index);
         let is_needed = |role: Role| matches!(role, Role::Kept | Role::Counted | Role::Chosen(_));
         let (entries, cut_entry) = (&self.entries, &self.entries[cut as usize]);
         let mut writer = Writer { text, entries, skeleton };
-        let mut is_exact = !self.tangles.touch(cut_entry.start..key(cut_entry) + 1);
+        // Start tags restore only the stack of open elements, so the parser must have no other state at the cut.
+        let mut is_exact = !self.hazards.touch(cut_entry.start..key(cut_entry) + 1);
         let (mut index, mut marks) = (1, &self.marks[..]);
         // All before a repeat stays, since its anchors and captures may be anywhere there.
         if let Some(first) = self.repeat_start {
@@ -54,7 +54,7 @@ impl Watch {
                     writer.skeleton.push_str(&text[entry.start as usize..entry.end as usize])
                 }
                 EntryKind::Amendment if entry.close < cut_entry.start => {
-                    let amendments = &self.tangles.amendments;
+                    let amendments = &self.hazards.amendments;
                     if let Ok(found) = amendments.binary_search_by_key(&entry.close, |tag| tag.start) {
                         writer.skeleton.push_str(&text[entry.close as usize..amendments[found].end as usize]);
                     }
@@ -69,6 +69,8 @@ impl Watch {
                     let holds_needed = || {
                         marks.iter().take_while(|mark| mark.0 <= entry.close).any(|mark| is_needed(mark.1))
                     };
+                    // An element is kept whole if its content counts, as bare tags if only its place does,
+                    // and otherwise not at all.
                     if !is_open
                         && (has(Role::Kept)
                             || (has(Role::Tested) && (has(Role::CountedChild) || holds_needed())))
@@ -76,7 +78,7 @@ impl Watch {
                         // An implied element has no width.
                         let end = entries[entry.close as usize].end.max(entry.start + 1);
                         is_exact = key(entry) < cut_entry.start
-                            && !self.tangles.touch(entry.start..end)
+                            && !self.hazards.touch(entry.start..end)
                             && writer.whole(index);
                         index = entry.close;
                     } else if is_open || has(Role::CountedChild) || holds_needed() {
