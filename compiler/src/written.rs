@@ -20,7 +20,7 @@ impl Written {
     /// Checks a pattern. Of a job, it takes the selector.
     pub fn of(source: Source) -> Result<Written, Error> {
         let Written { source, mut plan } = match source.language {
-            Language::Job => job::written::selector(source)?,
+            Language::Job => job::unoptimized_selector(source)?,
             language => {
                 let plan = crate::lower_text(&source.text, language, source.section.as_deref());
                 Written { plan: plan.map_err(|mistakes| source.report(&mistakes))?, source }

@@ -4,7 +4,7 @@
 use scrapec_compiler::emit::{self, Target};
 use scrapec_compiler::{JobPlan, Language, Planned, Source, Written, job};
 use scrapec_interpreter::job::Interpreted;
-use scrapec_job::{Cell, Code, Filters, Import, Selector, Splitter, Table};
+use scrapec_job::{Batch, Cell, Code, Filters, Import, Selector, Splitter};
 use scrapec_runtime::Context;
 
 pub fn check(input: &[u8]) {
@@ -29,23 +29,23 @@ pub fn check(input: &[u8]) {
 
 fn run(plan: &JobPlan, source: Source, document: &str) {
     let (code, width) = (Interpreted::new(plan), plan.job.elements.len());
-    let mut table = Table::new(width);
+    let mut batch = Batch::new(width);
     match &plan.job.import {
         Import::Documents { selector: Selector::Csv { separator, columns }, .. } => {
-            _ = Splitter::new(separator, columns).split(document, true, &mut table);
+            _ = Splitter::new(separator, columns).split(document, true, &mut batch);
         }
         Import::Documents { selector: Selector::Tree { mappings }, .. } => {
             let mut plain = plan.clone();
             plain.selector = Some(Written::of(source).unwrap().plan);
             let found = code.locate(document.into(), &mut Context::new());
             assert_eq!(found, Interpreted::new(&plain).locate(document.into(), &mut Context::new()));
-            let row = table.push_row();
+            let row = batch.push_row();
             for (mapping, values) in mappings.iter().zip(found.unwrap_or_default()) {
                 row[mapping.element].text = values.into_iter().next();
             }
         }
-        _ => table.push_row().fill(Cell::plain(document)),
+        _ => batch.push_row().fill(Cell::plain(document)),
     }
     let mut filters = Filters::new(&plan.job.filters, width);
-    _ = filters.apply(&mut table, &code).and_then(|()| filters.finish(&code));
+    _ = filters.apply(&mut batch, &code).and_then(|()| filters.finish(&code));
 }

@@ -1,7 +1,7 @@
 //! Runs the parts of a job that are plans.
 
 use scrapec_compiler::JobPlan;
-use scrapec_job::{Code, Job, Table};
+use scrapec_job::{Batch, Code, Job};
 use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::{Context, Error, Input, Text};
 
@@ -43,10 +43,10 @@ impl Code for Interpreted<'_> {
         self.selector.as_ref().map(|selector| selector as _)
     }
 
-    fn filter<'a>(&'a self, stage: usize, table: &mut Table<'a>) -> Result<(), Error> {
+    fn filter<'a>(&'a self, stage: usize, batch: &mut Batch<'a>) -> Result<(), Error> {
         let (stage, mut context) = (&self.plan.stages[stage], Context::new());
         let mut machine = Machine::new(&stage.plan, &mut context);
-        table.retain(|row| {
+        batch.retain(|row| {
             for &(element, var) in &stage.cells {
                 machine.put(var, row[element].text.take());
             }

@@ -3,8 +3,8 @@
 use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::{Context, Error, Input, Text};
 
+use crate::batch::Batch;
 use crate::description::Job;
-use crate::table::Table;
 
 /// A job, as generated code or the interpreter gives it.
 pub trait Code: Sync {
@@ -21,8 +21,8 @@ pub trait Code: Sync {
         None
     }
 
-    /// Applies the steps of [`Filter::Steps`] to every row.
-    fn filter<'a>(&'a self, _stage: usize, _table: &mut Table<'a>) -> Result<(), Error> {
+    /// Applies the steps of [`Filter::Steps`](crate::Filter::Steps) to every row.
+    fn filter<'a>(&'a self, _stage: usize, _batch: &mut Batch<'a>) -> Result<(), Error> {
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 
 use scrapec_runtime::Backtracking;
 
-/// A whole pipeline.
+/// A source of rows, the filters that they pass in order, and their target.
 #[derive(Clone, Debug)]
 pub struct Job {
     /// Every element that the job names.
@@ -25,27 +25,27 @@ pub struct Element {
 #[derive(Clone, Debug)]
 pub enum Import {
     /// Documents, in the charset that `encoding` names, if any.
-    Documents { origin: Origin, encoding: Option<String>, selector: Selector },
+    Documents { source: DocumentSource, encoding: Option<String>, selector: Selector },
     /// A query's result.
-    Query { database: Login, sql: String },
+    Query { database: Endpoint, sql: String },
 }
 
 /// Where documents come from.
 #[derive(Clone, Debug)]
-pub enum Origin {
+pub enum DocumentSource {
     /// One file.
     File { path: String },
     /// One URL.
-    Url { site: Login },
+    Url { site: Endpoint },
     /// The URLs in a file.
     UrlList { path: String },
     /// A URL, and then the one in each page's element `next`.
-    Pages { site: Login, next: usize },
+    Pages { site: Endpoint, next: usize },
 }
 
-/// A URL, and who to be there.
+/// A site's or a database's URL, and the user and password for it.
 #[derive(Clone, Debug)]
-pub struct Login {
+pub struct Endpoint {
     pub url: String,
     pub user: Option<Secret>,
     pub password: Option<Secret>,
@@ -55,7 +55,7 @@ pub struct Login {
 #[derive(Clone)]
 pub enum Secret {
     /// The value itself.
-    Written { text: String },
+    Literal { text: String },
     /// The environment variable that holds it.
     Variable { name: String },
 }
@@ -63,7 +63,7 @@ pub enum Secret {
 impl std::fmt::Debug for Secret {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Secret::Written { .. } => formatter.write_str("***"),
+            Secret::Literal { .. } => formatter.write_str("***"),
             Secret::Variable { name } => write!(formatter, "${{{name}}}"),
         }
     }
@@ -125,7 +125,7 @@ pub enum Export {
     /// A file for each row, named after one of its elements.
     FilePerRow { prefix: String, element: usize, postfix: String, style: Style },
     /// A table. Its name and fields are SQL.
-    Table { database: Login, table: String, fields: String, elements: Vec<usize> },
+    Table { database: Endpoint, table: String, fields: String, elements: Vec<usize> },
 }
 
 /// How rows are written. Unless it `escapes`, values may act as formulas or markup.

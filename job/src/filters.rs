@@ -4,9 +4,9 @@ use std::convert::Infallible;
 
 use scrapec_runtime::Error;
 
+use crate::batch::{Batch, Cell};
 use crate::code::Code;
 use crate::description::Filter;
-use crate::table::{Cell, Table};
 
 /// Why the filters cannot go on.
 #[derive(Debug)]
@@ -46,40 +46,40 @@ impl Filters {
         Filters { width, stages: filters.iter().map(stage).collect() }
     }
 
-    /// Leaves in `table` the rows that come out of the last filter.
-    pub fn apply<'a>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
-        self.stages.iter_mut().try_for_each(|stage| stage.apply(table, code))
+    /// Leaves in `batch` the rows that come out of the last filter.
+    pub fn apply<'a>(&mut self, batch: &mut Batch<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
+        self.stages.iter_mut().try_for_each(|stage| stage.apply(batch, code))
     }
 
     /// After the last batch, the row that was held back for a fold, if any.
-    pub fn finish<'a>(&mut self, code: &'a dyn Code) -> Result<Table<'a>, FilterError> {
-        let mut table = Table::new(self.width);
+    pub fn finish<'a>(&mut self, code: &'a dyn Code) -> Result<Batch<'a>, FilterError> {
+        let mut batch = Batch::new(self.width);
         for stage in &mut self.stages {
-            stage.apply(&mut table, code)?;
+            stage.apply(&mut batch, code)?;
             if matches!(stage.filter, Filter::Fold { .. }) && stage.count > 0 {
                 let values = stage.folded.drain(..).zip(stage.first.drain(..));
-                for (cell, (folded, first)) in table.push_row().iter_mut().zip(values) {
+                for (cell, (folded, first)) in batch.push_row().iter_mut().zip(values) {
                     *cell = if folded.text.is_some() { folded } else { first };
                 }
             }
         }
-        Ok(table)
+        Ok(batch)
     }
 }
 
 impl Stage {
-    fn apply<'a>(&mut self, table: &mut Table<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
+    fn apply<'a>(&mut self, batch: &mut Batch<'a>, code: &'a dyn Code) -> Result<(), FilterError> {
         match &self.filter {
-            Filter::Steps { stage } => code.filter(*stage, table).map_err(FilterError::Steps)?,
-            Filter::DropEmpty {} => _ = table.retain(|row| Ok::<_, Infallible>(Cell::any(row))),
+            Filter::Steps { stage } => code.filter(*stage, batch).map_err(FilterError::Steps)?,
+            Filter::DropEmpty {} => _ = batch.retain(|row| Ok::<_, Infallible>(Cell::any(row))),
             Filter::Number { element } => {
-                _ = table.retain(|row| {
+                _ = batch.retain(|row| {
                     row[*element] = Cell::plain(self.count.to_string());
                     self.count += 1;
                     Ok::<_, Infallible>(true)
                 })
             }
-            Filter::Fold { separator, equal, joined } => table.retain(|row| {
+            Filter::Fold { separator, equal, joined } => batch.retain(|row| {
                 self.count += 1;
                 joined
                     .iter()

@@ -4,6 +4,7 @@
 //! its plans. The pipeline reads and writes, and passes the rows through the [`Filters`] in batches. Templates,
 //! SQL names and database URLs are read here, so that the compiler checks exactly what the pipeline will use.
 
+mod batch;
 mod code;
 mod csv;
 pub mod database_url;
@@ -11,16 +12,16 @@ mod description;
 mod filters;
 mod pattern;
 mod sql_names;
-mod table;
 mod template;
 
+pub use batch::{Batch, Cell};
 pub use code::Code;
 pub use csv::{Splitter, Survey};
 pub use description::{
-    Column, Element, Export, Filter, Import, Job, Login, Mapping, Origin, Secret, Selector, Separator, Style,
+    Column, DocumentSource, Element, Endpoint, Export, Filter, Import, Job, Mapping, Secret, Selector,
+    Separator, Style,
 };
 pub use filters::{FilterError, Filters};
 pub use pattern::pattern_columns;
 pub use sql_names::split_sql_names;
-pub use table::{Cell, Table};
 pub use template::{Part, parse_template};

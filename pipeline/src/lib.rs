@@ -40,8 +40,12 @@ mod url_list;
 #[cfg(feature = "program")]
 pub mod warc;
 
+#[doc(hidden)]
 pub use atomic_file::{Access, AtomicFile};
 #[cfg(feature = "fetch")]
-pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError, is_public_address};
+#[doc(hidden)]
+pub use fetch::is_public_address;
+#[cfg(feature = "fetch")]
+pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
 #[cfg(feature = "program")]
 pub use identity::is_same_file;

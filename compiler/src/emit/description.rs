@@ -100,10 +100,10 @@ spell! {
     in job;
     Job: Job { elements, import, filters, export };
     Element: Element { name, is_produced };
-    Import: Import::Documents { origin, encoding, selector }, Import::Query { database, sql };
-    Origin: Origin::File { path }, Origin::Url { site }, Origin::UrlList { path }, Origin::Pages { site, next };
-    Login: Login { url, user, password };
-    Secret: Secret::Written { text }, Secret::Variable { name };
+    Import: Import::Documents { source, encoding, selector }, Import::Query { database, sql };
+    DocumentSource: DocumentSource::File { path }, DocumentSource::Url { site }, DocumentSource::UrlList { path }, DocumentSource::Pages { site, next };
+    Endpoint: Endpoint { url, user, password };
+    Secret: Secret::Literal { text }, Secret::Variable { name };
     Selector: Selector::Csv { separator, columns }, Selector::Tree { mappings },
         Selector::Pattern { list };
     Separator: Separator::Text { text }, Separator::Matches { regex };

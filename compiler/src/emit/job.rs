@@ -29,10 +29,10 @@ fn items(plan: &JobPlan, target: &Target) -> TokenStream {
         plan.selector.as_ref().map(|selector| select(selector, &plan.job.import, target)).unzip();
     let stages = plan.stages.iter().enumerate().map(|(index, stage)| {
         let (index, steps) = (Literal::usize_unsuffixed(index), steps(stage));
-        quote!(#index => table.retain(|row| { #steps }),)
+        quote!(#index => batch.retain(|row| { #steps }),)
     });
     let filter = (!plan.stages.is_empty()).then(|| quote! {
-        fn filter<'a>(&'a self, stage: usize, table: &mut rt::job::Table<'a>) -> ::core::result::Result<(), rt::Error> {
+        fn filter<'a>(&'a self, stage: usize, batch: &mut rt::job::Batch<'a>) -> ::core::result::Result<(), rt::Error> {
             match stage {
                 #(#stages)*
                 _ => ::core::result::Result::Ok(()),

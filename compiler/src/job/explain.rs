@@ -1,8 +1,8 @@
 //! A job, written out for people.
 
-use scrapec_job::{Export, Filter, Import, Origin, Selector, Style};
+use scrapec_job::{DocumentSource, Export, Filter, Import, Selector, Style};
 
-use super::{JobPlan, Presence};
+use super::plan::{JobPlan, Presence};
 
 /// Describes a job: its rows, what is done to them, and its selector's plan. It shows no URL, as one may hold a password.
 pub fn explain(plan: &JobPlan) -> String {
@@ -47,7 +47,7 @@ pub fn explain(plan: &JobPlan) -> String {
 }
 
 fn import(import: &Import) -> String {
-    let Import::Documents { origin, selector, .. } = import else {
+    let Import::Documents { source, selector, .. } = import else {
         return "take the rows of a query".to_owned();
     };
     let rows = match selector {
@@ -56,11 +56,13 @@ fn import(import: &Import) -> String {
         Selector::Pattern { list: Some(_) } => "a row for each of the pattern's records",
         Selector::Pattern { list: None } => "the pattern's result as one row",
     };
-    match origin {
-        Origin::File { path } => format!("take {rows} from {path}"),
-        Origin::Url { .. } => format!("take {rows} from a URL"),
-        Origin::UrlList { path } => format!("take {rows} from each URL in {path}"),
-        Origin::Pages { .. } => format!("take {rows} from a URL, and from each page that `Next` leads to"),
+    match source {
+        DocumentSource::File { path } => format!("take {rows} from {path}"),
+        DocumentSource::Url { .. } => format!("take {rows} from a URL"),
+        DocumentSource::UrlList { path } => format!("take {rows} from each URL in {path}"),
+        DocumentSource::Pages { .. } => {
+            format!("take {rows} from a URL, and from each page that `Next` leads to")
+        }
     }
 }
 

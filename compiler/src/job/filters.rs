@@ -4,8 +4,8 @@ use scrapec_job::Filter;
 use scrapec_runtime::Reading;
 
 use super::lowering::Lowering;
+use super::plan::{Presence, Stage};
 use super::sections::Section;
-use super::{Presence, Stage};
 use crate::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
 use crate::regex::java;
 

@@ -1,12 +1,11 @@
 //! Importers and selectors.
 
-use scrapec_job::{Column, Import, Mapping, Origin, Selector, Separator};
+use scrapec_job::{Column, DocumentSource, Import, Mapping, Selector, Separator};
 
-use super::Presence;
 use super::location::{self, Location};
-use super::lowering::Lowering;
+use super::lowering::{Lowering, Selection};
+use super::plan::Presence;
 use super::sections::Section;
-use super::written::Selection;
 use crate::passes;
 use crate::regex::java;
 
@@ -42,13 +41,13 @@ impl<'s> Lowering<'s> {
             return Some(Import::Query { database: self.database(importer)?, sql });
         }
         let encoding = self.encoding(importer);
-        let origin = match kinds[0].value {
-            "FileImporter" => Origin::File { path: self.text(importer, "FileName") },
-            "UrlImporter" => Origin::Url { site: self.site(importer)? },
-            "UrlListImporter" => Origin::UrlList { path: self.text(importer, "source") },
-            _ => Origin::Pages { site: self.site(importer)?, next: self.element("Next") },
+        let source = match kinds[0].value {
+            "FileImporter" => DocumentSource::File { path: self.text(importer, "FileName") },
+            "UrlImporter" => DocumentSource::Url { site: self.site(importer)? },
+            "UrlListImporter" => DocumentSource::UrlList { path: self.text(importer, "source") },
+            _ => DocumentSource::Pages { site: self.site(importer)?, next: self.element("Next") },
         };
-        Some(Import::Documents { origin, encoding, selector: selector? })
+        Some(Import::Documents { source, encoding, selector: selector? })
     }
 
     fn encoding(&mut self, importer: &Section<'s>) -> Option<String> {

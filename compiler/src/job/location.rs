@@ -116,6 +116,17 @@ pub(super) fn lower(locations: &[Location<'_>]) -> Plan {
     lowering.builder.finish(Expr::Record(record, lists))
 }
 
+/// As [`lower`], but the result is an object with these keys.
+pub(super) fn lower_named(names: &[&str], locations: &[Location<'_>]) -> Plan {
+    let mut plan = lower(locations);
+    if let Type::Record(lists) = plan.type_of(&plan.result) {
+        let lists = &mut plan.records[lists.0];
+        lists.kind = RecordKind::Object;
+        lists.fields.iter_mut().zip(names).for_each(|(field, &name)| name.clone_into(&mut field.key));
+    }
+    plan
+}
+
 struct Lowering {
     builder: Builder,
     page: Var,

@@ -1,17 +1,17 @@
 //! URLs, users and passwords.
 
 use scrapec_job::database_url::DatabaseUrl;
-use scrapec_job::{Login, Secret};
+use scrapec_job::{Endpoint, Secret};
 
 use super::lowering::Lowering;
+use super::plan::SQLITE;
 use super::sections::{Section, Setting};
 use crate::Mistake;
 
-pub(super) const SQLITE: &str = "jdbc:sqlite:";
 const SERVERS: [&str; 3] = ["jdbc:mysql:", "jdbc:mariadb:", "jdbc:postgresql:"];
 
 impl<'s> Lowering<'s> {
-    pub fn database(&mut self, section: &Section<'s>) -> Option<Login> {
+    pub fn database(&mut self, section: &Section<'s>) -> Option<Endpoint> {
         self.required(section, "dbDriver");
         let [user, password] =
             ["dbUser", "dbPassword"].map(|key| section.get(key).filter(|one| !one.value.is_empty()));
@@ -38,11 +38,11 @@ impl<'s> Lowering<'s> {
             self.mistakes
                 .push(mistake.help(format!("the URL starts with `{SQLITE}`, `{}`", SERVERS.join("`, `"))));
         }
-        Some(Login { url: url.value.to_owned(), user: user.map(|user| secret(user.value)), password })
+        Some(Endpoint { url: url.value.to_owned(), user: user.map(|user| secret(user.value)), password })
     }
 
     /// The setting `SourceUrl`, with its password apart.
-    pub fn site(&mut self, section: &Section<'s>) -> Option<Login> {
+    pub fn site(&mut self, section: &Section<'s>) -> Option<Endpoint> {
         let url = self.required(section, "SourceUrl")?;
         let is_http =
             |(scheme, _): &(&str, &str)| ["http", "https"].iter().any(|one| scheme.eq_ignore_ascii_case(one));
@@ -55,10 +55,10 @@ impl<'s> Lowering<'s> {
             return self.checked(Err(url.mistake("its host is empty or has a space in it")));
         }
         let Some((user, password)) = login.and_then(|userinfo| userinfo.split_once(':')) else {
-            return Some(Login { url: url.value.to_owned(), user: None, password: None });
+            return Some(Endpoint { url: url.value.to_owned(), user: None, password: None });
         };
         let fix = "write `${NAME}` in its place, and set the environment variable NAME when the job runs";
-        Some(Login {
+        Some(Endpoint {
             url: format!("{scheme}://{user}{}", &rest[user.len() + 1 + password.len()..]),
             user: None,
             password: (!password.is_empty()).then(|| self.password(url, password, fix)),
@@ -67,7 +67,7 @@ impl<'s> Lowering<'s> {
 
     fn password(&mut self, setting: Setting<'s>, text: &str, fix: &str) -> Secret {
         let password = secret(text);
-        if matches!(password, Secret::Written { .. }) {
+        if matches!(password, Secret::Literal { .. }) {
             self.secrets.push(written_password(setting, fix));
         }
         password
@@ -81,7 +81,7 @@ fn written_password(setting: Setting<'_>, fix: &str) -> Mistake {
 fn secret(text: &str) -> Secret {
     match text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')).filter(|name| is_name(name)) {
         Some(name) => Secret::Variable { name: name.to_owned() },
-        None => Secret::Written { text: text.to_owned() },
+        None => Secret::Literal { text: text.to_owned() },
     }
 }
 

@@ -3,14 +3,24 @@
 //! A setting that is wrong adds a mistake and reading goes on, so that all are reported at once.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use scrapec_job::{Element, Filter};
 
+use super::location::Location;
+use super::plan::{Presence, Stage};
 use super::sections::{Section, Setting};
-use super::written::Selection;
-use super::{Presence, Stage};
 use crate::{Error, Mistake, Plan, Source};
+
+/// What a job's selector plan is made from.
+pub(super) enum Selection<'s> {
+    /// The names of the elements, and their locations.
+    Locations(Vec<&'s str>, Vec<Location<'s>>),
+    Pattern(Source),
+    /// It has no plan. This is the header of its section.
+    Rows(Range<usize>),
+}
 
 pub(super) struct Lowering<'s> {
     pub source: &'s Source,
@@ -19,9 +29,9 @@ pub(super) struct Lowering<'s> {
     pub secrets: Vec<Mistake>,
     pub elements: Vec<Element>,
     numbers: HashMap<String, usize>,
-    /// By element, after the modules so far.
+    /// For each element, which rows have it after the selector and the filters so far.
     pub presence: Vec<Presence>,
-    /// That of an element which nothing has named yet.
+    /// The presence of an element that nothing has named yet. A query may give any element.
     pub unnamed: Presence,
     pub selector: Option<Plan>,
     pub selection: Option<Selection<'s>>,

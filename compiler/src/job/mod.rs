@@ -9,76 +9,44 @@ mod location;
 mod login;
 mod lowering;
 mod pattern;
+mod plan;
 mod sections;
-pub(crate) mod written;
 
-use std::path::PathBuf;
-
+use encoding_rs::Encoding;
 pub use explain::explain;
-use lowering::Lowering;
-use scrapec_job::{Export, Import, Job};
+use lowering::{Lowering, Selection};
+pub use plan::{JobPlan, Presence, Stage};
+use scrapec_job::{Import, Job};
 pub(crate) use sections::without_passwords;
-use written::Selection;
 
-use crate::ir::{Plan, Var};
-use crate::{Error, Mistake, Source, limits};
+use crate::{Error, Mistake, Source, Written, limits};
 
 const FILTER: &str = "Data Filter";
 const SECTIONS: [&str; 4] = ["Importer", "Import Selector", "Exporter", "Export Style"];
 const LAST_FILTER: usize = 99;
 
-/// How to run one job.
-#[derive(Clone, Debug)]
-pub struct JobPlan {
-    /// Its modules.
-    pub job: Job,
-    /// What its selector runs on each document, unless that reads CSV or a query.
-    pub selector: Option<Plan>,
-    /// The steps of each [`Filter::Steps`](scrapec_job::Filter::Steps).
-    pub stages: Vec<Stage>,
-    /// For each element, whether the rows that leave the filters have it.
-    pub presence: Vec<Presence>,
-    /// The pattern file that it was also read from.
-    pub pattern_file: Option<PathBuf>,
-    /// Why it must not be compiled into a program.
-    pub(crate) secrets: Option<Error>,
-}
-
-/// Steps for each row. If one fails, the row is dropped.
-#[derive(Clone, Debug)]
-pub struct Stage {
-    /// The steps and their variables.
-    pub plan: Plan,
-    /// The elements that they use, and the option of text that holds each before and after.
-    pub cells: Vec<(usize, Var)>,
-}
-
-/// Which rows have an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
-    /// None.
-    Never,
-    /// Any number.
-    Maybe,
-    /// All.
-    Always,
-    /// All, and it is a row's number.
-    Index,
-}
-
-impl JobPlan {
-    /// Whether it needs the drivers of database servers.
-    pub fn needs_servers(&self) -> bool {
-        let source =
-            if let Import::Query { database, .. } = &self.job.import { Some(database) } else { None };
-        let target =
-            if let Export::Table { database, .. } = &self.job.export { Some(database) } else { None };
-        source.into_iter().chain(target).any(|database| !database.url.starts_with(login::SQLITE))
-    }
-}
-
 pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
     lower(source).map(|(plan, _)| plan)
+}
+
+/// The selector's plan before the passes: a pattern's, or one that gives an object with a list for each location.
+pub(crate) fn unoptimized_selector(source: Source) -> Result<Written, Error> {
+    let (job, selection) = lower(&source)?;
+    let mut written = match selection {
+        Selection::Locations(names, locations) => {
+            Written { plan: location::lower_named(&names, &locations), source: source.clone() }
+        }
+        Selection::Pattern(pattern) => Written::of(pattern)?,
+        Selection::Rows(header) => {
+            let mistake = Mistake::new(header, "this selector reads rows, not pages")
+                .help("only a `TreeImportSelector` or a `PatternImportSelector` can be tried on a page");
+            return Err(source.report(&[mistake]));
+        }
+    };
+    if let Import::Documents { encoding: Some(name), .. } = &job.job.import {
+        written.plan.charset = Encoding::for_label(name.as_bytes()).map(Encoding::name);
+    }
+    Ok(written)
 }
 
 fn lower(source: &Source) -> Result<(JobPlan, Selection<'_>), Error> {

@@ -6,10 +6,9 @@ use scrapec_job::{Selector, pattern_columns};
 use scrapec_runtime::schema::Schema;
 use scrapec_runtime::stream::Extent;
 
-use super::Presence;
-use super::lowering::Lowering;
+use super::lowering::{Lowering, Selection};
+use super::plan::Presence;
 use super::sections::Section;
-use super::written::Selection;
 use crate::{Source, schema};
 
 impl<'s> Lowering<'s> {

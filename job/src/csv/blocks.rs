@@ -3,8 +3,8 @@
 use scrapec_runtime::{Instructions, byte_masks};
 
 use super::row::{Row, undoubled};
+use crate::batch::Batch;
 use crate::description::Column;
-use crate::table::Table;
 
 /// A mask has a bit for each byte of a block.
 const BLOCK: usize = u64::BITS as usize;
@@ -18,16 +18,16 @@ pub(super) fn split<'a>(
     columns: &[Column],
     text: &'a str,
     start: usize,
-    table: &mut Table<'a>,
+    batch: &mut Batch<'a>,
 ) -> usize {
     let (instructions, masks) = (Instructions::best(), &mut [0; SCANNED_BLOCKS]);
     let mut marks =
         Marks { instructions, bytes: &text.as_bytes()[start..], separator, masks, block_end: 0, bits: 0 };
     let mut row_start = 0;
-    while !table.is_full() {
-        let Some(end) = marks.split_row(&text[start..], row_start, Row::new(columns, table.push_row()))
+    while !batch.is_full() {
+        let Some(end) = marks.split_row(&text[start..], row_start, Row::new(columns, batch.push_row()))
         else {
-            table.pop_row();
+            batch.pop_row();
             break;
         };
         row_start = end;

@@ -13,8 +13,8 @@ use scrapec_runtime::Error;
 use search::Search;
 pub use survey::Survey;
 
+use crate::batch::Batch;
 use crate::description::{Column, Separator};
-use crate::table::Table;
 
 /// Makes rows of lines.
 pub struct Splitter {
@@ -43,20 +43,20 @@ impl Splitter {
         survey::survey(&self.search, text, is_last)
     }
 
-    /// Adds rows to `table` until it is full or `text` has no further whole one, and gives the number
+    /// Adds rows to `batch` until it is full or `text` has no further whole one, and gives the number
     /// of bytes that they took. Unless it `is_last`, more text follows.
-    pub fn split<'a>(&self, text: &'a str, is_last: bool, table: &mut Table<'a>) -> Result<usize, Error> {
+    pub fn split<'a>(&self, text: &'a str, is_last: bool, batch: &mut Batch<'a>) -> Result<usize, Error> {
         let mut at = 0;
         loop {
             if let Some(separator) = self.byte {
-                at = blocks::split(separator, &self.columns, text, at, table);
+                at = blocks::split(separator, &self.columns, text, at, batch);
             }
-            if at == text.len() || table.is_full() {
+            if at == text.len() || batch.is_full() {
                 return Ok(at);
             }
-            let mut row = Row::new(&self.columns, table.push_row());
+            let mut row = Row::new(&self.columns, batch.push_row());
             let Some(end) = self.search.split_row(text, at, is_last, &mut row)? else {
-                table.pop_row();
+                batch.pop_row();
                 return Ok(at);
             };
             at = end;
@@ -72,10 +72,10 @@ mod tests {
 
     /// The rows of `text`, which comes in two parts.
     fn rows(splitter: &Splitter, text: &str, cut: usize) -> Vec<Vec<Option<String>>> {
-        let mut table = Table::new(3);
-        let used = splitter.split(&text[..cut], false, &mut table).unwrap();
-        splitter.split(&text[used..], true, &mut table).unwrap();
-        table
+        let mut batch = Batch::new(3);
+        let used = splitter.split(&text[..cut], false, &mut batch).unwrap();
+        splitter.split(&text[used..], true, &mut batch).unwrap();
+        batch
             .rows()
             .map(|row| row.iter().map(|cell| cell.text.as_deref().map(str::to_owned)).collect())
             .collect()

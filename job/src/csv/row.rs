@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use scrapec_runtime::Text;
 
+use crate::batch::Cell;
 use crate::description::Column;
-use crate::table::Cell;
 
 /// A row being filled from left to right.
 pub(super) struct Row<'r, 'a> {

@@ -18,7 +18,7 @@ use super::reader::Finished;
 use super::requests::Requests;
 use super::saved::Recorder;
 use super::schedule::Schedule;
-use crate::fetch::{Extent, Failure, Outcome};
+use crate::fetch::{Failure, Outcome, Wanted};
 use crate::program::Stop;
 use crate::state::COMMIT_INTERVAL;
 use crate::url_list::robots_txt;
@@ -211,9 +211,9 @@ impl Engine<'_, '_> {
     fn send(&mut self, errand: Box<Errand>) -> Result<(), Stop> {
         self.sent += 1;
         let (number, events) = (self.sent, self.events.clone());
-        let extent = if errand.is_for_robots() { Extent::Start(robots_txt::MAX_BYTES) } else { Extent::Page };
+        let wanted = if errand.is_for_robots() { Wanted::Start(robots_txt::MAX_BYTES) } else { Wanted::Page };
         let report = move |outcome| _ = events.send(Event::Answered(number, Box::new(outcome)));
-        match self.requests.session.start(&errand.hop, extent, report) {
+        match self.requests.session.start(&errand.hop, wanted, report) {
             Ok(()) => _ = self.in_flight.insert(number, errand),
             Err(failure) => self.take_outcome(errand, Err(failure))?,
         }

@@ -45,9 +45,7 @@ impl Engine<'_, '_> {
     fn take_reply(&mut self, mut errand: Box<Errand>, reply: Reply) -> Result<(), Stop> {
         let next = match self.requests.session.next_hop(&errand.hop, &reply) {
             Ok(Some(next)) if !errand.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
-            Err(reason) if !errand.is_for_robots() => {
-                return self.fail(*errand, Failure::conclusive("redirects", reason));
-            }
+            Err(failure) if !errand.is_for_robots() => return self.fail(*errand, failure),
             _ => return self.deliver(*errand, reply),
         };
         let left = std::mem::replace(&mut errand.hop, next);

@@ -164,7 +164,9 @@ impl Fetcher for Follower {
         let failed = |reason| FetchError::new(without_userinfo(link), reason);
         let (sender, receiver) = mpsc::channel();
         // If the crawl has stopped, this drops the sender.
-        _ = self.events.send(Event::Link(parse_http(link).map_err(failed)?, sender));
+        _ = self
+            .events
+            .send(Event::Link(parse_http(link).map_err(|error| failed(error.to_string()))?, sender));
         let answer =
             receiver.recv().unwrap_or_else(|_| Err(Failure::conclusive("stopped", "the run has stopped")));
         let answer = answer.map_err(|failure| failed(failure.reason))?;

@@ -53,10 +53,9 @@ impl Requests {
     ) -> Result<Result<Hop, Failure>, Error> {
         let secret =
             if entry.has_secret { frontier.secret(entry.key)? } else { Some((entry.source.clone(), None)) };
-        let gone = || "its form or password is no longer in the list".to_owned();
+        let gone = || Failure::conclusive("bad URL", "its form or password is no longer in the list");
         let request = secret.ok_or_else(gone).and_then(|(url, form)| Ok((parse_http(&url)?, form)));
-        let hop = request.map(|(url, form)| self.amend(entry, url, form));
-        Ok(hop.map_err(|reason| Failure::conclusive("bad URL", reason)))
+        Ok(request.map(|(url, form)| self.amend(entry, url, form)))
     }
 
     fn amend(&self, entry: &Entry, mut url: Url, mut form: Option<String>) -> Hop {

@@ -45,9 +45,7 @@ impl<R: Read> Limited<R> {
     fn check_size(&self, size: u64) -> Result<(), Refusal> {
         match self.info.max_body {
             Some(most) if size > most as u64 => Err(Refusal::too_large(most)),
-            _ if size > self.max_document as u64 => {
-                Err(Refusal { kind: TOO_LARGE, reason: Error::TooLarge.to_string() })
-            }
+            _ if size > self.max_document as u64 => Err(Refusal::new(TOO_LARGE, Error::TooLarge.to_string())),
             _ => Ok(()),
         }
     }

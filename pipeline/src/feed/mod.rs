@@ -12,7 +12,7 @@ use limited::Limited;
 use scrapec_runtime::stream::{Extent, Feed, Flow, Run, Want};
 use scrapec_runtime::{Context, Error, Input, Limit};
 
-use crate::intake::{Documents, MIN_STREAMED_BYTES, NOT_JSON, Refusal};
+use crate::intake::{Documents, MIN_STREAMED_BYTES, Refusal};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -60,8 +60,7 @@ impl<'e, R: Read> Feeder<'e, R> {
     pub(crate) fn begin(&mut self, wants: Option<(&'e Extent, Want)>) -> Result<bool, Refusal> {
         self.stream = None;
         self.buffer.clear();
-        let line_check = self.source.documents.check_line();
-        line_check.map_err(|reason| Refusal { kind: NOT_JSON, reason: reason.to_owned() })?;
+        self.source.documents.check_line()?;
         if let Some((extent, want)) = wants
             && self.source.documents.line().is_none()
             && self.is_large()?

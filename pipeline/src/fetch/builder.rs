@@ -1,7 +1,6 @@
 //! A session's settings and their defaults.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,25 +9,15 @@ use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{CONTENT_LENGTH, HeaderMap, HeaderName, HeaderValue, TRANSFER_ENCODING};
 use url::{Origin, Url};
 
-use super::clients::{certificates, proxies};
+use super::clients::{Clients, certificates, proxies};
+use super::cookie_file;
 use super::credentials::Credentials;
-use super::host_rule::{HostRule, system_resolver};
+use super::host_rule::{HostRule, Resolver, system_resolver};
 use super::retry::RetryPolicy;
+use super::session::Session;
+use super::setup_error::{Cause, SetupError};
 use super::transport::{Settings, Transport};
 use super::urls::{parse_http, parse_one_host, without_userinfo};
-use super::{Resolver, Session, cookie_file};
-
-/// A setting is wrong, or the cookie jar or a certificate cannot be read. The message holds no secret.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SetupError(String);
-
-impl fmt::Display for SetupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for SetupError {}
 
 /// The settings of a [`Session`]. Mistakes in them are reported by [`build`](Self::build).
 #[must_use]
@@ -77,6 +66,13 @@ impl Default for SessionBuilder {
             max_redirects: 20,
             kept_origins: Self::DEFAULT_KEPT_ORIGINS,
         }
+    }
+}
+
+impl Session {
+    /// Starts from the default settings.
+    pub fn builder() -> SessionBuilder {
+        SessionBuilder::default()
     }
 }
 
@@ -182,16 +178,9 @@ impl SessionBuilder {
 
     /// Checks the settings and reads the files. Threads and TLS wait for the first request.
     pub fn build(self) -> Result<Session, SetupError> {
-        self.assemble().map_err(SetupError)
-    }
-
-    fn assemble(self) -> Result<Session, String> {
-        let rule = HostRule::new(self.resolver);
+        let rule = Arc::new(HostRule::new(self.resolver));
         for text in &self.allowed_hosts {
-            let host = parse_one_host(text).ok_or_else(|| {
-                let text = without_userinfo(text);
-                format!("cannot allow {text:?}: give one name or address, with no scheme, port or wildcard")
-            })?;
+            let host = parse_one_host(text).ok_or_else(|| Cause::AllowedHost(without_userinfo(text)))?;
             rule.allow(&host.to_string());
         }
         let (proxies, unusable_proxies) = match &self.proxy {
@@ -200,20 +189,25 @@ impl SessionBuilder {
             ProxyChoice::Url(url) => (proxies::from_url(url)?, Default::default()),
         };
         let settings = Settings {
-            user_agent: self.user_agent.parse().map_err(|_| "the user agent has a control character")?,
+            user_agent: self.user_agent.parse().map_err(|_| Cause::UserAgent)?,
             proxies,
             timeout: self.timeout,
             max_body: self.max_body,
         };
         let cookies = self.cookie_file.as_deref().map(cookie_file::load).transpose()?.unwrap_or_default();
-        let mut transport = Transport::new(settings, rule, cookies);
-        transport.clients.unusable_proxies = unusable_proxies;
-        transport.clients.max_kept_origins = self.kept_origins;
+        let mut trusted = Vec::new();
         for path in &self.certificate_files {
-            transport.clients.certificates.extend(certificates::read(path)?);
+            trusted.extend(certificates::read(path)?);
         }
+        let clients = Clients::new(
+            settings.user_agent.clone(),
+            rule.clone(),
+            trusted,
+            unusable_proxies,
+            self.kept_origins,
+        );
         let session = Session {
-            transport,
+            transport: Transport::new(settings, rule, cookies, clients),
             credentials: Credentials::new(headers_by_origin(&self.headers)?),
             retry: self.retry,
             max_redirects: self.max_redirects,
@@ -229,18 +223,15 @@ pub(crate) fn follows_from_request(name: &HeaderName) -> bool {
     name == CONTENT_LENGTH || name == TRANSFER_ENCODING
 }
 
-fn headers_by_origin(headers: &[Header]) -> Result<HashMap<Origin, HeaderMap>, String> {
+fn headers_by_origin(headers: &[Header]) -> Result<HashMap<Origin, HeaderMap>, Cause> {
     let mut by_origin = HashMap::<_, HeaderMap>::new();
     for header in headers {
-        let url = parse_http(&header.origin).map_err(|problem| format!("a header's origin is {problem}"))?;
-        // A bad name is not shown, as it may be a value in the wrong place.
-        let name: HeaderName =
-            header.name.parse().map_err(|_| "a header's name is empty or has a forbidden character")?;
+        let url = parse_http(&header.origin).map_err(Cause::HeaderOrigin)?;
+        let name: HeaderName = header.name.parse().map_err(|_| Cause::HeaderName)?;
         if follows_from_request(&name) {
-            return Err(format!("the header {name} follows from the request and cannot be set"));
+            return Err(Cause::ReservedHeader(name));
         }
-        let mut value: HeaderValue =
-            header.value.parse().map_err(|_| format!("the header {name} has a control character"))?;
+        let mut value: HeaderValue = header.value.parse().map_err(|_| Cause::HeaderValue(name.clone()))?;
         value.set_sensitive(true);
         by_origin.entry(url.origin()).or_default().append(name, value);
     }

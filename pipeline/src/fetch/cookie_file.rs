@@ -8,6 +8,7 @@ use time::{Duration, OffsetDateTime};
 use url::Url;
 
 use super::cookies::{CookieJar, octets};
+use super::setup_error::Cause;
 use super::urls::parse_host;
 use crate::{Access, AtomicFile};
 
@@ -15,12 +16,12 @@ const BOM: &[u8] = b"\xEF\xBB\xBF";
 const HEADING: &str = "# Netscape HTTP Cookie File\n";
 const HTTP_ONLY: &str = "#HttpOnly_";
 
-/// A missing file is an empty jar. An error gives the line's number and never its text.
-pub(super) fn load(path: &Path) -> Result<CookieJar, String> {
+/// A missing file is an empty jar.
+pub(super) fn load(path: &Path) -> Result<CookieJar, Cause> {
     let text = match fs::read(path) {
         Ok(bytes) => octets::to_text(bytes.strip_prefix(BOM).unwrap_or(&bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-        Err(error) => return Err(format!("cannot read the cookie jar {}: {error}", path.display())),
+        Err(source) => return Err(Cause::Unreadable { what: "cookie jar", path: path.into(), source }),
     };
     let jar = CookieJar::default();
     for (number, line) in (1..).zip(text.lines()) {
@@ -28,8 +29,10 @@ pub(super) fn load(path: &Path) -> Result<CookieJar, String> {
         if line.trim().is_empty() || line.trim_start().starts_with('#') {
             continue;
         }
-        let (cookie, url) = parse_line(line, http_only).map_err(|problem| {
-            format!("{}:{number}: not a Netscape cookie file: {problem}", path.display())
+        let (cookie, url) = parse_line(line, http_only).map_err(|problem| Cause::CookieFile {
+            path: path.into(),
+            line: number,
+            problem,
         })?;
         jar.load(cookie, &url);
     }

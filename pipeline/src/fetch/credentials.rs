@@ -11,23 +11,24 @@ use super::urls::remove_userinfo;
 
 /// A user name and password for HTTP Basic authentication.
 #[derive(Clone)]
-pub(super) struct Login {
+pub(super) struct BasicAuth {
     pub(super) user: String,
     pub(super) password: String,
 }
 
-impl Login {
+impl BasicAuth {
     /// Moves the userinfo out of a URL.
-    pub(super) fn take_from(url: &mut Url) -> Option<Login> {
+    pub(super) fn take_from(url: &mut Url) -> Option<BasicAuth> {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let login = Login { user: decode(url.username()), password: decode(url.password().unwrap_or("")) };
+        let login =
+            BasicAuth { user: decode(url.username()), password: decode(url.password().unwrap_or("")) };
         remove_userinfo(url).then_some(login)
     }
 }
 
 pub(super) struct Credentials {
     headers: HashMap<Origin, HeaderMap>,
-    logins: RwLock<HashMap<Origin, Login>>,
+    logins: RwLock<HashMap<Origin, BasicAuth>>,
 }
 
 impl Credentials {
@@ -35,7 +36,7 @@ impl Credentials {
         Credentials { headers, logins: RwLock::default() }
     }
 
-    pub(super) fn remember(&self, origin: Origin, login: Login) {
+    pub(super) fn remember(&self, origin: Origin, login: BasicAuth) {
         self.logins.write().unwrap_or_else(PoisonError::into_inner).insert(origin, login);
     }
 
@@ -43,7 +44,7 @@ impl Credentials {
         self.headers.get(origin).cloned().unwrap_or_default()
     }
 
-    pub(super) fn login(&self, origin: &Origin) -> Option<Login> {
+    pub(super) fn login(&self, origin: &Origin) -> Option<BasicAuth> {
         self.logins.read().unwrap_or_else(PoisonError::into_inner).get(origin).cloned()
     }
 }

@@ -6,11 +6,15 @@ use std::time::Duration;
 
 use rustls::CertificateError;
 
-use super::host_rule::Refusal;
+use super::host_rule::ForbiddenHost;
+use super::urls::UrlError;
+use crate::intake::{CUT_OFF, Refusal};
 
-#[derive(Clone, Debug)]
+/// It keeps only the words of its cause, since the client's own errors hold the URL with its query.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{reason}")]
 pub(crate) struct Failure {
-    pub(super) stage: Stage,
+    pub(super) phase: Phase,
     /// What a crawl's summary counts it as.
     #[cfg_attr(not(feature = "program"), expect(dead_code))]
     pub(crate) kind: &'static str,
@@ -19,7 +23,7 @@ pub(crate) struct Failure {
 
 /// How far a failed request got, which decides whether it is tried again.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Stage {
+pub(super) enum Phase {
     /// The server has seen nothing.
     Connecting,
     /// The server may have acted on it.
@@ -30,11 +34,11 @@ pub(super) enum Stage {
 
 impl Failure {
     pub(crate) fn conclusive(kind: &'static str, reason: impl Into<String>) -> Self {
-        Failure { stage: Stage::Final, kind, reason: reason.into() }
+        Failure { phase: Phase::Final, kind, reason: reason.into() }
     }
 
     pub(super) fn timed_out(timeout: Duration) -> Self {
-        Failure { stage: Stage::Exchanging, kind: "timeout", reason: format!("timed out after {timeout:?}") }
+        Failure { phase: Phase::Exchanging, kind: "timeout", reason: format!("timed out after {timeout:?}") }
     }
 
     pub(super) fn client_stopped() -> Self {
@@ -42,15 +46,15 @@ impl Failure {
     }
 
     /// Reports the innermost cause: the outer ones say little, and repeat the URL with its query.
-    pub(super) fn caused_by(error: &(dyn Error + 'static), stage: Stage, context: &str) -> Self {
+    pub(super) fn caused_by(error: &(dyn Error + 'static), phase: Phase, context: &str) -> Self {
         let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
-        if cause.is::<Refusal>() {
+        if cause.is::<ForbiddenHost>() {
             return Failure::conclusive("refused", cause.to_string());
         }
         if let Some(problem) = certificate_problem(cause) {
             return Failure::conclusive("certificate", format!("{context}: {problem}"));
         }
-        Failure { stage, kind: "connection", reason: format!("{context}: {cause}") }
+        Failure { phase, kind: "connection", reason: format!("{context}: {cause}") }
     }
 }
 
@@ -78,15 +82,28 @@ fn certificate_problem(cause: &(dyn Error + 'static)) -> Option<String> {
 
 impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
-        let (stage, context) = if error.is_builder() {
-            (Stage::Final, "cannot make the request")
+        let (phase, context) = if error.is_builder() {
+            (Phase::Final, "cannot make the request")
         } else if error.proxy_url().is_some() {
-            (Stage::Connecting, "cannot connect through the proxy")
+            (Phase::Connecting, "cannot connect through the proxy")
         } else if error.is_connect() {
-            (Stage::Connecting, "cannot connect")
+            (Phase::Connecting, "cannot connect")
         } else {
-            (Stage::Exchanging, "cannot read the response")
+            (Phase::Exchanging, "cannot read the response")
         };
-        Failure::caused_by(&error.without_url(), stage, context)
+        Failure::caused_by(&error.without_url(), phase, context)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(Refusal { kind, reason, .. }: Refusal) -> Failure {
+        // Another attempt may get all of the body.
+        Failure { phase: if kind == CUT_OFF { Phase::Exchanging } else { Phase::Final }, kind, reason }
+    }
+}
+
+impl From<UrlError> for Failure {
+    fn from(error: UrlError) -> Failure {
+        Failure::conclusive("bad URL", error.to_string())
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::error::Error;
+use std::io;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::{fmt, io};
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
 
-use super::is_public_address;
+use super::address::is_public_address;
 
 pub(super) type BoxError = Box<dyn Error + Send + Sync>;
 
@@ -30,18 +30,11 @@ pub(super) fn system_resolver(host: &str) -> io::Result<Vec<IpAddr>> {
 }
 
 /// The rule forbids this host.
-#[derive(Debug)]
-pub(super) struct Refusal(String);
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let host = &self.0;
-        write!(f, "refused: {host} is not a public host; to allow it, name it with `--allow-host {host}`")?;
-        f.write_str(" or `SessionBuilder::allow_host`")
-    }
-}
-
-impl Error for Refusal {}
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "refused: {0} is not a public host; to allow it, name it with `--allow-host {0}` or `SessionBuilder::allow_host`"
+)]
+pub(super) struct ForbiddenHost(String);
 
 type HostTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
@@ -85,7 +78,7 @@ impl HostRule {
         if addresses.iter().copied().all(is_public_address) || self.is_named(host) {
             Ok(())
         } else {
-            Err(Box::new(Refusal(host.to_owned())))
+            Err(Box::new(ForbiddenHost(host.to_owned())))
         }
     }
 

@@ -1,4 +1,7 @@
 //! A blocking HTTP session.
+//!
+//! The [`Session`] follows redirects and retries, and the transport below it makes single exchanges. Every hop
+//! goes through the transport, so the host rule, the cookies and each origin's headers apply to redirects too.
 
 mod address;
 mod builder;
@@ -15,21 +18,23 @@ mod reply;
 mod request;
 mod retry;
 mod session;
+mod setup_error;
 mod transport;
 pub(crate) mod urls;
 
 pub use address::is_public_address;
+pub use builder::SessionBuilder;
 #[cfg(feature = "program")]
 pub(crate) use builder::follows_from_request;
-pub use builder::{SessionBuilder, SetupError};
 pub use download::Download;
 #[cfg(feature = "program")]
 pub(crate) use failure::Failure;
 pub use host_rule::Resolver;
 pub use request::Request;
 pub use session::Session;
+pub use setup_error::SetupError;
 #[cfg(feature = "program")]
 pub(crate) use {
-    reply::{Extent, Outcome, Reply},
+    reply::{Outcome, Reply, Wanted},
     transport::Hop,
 };

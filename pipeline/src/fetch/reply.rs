@@ -11,10 +11,10 @@ use scrapec_runtime::Response;
 use url::Url;
 
 use super::download::Body;
-use super::failure::{Failure, Stage};
+use super::failure::Failure;
 use super::incoming::Incoming;
 use super::refresh::{self, Search};
-use crate::intake::{self, CUT_OFF, Codings, Refusal, content_type};
+use crate::intake::{self, Codings, content_type};
 
 /// How long a body that is wanted as it arrives is held back to look for a refresh, once its text has begun.
 const REFRESH_WAIT: Duration = Duration::from_millis(200);
@@ -25,7 +25,7 @@ const NOT_ASCII: &AsciiSet = &AsciiSet::EMPTY;
 
 /// How much of a body an exchange waits for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Extent {
+pub(crate) enum Wanted {
     /// All of it, and it is a failure if that is over the session's limit.
     Whole,
     /// The same, as the [intake] gives it. What is no page is a failure, and is not downloaded.
@@ -38,9 +38,9 @@ pub(crate) enum Extent {
 }
 
 /// What a reply is read for.
-pub(super) struct Asked {
+pub(super) struct ReadOptions {
     pub(super) url: Url,
-    pub(super) extent: Extent,
+    pub(super) wanted: Wanted,
     /// Whether the user's headers ask for a part of the body.
     pub(super) has_range: bool,
     pub(super) max_body: usize,
@@ -60,24 +60,24 @@ pub(crate) struct Reply {
 pub(crate) type Outcome = Result<Reply, Failure>;
 
 impl Reply {
-    pub(super) async fn receive(mut response: reqwest::Response, asked: Asked) -> Outcome {
+    pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> Outcome {
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         let content_type = content_type::from_headers(values(&headers, CONTENT_TYPE));
         let mut reply = Reply { status, headers, body: Vec::new(), unread: None, content_type, target: None };
         let is_success = matches!(status, 200..300);
         // An error page that refreshes to the home page must not turn a dead link into a result.
-        let may_refresh = is_success && !matches!(asked.extent, Extent::Start(_));
+        let may_refresh = is_success && !matches!(options.wanted, Wanted::Start(_));
         reply.target = match status {
             301 | 302 | 303 | 307 | 308 => reply.link_header(LOCATION),
             _ if may_refresh => {
-                reply.link_header(REFRESH).and_then(|text| refresh::in_header(&text, &asked.url))
+                reply.link_header(REFRESH).and_then(|text| refresh::in_header(&text, &options.url))
             }
             _ => None,
         };
         if reply.target.is_some() {
             return Ok(reply);
         }
-        if status == 206 && !asked.has_range {
+        if status == 206 && !options.has_range {
             intake::require_whole_range(values(&reply.headers, CONTENT_RANGE).next())?;
         }
 
@@ -85,22 +85,23 @@ impl Reply {
         let (codings, mut incoming) =
             (Codings::parse(codings.into_iter().flatten()), Incoming::new(response));
         let may_refresh = may_refresh && refresh::may_be_in(reply.content_type.as_deref());
-        let body = match asked.extent {
-            Extent::Head => {
+        let body = match options.wanted {
+            Wanted::Head => {
                 if may_refresh {
                     reply.target =
-                        await_refresh(&mut incoming, &codings, reply.content_type.as_deref(), &asked.url)
+                        await_refresh(&mut incoming, &codings, reply.content_type.as_deref(), &options.url)
                             .await;
                 }
-                reply.unread = reply.target.is_none().then(|| Body::start(incoming, codings, asked.timeout));
+                reply.unread =
+                    reply.target.is_none().then(|| Body::start(incoming, codings, options.timeout));
                 return Ok(reply);
             }
-            Extent::Start(length) => read_start(incoming, &codings, length).await,
-            Extent::Page if is_success => {
-                reply.content_type = content_type::of_download(reply.content_type, asked.url.as_str());
-                read_page(incoming, &codings, reply.content_type.as_deref(), asked.max_body).await
+            Wanted::Start(length) => read_start(incoming, &codings, length).await,
+            Wanted::Page if is_success => {
+                reply.content_type = content_type::of_download(reply.content_type, options.url.as_str());
+                read_page(incoming, &codings, reply.content_type.as_deref(), options.max_body).await
             }
-            Extent::Page | Extent::Whole => read_whole(incoming, &codings, asked.max_body).await,
+            Wanted::Page | Wanted::Whole => read_whole(incoming, &codings, options.max_body).await,
         };
         reply.body = match body {
             // The status says that the page is gone, whatever is wrong with the explanation.
@@ -108,7 +109,7 @@ impl Reply {
             body => body?,
         };
         if may_refresh {
-            reply.target = Search::new(&reply.body, reply.content_type.as_deref()).target(&asked.url);
+            reply.target = Search::new(&reply.body, reply.content_type.as_deref()).target(&options.url);
         }
         Ok(reply)
     }
@@ -191,11 +192,4 @@ async fn read_page(
     }
     let body = incoming.read_all(max_body).await?;
     Ok(intake::page(body.into(), codings, content_type, max_body)?.complete()?.into_owned())
-}
-
-impl From<Refusal> for Failure {
-    fn from(Refusal { kind, reason }: Refusal) -> Failure {
-        // Another attempt may get all of the body.
-        Failure { stage: if kind == CUT_OFF { Stage::Exchanging } else { Stage::Final }, kind, reason }
-    }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::RETRY_AFTER;
 
-use super::failure::{Failure, Stage};
+use super::failure::{Failure, Phase};
 use super::reply::{Outcome, Reply};
 use super::transport::Hop;
 
@@ -38,9 +38,9 @@ impl RetryPolicy {
     pub(crate) fn pause(self, hop: &Hop, outcome: &Outcome, retries: usize) -> Option<Duration> {
         let may_pass = match outcome {
             Ok(reply) => hop.form.is_none() && matches!(reply.status, 408 | 429 | 500..600),
-            Err(Failure { stage: Stage::Connecting, .. }) => true,
-            Err(Failure { stage: Stage::Exchanging, .. }) => hop.form.is_none(),
-            Err(Failure { stage: Stage::Final, .. }) => false,
+            Err(Failure { phase: Phase::Connecting, .. }) => true,
+            Err(Failure { phase: Phase::Exchanging, .. }) => hop.form.is_none(),
+            Err(Failure { phase: Phase::Final, .. }) => false,
         };
         (may_pass && retries < self.retries).then(|| self.back_off(retries))
     }

@@ -7,12 +7,15 @@ use std::{fmt, io};
 use scrapec_runtime::{FetchError, Fetcher, Response};
 use url::Url;
 
-use super::credentials::{Credentials, Login};
-use super::reply::{Extent, Reply};
+use super::cookie_file;
+use super::credentials::{BasicAuth, Credentials};
+use super::download::Download;
+use super::failure::Failure;
+use super::reply::{Reply, Wanted};
+use super::request::Request;
 use super::retry::RetryPolicy;
 use super::transport::{Hop, Transport};
 use super::urls::{parse_http, require_http, without_userinfo};
-use super::{Download, Request, SessionBuilder, cookie_file};
 
 /// A blocking HTTP client with cookies, which threads can share.
 ///
@@ -38,11 +41,6 @@ pub struct Session {
 }
 
 impl Session {
-    /// Starts from the default settings.
-    pub fn builder() -> SessionBuilder {
-        SessionBuilder::default()
-    }
-
     /// Gets a URL that you chose.
     pub fn get(&self, url: &str) -> Result<Response, FetchError> {
         self.send(Request::get(url))
@@ -50,19 +48,19 @@ impl Session {
 
     /// Sends a request to a URL that you chose.
     pub fn send(&self, request: Request) -> Result<Response, FetchError> {
-        self.send_for(request, Extent::Whole).map(|(url, reply)| reply.into_response(url))
+        self.send_for(request, Wanted::Whole).map(|(url, reply)| reply.into_response(url))
     }
 
     /// As [`send`](Self::send), but returns when the headers have come, or for HTML its start. The body has
     /// no size limit, and the time-out is for each wait for more of it. Nothing is retried once this has returned.
     pub fn open(&self, request: Request) -> Result<Download, FetchError> {
-        let (url, reply) = self.send_for(request, Extent::Head)?;
+        let (url, reply) = self.send_for(request, Wanted::Head)?;
         let content_type = reply.content_type();
         let body = reply.unread.expect("only a redirect has no body");
         Ok(Download::new(url.into(), reply.status, content_type, body))
     }
 
-    /// Writes the cookies to the file given to [`SessionBuilder::cookie_jar`], if there is one.
+    /// Writes the cookies to the file given to [`cookie_jar`](crate::SessionBuilder::cookie_jar), if there is one.
     pub fn save_cookies(&self) -> io::Result<()> {
         let Some(path) = &self.cookie_file else { return Ok(()) };
         self.transport.cookies.is_unsaved.store(false, Ordering::SeqCst);
@@ -74,27 +72,27 @@ impl Session {
     /// Takes a URL as the user's: its host is allowed, and its userinfo serves its origin from now on.
     pub(crate) fn trust(&self, url: &Url) {
         self.transport.rule.allow(url.host_str().unwrap_or_default());
-        if let Some(login) = Login::take_from(&mut url.clone()) {
+        if let Some(login) = BasicAuth::take_from(&mut url.clone()) {
             self.credentials.remember(url.origin(), login);
         }
     }
 
-    fn send_for(&self, request: Request, extent: Extent) -> Result<(Url, Reply), FetchError> {
-        let outcome = parse_http(&request.url).and_then(|mut url| {
+    fn send_for(&self, request: Request, wanted: Wanted) -> Result<(Url, Reply), FetchError> {
+        let outcome = parse_http(&request.url).map_err(Failure::from).and_then(|mut url| {
             self.trust(&url);
             if !request.query.is_empty() {
                 url.query_pairs_mut().extend_pairs(&request.query);
             }
-            self.follow_redirects(self.first_hop(url, request.form), extent)
+            self.follow_redirects(self.first_hop(url, request.form), wanted)
         });
-        outcome.map_err(|reason| FetchError::new(without_userinfo(&request.url), reason))
+        outcome.map_err(|failure| FetchError::new(without_userinfo(&request.url), failure.reason))
     }
 
-    fn follow_redirects(&self, mut hop: Hop, extent: Extent) -> Result<(Url, Reply), String> {
+    fn follow_redirects(&self, mut hop: Hop, wanted: Wanted) -> Result<(Url, Reply), Failure> {
         loop {
             let origin = hop.url.origin();
-            let attempt = || self.transport.exchange(&hop, self.credentials.headers(&origin), extent);
-            let reply = self.retry.run(&hop, attempt).map_err(|failure| hop.locate(failure).reason)?;
+            let attempt = || self.transport.exchange(&hop, self.credentials.headers(&origin), wanted);
+            let reply = self.retry.run(&hop, attempt).map_err(|failure| hop.locate(failure))?;
             match self.next_hop(&hop, &reply)? {
                 Some(next) => hop = next,
                 None => return Ok((hop.url, reply)),
@@ -107,24 +105,29 @@ impl Session {
     }
 
     /// Where the reply redirects to, if anywhere.
-    pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, String> {
+    pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, Failure> {
+        let refused = |reason| Failure::conclusive("redirects", reason);
         let Some(target) = reply.redirect_target() else { return Ok(None) };
-        let url = from.url.join(&target).map_err(|error| error.to_string()).and_then(require_http);
-        let url = url.map_err(|problem| format!("cannot follow a redirect: {problem}"))?;
+        let url = from.url.join(&target).map_err(|error| error.to_string());
+        let url = url.and_then(|url| require_http(url).map_err(|error| error.to_string()));
+        let url = url.map_err(|problem| refused(format!("cannot follow a redirect: {problem}")))?;
         let same_origin = url.origin() == from.url.origin();
         let form = from.form.clone().filter(|_| matches!(reply.status, 307 | 308));
         if form.is_some() && !same_origin {
             let origin = url.origin().ascii_serialization();
-            return Err(format!("refused: a redirect would send the form to another origin, {origin}"));
+            return Err(refused(format!(
+                "refused: a redirect would send the form to another origin, {origin}"
+            )));
         }
         if from.redirects == self.max_redirects {
-            return Err(format!("more than {} redirects", self.max_redirects));
+            return Err(refused(format!("more than {} redirects", self.max_redirects)));
         }
         Ok(Some(self.hop(url, form, from.login.clone().filter(|_| same_origin), from.redirects + 1)))
     }
 
-    fn hop(&self, mut url: Url, form: Option<String>, carried: Option<Login>, redirects: usize) -> Hop {
-        let login = Login::take_from(&mut url).or(carried).or_else(|| self.credentials.login(&url.origin()));
+    fn hop(&self, mut url: Url, form: Option<String>, carried: Option<BasicAuth>, redirects: usize) -> Hop {
+        let login =
+            BasicAuth::take_from(&mut url).or(carried).or_else(|| self.credentials.login(&url.origin()));
         Hop { url, form, login, redirects }
     }
 }
@@ -136,10 +139,10 @@ impl Session {
     pub(crate) fn start(
         &self,
         hop: &Hop,
-        extent: Extent,
-        done: impl FnOnce(super::Outcome) + Send + 'static,
-    ) -> Result<(), super::Failure> {
-        self.transport.start(hop, self.credentials.headers(&hop.url.origin()), extent, done)
+        wanted: Wanted,
+        done: impl FnOnce(super::reply::Outcome) + Send + 'static,
+    ) -> Result<(), Failure> {
+        self.transport.start(hop, self.credentials.headers(&hop.url.origin()), wanted, done)
     }
 
     /// Allows the hosts for which `is_named` holds. Only the first call counts.
@@ -148,7 +151,10 @@ impl Session {
     }
 
     /// Replaces all cookies with those of a file.
-    pub(crate) fn load_cookies(&mut self, path: &std::path::Path) -> Result<(), String> {
+    pub(crate) fn load_cookies(
+        &mut self,
+        path: &std::path::Path,
+    ) -> Result<(), super::setup_error::SetupError> {
         self.transport.cookies = cookie_file::load(path)?.into();
         Ok(())
     }
@@ -165,9 +171,10 @@ impl Session {
 impl Fetcher for Session {
     fn fetch(&self, url: &str) -> Result<Response, FetchError> {
         parse_http(url)
-            .and_then(|url| self.follow_redirects(self.first_hop(url, None), Extent::Page))
+            .map_err(Failure::from)
+            .and_then(|url| self.follow_redirects(self.first_hop(url, None), Wanted::Page))
             .map(|(url, reply)| reply.into_response(url))
-            .map_err(|reason| FetchError::new(without_userinfo(url), reason))
+            .map_err(|failure| FetchError::new(without_userinfo(url), failure.reason))
     }
 
     fn is_well_formed(&self, url: &str) -> bool {

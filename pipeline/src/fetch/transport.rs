@@ -11,17 +11,17 @@ use url::Url;
 
 use super::clients::Clients;
 use super::cookies::CookieJar;
-use super::credentials::Login;
-use super::failure::{Failure, Stage};
+use super::credentials::BasicAuth;
+use super::failure::{Failure, Phase};
 use super::host_rule::HostRule;
-use super::reply::{Asked, Extent, Outcome, Reply};
+use super::reply::{Outcome, ReadOptions, Reply, Wanted};
 
 /// One request of a chain of redirects.
 pub(crate) struct Hop {
     /// Without userinfo.
     pub(crate) url: Url,
     pub(crate) form: Option<String>,
-    pub(super) login: Option<Login>,
+    pub(super) login: Option<BasicAuth>,
     /// How many came before it.
     pub(crate) redirects: usize,
 }
@@ -49,20 +49,18 @@ pub(super) struct Transport {
     pub(super) rule: Arc<HostRule>,
     pub(super) cookies: Arc<CookieJar>,
     runtime: OnceLock<std::io::Result<Runtime>>,
-    pub(super) clients: Clients,
+    clients: Clients,
 }
 
 impl Transport {
-    pub(super) fn new(settings: Settings, rule: HostRule, cookies: CookieJar) -> Self {
-        let (rule, cookies) = (Arc::new(rule), Arc::new(cookies));
-        let clients = Clients::new(settings.user_agent.clone(), rule.clone());
-        Transport { settings, rule, cookies, runtime: OnceLock::new(), clients }
+    pub(super) fn new(settings: Settings, rule: Arc<HostRule>, cookies: CookieJar, clients: Clients) -> Self {
+        Transport { settings, rule, cookies: Arc::new(cookies), runtime: OnceLock::new(), clients }
     }
 
     /// Waits on a channel, as `block_on` would panic if the caller is itself inside a runtime.
-    pub(super) fn exchange(&self, hop: &Hop, headers: HeaderMap, extent: Extent) -> Outcome {
+    pub(super) fn exchange(&self, hop: &Hop, headers: HeaderMap, wanted: Wanted) -> Outcome {
         let (sender, receiver) = mpsc::channel();
-        self.start(hop, headers, extent, move |outcome| drop(sender.send(outcome)))?;
+        self.start(hop, headers, wanted, move |outcome| drop(sender.send(outcome)))?;
         receiver.recv().unwrap_or_else(|_| Err(Failure::client_stopped()))
     }
 
@@ -71,7 +69,7 @@ impl Transport {
         &self,
         hop: &Hop,
         mut headers: HeaderMap,
-        extent: Extent,
+        wanted: Wanted,
         done: impl FnOnce(Outcome) + Send + 'static,
     ) -> Result<(), Failure> {
         let url = hop.url.clone();
@@ -87,16 +85,16 @@ impl Transport {
         let exchange = async move {
             rule.check_before_sending(&url, proxy.is_some())
                 .await
-                .map_err(|error| Failure::caused_by(&*error, Stage::Connecting, "cannot check the host"))?;
+                .map_err(|error| Failure::caused_by(&*error, Phase::Connecting, "cannot check the host"))?;
             let response = request.send().await?;
             cookies.receive(&url, response.headers());
-            Reply::receive(response, Asked { url, extent, has_range, max_body, timeout }).await
+            Reply::receive(response, ReadOptions { url, wanted, has_range, max_body, timeout }).await
         };
         let runtime = self.runtime()?;
-        let mut done = Promise(Some(done));
+        let mut done = Callback(Some(done));
         runtime.spawn(async move {
             let outcome = tokio::time::timeout(timeout, exchange).await;
-            done.keep(outcome.unwrap_or_else(|_| Err(Failure::timed_out(timeout))));
+            done.call(outcome.unwrap_or_else(|_| Err(Failure::timed_out(timeout))));
         });
         Ok(())
     }
@@ -118,19 +116,19 @@ impl Drop for Transport {
 }
 
 /// Calls its function even if the task that holds it panics, so that nobody waits for ever.
-struct Promise<F: FnOnce(Outcome)>(Option<F>);
+struct Callback<F: FnOnce(Outcome)>(Option<F>);
 
-impl<F: FnOnce(Outcome)> Promise<F> {
-    fn keep(&mut self, outcome: Outcome) {
+impl<F: FnOnce(Outcome)> Callback<F> {
+    fn call(&mut self, outcome: Outcome) {
         if let Some(done) = self.0.take() {
             done(outcome);
         }
     }
 }
 
-impl<F: FnOnce(Outcome)> Drop for Promise<F> {
+impl<F: FnOnce(Outcome)> Drop for Callback<F> {
     fn drop(&mut self) {
-        self.keep(Err(Failure::client_stopped()));
+        self.call(Err(Failure::client_stopped()));
     }
 }
 

@@ -4,15 +4,24 @@ use std::net::Ipv6Addr;
 
 use url::{Host, Url};
 
-/// Parses an absolute http(s) URL and drops its fragment. The error does not repeat the text.
-pub(crate) fn parse_http(text: &str) -> Result<Url, String> {
-    Url::parse(text).map_err(|error| format!("not a valid URL: {error}")).and_then(require_http)
+/// Why text is no http(s) URL. It does not repeat the text, which may hold a password.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum UrlError {
+    #[error("not a valid URL: {0}")]
+    Invalid(#[from] url::ParseError),
+    #[error("not an http or https URL")]
+    NotHttp,
+}
+
+/// Parses an absolute http(s) URL and drops its fragment.
+pub(crate) fn parse_http(text: &str) -> Result<Url, UrlError> {
+    require_http(Url::parse(text)?)
 }
 
 /// Refuses other schemes than http(s), and drops the fragment.
-pub(crate) fn require_http(mut url: Url) -> Result<Url, String> {
+pub(crate) fn require_http(mut url: Url) -> Result<Url, UrlError> {
     if !matches!(url.scheme(), "http" | "https") {
-        return Err("not an http or https URL".to_owned());
+        return Err(UrlError::NotHttp);
     }
     url.set_fragment(None);
     Ok(url)

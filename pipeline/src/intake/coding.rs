@@ -8,8 +8,14 @@ use std::io::{self, ErrorKind, Read};
 use flate2::bufread::{DeflateDecoder, ZlibDecoder};
 
 use super::gzip::GzipReader;
+use super::peek_reader::PeekReader;
+use super::refusal::{CUT_OFF, Refusal, UNDECODABLE};
 use super::sniff::{is_control, is_utf8};
-use super::{CUT_OFF, MAX_LAYERS, Refusal, Stream, UNDECODABLE, Window};
+
+pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
+
+/// More than any server applies. Without a limit, a file that unpacks to itself would never end.
+pub(super) const MAX_LAYERS: usize = 4;
 
 /// Compressed data of this length does not pass for text.
 const TEXT_PROBE_BYTES: usize = 256;
@@ -42,13 +48,13 @@ impl Codings {
 }
 
 pub(super) fn undo<'a>(coding: &str, body: Stream<'a>) -> Result<Stream<'a>, Refusal> {
-    let mut body = Window::new(Box::new(Source(body)) as Stream<'a>, 0);
+    let mut body = PeekReader::new(Box::new(Source(body)) as Stream<'a>, 0);
     let is_text = body.peek(|start, is_all| {
         let start = &start[..start.len().min(TEXT_PROBE_BYTES)];
         (is_all || start.len() == TEXT_PROBE_BYTES || start.iter().any(is_control)).then(|| is_text(start))
     })?;
     // A few bytes of deflate or brotli can pass for text.
-    if is_text == Some(true) && !is_sound(coding, body.buffer()) {
+    if is_text == Some(true) && !decodes(coding, body.buffer()) {
         return Ok(Box::new(body));
     }
     body.fill_to(2);
@@ -61,15 +67,15 @@ fn is_text(start: &[u8]) -> bool {
     !start.iter().any(is_control) && (is_mostly_ascii || is_utf8(start))
 }
 
-fn is_sound(coding: &str, body: &[u8]) -> bool {
-    let mut window = Window::new(Box::new(body) as Stream<'_>, 0);
+fn decodes(coding: &str, body: &[u8]) -> bool {
+    let mut reader = PeekReader::new(Box::new(body) as Stream<'_>, 0);
     (1..TEXT_PROBE_BYTES).contains(&body.len())
-        && window.fill()
-        && decoder(coding, window).and_then(|mut decoder| io::copy(&mut decoder, &mut io::sink())).is_ok()
+        && reader.fill()
+        && decoder(coding, reader).and_then(|mut decoder| io::copy(&mut decoder, &mut io::sink())).is_ok()
 }
 
-/// The window must hold the first two bytes.
-fn decoder<'a>(coding: &str, body: Window<Stream<'a>>) -> io::Result<Stream<'a>> {
+/// The reader must hold the first two bytes.
+fn decoder<'a>(coding: &str, body: PeekReader<Stream<'a>>) -> io::Result<Stream<'a>> {
     Ok(match coding {
         "gzip" | "x-gzip" => Box::new(GzipReader::new(body)),
         // Servers send `deflate` with and without its zlib header.
@@ -87,7 +93,7 @@ fn has_zlib_header(body: &[u8]) -> bool {
         .is_some_and(|&[method, flags]| method & 0x0f == 8 && u16::from_be_bytes([method, flags]) % 31 == 0)
 }
 
-/// Makes its errors refusals, by which they are told from a decoder's own.
+/// Turns the errors of the bytes' source into refusals, so that they are not blamed on the decoder.
 struct Source<'a>(Stream<'a>);
 
 impl Read for Source<'_> {
@@ -115,11 +121,12 @@ impl Read for Explained<'_> {
 }
 
 fn explain(error: io::Error, coding: &str) -> Refusal {
-    error.downcast().unwrap_or_else(|error| match error.kind() {
-        ErrorKind::UnexpectedEof => {
-            Refusal { kind: CUT_OFF, reason: format!("the {coding} data is cut off") }
-        }
-        _ => Refusal { kind: UNDECODABLE, reason: format!("cannot decode the {coding} body: {error}") },
+    error.downcast().unwrap_or_else(|error| {
+        let refusal = match error.kind() {
+            ErrorKind::UnexpectedEof => Refusal::new(CUT_OFF, format!("the {coding} data is cut off")),
+            _ => Refusal::new(UNDECODABLE, format!("cannot decode the {coding} body: {error}")),
+        };
+        refusal.caused_by(error)
     })
 }
 

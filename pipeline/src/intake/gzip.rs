@@ -10,7 +10,7 @@ use crc32fast::Hasher;
 use flate2::bufread::GzDecoder;
 use flate2::{Decompress, FlushDecompress, Status};
 
-use super::Window;
+use super::peek_reader::PeekReader;
 
 const OUTPUT_BYTES: usize = 64 << 10;
 
@@ -72,14 +72,14 @@ impl GzipMember {
 
 /// Reads as browsers do: the last member needs no trailer, and zeros or text may follow it.
 pub(super) struct GzipReader<R> {
-    source: Window<R>,
+    source: PeekReader<R>,
     member: GzipMember,
     is_between_members: bool,
     output: Cursor<Vec<u8>>,
 }
 
 impl<R: Read> GzipReader<R> {
-    pub(super) fn new(source: Window<R>) -> Self {
+    pub(super) fn new(source: PeekReader<R>) -> Self {
         let output = Cursor::new(Vec::with_capacity(OUTPUT_BYTES));
         GzipReader { source, member: GzipMember::new(), is_between_members: false, output }
     }
@@ -121,7 +121,7 @@ impl<R: Read> Read for GzipReader<R> {
 }
 
 fn skip_header(input: &mut &[u8]) -> io::Result<()> {
-    // With no flags there is nothing to parse, and making a decoder is dear.
+    // With no flags there is nothing to parse, and making a decoder is costly.
     if let Some(([0x1f, 0x8b, 8, 0, ..], rest)) = input.split_first_chunk::<10>() {
         *input = rest;
         return Ok(());

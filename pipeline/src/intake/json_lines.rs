@@ -8,8 +8,10 @@ use std::io::{self, Read};
 use memchr::memchr2;
 use scrapec_runtime::{Context, Format, json};
 
+use super::content_type;
+use super::peek_reader::PeekReader;
+use super::refusal::{NOT_JSON, Refusal};
 use super::sniff::first_byte;
-use super::{Window, content_type};
 
 /// A first line is kept for this long, to check that it is whole. After that its last character must do.
 const MAX_KEPT_BYTES: usize = 1 << 20;
@@ -18,7 +20,7 @@ const MAX_FIRST_LINE_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
-    /// In the first line, which may turn out to be the whole input or the start of it. So much of the window
+    /// In the first line, which may turn out to be the whole input or the start of it. So much of the buffer
     /// has been passed on, and this is the last byte that was not blank.
     FirstLine {
         passed: usize,
@@ -34,7 +36,7 @@ enum Place {
 
 /// Reads as the current document, which is at first the first.
 pub(crate) struct Documents<R> {
-    source: Window<R>,
+    source: PeekReader<R>,
     place: Place,
     /// Whether waiting for more bytes may take any time.
     is_live: bool,
@@ -52,7 +54,7 @@ impl<R: Read> Documents<R> {
         format: Option<Format>,
         is_live: bool,
     ) -> io::Result<Option<Self>> {
-        let mut source = Window::new(source, 0);
+        let mut source = PeekReader::new(source, 0);
         let first =
             source.peek(|start, _| first_byte(start).or((start.len() > MAX_KEPT_BYTES).then_some(b' ')))?;
         let place = match (format, first) {
@@ -108,7 +110,7 @@ impl<R: Read> Documents<R> {
     }
 
     /// Refuses a line that is not JSON, in which a pattern would find nothing without a word.
-    pub(crate) fn check_line(&self) -> Result<(), &'static str> {
+    pub(crate) fn check_line(&self) -> Result<(), Refusal> {
         match self.source.buffer() {
             _ if self.place != Place::Line => Ok(()),
             line if starts_container(line) => Ok(()),
@@ -119,7 +121,7 @@ impl<R: Read> Documents<R> {
             {
                 Ok(())
             }
-            _ => Err("the line is not JSON"),
+            _ => Err(Refusal::new(NOT_JSON, "the line is not JSON")),
         }
     }
 
@@ -213,7 +215,7 @@ impl<R: Read> Documents<R> {
         Ok(line.len())
     }
 
-    /// The first line ends at `end` in the window.
+    /// The first line ends at `end` in the buffer.
     fn after_first_line(&mut self, end: usize) -> Place {
         let is_kept = self.source.offset() == 0;
         loop {

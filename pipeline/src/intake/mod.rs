@@ -10,79 +10,33 @@ pub(crate) mod content_type;
 mod gzip;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod json_lines;
+mod peek_reader;
+mod refusal;
 pub(crate) mod sniff;
-mod window;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::{self, ErrorKind, Read};
 
-pub(crate) use coding::Codings;
+use coding::MAX_LAYERS;
+pub(crate) use coding::{Codings, Stream};
 #[cfg(feature = "program")]
 pub(crate) use gzip::GzipMember;
 #[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) use json_lines::Documents;
-use sniff::Content;
-pub(crate) use window::Window;
-
-pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
-pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
-
-/// The kinds of [`Refusal`], which a summary counts them under.
-pub(crate) const NO_PAGE: &str = "no page";
-pub(crate) const CUT_OFF: &str = "cut off";
-pub(crate) const UNREADABLE: &str = "unreadable";
-const UNDECODABLE: &str = "undecodable body";
-pub(crate) const TOO_LARGE: &str = "too large";
+pub(crate) use peek_reader::PeekReader;
+pub(crate) use refusal::{CUT_OFF, NO_PAGE, Refusal};
 #[cfg(any(feature = "jobs", feature = "program"))]
-pub(crate) const NOT_JSON: &str = "invalid JSON";
+pub(crate) use refusal::{NOT_JSON, TOO_LARGE};
+use sniff::Content;
+#[cfg(feature = "program")]
+pub(crate) use {
+    refusal::UNREADABLE,
+    sniff::{GZIP_MAGIC, ZSTD_MAGIC},
+};
 
 /// A smaller document is read whole, so that its result rests on no assumption about what follows.
 #[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) const MIN_STREAMED_BYTES: u64 = 16 << 20;
-
-/// More than any server applies. Without a limit, a file that unpacks to itself would never end.
-const MAX_LAYERS: usize = 4;
-
-pub(crate) type Stream<'a> = Box<dyn Read + Send + 'a>;
-
-/// Why bytes give no document. Readers carry it inside an [`io::Error`].
-#[derive(Clone, Debug)]
-pub(crate) struct Refusal {
-    pub(crate) kind: &'static str,
-    pub(crate) reason: String,
-}
-
-impl Refusal {
-    pub(crate) fn too_large(max_body: usize) -> Refusal {
-        let reason = format!("the body is over the limit of {max_body} bytes, which --max-body sets");
-        Refusal { kind: TOO_LARGE, reason }
-    }
-
-    pub(crate) fn no_page(what: &str) -> Refusal {
-        Refusal { kind: NO_PAGE, reason: format!("not a page, but {what}") }
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.reason)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl From<io::Error> for Refusal {
-    fn from(error: io::Error) -> Refusal {
-        error.downcast().unwrap_or_else(|error| Refusal { kind: UNREADABLE, reason: error.to_string() })
-    }
-}
-
-impl From<Refusal> for io::Error {
-    fn from(refusal: Refusal) -> io::Error {
-        io::Error::other(refusal)
-    }
-}
 
 pub(crate) struct Opened<'a> {
     pub(crate) page: Stream<'a>,
@@ -95,16 +49,16 @@ pub(crate) struct Opened<'a> {
 pub(crate) fn open<'a>(mut source: Stream<'a>, content_type: Option<&str>) -> Result<Opened<'a>, Refusal> {
     for layers in 0..=MAX_LAYERS {
         let opened = |page| Ok(Opened { page, is_unpacked: layers > 0 });
-        let mut window = Window::new(source, 0);
-        source = match window.peek(|start, is_all| sniff::content(start, is_all, content_type))? {
-            Some(Content::Packed(coding)) => coding::undo(coding, Box::new(window))?,
+        let mut reader = PeekReader::new(source, 0);
+        source = match reader.peek(|start, is_all| sniff::content(start, is_all, content_type))? {
+            Some(Content::Packed(coding)) => coding::undo(coding, Box::new(reader))?,
             Some(Content::Other(what)) => return Err(Refusal::no_page(&what)),
             // Lines are split as bytes. The BOM stays, so that it still beats any declared charset.
             Some(Content::Utf16Json) => {
-                let text = encoding_rs_io::DecodeReaderBytes::new(window);
+                let text = encoding_rs_io::DecodeReaderBytes::new(reader);
                 return opened(Box::new("\u{FEFF}".as_bytes().chain(text)));
             }
-            Some(Content::Page) | None => return opened(Box::new(window)),
+            Some(Content::Page) | None => return opened(Box::new(reader)),
         };
     }
     Err(Refusal::no_page("a file that is compressed again and again"))
@@ -129,10 +83,7 @@ pub(crate) fn require_whole_range(content_range: Option<&[u8]>) -> Result<(), Re
     let numbers = range.split([' ', '=', '-', '/']).filter_map(|number| number.parse::<u64>().ok());
     match Vec::from_iter(numbers)[..] {
         [0, last, length] if length.checked_sub(1) == Some(last) => Ok(()),
-        _ => Err(Refusal {
-            kind: "HTTP 206",
-            reason: "the server answered 206, with only a part of the page".into(),
-        }),
+        _ => Err(Refusal::new("HTTP 206", "the server answered 206, with only a part of the page")),
     }
 }
 

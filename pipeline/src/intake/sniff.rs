@@ -3,7 +3,10 @@
 use encoding_rs::{Encoding, UTF_8};
 use scrapec_runtime::html::charset;
 
-use super::{GZIP_MAGIC, ZSTD_MAGIC, content_type};
+use super::content_type;
+
+pub(crate) const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
+pub(crate) const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
 
 /// As many as the MIME Sniffing standard looks at, near enough, and all that any signature needs.
 const SNIFFED_BYTES: usize = 1 << 10;

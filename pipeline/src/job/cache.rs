@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::documents::Document;
-use super::{Error, Report};
+use super::Report;
+use super::document::Document;
+use super::error::{Cause, Error};
 use crate::fetch::urls::without_userinfo;
 use crate::{Access, AtomicFile};
 
@@ -76,10 +77,7 @@ impl Cache {
         let length = io::copy(&mut page.body.take(self.max_body.saturating_add(1)), &mut file)
             .map_err(Error::cannot("download", name))?;
         if length > self.max_body {
-            return Err(Error::new(format!(
-                "cannot download {name}: it is over the limit of {} bytes",
-                self.max_body
-            )));
+            return Err(Cause::TooLarge { url: name.to_owned(), limit: self.max_body }.into());
         }
         file.commit().map_err(cannot_write)
     }

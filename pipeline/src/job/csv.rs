@@ -4,14 +4,32 @@ use std::io::Read;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 use memchr::memchr_iter;
-use scrapec_job::{Column, Separator, Splitter, Survey, Table};
+use scrapec_job::{Batch, Column, Separator, Splitter, Survey};
 
-use super::documents::Document;
-use super::reader::{Select, Take};
+use super::document::Document;
+use super::select::{Select, Take};
 use super::{Error, Report};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const MAX_ROW_BYTES: usize = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+enum CsvError {
+    #[error("the text is not {}; save it as UTF-8, or give the importer a setting such as `encoding = windows-1252`", .0.name())]
+    Encoding(&'static Encoding),
+    #[error("the `sep=` line says {}, which is not the job's `separator`", spelt(&[*.0]))]
+    DeclaredSeparator(char),
+    /// The first rows suggest that the file has one of these separators.
+    #[error(
+        "the job's `separator` is in {with_own} of the first rows, and {with_others} have {}",
+        spelt(others)
+    )]
+    OtherSeparator { with_own: &'static str, with_others: &'static str, others: Vec<char> },
+    #[error("a quote in this row is never closed")]
+    OpenQuote,
+    #[error("this row is over the limit of 64 MiB; is a quote never closed?")]
+    LongRow,
+}
 
 pub(super) struct Csv {
     document: Document,
@@ -56,12 +74,13 @@ impl Csv {
             .read_to_end(&mut self.bytes)
             .map_err(Error::cannot("read", &self.document.name))?;
         self.text.reserve(self.decoder.max_utf8_buffer_length_without_replacement(length).unwrap_or(length));
-        match self.decoder.decode_to_string_without_replacement(&self.bytes, &mut self.text, length < wanted).0 {
+        match self
+            .decoder
+            .decode_to_string_without_replacement(&self.bytes, &mut self.text, length < wanted)
+            .0
+        {
             DecoderResult::InputEmpty => Ok(length < wanted),
-            _ => Err(self.failure(self.text.len(), &format!(
-                "the text is not {}; save it as UTF-8, or give the importer a setting such as `encoding = windows-1252`",
-                self.decoder.encoding().name()
-            ))),
+            _ => Err(self.failure(self.text.len(), CsvError::Encoding(self.decoder.encoding()))),
         }
     }
 
@@ -71,31 +90,28 @@ impl Csv {
             let is_last = self.read_chunk()?;
             // No row may be longer than the limit, so more text is not waited for.
             let survey = self.splitter.survey(&self.text, is_last || self.text.len() > MAX_ROW_BYTES);
-            if let Some(survey) = survey.map_err(|error| self.failure(0, &error.to_string()))? {
-                return self.judge(survey, report).map(|()| is_last);
+            if let Some(survey) = survey.map_err(|error| self.failure(0, error))? {
+                return self.check_separator(survey, report).map(|()| is_last);
             }
         }
     }
 
-    fn judge(&mut self, survey: Survey, report: &mut Report) -> Result<(), Error> {
+    fn check_separator(&mut self, survey: Survey, report: &mut Report) -> Result<(), Error> {
         let Survey { contradiction, rows, separated_rows, in_all_rows, in_some_rows, .. } = &survey;
         let name = &self.document.name;
         if let Some(declared) = *contradiction {
-            let problem =
-                format!("the `sep=` line says {}, which is not the job's `separator`", spelt(&[declared]));
-            return Err(self.failure(0, &problem));
+            return Err(self.failure(0, CsvError::DeclaredSeparator(declared)));
         }
-        let doubt = |share: &str, others: &str, usual: &[char]| {
-            format!(
-                "{name}: the job's `separator` is in {share} of the first rows, and {others} have {}",
-                spelt(usual)
-            )
+        let doubt = |with_own, with_others, others: &[char]| {
+            Error::at(name, CsvError::OtherSeparator { with_own, with_others, others: others.to_vec() })
         };
         if self.mappings > 1 && separated_rows < rows {
             match (separated_rows, in_all_rows.is_empty()) {
-                (0, false) => return Err(Error::new(doubt("none", "all", in_all_rows))),
-                (_, false) => report.warn(doubt("only some", "all", in_all_rows)),
-                (0, true) if !in_some_rows.is_empty() => report.warn(doubt("none", "some", in_some_rows)),
+                (0, false) => return Err(doubt("none", "all", in_all_rows)),
+                (_, false) => report.warn(doubt("only some", "all", in_all_rows).to_string()),
+                (0, true) if !in_some_rows.is_empty() => {
+                    report.warn(doubt("none", "some", in_some_rows).to_string())
+                }
                 (_, true) => {}
             }
         }
@@ -113,12 +129,10 @@ impl Csv {
         self.text.drain(..length);
     }
 
-    fn failure(&self, offset: usize, problem: &str) -> Error {
-        Error::new(format!(
-            "{}:{}: {problem}",
-            self.document.name,
-            self.line + count_lines(&self.text[..offset])
-        ))
+    /// `offset` is in `self.text`.
+    fn failure(&self, offset: usize, error: impl std::error::Error + Send + Sync + 'static) -> Error {
+        let line = self.line + count_lines(&self.text[..offset]);
+        Error::at(format_args!("{}:{line}", self.document.name), error)
     }
 }
 
@@ -128,18 +142,18 @@ impl Select for Csv {
         let is_last = if is_start { self.read_start(report) } else { self.read_chunk() }?;
         let mut used = 0;
         loop {
-            let mut table = Table::new(self.width);
-            let length = self.splitter.split(&self.text[used..], is_last, &mut table);
-            match length.map_err(|error| self.failure(used, &error.to_string()))? {
+            let mut batch = Batch::new(self.width);
+            let length = self.splitter.split(&self.text[used..], is_last, &mut batch);
+            match length.map_err(|error| self.failure(used, error))? {
                 0 => break,
                 length => used += length,
             }
-            take(table)?;
+            take(batch)?;
         }
         if is_last && used < self.text.len() {
-            return Err(self.failure(used, "a quote in this row is never closed"));
+            return Err(self.failure(used, CsvError::OpenQuote));
         } else if self.text.len() - used > MAX_ROW_BYTES {
-            return Err(self.failure(used, "this row is over the limit of 64 MiB; is a quote never closed?"));
+            return Err(self.failure(used, CsvError::LongRow));
         }
         self.discard(used);
         Ok(!is_last)

@@ -1,6 +1,6 @@
 //! Sends rows to a job's target, which is not opened before the first row.
 
-use scrapec_job::{Element, Export, Style, Table};
+use scrapec_job::{Batch, Element, Export, Style};
 
 use super::files::{FilePerRow, OneFile};
 use super::style::Writer;
@@ -13,9 +13,23 @@ pub(super) enum Exporter<'j> {
     Table { address: Address, table: &'j str, fields: &'j str, elements: &'j [usize], insert: Option<Insert> },
 }
 
+/// Makes an exporter once all the elements are known, which with a query is only after that has started.
+pub(super) type MakeExporter<'j> = Box<dyn FnOnce(&[Element]) -> Result<Exporter<'j>, Error> + 'j>;
+
 /// Finds what is wrong with a database's address, and touches nothing.
-pub(super) fn check(export: &Export) -> Result<(), Error> {
-    if let Export::Table { database, .. } = export { login::database(database).map(drop) } else { Ok(()) }
+pub(super) fn prepare(export: &Export) -> Result<MakeExporter<'_>, Error> {
+    Ok(match export {
+        Export::File { path, style } => {
+            Box::new(|all| Ok(Exporter::File(OneFile::new(path, Writer::new(style, all)?))))
+        }
+        Export::FilePerRow { prefix, element, postfix, style } => Box::new(|all| {
+            Ok(Exporter::FilePerRow(FilePerRow::new(prefix, *element, postfix, Writer::new(style, all)?)))
+        }),
+        Export::Table { database, table, fields, elements } => {
+            let address = login::database(database)?;
+            Box::new(|_| Ok(Exporter::Table { address, table, fields, elements, insert: None }))
+        }
+    })
 }
 
 pub(super) fn drop_formula_guard(export: &mut Export) {
@@ -26,20 +40,8 @@ pub(super) fn drop_formula_guard(export: &mut Export) {
     }
 }
 
-impl<'j> Exporter<'j> {
-    pub fn new(export: &'j Export, all: &[Element]) -> Result<Self, Error> {
-        Ok(match export {
-            Export::File { path, style } => Exporter::File(OneFile::new(path, Writer::new(style, all)?)),
-            Export::FilePerRow { prefix, element, postfix, style } => {
-                Exporter::FilePerRow(FilePerRow::new(prefix, *element, postfix, Writer::new(style, all)?))
-            }
-            Export::Table { database, table, fields, elements } => {
-                Exporter::Table { address: login::database(database)?, table, fields, elements, insert: None }
-            }
-        })
-    }
-
-    pub fn write(&mut self, rows: &Table<'_>) -> Result<(), Error> {
+impl Exporter<'_> {
+    pub fn write(&mut self, rows: &Batch<'_>) -> Result<(), Error> {
         match self {
             Exporter::File(file) => file.write(rows),
             Exporter::FilePerRow(files) => files.write(rows),

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use scrapec_job::Table;
+use scrapec_job::Batch;
 
 use super::Error;
 use super::queue::Queue;
@@ -28,7 +28,7 @@ impl<'j> OneFile<'j> {
         OneFile { path, buffer: writer.before.into(), writer, file: None, folders: NewFolders::default() }
     }
 
-    pub fn write(&mut self, rows: &Table<'_>) -> Result<(), Error> {
+    pub fn write(&mut self, rows: &Batch<'_>) -> Result<(), Error> {
         let file = match &mut self.file {
             Some(file) => file,
             None => {
@@ -66,7 +66,7 @@ impl<'j> FilePerRow<'j> {
         FilePerRow { prefix, element, postfix, writer, used: HashMap::new(), files: Queue::default() }
     }
 
-    pub fn write(&mut self, rows: &Table<'_>) -> Result<(), Error> {
+    pub fn write(&mut self, rows: &Batch<'_>) -> Result<(), Error> {
         rows.rows().try_for_each(|row| {
             let name = self.unused(safe_name(row[self.element].text.as_deref().unwrap_or_default()));
             let mut text = Vec::from(self.writer.before);

@@ -3,9 +3,10 @@
 use scrapec_runtime::stream::{Extent, Flow, StreamError, Want};
 use scrapec_runtime::{Context, Input};
 
-use super::documents::Document;
-use super::reader::{Select, Take};
-use super::{Error, Report};
+use super::Report;
+use super::document::Document;
+use super::error::{Cause, Error};
+use super::select::{Select, Take};
 use crate::feed::{FeedError, Feeder, InputInfo};
 use crate::intake::{NOT_JSON, Refusal, Stream, TOO_LARGE};
 
@@ -89,7 +90,7 @@ impl<'j> Matched<'j> {
         *stage = if matches!(flow, Ok(Flow::More)) { Stage::Reading } else { Stage::Read };
         let label = label(name, feeder);
         context.take_warnings().iter().for_each(|warning| report.warn(format!("{label}: {warning}")));
-        let reason = match flow {
+        Err(match flow {
             Ok(_) => return Ok(()),
             Err(FeedError::Match(scrapec_runtime::Error::NoMatch { .. })) => {
                 report.warn(format!("{label}: the pattern does not match"));
@@ -98,13 +99,14 @@ impl<'j> Matched<'j> {
             Err(FeedError::Match(scrapec_runtime::Error::Stream(error)))
                 if !matches!(error, StreamError::CutOff(_)) =>
             {
-                format!("{error}; --buffered reads the document whole")
+                Cause::Stream { place: label, source: scrapec_runtime::Error::Stream(error) }.into()
             }
-            Err(FeedError::Match(error)) => error.to_string(),
-            Err(FeedError::Read(Refusal { kind: NOT_JSON | TOO_LARGE, reason })) => reason,
-            Err(FeedError::Read(refusal)) => return Err(Error::cannot("read", name)(refusal)),
-        };
-        Err(Error::new(format!("{label}: {reason}")))
+            Err(FeedError::Match(error)) => Error::at(label, error),
+            Err(FeedError::Read(refusal @ Refusal { kind: NOT_JSON | TOO_LARGE, .. })) => {
+                Error::at(label, refusal)
+            }
+            Err(FeedError::Read(refusal)) => Error::cannot("read", name)(refusal),
+        })
     }
 }
 

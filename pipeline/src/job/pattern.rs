@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use scrapec_job::{Cell, Table, pattern_columns};
+use scrapec_job::{Batch, Cell, pattern_columns};
 use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::schema::Columns;
 use scrapec_runtime::stream::Want;
@@ -11,7 +11,7 @@ use scrapec_runtime::{Context, Input, Text};
 use super::Error;
 use super::matched::Assemble;
 use super::queue::Queue;
-use super::reader::Take;
+use super::select::Take;
 use crate::rows::{Value, Values, fill_cells};
 
 /// How much of the records that waited is handed over at a time.
@@ -58,7 +58,7 @@ impl<'j> Records<'j> {
         }
         let items = self.list.map_or(Value::NULL, |part| result.get(&self.pattern.extent().parts[part].path));
         let page = self.page.as_deref().filter(|_| self.waiting.len() == 0);
-        let (mut table, mut text) = (Table::new(self.width), String::new());
+        let (mut batch, mut text) = (Batch::new(self.width), String::new());
         for record in items.items().chain((self.list.is_none() && is_last).then_some(result)) {
             self.link = None;
             cells[*shared..].fill(Value::NULL);
@@ -73,21 +73,21 @@ impl<'j> Records<'j> {
                 }
                 continue;
             };
-            start_row(&mut table, page)[*shared..]
+            start_row(&mut batch, page)[*shared..]
                 .iter_mut()
                 .zip(texts)
                 .for_each(|(cell, text)| cell.text = text);
-            if table.is_full() {
-                take(mem::replace(&mut table, Table::new(self.width)))?;
+            if batch.is_full() {
+                take(mem::replace(&mut batch, Batch::new(self.width)))?;
             }
         }
-        take(table)
+        take(batch)
     }
 }
 
 /// Appends a row that has the page's cells.
-fn start_row<'t, 'a>(table: &'t mut Table<'a>, page: &'a [Option<String>]) -> &'t mut [Cell<'a>] {
-    let row = table.push_row();
+fn start_row<'t, 'a>(batch: &'t mut Batch<'a>, page: &'a [Option<String>]) -> &'t mut [Cell<'a>] {
+    let row = batch.push_row();
     row.iter_mut().zip(page).for_each(|(cell, text)| cell.text = text.as_deref().map(Text::from));
     row
 }
@@ -111,16 +111,16 @@ impl Assemble for Records<'_> {
     }
 
     fn drain(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
-        let (mut table, mut bytes) = (Table::new(self.width), 0);
-        while self.waiting.len() > 0 && bytes < BACKLOG_BYTES && !table.is_full() {
-            let row = start_row(&mut table, self.page.as_deref().unwrap_or_default());
+        let (mut batch, mut bytes) = (Batch::new(self.width), 0);
+        while self.waiting.len() > 0 && bytes < BACKLOG_BYTES && !batch.is_full() {
+            let row = start_row(&mut batch, self.page.as_deref().unwrap_or_default());
             for cell in &mut row[self.columns.shared..self.columns.list.len()] {
                 let text = self.waiting.pop()?.unwrap_or_default();
                 bytes += text.len();
                 cell.text = text.strip_prefix(PRESENT).map(|text| text.to_owned().into());
             }
         }
-        take(table)?;
+        take(batch)?;
 
         if let Some(element) = self.link.take()
             && let Some(link) = self
@@ -129,9 +129,9 @@ impl Assemble for Records<'_> {
                 .and_then(|page| page.get(element)?.as_deref())
                 .filter(|link| !link.is_empty())
         {
-            let mut table = Table::new(self.width);
-            table.push_row()[element] = Cell::plain(link);
-            take(table)?;
+            let mut batch = Batch::new(self.width);
+            batch.push_row()[element] = Cell::plain(link);
+            take(batch)?;
         }
         Ok(self.waiting.len() > 0)
     }

@@ -1,24 +1,24 @@
 //! The SQL selector.
 
-use scrapec_job::{Cell, Element, Login, Table};
+use scrapec_job::{Batch, Cell, Element, Endpoint};
 
-use super::reader::{Select, Take};
+use super::select::{Select, Take};
 use super::{Error, Report, login};
 use crate::sql::Query;
 
 /// A batch of long values is handed on before it has its number of rows.
 const BATCH_BYTES: usize = 1 << 20;
 
-pub(super) struct Selected {
+pub(super) struct QueryRows {
     query: Query,
     /// The element of each column.
     targets: Vec<usize>,
     width: usize,
 }
 
-impl Selected {
+impl QueryRows {
     /// Adds the query's columns to `elements`.
-    pub fn start(database: &Login, sql: &str, elements: &mut Vec<Element>) -> Result<Selected, Error> {
+    pub fn start(database: &Endpoint, sql: &str, elements: &mut Vec<Element>) -> Result<QueryRows, Error> {
         let query = Query::start(&login::database(database)?, sql)?;
         let target = |name: &String| {
             let index = elements.iter().position(|element| element.name == *name).unwrap_or_else(|| {
@@ -28,16 +28,16 @@ impl Selected {
             elements[index].is_produced = true;
             index
         };
-        Ok(Selected { targets: query.columns().iter().map(target).collect(), query, width: elements.len() })
+        Ok(QueryRows { targets: query.columns().iter().map(target).collect(), query, width: elements.len() })
     }
 }
 
-impl Select for Selected {
+impl Select for QueryRows {
     fn advance(&mut self, _: &mut Report, take: &mut Take<'_>) -> Result<bool, Error> {
-        let (mut table, mut bytes) = (Table::new(self.width), 0);
-        while !table.is_full() && bytes < BATCH_BYTES {
-            let Some(values) = self.query.next_row()? else { return take(table).map(|()| false) };
-            let row = table.push_row();
+        let (mut batch, mut bytes) = (Batch::new(self.width), 0);
+        while !batch.is_full() && bytes < BATCH_BYTES {
+            let Some(values) = self.query.next_row()? else { return take(batch).map(|()| false) };
+            let row = batch.push_row();
             for (&element, value) in self.targets.iter().zip(values) {
                 if let Some(value) = value {
                     bytes += value.len();
@@ -45,6 +45,6 @@ impl Select for Selected {
                 }
             }
         }
-        take(table).map(|()| true)
+        take(batch).map(|()| true)
     }
 }

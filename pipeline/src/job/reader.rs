@@ -3,27 +3,21 @@
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
-use scrapec_job::{Code, Element, FilterError, Filters, Import, Job, Origin, Selector, Table};
+use scrapec_job::{Batch, Code, DocumentSource, Element, FilterError, Filters, Import, Job, Selector};
 use scrapec_runtime::Context;
 
+use super::blank_rows::BlankRows;
 use super::cache::Cache;
 use super::csv::Csv;
-use super::documents::{Document, Documents};
-use super::gate::Gate;
+use super::document::Document;
+use super::error::{Cause, Error};
+use super::import::Importer;
 use super::matched::{Matched, Start};
 use super::pattern::Records;
-use super::query::Selected;
+use super::query::QueryRows;
+use super::select::{Select, Take};
 use super::tree::Zipper;
-use super::{Error, Options, Report};
-
-/// What is done with each batch of rows.
-pub(super) type Take<'t> = dyn FnMut(Table<'_>) -> Result<(), Error> + 't;
-
-/// A selector at work on one document or query.
-pub(super) trait Select: Send {
-    /// Hands over some rows, and says whether there may be more.
-    fn advance(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<bool, Error>;
-}
+use super::{Options, Report};
 
 pub(super) struct Reader<'j> {
     code: &'j dyn Code,
@@ -33,14 +27,15 @@ pub(super) struct Reader<'j> {
     /// The element that leads to the next page, and its first value on this one.
     link: Option<(usize, Option<String>)>,
     filters: Filters,
-    imported: Gate,
-    filtered: Gate,
+    /// A source with only blank rows counts as empty, and so do filters that leave only such rows.
+    imported: BlankRows,
+    filtered: BlankRows,
     report: Report,
 }
 
 /// The documents that are still to come, and how to select from them.
 struct Later {
-    documents: Documents,
+    importer: Importer,
     selector: Selector,
     encoding: Option<&'static Encoding>,
     context: Context,
@@ -54,33 +49,45 @@ impl<'j> Reader<'j> {
         let mut report = Report::default();
         match &job.import {
             Import::Query { database, sql } => {
-                current = Some(Box::new(Selected::start(database, sql, &mut elements)?) as _)
+                current = Some(Box::new(QueryRows::start(database, sql, &mut elements)?) as _)
             }
-            Import::Documents { origin, encoding, selector } => {
-                let session = Arc::new(options.session.build().map_err(Error::mistake)?);
+            Import::Documents { source, encoding, selector } => {
+                // Only a pattern can follow a link from a file.
+                let fetches = !matches!(source, DocumentSource::File { .. })
+                    || matches!(selector, Selector::Pattern { .. });
+                let session = fetches
+                    .then(|| options.session.build().map(Arc::new))
+                    .transpose()
+                    .map_err(Cause::Setup)?;
                 let cache = Cache::new(options.cache, options.refresh, options.max_download);
                 let encoding = encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes()));
                 later = Some(Later {
-                    documents: Documents::new(
-                        origin,
-                        selector,
-                        encoding,
-                        session.clone(),
-                        cache,
-                        &mut report,
-                    )?,
+                    importer: Importer::new(source, selector, encoding, session.clone(), cache, &mut report)?,
                     selector: selector.clone(),
                     encoding,
-                    context: options.context.fetcher(session),
+                    context: session
+                        .into_iter()
+                        .fold(options.context, |context, session| context.fetcher(session)),
                     buffered: options.buffered,
                 });
-                if let Origin::Pages { next, .. } = origin {
+                if let DocumentSource::Pages { next, .. } = source {
                     link = Some((*next, None));
                 }
             }
         }
-        let (filters, gate) = (Filters::new(&job.filters, elements.len()), Gate::new(elements.len()));
-        Ok(Reader { code, elements, current, later, link, filters, imported: gate, filtered: gate, report })
+        let (filters, blank_rows) =
+            (Filters::new(&job.filters, elements.len()), BlankRows::new(elements.len()));
+        Ok(Reader {
+            code,
+            elements,
+            current,
+            later,
+            link,
+            filters,
+            imported: blank_rows,
+            filtered: blank_rows,
+            report,
+        })
     }
 
     /// Those of the job, and then the further columns of its query.
@@ -98,7 +105,7 @@ impl<'j> Reader<'j> {
             && let Some(later) = &mut self.later
         {
             let link = self.link.as_mut().and_then(|(_, link)| link.take());
-            let document = later.documents.next(link.as_deref(), &later.context, &mut self.report)?;
+            let document = later.importer.next(link.as_deref(), &later.context, &mut self.report)?;
             let next = self.link.as_ref().map(|&(element, _)| element);
             let select = |document| later.select(document, self.code, &self.elements, next);
             self.current = document.map(select).transpose()?;
@@ -107,19 +114,19 @@ impl<'j> Reader<'j> {
         let failure = |error| filter_failure(error, elements);
         let Some(select) = current else {
             filtered.pass(filters.finish(*code).map_err(failure)?, take)?;
-            self.later.take().map_or(Ok(()), |later| later.documents.finish())?;
+            self.later.take().map_or(Ok(()), |later| later.importer.finish())?;
             return Ok(false);
         };
-        let has_more = select.advance(report, &mut |table| {
+        let has_more = select.advance(report, &mut |batch| {
             if let Some((element, link @ None)) = link {
-                let mut values = table.rows().filter_map(|row| row[*element].text.as_deref());
+                let mut values = batch.rows().filter_map(|row| row[*element].text.as_deref());
                 *link = values.find(|value| !value.is_empty()).map(str::to_owned);
             }
-            imported.pass(table, &mut |table| {
+            imported.pass(batch, &mut |batch| {
                 // The filters may put in text that lives only as long as the job.
-                let mut table: Table<'_> = table;
-                filters.apply(&mut table, *code).map_err(failure)?;
-                filtered.pass(table, take)
+                let mut batch: Batch<'_> = batch;
+                filters.apply(&mut batch, *code).map_err(failure)?;
+                filtered.pass(batch, take)
             })
         })?;
         current.take_if(|_| !has_more);
@@ -162,12 +169,12 @@ impl Later {
 
 fn filter_failure(error: FilterError, elements: &[Element]) -> Error {
     match error {
-        FilterError::Steps(error) => Error::new(error),
-        FilterError::Disagreement { element, values: [first, other] } => Error::new(format!(
-            "ConCatFilter: the element `{}` must be equal in all rows, but is both {:?} and {:?}",
-            elements[element].name,
-            format!("{first:.80}"),
-            format!("{other:.80}"),
-        )),
+        FilterError::Steps(error) => Error::other(error),
+        FilterError::Disagreement { element, values: [first, other] } => Cause::Unequal {
+            element: elements[element].name.clone(),
+            first: format!("{first:.80}"),
+            other: format!("{other:.80}"),
+        }
+        .into(),
     }
 }

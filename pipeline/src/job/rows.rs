@@ -18,6 +18,7 @@ pub struct Rows<'j, R> {
 
 impl<'j, R> Rows<'j, R> {
     /// Starts a job's import. `convert` gets all the elements, and a cell for each.
+    #[doc(hidden)]
     pub fn new(code: &'j dyn Code, options: Options, convert: fn(&[Element], &[Cell<'_>]) -> R) -> Self {
         let (reader, ready) = match Reader::open(code, &code.job(), options) {
             Ok(reader) => (Some(reader), VecDeque::new()),
@@ -42,7 +43,7 @@ impl<R> Iterator for Rows<'_, R> {
                 self.ready.extend(table.rows().map(|row| Ok((self.convert)(&self.elements, row))));
                 Ok(())
             });
-            self.is_over = has_more != Ok(true);
+            self.is_over = !matches!(has_more, Ok(true));
             self.ready.extend(has_more.err().map(Err));
         }
         self.ready.pop_front()

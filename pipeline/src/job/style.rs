@@ -1,8 +1,9 @@
 //! The export styles that write text.
 
 use scrapec_job::{Cell, Element, Part, Style, parse_template};
+use scrapec_runtime::html;
 
-use super::Error;
+use super::error::{Cause, Error};
 use crate::csv_cell::write_cell;
 
 /// A style, once all the elements are known.
@@ -40,11 +41,8 @@ impl<'j> Writer<'j> {
                 });
                 let parts = parts.map_err(|name| {
                     let known =
-                        Vec::from_iter(all.iter().filter(|one| one.is_produced).map(|one| one.name.as_str()));
-                    let (name, known) = (&row[name], known.join("`, `"));
-                    Error::mistake(format!(
-                        "{place}: `RowStyleDefinition`: the job has no element `{name}`, only `{known}`"
-                    ))
+                        all.iter().filter(|one| one.is_produced).map(|one| one.name.clone()).collect();
+                    Cause::UnknownElement { place: place.clone(), name: row[name].to_owned(), known }
                 })?;
                 Writer { before, after, row: RowStyle::Html { parts, escapes: *escapes } }
             }
@@ -80,7 +78,9 @@ impl<'j> Writer<'j> {
             RowStyle::Html { parts, escapes } => parts.iter().for_each(|part| match *part {
                 Part::Text(ref literal) => out.extend_from_slice(literal.as_bytes()),
                 Part::Element(element) if *escapes && !row[element].is_markup => {
-                    write_escaped(text(element).unwrap_or_default(), out);
+                    html::escape(text(element).unwrap_or_default(), |part| {
+                        out.extend_from_slice(part.as_bytes())
+                    });
                 }
                 Part::Element(element) => out.extend_from_slice(text(element).unwrap_or_default().as_bytes()),
             }),
@@ -94,20 +94,6 @@ impl<'j> Writer<'j> {
                 }
                 out.extend_from_slice(b"}\n");
             }
-        }
-    }
-}
-
-/// Jobs write an apostrophe as `&#39;`, where htmlize has `&apos;`.
-fn write_escaped(text: &str, out: &mut Vec<u8>) {
-    for &byte in text.as_bytes() {
-        match byte {
-            b'&' => out.extend_from_slice(b"&amp;"),
-            b'<' => out.extend_from_slice(b"&lt;"),
-            b'>' => out.extend_from_slice(b"&gt;"),
-            b'"' => out.extend_from_slice(b"&quot;"),
-            b'\'' => out.extend_from_slice(b"&#39;"),
-            _ => out.push(byte),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The tree selector's rows: row k has the k-th value of each location.
 
-use scrapec_job::{Cell, Code, Element, Mapping, Table};
+use scrapec_job::{Batch, Cell, Code, Element, Mapping};
 use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 
 use super::Error;
 use super::matched::Assemble;
 use super::queue::Queue;
-use super::reader::Take;
+use super::select::Take;
 
 /// How many rows that waited are handed over at a time.
 const BACKLOG_ROWS: usize = 256;
@@ -44,22 +44,22 @@ impl<'j> Zipper<'j> {
         self.lists.iter_mut().zip(&found).for_each(|(list, new)| list.length += new.len());
 
         let mut found = Vec::from_iter(found.into_iter().map(Vec::into_iter));
-        let mut table = Table::new(self.width);
+        let mut batch = Batch::new(self.width);
         for _ in 0..count {
-            let row = table.push_row();
+            let row = batch.push_row();
             for (List { mapping, waiting, .. }, new) in self.lists.iter_mut().zip(&mut found) {
                 if let Some(text) = waiting.pop()?.map(|text| text.to_owned().into()).or_else(|| new.next()) {
                     row[mapping.element] = Cell { text: Some(text), is_markup: mapping.is_markup };
                 }
             }
-            if table.is_full() {
-                take(std::mem::replace(&mut table, Table::new(self.width)))?;
+            if batch.is_full() {
+                take(std::mem::replace(&mut batch, Batch::new(self.width)))?;
             }
         }
         for (list, mut rest) in self.lists.iter_mut().zip(found) {
             rest.try_for_each(|text| list.waiting.push(&text))?;
         }
-        take(table)
+        take(batch)
     }
 }
 

@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
             let outcome = self.worker.extract_next(feeder, &mut page, &mut self.report, take_rows);
             let documents = feeder.documents();
             match outcome {
-                Err(Refusal { kind: kind @ (NOT_JSON | TOO_LARGE), reason })
+                Err(Refusal { kind: kind @ (NOT_JSON | TOO_LARGE), reason, .. })
                     if documents.line().is_some() =>
                 {
                     self.report.fail(page.from.source, kind, reason)

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use scrapec_job::{Code, Import, Origin};
+use scrapec_job::{Code, DocumentSource, Import};
 use scrapec_runtime::Context;
 use url::Url;
 
@@ -45,9 +45,10 @@ fn job_options(code: &dyn Code, options: &RunOptions) -> Result<job::Options, St
     }
 
     let site = match code.job().import {
-        Import::Documents { origin: Origin::Url { site } | Origin::Pages { site, .. }, .. } => {
-            parse_http(&site.url).ok()
-        }
+        Import::Documents {
+            source: DocumentSource::Url { site } | DocumentSource::Pages { site, .. },
+            ..
+        } => parse_http(&site.url).ok(),
         _ => None,
     };
     let base = options.base_url.as_deref().map(parse_base).transpose()?.flatten();

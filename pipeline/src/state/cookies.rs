@@ -16,7 +16,7 @@ impl State {
         let own = self.folder.join(JAR);
         if let Some(users) = &session.cookie_file {
             if own.exists() && !users.exists() {
-                session.load_cookies(&own).map_err(Error::Failed)?;
+                session.load_cookies(&own).map_err(|error| Error::Failed(error.to_string()))?;
                 session.save_cookies()?;
             }
             return self.set(HAS_USERS_JAR, "");
@@ -27,7 +27,7 @@ impl State {
                 self.folder.display()
             )));
         }
-        session.load_cookies(&own).map_err(Error::Failed)?;
+        session.load_cookies(&own).map_err(|error| Error::Failed(error.to_string()))?;
         session.cookie_file = Some(own);
         Ok(())
     }

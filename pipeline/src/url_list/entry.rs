@@ -29,7 +29,12 @@ impl Listed {
             return Err("more than one URL; give each a line of its own".to_owned());
         }
         let source = if text.contains('@') { without_userinfo(text) } else { text.to_owned() };
-        Ok(Listed { url: parse_http(text)?, source, form: None, is_sitemap })
+        Ok(Listed {
+            url: parse_http(text).map_err(|error| error.to_string())?,
+            source,
+            form: None,
+            is_sitemap,
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use super::cutter::Cutter;
 use super::lookahead::Chore;
 use super::members::{Flow, Members, PIECE_BYTES};
 use super::record::{Batch, Content, Entry, Position};
-use crate::intake::Window;
+use crate::intake::PeekReader;
 
 /// How many segments each thread has in hand or waiting.
 const LOOKAHEAD_PER_THREAD: usize = 2;
@@ -53,7 +53,7 @@ impl<R: Read> Archive<R> {
         let data = match compression {
             None => Data::Plain { source, error: None },
             Some(compression) => {
-                let window = Window::new(source, start.offset());
+                let window = PeekReader::new(source, start.offset());
                 Data::Compressed(Box::new(Members::new(window, Codec::of(compression, head)?, lookahead)?))
             }
         };

@@ -8,7 +8,7 @@ use memchr::memmem;
 use zstd::stream::raw::{self, InBuffer, Operation, OutBuffer};
 
 use super::record::MAGIC;
-use crate::intake::Window;
+use crate::intake::PeekReader;
 use crate::intake::{self, GzipMember};
 
 /// Starts the skippable frame in which a `.warc.zst` keeps its dictionary.
@@ -46,7 +46,11 @@ impl Compression {
 
     /// Looks in the window, from `from` on, for what is probably the first member of a record.
     /// The error is where to look next, once the window has more.
-    pub(super) fn find_member(self, window: &mut Window<impl Read>, mut from: usize) -> Result<usize, usize> {
+    pub(super) fn find_member(
+        self,
+        window: &mut PeekReader<impl Read>,
+        mut from: usize,
+    ) -> Result<usize, usize> {
         while let Some(found) = window.buffer().get(from..).and_then(|rest| memmem::find(rest, self.magic()))
         {
             let at = from + found;

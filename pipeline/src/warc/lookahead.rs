@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::buffers::Buffers;
 use super::codec::Codec;
 use super::members::Member;
-use crate::intake::Window;
+use crate::intake::PeekReader;
 
 /// Small enough that the result is still in the cache when it is matched.
 const SEGMENT_BYTES: usize = 128 << 10;
@@ -100,7 +100,7 @@ impl Lookahead {
         &mut self,
         codec: &Codec,
         buffers: &Buffers,
-        window: &mut Window<impl Read>,
+        window: &mut PeekReader<impl Read>,
     ) -> Option<Chore> {
         let reader = window.offset();
         while self.pending.len() < self.depth {

@@ -7,7 +7,7 @@ use std::mem;
 use super::buffers::Buffers;
 use super::codec::{Codec, Decoder};
 use super::lookahead::{Chore, Lookahead};
-use crate::intake::Window;
+use crate::intake::PeekReader;
 
 /// A piece ends with the member that brings it to this size.
 pub(super) const PIECE_BYTES: usize = 256 << 10;
@@ -59,7 +59,7 @@ enum State {
 }
 
 pub(super) struct Members<R> {
-    pub(super) window: Window<R>,
+    pub(super) window: PeekReader<R>,
     codec: Codec,
     decoder: Decoder,
     state: State,
@@ -67,7 +67,7 @@ pub(super) struct Members<R> {
 }
 
 impl<R: Read> Members<R> {
-    pub(super) fn new(window: Window<R>, codec: Codec, lookahead: usize) -> io::Result<Self> {
+    pub(super) fn new(window: PeekReader<R>, codec: Codec, lookahead: usize) -> io::Result<Self> {
         let (decoder, lookahead) = (codec.decoder()?, Lookahead::new(lookahead));
         Ok(Members { window, codec, decoder, state: State::BetweenMembers, lookahead })
     }

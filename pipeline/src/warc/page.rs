@@ -127,7 +127,7 @@ impl Batch {
         let whole_range = || intake::require_whole_range(http.get("Content-Range"));
         let decoded = decoded
             .and_then(|body| if status == Some(206) { whole_range().map(|()| body) } else { Ok(body) });
-        let (body, is_cut) = decoded.map_err(|Refusal { kind, reason }| match kind {
+        let (body, is_cut) = decoded.map_err(|Refusal { kind, reason, .. }| match kind {
             NO_PAGE => Rejection::Skipped(kind),
             _ => Rejection::Failed { url: url.to_string(), kind, reason },
         })?;

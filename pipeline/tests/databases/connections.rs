@@ -1,4 +1,5 @@
-use std::iter::once;
+use std::error::Error as _;
+use std::iter::{once, successors};
 use std::net::TcpListener;
 
 use scrapec_pipeline::sql::{Address, Error, Insert};
@@ -67,6 +68,14 @@ fn a_wrong_password_is_not_repeated(database: &Database) {
             "{error}"
         );
     }
+}
+
+#[test]
+fn the_drivers_error_is_among_the_sources() {
+    let database = Database::sqlite();
+    let error = Insert::begin(&database.address(), "t", "a", 1).err().unwrap();
+    let mut sources = successors(error.source(), |&source| source.source());
+    assert!(sources.any(|source| source.is::<rusqlite::Error>()), "{error:?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::{assert_fails, tests_on};
 tests_on!([sqlite, mysql, postgres]: ordinary_types_go_in_and_out, empty_is_null_except_in_text);
 tests_on!([mysql, postgres]: nothing_is_cut_to_fit);
 tests_on!([sqlite, mysql]: bytes_are_not_passed_off_as_text);
+tests_on!([sqlite]: numbers_are_spelt_as_the_database_spells_them);
 
 /// A column's type, the text that goes in, and the text that comes out.
 type Case = (&'static str, &'static str, &'static str);
@@ -110,4 +111,12 @@ fn nothing_is_cut_to_fit(database: &Database) {
 fn bytes_are_not_passed_off_as_text(database: &Database) {
     database.run("CREATE TABLE t (picture BLOB); INSERT INTO t VALUES (x'ffd8')");
     assert_fails(read(&database.address(), "SELECT picture FROM t"), "select hex(picture)");
+}
+
+fn numbers_are_spelt_as_the_database_spells_them(database: &Database) {
+    database.run(
+        "CREATE TABLE t (n); \
+         INSERT INTO t VALUES (1e20), (0.1 + 0.2), (-1.5e-9), (100.0), (9e999), (-9223372036854775808)",
+    );
+    assert_eq!(database.rows("SELECT n FROM t"), database.rows("SELECT n || '' FROM t"));
 }

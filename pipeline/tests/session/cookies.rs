@@ -115,6 +115,13 @@ fn a_malformed_jar_is_reported_by_line() {
 }
 
 #[test]
+fn an_unreadable_jar_has_the_systems_error_as_its_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = builder().cookie_jar(folder.path()).build().unwrap_err();
+    assert!(std::error::Error::source(&error).is_some_and(|source| source.is::<std::io::Error>()), "{error}");
+}
+
+#[test]
 fn a_site_that_sets_a_cookie_for_each_page_keeps_its_login_and_a_bounded_number() {
     let server = Server::start(|request| {
         let cookies: Vec<_> =

@@ -2,8 +2,11 @@
 
 pub mod charset;
 pub(crate) mod decode;
+mod escape;
 pub(crate) mod name;
 pub(crate) mod tape;
 pub mod tokenizer;
 pub mod tree;
 pub(crate) mod xml;
+
+pub use escape::escape;

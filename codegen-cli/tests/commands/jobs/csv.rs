@@ -22,6 +22,13 @@ fn imported(separator: &str, text: &str) -> (Option<String>, String) {
 }
 
 #[test]
+fn a_local_file_needs_no_session() {
+    let folder = folder(&[("a.job", job(",").as_bytes()), ("in", b"a,b"), ("jar", b"no cookie file")]);
+    let (status, _, errors) = run(SCRAPEC, &folder, "run a.job --cookie-jar jar");
+    assert_eq!(status, 0, "{errors}");
+}
+
+#[test]
 fn any_line_end_and_a_sep_line_are_read() {
     for (separator, text, rows) in [
         (",", "a,b\r\rc\r\n\n\"d\"\re,\r", "a/b\n\nc/\n\nd/\ne/\n"),

@@ -12,12 +12,17 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
 
+use crate::fetch::setup_error::Cause;
+
 pub(in crate::fetch) type Certificate = CertificateDer<'static>;
 
 /// The certificates of a PEM file, or the one of a DER file.
-pub(in crate::fetch) fn read(path: &Path) -> Result<Vec<Certificate>, String> {
-    let name = path.display();
-    let bytes = fs::read(path).map_err(|error| format!("cannot read the certificate {name}: {error}"))?;
+pub(in crate::fetch) fn read(path: &Path) -> Result<Vec<Certificate>, Cause> {
+    let bytes = fs::read(path).map_err(|source| Cause::Unreadable {
+        what: "certificate",
+        path: path.into(),
+        source,
+    })?;
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let certificates = match Certificate::pem_slice_iter(text).collect::<Result<Vec<_>, _>>() {
         Ok(found) if !found.is_empty() => found,
@@ -25,9 +30,7 @@ pub(in crate::fetch) fn read(path: &Path) -> Result<Vec<Certificate>, String> {
     };
     match RootCertStore::empty().add_parsable_certificates(certificates.iter().cloned()) {
         (_, 0) => Ok(certificates),
-        _ => {
-            Err(format!("{name} is not a file of certificates in PEM or DER form, or one of them is damaged"))
-        }
+        _ => Err(Cause::Certificate(path.into())),
     }
 }
 

@@ -12,7 +12,6 @@ use reqwest::Client;
 use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
 use url::{Origin, Url};
 
-use super::SessionBuilder;
 use super::failure::Failure;
 use super::host_rule::{CheckedResolver, HostRule};
 
@@ -26,10 +25,10 @@ const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 pub(super) struct Clients {
     user_agent: HeaderValue,
     rule: Arc<HostRule>,
-    pub(super) certificates: Vec<certificates::Certificate>,
-    pub(super) unusable_proxies: proxies::Unusable,
+    certificates: Vec<certificates::Certificate>,
+    unusable_proxies: proxies::Unusable,
     /// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
-    pub(super) max_kept_origins: usize,
+    max_kept_origins: usize,
     /// Indexed by whether the URL is https, goes to that scheme's proxy, and keeps its connection.
     slots: [[[OnceLock<Client>; 2]; 2]; 2],
     /// The origins whose connections are kept, and when each was last used.
@@ -37,13 +36,19 @@ pub(super) struct Clients {
 }
 
 impl Clients {
-    pub(super) fn new(user_agent: HeaderValue, rule: Arc<HostRule>) -> Self {
+    pub(super) fn new(
+        user_agent: HeaderValue,
+        rule: Arc<HostRule>,
+        certificates: Vec<certificates::Certificate>,
+        unusable_proxies: proxies::Unusable,
+        max_kept_origins: usize,
+    ) -> Self {
         Clients {
             user_agent,
             rule,
-            certificates: Vec::new(),
-            unusable_proxies: proxies::Unusable::default(),
-            max_kept_origins: SessionBuilder::DEFAULT_KEPT_ORIGINS,
+            certificates,
+            unusable_proxies,
+            max_kept_origins,
             slots: Default::default(),
             kept: Mutex::default(),
         }
@@ -76,7 +81,7 @@ impl Clients {
             .pool_max_idle_per_host(if keeps { usize::MAX } else { 0 })
             .no_proxy();
         if let Some(proxy) = proxy {
-            self.unusable_proxies.check(https).map_err(|reason| Failure::conclusive("proxy", reason))?;
+            self.unusable_proxies.check(https)?;
             builder = builder.proxy(proxies::to_reqwest(proxy)?);
         }
         if !https && proxy.is_none_or(|proxy| proxy.uri().scheme_str() != Some("https")) {

@@ -5,7 +5,8 @@ use std::env;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use reqwest::Proxy;
 
-const FORM: &str = "an http, https, socks4, socks4a, socks5 or socks5h URL";
+use crate::fetch::failure::Failure;
+use crate::fetch::setup_error::{Cause, PROXY_FORM};
 
 /// It takes the place of a proxy that cannot be used, so that `NO_PROXY` still decides which requests need one.
 /// The name is reserved, and nothing connects to it.
@@ -17,17 +18,20 @@ pub(in crate::fetch) struct Unusable([Option<&'static str>; 2]);
 
 impl Unusable {
     /// The value is not shown, as a password in a malformed URL cannot be told from the rest.
-    pub(super) fn check(&self, https: bool) -> Result<(), String> {
+    pub(super) fn check(&self, https: bool) -> Result<(), Failure> {
         let Some(name) = self.0[usize::from(https)] else { return Ok(()) };
-        Err(format!(
-            "the proxy variable {name} is not {FORM}, such as http://host:3128; correct it, or connect directly with --proxy ''"
+        Err(Failure::conclusive(
+            "proxy",
+            format!(
+                "the proxy variable {name} is not {PROXY_FORM}, such as http://host:3128; correct it, or connect directly with --proxy ''"
+            ),
         ))
     }
 }
 
-pub(in crate::fetch) fn from_url(url: &str) -> Result<Matcher, String> {
+pub(in crate::fetch) fn from_url(url: &str) -> Result<Matcher, Cause> {
     let matcher = is_usable(url).then(|| Matcher::builder().all(url).build_lossy());
-    matcher.ok_or_else(|| format!("the proxy must be {FORM}"))
+    matcher.ok_or(Cause::Proxy)
 }
 
 /// The library's own reading passes over a bad value, and would connect directly.

@@ -1,4 +1,4 @@
-//! The part of a stream that has been read and not yet consumed.
+//! A buffered reader that can look any distance ahead.
 
 use std::io::{self, BufRead, ErrorKind, Read};
 
@@ -6,7 +6,7 @@ use std::io::{self, BufRead, ErrorKind, Read};
 const FIRST_READ_BYTES: usize = 1 << 10;
 const MAX_READ_BYTES: usize = 128 << 10;
 
-pub(crate) struct Window<R> {
+pub(crate) struct PeekReader<R> {
     source: R,
     /// Zeroed once and then reused, so only `start..end` means anything.
     buffer: Vec<u8>,
@@ -20,10 +20,10 @@ pub(crate) struct Window<R> {
     error: Option<io::Error>,
 }
 
-impl<R: Read> Window<R> {
+impl<R: Read> PeekReader<R> {
     pub(crate) fn new(source: R, offset: u64) -> Self {
         let (buffer, read_bytes) = (Vec::new(), FIRST_READ_BYTES);
-        Window { source, buffer, start: 0, end: 0, offset, read_bytes, is_exhausted: false, error: None }
+        PeekReader { source, buffer, start: 0, end: 0, offset, read_bytes, is_exhausted: false, error: None }
     }
 
     #[cfg(any(feature = "jobs", feature = "program"))]
@@ -87,7 +87,7 @@ impl<R: Read> Window<R> {
     }
 }
 
-impl<R: Read> Read for Window<R> {
+impl<R: Read> Read for PeekReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.start == self.end {
             return if self.is_exhausted { self.check().map(|()| 0) } else { self.source.read(buffer) };
@@ -96,7 +96,7 @@ impl<R: Read> Read for Window<R> {
     }
 }
 
-impl<R: Read> BufRead for Window<R> {
+impl<R: Read> BufRead for PeekReader<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if self.start == self.end && !self.fill() {
             self.check()?;
@@ -105,6 +105,6 @@ impl<R: Read> BufRead for Window<R> {
     }
 
     fn consume(&mut self, count: usize) {
-        Window::consume(self, count);
+        PeekReader::consume(self, count);
     }
 }

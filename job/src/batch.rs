@@ -38,24 +38,24 @@ impl<'a> Cell<'a> {
 }
 
 /// Rows of one width, which borrow from their document where they can.
-pub struct Table<'a> {
+pub struct Batch<'a> {
     width: usize,
     cells: Vec<Cell<'a>>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Batch<'a> {
     /// A batch of this size stays in the processor's cache on its way through a job.
     const CELLS: usize = 1024;
 
-    /// A table with no rows.
+    /// A batch with no rows.
     pub fn new(width: usize) -> Self {
-        Table { width: width.max(1), cells: Vec::with_capacity(Table::CELLS + width) }
+        Batch { width: width.max(1), cells: Vec::with_capacity(Batch::CELLS + width) }
     }
 
     /// Whether it is time to hand the batch on.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.cells.len() >= Table::CELLS
+        self.cells.len() >= Batch::CELLS
     }
 
     /// Appends a row with no element, to be filled.

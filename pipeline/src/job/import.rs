@@ -5,50 +5,23 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
 
-use scrapec_job::{Origin, Selector};
+use scrapec_job::{DocumentSource, Selector};
 use scrapec_runtime::{Context, Encoding, Fetcher, Input};
 use url::Url;
 
 use super::cache::Cache;
-use super::{Error, Report, login};
+use super::document::Document;
+use super::error::{Cause, Error};
+use super::{Report, login};
 use crate::fetch::urls::without_userinfo;
-use crate::intake::{self, MIN_STREAMED_BYTES, Stream, content_type};
+use crate::intake::{MIN_STREAMED_BYTES, Stream};
 use crate::links::{BaseTag, Links};
 use crate::url_list::{self, BadEntry, Listed};
 use crate::{Request, Session};
 
-pub(super) struct Document {
-    /// What messages call it.
-    pub name: String,
-    /// The URL that answered.
-    pub url: Option<String>,
-    pub content_type: Option<String>,
-    /// The size in bytes, as it is stored, if it is known.
-    pub length: Option<u64>,
-    pub is_unpacked: bool,
-    pub body: Stream<'static>,
-}
-
-impl Document {
-    /// Passes it through the intake. `encoding` is the importer's setting, which beats a header.
-    fn open(mut self, encoding: Option<&'static Encoding>) -> Result<Document, Error> {
-        self.content_type = match &self.url {
-            Some(url) => content_type::of_download(self.content_type, url),
-            None => content_type::of_name(&self.name).map(str::to_owned),
-        };
-        if let Some(encoding) = encoding {
-            self.content_type =
-                Some(content_type::with_charset(self.content_type.as_deref(), encoding.name()));
-        }
-        let opened = intake::open(self.body, self.content_type.as_deref());
-        let opened = opened.map_err(|refusal| Error::new(format!("{}: {refusal}", self.name)))?;
-        (self.body, self.is_unpacked) = (opened.page, opened.is_unpacked);
-        Ok(self)
-    }
-}
-
-pub(super) struct Documents {
-    session: Arc<Session>,
+pub(super) struct Importer {
+    /// `None` if the job cannot make a request, or once its cookies are saved.
+    session: Option<Arc<Session>>,
     cache: Cache,
     file: Option<String>,
     /// The URLs that the job names, and that are still to come.
@@ -59,37 +32,30 @@ pub(super) struct Documents {
     imported: HashSet<String>,
     encoding: Option<&'static Encoding>,
     is_csv: bool,
-    is_finished: bool,
 }
 
-impl Documents {
+impl Importer {
     pub fn new(
-        origin: &Origin,
+        source: &DocumentSource,
         selector: &Selector,
         encoding: Option<&'static Encoding>,
-        session: Arc<Session>,
+        session: Option<Arc<Session>>,
         cache: Cache,
         report: &mut Report,
-    ) -> Result<Documents, Error> {
-        let (file, named) = match origin {
-            Origin::File { path } => (Some(path.clone()), VecDeque::new()),
-            Origin::Url { site } | Origin::Pages { site, .. } => (None, [login::site(site)?].into()),
-            Origin::UrlList { path } => (None, read_list(path, report)?),
+    ) -> Result<Importer, Error> {
+        let (file, named) = match source {
+            DocumentSource::File { path } => (Some(path.clone()), VecDeque::new()),
+            DocumentSource::Url { site } | DocumentSource::Pages { site, .. } => {
+                (None, [login::site(site)?].into())
+            }
+            DocumentSource::UrlList { path } => (None, read_list(path, report)?),
         };
-        // Also those that come from the cache, as their links may lead to the same host.
-        named.iter().for_each(|url| session.trust(url));
+        if let Some(session) = &session {
+            // A URL is trusted even if its page comes from the cache, as its links may lead to the same host.
+            named.iter().for_each(|url| session.trust(url));
+        }
         let (imported, is_csv) = (HashSet::new(), matches!(selector, Selector::Csv { .. }));
-        Ok(Documents {
-            session,
-            cache,
-            file,
-            named,
-            last_page: None,
-            imported,
-            encoding,
-            is_csv,
-            is_finished: false,
-        })
+        Ok(Importer { session, cache, file, named, last_page: None, imported, encoding, is_csv })
     }
 
     /// The next document. `link` is what the last one gave as the way to the next page.
@@ -117,10 +83,10 @@ impl Documents {
             Some(link) if !is_named => self.resolve(link, context)?,
             _ => self.named.pop_front(),
         };
-        let Some(url) = url else { return Ok(None) };
+        let Some((url, session)) = url.zip(self.session.as_ref()) else { return Ok(None) };
         // What is no page stays out of the cache.
         let fetch = || {
-            let page = fetch(&self.session, &url, is_named)?;
+            let page = fetch(session, &url, is_named)?;
             let content_type = page.content_type.clone();
             Ok(Document { content_type, ..page.open(self.encoding)? })
         };
@@ -149,16 +115,15 @@ impl Documents {
 
     /// Saves the cookies.
     pub fn finish(mut self) -> Result<(), Error> {
-        self.is_finished = true;
-        self.session.save_cookies().map_err(Error::new)
+        self.session.take().map_or(Ok(()), |session| session.save_cookies()).map_err(Error::other)
     }
 }
 
-impl Drop for Documents {
+impl Drop for Importer {
     /// The server may have replaced the session's cookie before the job failed or was given up.
     fn drop(&mut self) {
-        if !self.is_finished {
-            _ = self.session.save_cookies();
+        if let Some(session) = &self.session {
+            _ = session.save_cookies();
         }
     }
 }
@@ -177,29 +142,28 @@ fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error
         200..300 => {
             Ok(Document { name, url: Some(url), content_type, length: None, is_unpacked: false, body })
         }
-        _ => Err(Error::new(format!("cannot fetch {name}: the server answered {status}"))),
+        _ => Err(Cause::Status { url: name, status }.into()),
     }
 }
 
 /// One bad entry fails the job before anything is fetched.
 fn read_list(path: &str, report: &mut Report) -> Result<VecDeque<Url>, Error> {
-    let (mut urls, mut problem) = (VecDeque::new(), None);
-    let mut add = |item| {
-        let found = match item {
-            Ok(Listed { url, form: None, is_sitemap: false, .. }) => {
-                urls.push_back(url);
-                return Ok(());
-            }
-            Ok(_) => format!("{path}: a job gets only pages, and this list has a POST or another sitemap"),
-            Err(BadEntry { unit: "line", number, problem }) => format!("{path}:{number}: {problem}"),
-            Err(entry) => format!("{path}: {entry}"),
-        };
-        Err(io::Error::other(problem.insert(found).clone()))
+    let mut urls = VecDeque::new();
+    // The cause travels through the list's reader inside an I/O error.
+    let mut add = |entry| match entry {
+        Ok(Listed { url, form: None, is_sitemap: false, .. }) => {
+            urls.push_back(url);
+            Ok(())
+        }
+        Ok(_) => Err(io::Error::other(Cause::NotOnlyPages(path.to_owned()))),
+        Err(BadEntry { unit: "line", number, problem }) => {
+            Err(io::Error::other(Cause::At { place: format!("{path}:{number}"), source: problem.into() }))
+        }
+        Err(entry) => Err(io::Error::other(Cause::At { place: path.to_owned(), source: entry.into() })),
     };
     let warning = File::open(path).and_then(|file| url_list::read(file, path, None, &mut add));
-    problem.map_or(Ok(()), |problem| Err(Error::new(problem)))?;
-    warning
-        .map_err(Error::cannot("read", path))?
-        .inspect(|warning| report.warn(format!("{path}: {warning}")));
+    let warning = warning
+        .map_err(|error| error.downcast::<Cause>().map_or_else(Error::cannot("read", path), Error::from))?;
+    warning.inspect(|warning| report.warn(format!("{path}: {warning}")));
     Ok(urls)
 }
