@@ -67,6 +67,7 @@ macro_rules! argument {
         let text = $machine.get(expr);
         $machine.origin.document(text, $machine.plan.document_kind(expr))
     }};
+    ($machine:ident, $expr:expr, Textual) => { $machine.get::<Value<'a>>($expr) };
     ($machine:ident, $expr:expr, Nodes) => { $machine.all::<Nodes, _>($expr) };
     ($machine:ident, $expr:expr, Texts) => { $machine.all::<Vec<Text<'a>>, _>($expr) };
     ($machine:ident, $expr:expr, Jsons) => { $machine.all::<Vec<Json<'a>>, _>($expr) };

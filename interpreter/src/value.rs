@@ -5,6 +5,7 @@ use std::rc::Rc;
 use scrapec_compiler::ir::{Plan, Record, RecordKind, Type};
 use scrapec_runtime::json::Json;
 use scrapec_runtime::navigate::Memo;
+use scrapec_runtime::value::filter::Textual;
 use scrapec_runtime::{Area, Datum, Draft, Error, Node, PageRequest, Regex, Rows, Text};
 use serde::{Serialize, Serializer};
 
@@ -112,6 +113,17 @@ impl<'a> Value<'a> {
     pub fn rows(&mut self) -> &mut Rows<Value<'a>> {
         let Value::Rows(rows) = self else { mistyped() };
         rows
+    }
+}
+
+impl<'a> Textual<'a> for Value<'a> {
+    #[inline(always)]
+    fn try_map_text<E>(self, change: impl FnOnce(Text<'a>) -> Result<Text<'a>, E>) -> Result<Self, E> {
+        match self {
+            Value::Text(text) => change(text).map(Value::Text),
+            Value::Datum(datum) => datum.try_map_text(change).map(Value::Datum),
+            _ => mistyped(),
+        }
     }
 }
 

@@ -50,6 +50,16 @@ pub(crate) fn first_bytes(lower: char) -> [u8; 3] {
     [lower, upper.unwrap_or(lower), third].map(first_byte)
 }
 
+/// What follows `prefix`, if `text` starts with it in any case.
+pub(crate) fn without_prefix<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
+    prefix.chars().try_fold(text, |rest, wanted| rest.strip_prefix(|c| fold(c) == fold(wanted)))
+}
+
+/// What precedes `suffix`, if `text` ends with it in any case.
+pub(crate) fn without_suffix<'t>(text: &'t str, suffix: &str) -> Option<&'t str> {
+    suffix.chars().rev().try_fold(text, |rest, wanted| rest.strip_suffix(|c| fold(c) == fold(wanted)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,7 @@
 //! Ways to put expressions together. They simplify as they go, so that no pass meets a messy tree.
 
+use std::collections::HashMap;
+
 use scrapec_runtime::stream::Role;
 use scrapec_runtime::{Backtracking, Datum, Name};
 
@@ -240,6 +242,27 @@ impl Expr {
     /// What is the same for two expressions only if they are the same.
     pub(crate) fn fingerprint(&self) -> String {
         format!("{self:?}")
+    }
+
+    /// What is the same for two expressions only if they differ in no more than their memos and the names of their items.
+    pub(crate) fn meaning(&self, plan: &Plan) -> String {
+        let (mut renamed, mut items) = (self.clone(), HashMap::new());
+        let any_memo = Var(usize::MAX);
+        renamed.walk_mut(&mut |expr| match expr {
+            Expr::For(each) => {
+                let renumbered = Var(any_memo.0 - 1 - items.len());
+                each.item = *items.entry(each.item).or_insert(renumbered);
+                if let Purpose::AnyAlong { memo, .. } | Purpose::PositionAmong { memo, .. } =
+                    &mut each.purpose
+                {
+                    *memo = any_memo;
+                }
+            }
+            Expr::Var(var) if plan[*var].ty == Type::Memo => *var = any_memo,
+            Expr::Var(var) => *var = items.get(var).copied().unwrap_or(*var),
+            _ => {}
+        });
+        renamed.fingerprint()
     }
 }
 

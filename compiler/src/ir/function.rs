@@ -9,6 +9,8 @@ pub enum Parameter {
     Str,
     /// Text, by value.
     Text,
+    /// Text or a `Datum`, by value. It comes first, and the result has its type.
+    Textual,
     /// Text, as a document of the [kind](super::Plan::document_kind) that the plan knows it to be.
     Document,
     /// Text, by a reference that keeps its lifetime.

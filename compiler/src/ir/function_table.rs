@@ -108,9 +108,9 @@ macro_rules! with_functions {
                 XmlBase = value::filter::xml_base(Node) Page[Name] -> Text;
 
                 Unescape = value::filter::unescape(Text) Nothing -> Text;
-                Trim = value::filter::trim(Text) Nothing -> Text;
+                Trim = value::filter::trim(Textual) Nothing -> Textual;
                 NormalizeSpace = value::filter::normalize_space(Text) Nothing -> Text;
-                LowerCase = value::filter::lower_case(Text) Nothing -> Text;
+                LowerCase = value::filter::lower_case(Textual) Nothing -> Textual;
                 AsciiLowerCase = value::filter::ascii_lower_case(Text) Nothing -> Text;
                 Replace = value::filter::replace(Text, Str, Str) Nothing -> Text;
                 Translate = value::filter::translate(Str, Str, Str) Nothing -> Text;
@@ -177,7 +177,7 @@ macro_rules! with_functions {
                 HasProperty = navigate::walk::has_property(Node, Str, DatumRef) Page -> Bool;
                 FinishedValue = navigate::walk::finished_value(Node) Page -> Datum;
                 FinishedProperty = navigate::walk::finished_property(Node, Str) Page -> Datum;
-                ReplaceAll = Backtracking::replace(Backtracking, Text, Str) Nothing -> Result<Text>;
+                ReplaceAll = value::filter::replace_matches(Textual, Backtracking, Str) Nothing -> Result<Textual>;
                 EscapeGroups = value::datum::escape_groups(Text, Backtracking) Nothing -> Result<Text>;
 
                 DatumOfText = value::datum::of_text(Text) Nothing -> Datum;
@@ -199,16 +199,12 @@ macro_rules! with_functions {
                 IsWithin = value::datum::is_within(Int, Int, Int) Nothing -> Bool;
                 NoStartNode = value::datum::no_start_node(Str) Context -> Datum;
 
-                TrimDatum = value::datum::trim(Datum) Nothing -> Datum;
-                Lower = value::datum::lower(Datum) Nothing -> Datum;
-                Upper = value::datum::upper(Datum) Nothing -> Datum;
-                Capitalize = value::datum::capitalize(Datum) Nothing -> Datum;
-                Slug = value::datum::slug(Datum) Nothing -> Datum;
-                ReplaceNonAscii = value::datum::replace_non_ascii(Datum, Str) Nothing -> Datum;
-                StripPrefix = value::datum::strip_prefix(Datum, Str) Nothing -> Datum;
-                StripSuffix = value::datum::strip_suffix(Datum, Str) Nothing -> Datum;
-                ReplaceInDatum = value::datum::replace_matches(Datum, Backtracking, Str) Nothing -> Result<Datum>;
-                Substitute = value::datum::substitute(Datum, Backtracking, Str) Nothing -> Result<Datum>;
+                Upper = value::filter::upper(Textual) Nothing -> Textual;
+                Capitalize = value::filter::capitalize(Textual) Nothing -> Textual;
+                Slug = value::filter::slug(Textual) Nothing -> Textual;
+                ReplaceNonAscii = value::filter::replace_non_ascii(Textual, Str) Nothing -> Textual;
+                StripPrefix = value::filter::strip_prefix(Textual, Str) Nothing -> Textual;
+                StripSuffix = value::filter::strip_suffix(Textual, Str) Nothing -> Textual;
                 Split = value::datum::split(Datum, Backtracking, DatumRef, Bool) Nothing -> Result<Datum>;
                 SplitAll = value::datum::split_all(Datum, Backtracking, Bool) Nothing -> Result<Datum>;
                 MultiplyInteger = value::datum::multiply(Datum, Int, Str) Context -> Datum;

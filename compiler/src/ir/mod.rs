@@ -7,6 +7,7 @@ mod expr;
 mod function;
 mod function_table;
 mod navigation;
+mod spans;
 mod step;
 mod types;
 mod usage;
@@ -197,7 +198,11 @@ impl Plan {
             Expr::Select(select) => select.ty(),
             Expr::Is(_) => Type::Bool,
             Expr::Read(read) => read.ty(),
-            Expr::Call { function, .. } => function.signature().result,
+            Expr::Call { function, arguments, .. } => match function.signature().result {
+                Type::Textual => self.type_of(&arguments[0]),
+                Type::Result(ty) if *ty == Type::Textual => self.type_of(&arguments[0]).fallible(),
+                ty => ty,
+            },
             Expr::Record(record, _) | Expr::Alternative(record, ..) => Type::Record(*record),
             Expr::TakeField(var, index) => self.fields_of(*var)[*index].ty.clone(),
             Expr::Narrow(..) => Type::Datum,

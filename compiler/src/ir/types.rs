@@ -62,6 +62,8 @@ pub enum Type {
     Request,
     /// What a function gives that is called only for its effect.
     Unit,
+    /// In the function table: the type of the first argument, which is text or a `Datum`.
+    Textual,
     /// What only a function's parameter can take.
     Constant,
 }

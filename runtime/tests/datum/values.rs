@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 use scrapec_runtime::Context;
 use scrapec_runtime::value::datum::*;
+use scrapec_runtime::value::filter::{capitalize, lower_case, replace_matches, replace_non_ascii, slug, strip_prefix, strip_suffix, trim, upper};
 
 use crate::{check, parse, regex};
 
@@ -9,10 +10,10 @@ use crate::{check, parse, regex};
 fn text_changes_leave_other_values() {
     check(r#"["hELLO wORLD", "élan", 42]"#, capitalize, r#"["Hello world", "Élan", 42]"#);
     check(r#"["Crème ß", null]"#, upper, r#"["CRÈME ß", null]"#);
-    check(r#"["Große?"]"#, |v| replace_non_ascii(lower(v), "ss"), r#"["grosse?"]"#);
+    check(r#"["Große?"]"#, |v| replace_non_ascii(lower_case(v), "ss"), r#"["grosse?"]"#);
     check(r#"[" Ref: Ref: 12", "My ref: 3"]"#, |v| strip_prefix(v, "ref:"), r#"["Ref: 12", "My ref: 3"]"#);
     check(r#"["3 KM ", "5 mk", 7]"#, |v| strip_suffix(v, "km"), r#"["3", "5 mk", 7]"#);
-    check(r#"["NEW Lamp", 1]"#, |v| substitute(v, &regex("NEW"), "").unwrap(), r#"["Lamp", 1]"#);
+    check(r#"["NEW Lamp", 1]"#, |v| trim(replace_matches(v, &regex("NEW"), "").unwrap()), r#"["Lamp", 1]"#);
     check(
         r#"["Één (HD), Café/Bar @Home!", "Straße Ø", "e\u0301"]"#,
         slug,

@@ -230,7 +230,7 @@ impl Writer<'_, '_> {
         for pair in root.given("text_replace").map_or(&[][..], Item::one_or_more) {
             let [regex, with] = pair.list()? else { return Err(pair.must_be("a regex and its replacement")) };
             let (regex, template) = substitution(regex, with, true)?;
-            change(self, Function::ReplaceAll.of([regex, input(), template]));
+            change(self, Function::ReplaceAll.of([input(), regex, template]));
         }
         for item in root.given("unquote_html").map_or(&[][..], Item::one_or_more) {
             let regex = python::compile(item.text()?, true).map_err(|mistake| item.holding(mistake))?;

@@ -91,7 +91,7 @@ impl Writer<'_, '_> {
             .flat_map(|entry| &entry.values)
             .filter_map(|path| path.last()?.get("default")?.as_str());
         Ok(if defaults.any(|text| text.trim() != text) {
-            self.edit(Function::TrimDatum, value, [])
+            self.edit(Function::Trim, value, [])
         } else {
             value
         })

@@ -14,7 +14,7 @@ use crate::regex::python;
 
 /// The keywords and types that change case, and the functions for them.
 const CASES: [(&str, Function); 3] =
-    [("lower", Function::Lower), ("upper", Function::Upper), ("capitalize", Function::Capitalize)];
+    [("lower", Function::LowerCase), ("upper", Function::Upper), ("capitalize", Function::Capitalize)];
 
 pub(super) fn case_function(name: &str) -> Option<Function> {
     CASES.iter().find(|(case, _)| *case == name).map(|&(_, function)| function)
@@ -105,17 +105,17 @@ impl Writer<'_, '_> {
 
     fn edit_text(&mut self, def: &Item<'_>, mut value: Typed) -> Result<Typed, Mistake> {
         for (_, function) in CASES.into_iter().filter(|(keyword, _)| def.has(keyword)) {
-            value = self.edit(Function::TrimDatum, value, []);
+            value = self.edit(Function::Trim, value, []);
             value = self.edit(function, value, []);
         }
         if let Some(arguments) = def.given("ascii-replace") {
             let [stand_in, rest @ ..] = arguments.list()? else {
                 return Err(arguments.must_be("a list of one to three strings"));
             };
-            value = self.edit(Function::Lower, value, []);
+            value = self.edit(Function::LowerCase, value, []);
             if let [with, regex, ..] = rest {
                 let (regex, template) = substitution(regex, with, false)?;
-                value = self.edit(Function::ReplaceInDatum, value, [regex, template]);
+                value = self.edit(Function::ReplaceAll, value, [regex, template]);
             }
             value = self.edit(Function::ReplaceNonAscii, value, [stand_in.text()?.into()]);
         }
@@ -130,7 +130,8 @@ impl Writer<'_, '_> {
             };
             for [regex, with] in pairs {
                 let (regex, template) = substitution(regex, with, false)?;
-                value = self.edit(Function::Substitute, value, [regex, template]);
+                value = self.edit(Function::ReplaceAll, value, [regex, template]);
+                value = self.edit(Function::Trim, value, []);
             }
         }
         let Some(splits) = def.given("split") else { return Ok(value) };
@@ -147,7 +148,7 @@ impl Writer<'_, '_> {
             python::compile(separator.text()?, false).map_err(|mistake| separator.holding(mistake))?;
         let is_space = python::is_space_separator(separator.text()?);
         if is_space {
-            value = self.edit(Function::TrimDatum, value, []);
+            value = self.edit(Function::Trim, value, []);
         }
         if picks.first().ok_or_else(|| split.must_be("a regex and the parts to keep"))?.as_str()
             == Some("list-all")

@@ -1,7 +1,7 @@
 //! Lowers the keywords of a node_def that pick children.
 
 use scrapec_runtime::Datum;
-use scrapec_runtime::value::datum;
+use scrapec_runtime::value::{datum, filter};
 
 use super::Format;
 use super::json::Item;
@@ -83,7 +83,7 @@ impl Writer<'_, '_> {
             return Ok(match comparison {
                 Comparison::Exact => literal,
                 Comparison::AsText => datum::to_string(literal),
-                Comparison::InLowerCase => datum::lower(datum::to_string(literal)),
+                Comparison::InLowerCase => filter::lower_case(datum::to_string(literal)),
             }
             .into());
         }
@@ -91,7 +91,7 @@ impl Writer<'_, '_> {
         Ok(match comparison {
             Comparison::Exact => value,
             Comparison::AsText => Function::ToString.of([value]),
-            Comparison::InLowerCase => Function::Lower.of([Function::ToString.of([value])]),
+            Comparison::InLowerCase => Function::LowerCase.of([Function::ToString.of([value])]),
         })
     }
 
@@ -245,7 +245,7 @@ impl Writer<'_, '_> {
         }
         for (keyword, style) in [("text", TextStyle::Leading), ("tail", TextStyle::Tail)] {
             let Some(wanted) = def.given(keyword) else { continue };
-            let text = Function::Lower.of([Expr::read(node, Part::Text(style), self.page)]);
+            let text = Function::LowerCase.of([Expr::read(node, Part::Text(style), self.page)]);
             let actual = self.plan.item_of(&text);
             tests.push(text.each(
                 Purpose::With,

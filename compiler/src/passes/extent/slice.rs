@@ -163,7 +163,7 @@ impl<'p> Slice<'p> {
         if self.has_call(|function, _| function == Function::Sort) {
             return Err("`sort` needs all the items first");
         }
-        if self.has_call(|function, arguments| function == Function::ReplaceAll && is_input(&arguments[1])) {
+        if self.has_call(|function, arguments| function == Function::ReplaceAll && is_input(&arguments[0])) {
             return Err("`text_replace` rewrites the whole text");
         }
         if self.has_call(|function, arguments| function == Function::EscapeGroups && is_input(&arguments[0]))

@@ -4,6 +4,7 @@ mod copies;
 mod lookups;
 mod loops;
 mod parents;
+mod prefixes;
 mod scans;
 
 use crate::Plan;
@@ -18,6 +19,8 @@ pub(super) fn share_scans(plan: &mut Plan) {
 /// Gives all that is looked up in one object or start tag one visit. It comes after the passes that read
 /// scans, as it turns some of those into loops.
 pub(super) fn share_visits(plan: &mut Plan) {
+    prefixes::run(plan);
+    copies::run(plan);
     loops::run(plan);
     lookups::run(plan);
     loops::join_tests(plan);

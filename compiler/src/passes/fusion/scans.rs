@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use scrapec_runtime::{Name, NameSet};
 
-use crate::ir::{Arm, Axis, Expr, Plan, Purpose, Scan, Step, Type, Var};
+use crate::ir::{Arm, Axis, Expr, Plan, Scan, Step, Type, Var};
 
 pub(super) fn run(plan: &mut Plan) {
     plan.steps = fuse(std::mem::take(&mut plan.steps), plan);
@@ -92,7 +92,7 @@ impl Block<'_> {
         });
         let Step::Scan(scan) = &mut self.steps[index] else { return None };
         let test = test.renamed(each.item, scan.element);
-        let list = match self.lists.entry((index, meaning(&test, self.plan))) {
+        let list = match self.lists.entry((index, test.meaning(self.plan))) {
             Entry::Occupied(known) => return Some(*known.get()),
             Entry::Vacant(new) => {
                 *new.insert(list.unwrap_or_else(|| self.plan.variable("found", Type::Node.list())))
@@ -101,23 +101,4 @@ impl Block<'_> {
         scan.arms.push(Arm { list, names: test.possible_names(scan.element), test, limit: None });
         Some(list)
     }
-}
-
-/// What is the same for two tests only if they differ in no more than their memos and the names of their items.
-fn meaning(test: &Expr, plan: &Plan) -> String {
-    let (mut test, mut items) = (test.clone(), HashMap::new());
-    let any_memo = Var(usize::MAX);
-    test.walk_mut(&mut |expr| match expr {
-        Expr::For(each) => {
-            let renumbered = Var(any_memo.0 - 1 - items.len());
-            each.item = *items.entry(each.item).or_insert(renumbered);
-            if let Purpose::AnyAlong { memo, .. } | Purpose::PositionAmong { memo, .. } = &mut each.purpose {
-                *memo = any_memo;
-            }
-        }
-        Expr::Var(var) if plan[*var].ty == Type::Memo => *var = any_memo,
-        Expr::Var(var) => *var = items.get(var).copied().unwrap_or(*var),
-        _ => {}
-    });
-    test.fingerprint()
 }

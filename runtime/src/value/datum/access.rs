@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 
 use super::{Datum, Seconds};
+use crate::value::filter::Textual;
 use crate::{IntoOwned, Text};
 
 macro_rules! accessors {
@@ -96,11 +97,12 @@ impl<'a> Datum<'a> {
     pub(super) fn members(&self) -> &[(Text<'a>, Datum<'a>)] {
         self.as_object().unwrap_or_default()
     }
+}
 
-    /// Changes text, and leaves any other value.
+impl<'a> Textual<'a> for Datum<'a> {
     #[inline(always)]
-    pub(super) fn map_text(self, change: impl FnOnce(Text<'a>) -> Text<'a>) -> Self {
-        if let Datum::Text(text) = self { Datum::Text(change(text)) } else { self }
+    fn try_map_text<E>(self, change: impl FnOnce(Text<'a>) -> Result<Text<'a>, E>) -> Result<Self, E> {
+        if let Datum::Text(text) = self { change(text).map(Datum::Text) } else { Ok(self) }
     }
 }
 

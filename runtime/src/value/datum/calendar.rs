@@ -7,8 +7,8 @@ use jiff::{Span, Timestamp};
 
 use super::compare::{members_called, position_of_name};
 use super::convert::{or_unchanged, warn};
-use super::text::without_suffix;
 use super::{Datum, strptime};
+use crate::case::without_suffix;
 use crate::value::filter::int_of_float;
 use crate::{Backtracking, Context, Error};
 

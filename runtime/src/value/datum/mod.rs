@@ -15,7 +15,6 @@ mod results;
 mod setting_names;
 mod split;
 mod strptime;
-mod text;
 mod tidy;
 
 use jiff::Timestamp;
@@ -31,7 +30,6 @@ pub use self::number::*;
 pub use self::results::*;
 pub use self::setting_names::SettingNames;
 pub use self::split::*;
-pub use self::text::*;
 pub use self::tidy::*;
 use crate::Text;
 

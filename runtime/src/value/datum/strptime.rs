@@ -9,7 +9,7 @@ use jiff::civil::{DateTime, Time};
 use jiff::tz::Offset;
 
 use super::calendar::{date_of, days_after};
-use super::text::without_prefix;
+use crate::case::without_prefix;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";

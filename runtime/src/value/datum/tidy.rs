@@ -6,6 +6,7 @@ use memchr::{memchr_iter, memchr2};
 
 use super::Datum;
 use crate::html::decode::decode_first;
+use crate::value::filter::Textual;
 use crate::value::filter::{all_bytes, trim, trimmed};
 use crate::{Backtracking, Error, Text, TextKind};
 

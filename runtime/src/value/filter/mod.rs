@@ -3,6 +3,7 @@
 mod arithmetic;
 mod convert;
 mod digits;
+mod edits;
 mod number;
 pub(crate) mod regex;
 mod text;
@@ -11,6 +12,7 @@ pub(crate) mod url;
 
 pub use arithmetic::*;
 pub use convert::*;
+pub use edits::*;
 pub use number::number;
 pub use text::*;
 pub use unescape::unescape;

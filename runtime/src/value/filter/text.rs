@@ -1,10 +1,34 @@
 //! Tests and changes of text. A result is borrowed for as long as it is a part of the input.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
-use crate::Text;
 use crate::budget;
 use crate::case::{fold, folded};
+use crate::{Backtracking, Error, Text};
+
+/// Text, or a value that may be text. A change of text leaves any other value as it is.
+pub trait Textual<'a>: Sized {
+    /// Changes its text, if it is text.
+    fn try_map_text<E>(self, change: impl FnOnce(Text<'a>) -> Result<Text<'a>, E>) -> Result<Self, E>;
+
+    /// The same, for a change that cannot fail.
+    #[inline(always)]
+    fn map_text(self, change: impl FnOnce(Text<'a>) -> Text<'a>) -> Self {
+        let Ok(changed) = self.try_map_text(
+            #[inline(always)]
+            |text| Ok::<_, Infallible>(change(text)),
+        );
+        changed
+    }
+}
+
+impl<'a> Textual<'a> for Text<'a> {
+    #[inline(always)]
+    fn try_map_text<E>(self, change: impl FnOnce(Text<'a>) -> Result<Text<'a>, E>) -> Result<Self, E> {
+        change(self)
+    }
+}
 
 /// The part of `text` that `part` picks.
 #[inline]
@@ -24,11 +48,14 @@ pub(crate) fn part_of<'a>(text: Text<'a>, part: impl FnOnce(&str) -> &str) -> Te
 
 /// Without Unicode white space at either end.
 #[inline(always)]
-pub fn trim(text: Text<'_>) -> Text<'_> {
-    match text {
-        Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
-        owned => part_of(owned, trimmed),
-    }
+pub fn trim<'a, T: Textual<'a>>(text: T) -> T {
+    text.map_text(
+        #[inline(always)]
+        |text| match text {
+            Cow::Borrowed(text) => Cow::Borrowed(trimmed(text)),
+            owned => part_of(owned, trimmed),
+        },
+    )
 }
 
 /// Whether each byte passes. A `test` without branches becomes a vector test, which on short text is done
@@ -65,8 +92,18 @@ pub fn normalize_space(text: Text<'_>) -> Text<'_> {
 
 /// With each character in its simple lower-case form.
 #[inline]
-pub fn lower_case(text: Text<'_>) -> Text<'_> {
-    if text.chars().all(|c| fold(c) == c) { text } else { Cow::Owned(folded(&text)) }
+pub fn lower_case<'a, T: Textual<'a>>(text: T) -> T {
+    text.map_text(|text| if text.chars().all(|c| fold(c) == c) { text } else { Cow::Owned(folded(&text)) })
+}
+
+/// With each match replaced as by [`Backtracking::replace`].
+#[inline]
+pub fn replace_matches<'a, T: Textual<'a>>(
+    text: T,
+    regex: &Backtracking,
+    template: &str,
+) -> Result<T, Error> {
+    text.try_map_text(|text| regex.replace(text, template))
 }
 
 /// With each ASCII letter in lower case.
