@@ -8,7 +8,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::emit::{self, Target};
-use crate::{Error, Language, Limits, Planned, Source, limits};
+use crate::file::Planned;
+use crate::source::{Error, Language, Source};
+use crate::{Limits, limits};
 
 /// Compiles pattern files, job files and folders of them, for `scrapec::include_generated!()`.
 ///

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use crate::{Error, JobPlan, Language, Plan, Source, job};
+use crate::ir::Plan;
+use crate::job;
+use crate::job::JobPlan;
+use crate::source::{Error, Language, Source};
 
 /// What a pattern or job file comes to.
 #[derive(Clone, Debug)]
@@ -23,7 +26,7 @@ impl Planned {
     pub fn of(source: &Source) -> Result<Planned, Error> {
         match source.language {
             Language::Job => job::plan(source).map(|job| Planned::Job(Box::new(job))),
-            _ => crate::plan(source).map(|plan| Planned::Pattern(Box::new(plan))),
+            _ => crate::planning::plan(source).map(|plan| Planned::Pattern(Box::new(plan))),
         }
     }
 

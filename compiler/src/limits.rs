@@ -5,7 +5,7 @@ use std::ops::Range;
 use scrapec_runtime::limits::size_in_words;
 use scrapec_runtime::{Limit, Limits};
 
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 /// What the deepest recursion, an unoptimised parse of XPath, needs for one level, with room to spare.
 const STACK_BYTES_PER_LEVEL: usize = 64 << 10;

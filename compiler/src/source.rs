@@ -7,12 +7,11 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::frontend::data_def;
-use crate::frontend::scrapemark;
-use crate::{Limit, Mistake, job, limits};
+use crate::mistake::Mistake;
+use scrapec_runtime::Limit;
 
 /// A report shows this many mistakes at most.
-const MISTAKES_SHOWN: usize = 20;
+pub(crate) const MISTAKES_SHOWN: usize = 20;
 
 /// A pattern language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,21 +130,6 @@ impl Source {
         format!("{}:{}", self.name, self.first_line + self.text[..offset].matches('\n').count())
     }
 
-    /// What is allowed but is probably a slip: the keywords of a data_def that are near misses of real
-    /// ones, and text in ScrapeMark that looks like an attribute. Each message has its file, line and
-    /// excerpt, to be printed after `warning: `.
-    pub fn warnings(&self) -> Vec<String> {
-        if limits::check_length(&self.text).is_err() {
-            return Vec::new();
-        }
-        let slips = limits::with_stack(&self.text, || match self.language {
-            Language::DataDef => data_def::near_misses(&self.text, self.section.as_deref()),
-            Language::ScrapeMark => scrapemark::slips(&self.text),
-            Language::GraphQuery | Language::Job => Vec::new(),
-        });
-        slips.iter().take(MISTAKES_SHOWN).map(|slip| self.render(slip)).collect()
-    }
-
     pub(crate) fn report(&self, mistakes: &[Mistake]) -> Error {
         let mut reports: Vec<String> =
             mistakes.iter().take(MISTAKES_SHOWN).map(|one| self.render(one)).collect();
@@ -155,8 +139,8 @@ impl Source {
         Error(reports)
     }
 
-    fn render(&self, mistake: &Mistake) -> String {
-        let masked = (self.language == Language::Job).then(|| job::without_passwords(&self.text));
+    pub(crate) fn render(&self, mistake: &Mistake) -> String {
+        let masked = (self.language == Language::Job).then(|| without_passwords(&self.text));
         let text = masked.as_ref().unwrap_or(&self.text);
         let span = text.floor_char_boundary(mistake.span.start)..text.ceil_char_boundary(mistake.span.end);
         let excerpt = Snippet::source(text)
@@ -215,3 +199,22 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Hides what may be a password. Offsets stay as they are.
+pub(crate) fn without_passwords(text: &str) -> String {
+    let hide = |line: &str| {
+        let (key, value) = line.split_once('=').unwrap_or((line, ""));
+        let key = key.to_ascii_lowercase();
+        let shown = match value.trim_start() {
+            _ if key.contains("password") => value.len() - value.trim_start().len(),
+            url if key.contains("url") && (url.contains('@') || key.contains("db")) => {
+                let scheme = url.split_inclusive(':').take(if url.starts_with("jdbc:") { 2 } else { 1 });
+                value.len() - url.len()
+                    + scheme.filter(|part| part.ends_with(':')).map(str::len).sum::<usize>()
+            }
+            _ => value.len(),
+        };
+        line[..line.len() - value.len() + shown].to_owned() + &"*".repeat(value.len() - shown)
+    };
+    text.split('\n').map(hide).collect::<Vec<_>>().join("\n")
+}

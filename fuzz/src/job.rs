@@ -2,7 +2,7 @@
 //! selector and filters run. Nothing is imported or exported: the document comes with the input.
 
 use scrapec_compiler::emit::{self, Target};
-use scrapec_compiler::{JobPlan, Language, Planned, Source, Written, job};
+use scrapec_compiler::{JobPlan, Language, Planned, Source, Unoptimized, job};
 use scrapec_interpreter::job::Interpreted;
 use scrapec_job::{Batch, Cell, Code, Filters, Import, Selector, Splitter};
 use scrapec_runtime::Context;
@@ -36,7 +36,7 @@ fn run(plan: &JobPlan, source: Source, document: &str) {
         }
         Import::Documents { selector: Selector::Tree { mappings }, .. } => {
             let mut plain = plan.clone();
-            plain.selector = Some(Written::of(source).unwrap().plan);
+            plain.selector = Some(Unoptimized::of(source).unwrap().plan);
             let found = code.locate(document.into(), &mut Context::new());
             assert_eq!(found, Interpreted::new(&plain).locate(document.into(), &mut Context::new()));
             let row = batch.push_row();

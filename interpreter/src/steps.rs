@@ -231,9 +231,9 @@ impl<'a> Machine<'a, '_> {
     fn search(&mut self, search: &'a Search) -> Outcome {
         let name = TagName { name: search.name, spelling: &search.spelling };
         let mut rest: Area = self.get(&search.within);
-        let Variable { constraints, prefilters, .. } = &self.plan[search.element];
+        let Variable { constraints, prefilter, .. } = &self.plan[search.element];
         while let Some(element) =
-            next_candidate(name, constraints, prefilters, &mut rest, self.page_mut(search.page))
+            next_candidate(name, constraints, prefilter.as_ref(), &mut rest, self.page_mut(search.page))
         {
             self.put(search.element, element);
             if !self.passes(&search.tests)? {

@@ -27,7 +27,7 @@ use scrapec::interpreter::Machine;
 use scrapec::runtime::Document;
 use scrapec::{Context, Error, Input, PatternError};
 use scrapec_compiler::ir::{Expr, Var};
-use scrapec_compiler::{Plan, Source, Written};
+use scrapec_compiler::{Plan, Source, Unoptimized};
 use shape::{Shape, Slot};
 use spot::Origin;
 use spot::Spot;
@@ -46,7 +46,7 @@ pub enum Depth {
 
 /// A pattern, ready to be tried on pages.
 pub struct Subject {
-    pub(crate) written: Written,
+    pub(crate) written: Unoptimized,
     pub(crate) fields: Fields,
     shape: Shape,
 }
@@ -70,7 +70,7 @@ pub struct Findings {
 impl Subject {
     /// Checks a pattern. Of a job, it takes the selector.
     pub fn new(source: Source) -> Result<Subject, PatternError> {
-        let mut written = Written::of(source)?;
+        let mut written = Unoptimized::of(source)?;
         shape::limit_fetches(&mut written.plan);
         Ok(Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written })
     }

@@ -43,12 +43,12 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
     }
 }
 
-pub(super) fn prefilters(prefilters: &[Prefilter]) -> TokenStream {
+fn prefilters(prefilters: &[Prefilter]) -> TokenStream {
     let prefilters = prefilters.iter().map(prefilter);
     quote!(const { &[#(#prefilters),*] })
 }
 
-fn prefilter(prefilter: &Prefilter) -> TokenStream {
+pub(super) fn prefilter(prefilter: &Prefilter) -> TokenStream {
     let word = |word: &Word| {
         let (text, is_whole) = word.parts();
         quote!(rt::prefilter::Word::new(rt::Text::Borrowed(#text), #is_whole))

@@ -7,7 +7,7 @@ use quote::quote;
 use scrapec_runtime::set::Constraint;
 
 use super::Emitter;
-use super::literals::{constraints, known, name_set};
+use super::literals::{constraints, known, name_set, prefilter};
 use crate::ir::{Arm, Expr, Function, Literal, Scan, Search, Var};
 
 impl Emitter<'_> {
@@ -16,8 +16,11 @@ impl Emitter<'_> {
         let (page, spelling) = (self.var(search.page), &search.spelling);
         let constraints = constraints(&self.plan[search.element].constraints);
         let name = quote!(const { rt::navigate::search::TagName::new(#spelling) });
-        let prefilters = super::literals::prefilters(&self.plan[search.element].prefilters);
-        quote!(rt::navigate::search::next_candidate(#name, #constraints, #prefilters, &mut #rest, &mut #page))
+        let prefilter = match self.plan[search.element].prefilter.as_ref().map(prefilter) {
+            Some(prefilter) => quote!(const { ::core::option::Option::Some(&#prefilter) }),
+            None => quote!(::core::option::Option::None),
+        };
+        quote!(rt::navigate::search::next_candidate(#name, #constraints, #prefilter, &mut #rest, &mut #page))
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 
 use super::{Target, type_name};
-use crate::Plan;
+use crate::ir::Plan;
 
 /// One pattern of a set.
 pub struct Member {

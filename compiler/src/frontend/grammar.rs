@@ -8,7 +8,8 @@ use pest::{Parser, RuleType};
 use scrapec_runtime::Limit;
 
 use crate::ir::Expr;
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 pub(crate) fn span<R: RuleType>(pair: &Pair<'_, R>) -> Range<usize> {
     pair.as_span().start()..pair.as_span().end()

@@ -9,8 +9,8 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::token::Brace;
 use syn::{Attribute, LitStr, Path, Token, Visibility};
 
-use crate::Language;
 use crate::mistake::suggestion;
+use crate::source::Language;
 
 pub(super) struct Declaration {
     pub docs: TokenStream,
@@ -21,12 +21,12 @@ pub(super) struct Declaration {
 }
 
 pub(super) enum Body {
-    Pattern(Written),
+    Pattern(Inline),
     Set(Vec<Field>),
 }
 
 /// `= file "path"`, or the like.
-pub(super) struct Written {
+pub(super) struct Inline {
     pub origin: Origin,
     pub text: LitStr,
 }
@@ -39,7 +39,7 @@ pub(super) struct Field {
 }
 
 pub(super) enum FieldPattern {
-    Written(Written),
+    Inline(Inline),
     /// `: Name`, a pattern that is declared elsewhere.
     Declared(Path),
 }
@@ -127,16 +127,16 @@ impl Parse for Field {
         let name = input.parse()?;
         let pattern = match input.parse::<Option<Token![:]>>()? {
             Some(_) => FieldPattern::Declared(input.call(Path::parse_mod_style)?),
-            None => FieldPattern::Written(input.parse()?),
+            None => FieldPattern::Inline(input.parse()?),
         };
         Ok(Field { docs: attributes.iter().map(ToTokens::to_token_stream).collect(), name, pattern })
     }
 }
 
-impl Parse for Written {
+impl Parse for Inline {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         input.parse::<Token![=]>()?;
-        Ok(Written { origin: input.parse()?, text: input.parse()? })
+        Ok(Inline { origin: input.parse()?, text: input.parse()? })
     }
 }
 

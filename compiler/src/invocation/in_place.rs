@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
 
 use super::plan_embedded;
-use crate::{Language, Plan};
+use crate::ir::Plan;
+use crate::source::Language;
 
 const QUOTE_IT: &str = "put it inside a quoted attribute value, or quote the whole pattern: \
                         `scrape! { struct Name = scrapemark \"...\"; }`";

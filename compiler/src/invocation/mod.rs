@@ -6,14 +6,16 @@ mod literal;
 
 use std::path::PathBuf;
 
-use declaration::{Body, Declaration, Field, FieldPattern, Origin, Written};
+use declaration::{Body, Declaration, Field, FieldPattern, Inline, Origin};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::LitStr;
 
 use crate::emit::set::{Matcher, Member};
 use crate::emit::{self, Target};
-use crate::{Error, Language, Limits, Plan, Source, limits};
+use crate::ir::Plan;
+use crate::source::{Error, Language, Source};
+use crate::{Limits, limits};
 
 /// Expands `(path to scrapec) arguments`. A mistake becomes a `compile_error!`.
 pub fn expand(input: TokenStream) -> TokenStream {
@@ -71,13 +73,13 @@ fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
     let Declaration { docs, attributes, visibility, name, body } = declaration;
     let target = Target { visibility, docs, attributes, scrapec, ..Target::public(name) };
     let mut besides = TokenStream::new();
-    let mut plan = |written: &Written| plan_written(written, &target.attributes, &mut besides);
+    let mut plan = |written: &Inline| plan_written(written, &target.attributes, &mut besides);
     let items = match body {
         Body::Pattern(written) => plan(&written).map(|plan| emit::items(&plan, &target)),
         Body::Set(fields) => {
             let member = |Field { docs, name, pattern }| {
                 let matcher = match pattern {
-                    FieldPattern::Written(written) => Matcher::Planned(Box::new(plan(&written)?)),
+                    FieldPattern::Inline(written) => Matcher::Planned(Box::new(plan(&written)?)),
                     FieldPattern::Declared(path) => Matcher::Declared(path.into_token_stream()),
                 };
                 Some(Member { docs, name, matcher })
@@ -93,7 +95,7 @@ fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
 
 /// Adds to `items` what the pattern depends on, or else its mistakes.
 fn plan_written(
-    Written { origin, text }: &Written,
+    Inline { origin, text }: &Inline,
     attributes: &TokenStream,
     items: &mut TokenStream,
 ) -> Option<Plan> {
@@ -117,7 +119,7 @@ fn plan_written(
 /// The plan, and an item that makes Cargo rebuild when the file changes.
 fn plan_file(name: &LitStr) -> Result<(Plan, TokenStream), Error> {
     let path = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(name.value());
-    let plan = crate::plan(&Source::read_as(&path, &name.value())?)?;
+    let plan = crate::planning::plan(&Source::read_as(&path, &name.value())?)?;
     let path = std::path::absolute(Source::file_of(&path)).unwrap_or(path).display().to_string();
     Ok((
         plan,
@@ -144,7 +146,7 @@ fn plan_embedded(
     locate: impl Fn(usize) -> usize,
 ) -> Result<Plan, Error> {
     let skipped = pattern.len() - pattern.trim_start_matches('\u{FEFF}').len();
-    crate::plan_text(&pattern[skipped..], language, None).map_err(|mut mistakes| {
+    crate::planning::plan_text(&pattern[skipped..], language, None).map_err(|mut mistakes| {
         let (line, column) = (span.start().line, span.start().column);
         let place = |offset: usize| column + locate(skipped + offset);
         for mistake in &mut mistakes {

@@ -9,7 +9,10 @@ use scrapec_runtime::prefilter::Prefilter;
 use scrapec_runtime::stream::Role;
 use scrapec_runtime::{Backtracking, Datum, Name, Regex};
 
-use super::{Axis, Candidates, Function, Is, Open, Part, Read, RecordId, Select, TextStyle, Type, Var};
+use super::{
+    Axis, Candidates, Function, Index, Is, Open, Part, Range, Read, RecordId, Select, Test, TextStyle, Type,
+    Var,
+};
 
 /// Something that gives a value.
 #[derive(Clone, Debug)]
@@ -171,9 +174,30 @@ macro_rules! parts {
                 Expr::Var(_) | Expr::Take(_) | Expr::TakeField(..) | Expr::Literal(_) | Expr::Empty(_)
                 | Expr::Root(_) => Vec::new(),
                 Expr::Open(open) => vec![&$($mut)? open.text],
-                Expr::Select(select) => select.$parts(),
-                Expr::Is(is) => is.$parts(),
-                Expr::Read(read) => read.$parts(),
+                Expr::Select(select) => {
+                    let Select { from, test, range, index, .. } = &$($mut)? **select;
+                    let mut parts = vec![from];
+                    if let Test::Key(operand) | Test::Within(operand) = test {
+                        parts.push(operand);
+                    }
+                    match index {
+                        Some(Index::Key(key)) => parts.push(key),
+                        Some(Index::Property(name, value)) => parts.extend([name, value]),
+                        Some(Index::Candidates(_)) | None => {}
+                    }
+                    if let Range::Between { from, to, .. } = range {
+                        parts.extend([from, to]);
+                    }
+                    parts
+                }
+                Expr::Is(is) => match &$($mut)? **is {
+                    Is { node, test: Test::Key(key), .. } => vec![node, key],
+                    Is { node, .. } => vec![node],
+                },
+                Expr::Read(read) => match &$($mut)? **read {
+                    Read { node, part: Part::Attribute(name, _), .. } => vec![node, name],
+                    Read { node, .. } => vec![node],
+                },
                 Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) | Expr::All(parts)
                 | Expr::Any(parts) | Expr::Concat(parts) => parts.$iter().collect(),
                 Expr::Alternative(_, _, part) | Expr::OrDefault(part) | Expr::Not(part) | Expr::Collect(part)

@@ -1,12 +1,17 @@
 //! The intermediate representation: a small typed program that searches pages and builds a result.
 //! It knows nothing of the language that it came from.
+//!
+//! Front ends say all that they have to say about documents with [`Open`], [`Select`], [`Is`] and [`Read`].
+//! The last passes replace those by calls of the runtime, so the back ends never see them.
 
 mod builder;
 mod compose;
 mod expr;
 mod function;
 mod function_table;
-mod navigation;
+mod open;
+mod read;
+mod select;
 mod spans;
 mod step;
 mod types;
@@ -17,12 +22,11 @@ use std::collections::HashMap;
 pub(crate) use builder::Builder;
 pub use expr::{Expr, For, Literal, Purpose};
 pub use function::{Access, Function, Parameter, Reads, Signature};
-pub use navigation::{
-    AttributeStyle, Axis, Candidates, Form, Index, Is, Open, Part, Range, Read, Select, Test, TextStyle,
-    Wanted,
-};
+pub use open::{Form, Open, Wanted};
+pub use read::{AttributeStyle, Part, Read, TextStyle};
 use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{DocumentKind, Reading};
+pub use select::{Axis, Candidates, Index, Is, Range, Select, Test};
 pub use step::{Arm, Lookup, Repeat, Scan, Search, Step};
 pub use types::{Field, Record, RecordId, RecordKind, Type};
 pub(crate) use usage::Usage;
@@ -43,7 +47,7 @@ pub struct Variable {
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub constraints: Vec<scrapec_runtime::set::Constraint>,
     /// For a search's element: what the source must have where it is written, if that is known.
-    pub prefilters: Vec<scrapec_runtime::prefilter::Prefilter>,
+    pub prefilter: Option<scrapec_runtime::prefilter::Prefilter>,
     /// For what a step finds: the followed pages that do not match without it, innermost first.
     pub required_by: Vec<Var>,
     /// The bytes of the pattern that it was made for, if there are any.
@@ -100,7 +104,7 @@ impl Plan {
             ty: Type::Text,
             document_kind: DocumentKind::Input,
             constraints: Vec::new(),
-            prefilters: Vec::new(),
+            prefilter: None,
             required_by: Vec::new(),
             span: None,
         }];
@@ -139,7 +143,7 @@ impl Plan {
             ty,
             document_kind: DocumentKind::Embedded,
             constraints: Vec::new(),
-            prefilters: Vec::new(),
+            prefilter: None,
             required_by: Vec::new(),
             span: None,
         });

@@ -4,7 +4,7 @@ use scrapec_job::{Export, Style, parse_template, split_sql_names};
 
 use super::lowering::Lowering;
 use super::sections::{Section, Setting};
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 const EXPORTERS: [&str; 3] = ["FileExporter", "OneFilePerRowExporter", "JdbcExporter"];
 const STYLES: [&str; 4] = ["CsvExportStyle", "HtmlExportStyle", "JsonLinesExportStyle", "SqlExportStyle"];

@@ -9,7 +9,8 @@ use crate::ir::{
     AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record, RecordKind,
     Test, TextStyle, Type, Var,
 };
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 pub(super) struct Location<'t> {
     as_markup: bool,

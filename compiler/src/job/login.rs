@@ -6,7 +6,7 @@ use scrapec_job::{Endpoint, Secret};
 use super::lowering::Lowering;
 use super::plan::SQLITE;
 use super::sections::{Section, Setting};
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 const SERVERS: [&str; 3] = ["jdbc:mysql:", "jdbc:mariadb:", "jdbc:postgresql:"];
 

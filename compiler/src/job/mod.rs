@@ -17,9 +17,8 @@ pub use explain::explain;
 use lowering::{Lowering, Selection};
 pub use plan::{JobPlan, Presence, Stage};
 use scrapec_job::{Import, Job};
-pub(crate) use sections::without_passwords;
 
-use crate::{Error, Mistake, Source, Written, limits};
+use crate::{Error, Mistake, Plan, Source, limits, planning};
 
 const FILTER: &str = "Data Filter";
 const SECTIONS: [&str; 4] = ["Importer", "Import Selector", "Exporter", "Export Style"];
@@ -30,13 +29,13 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
 }
 
 /// The selector's plan before the passes: a pattern's, or one that gives an object with a list for each location.
-pub(crate) fn unoptimized_selector(source: Source) -> Result<Written, Error> {
+pub(crate) fn unoptimized_selector(source: Source) -> Result<(Plan, Source), Error> {
     let (job, selection) = lower(&source)?;
-    let mut written = match selection {
+    let (mut plan, source) = match selection {
         Selection::Locations(names, locations) => {
-            Written { plan: location::lower_named(&names, &locations), source: source.clone() }
+            (location::lower_named(&names, &locations), source.clone())
         }
-        Selection::Pattern(pattern) => Written::of(pattern)?,
+        Selection::Pattern(pattern) => (planning::lower(&pattern)?, pattern),
         Selection::Rows(header) => {
             let mistake = Mistake::new(header, "this selector reads rows, not pages")
                 .help("only a `TreeImportSelector` or a `PatternImportSelector` can be tried on a page");
@@ -44,9 +43,9 @@ pub(crate) fn unoptimized_selector(source: Source) -> Result<Written, Error> {
         }
     };
     if let Import::Documents { encoding: Some(name), .. } = &job.job.import {
-        written.plan.charset = Encoding::for_label(name.as_bytes()).map(Encoding::name);
+        plan.charset = Encoding::for_label(name.as_bytes()).map(Encoding::name);
     }
-    Ok(written)
+    Ok((plan, source))
 }
 
 fn lower(source: &Source) -> Result<(JobPlan, Selection<'_>), Error> {

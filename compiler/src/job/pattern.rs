@@ -21,7 +21,7 @@ impl<'s> Lowering<'s> {
             source.map_err(|mistake| mistake.help("a relative path starts at the current directory")),
         )?;
         self.pattern_file = Some(Source::file_of(Path::new(file.value)).to_owned());
-        let plan = crate::plan(&source).map_err(|error| {
+        let plan = crate::planning::plan(&source).map_err(|error| {
             self.pattern_error = Some(error);
             file.mistake("that pattern has mistakes")
         });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 pub(super) struct Section<'t> {
     pub name: &'t str,
@@ -83,25 +83,6 @@ pub(super) fn number_after(prefix: &str, text: &str) -> Option<usize> {
     let digits = text.strip_prefix(prefix)?;
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
         .then(|| digits.parse().unwrap_or(usize::MAX))
-}
-
-/// Hides what may be a password. Offsets stay as they are.
-pub(crate) fn without_passwords(text: &str) -> String {
-    let hide = |line: &str| {
-        let (key, value) = line.split_once('=').unwrap_or((line, ""));
-        let key = key.to_ascii_lowercase();
-        let shown = match value.trim_start() {
-            _ if key.contains("password") => value.len() - value.trim_start().len(),
-            url if key.contains("url") && (url.contains('@') || key.contains("db")) => {
-                let scheme = url.split_inclusive(':').take(if url.starts_with("jdbc:") { 2 } else { 1 });
-                value.len() - url.len()
-                    + scheme.filter(|part| part.ends_with(':')).map(str::len).sum::<usize>()
-            }
-            _ => value.len(),
-        };
-        line[..line.len() - value.len() + shown].to_owned() + &"*".repeat(value.len() - shown)
-    };
-    text.split('\n').map(hide).collect::<Vec<_>>().join("\n")
 }
 
 impl<'t> Section<'t> {

@@ -8,7 +8,7 @@ mod literals;
 mod metering;
 mod needs;
 
-use crate::Plan;
+use crate::ir::Plan;
 
 pub(crate) fn run(plan: &mut Plan) {
     plan.inner_plans().for_each(run);

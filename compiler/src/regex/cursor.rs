@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 pub(crate) fn invalid(syntax: &str, span: Range<usize>, reason: &str) -> Mistake {
     Mistake::new(span, format!("invalid regex: {reason}"))

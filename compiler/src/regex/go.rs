@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use scrapec_runtime::Regex;
 
-use crate::Mistake;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid};
 
 const SYNTAX: &str = "Go (RE2)";

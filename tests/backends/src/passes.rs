@@ -1,6 +1,6 @@
 //! Compares a plan with the one that its front end wrote, which skips nothing and never stops early.
 
-use scrapec_compiler::{Plan, Source, Written};
+use scrapec_compiler::{Plan, Source, Unoptimized};
 use scrapec_runtime::stream::StreamError;
 use scrapec_runtime::{Context, Error, Input, Warning};
 
@@ -29,7 +29,7 @@ impl Plans {
     pub fn new(text: &str, language: scrapec_compiler::Language) -> Result<Plans, scrapec_compiler::Error> {
         let source = Source::new("pattern", text, language);
         let plan = scrapec_compiler::plan(&source)?;
-        let plain = Plan { line_breaks: plan.line_breaks.clone(), ..Written::of(source).unwrap().plan };
+        let plain = Plan { line_breaks: plan.line_breaks.clone(), ..Unoptimized::of(source).unwrap().plan };
         Ok(Plans { text: text.to_owned(), plan, plain })
     }
 

@@ -3,9 +3,9 @@
 use scrapec_runtime::navigate::is_caseless_attribute;
 
 use super::{Lowering, Pair, Rule, unescaped};
-use crate::Mistake;
 use crate::frontend::grammar::span;
 use crate::ir::{Expr, Function, Literal, Var};
+use crate::mistake::Mistake;
 use crate::regex::go;
 
 /// When a comparison ignores ASCII case.

@@ -8,10 +8,10 @@ mod scope;
 use attribute::Caseless;
 use scope::Scope;
 
-use crate::Mistake;
 use crate::frontend::grammar::{self, check_size, span};
 use crate::frontend::xpath::Contexts;
 use crate::ir::{Axis, Builder, Expr, Function, Purpose, Test, Type, Var};
+use crate::mistake::Mistake;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/css/grammar.pest"]

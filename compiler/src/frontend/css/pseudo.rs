@@ -6,9 +6,9 @@ use scrapec_runtime::dom::Kind;
 use super::attribute::regex_test;
 use super::forms::CONTROLS;
 use super::{Lowering, Pair, Rule, parts_of, unescaped};
-use crate::Mistake;
 use crate::frontend::grammar::{child, span};
 use crate::ir::{Axis, Expr, Function, Part, Purpose, Test, TextStyle, Var};
+use crate::mistake::Mistake;
 
 const PLAIN: [&str; 22] = [
     "active",

@@ -1,9 +1,9 @@
 //! Lowers selectors with `:scope`, whose answers depend on the node that is searched.
 
 use super::{Lowering, Pair, Rule, parts_of, unescaped};
-use crate::Mistake;
 use crate::frontend::grammar::{check_size, span};
 use crate::ir::{Axis, Expr, Function, Purpose, Test, Type, Var};
+use crate::mistake::Mistake;
 
 /// What `:scope` stands for in the part of a selector that is being lowered.
 pub(super) enum Scope {

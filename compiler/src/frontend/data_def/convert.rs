@@ -4,8 +4,8 @@ use super::json::Item;
 use super::kinds::{BOOL, DATE, DURATION, FLOAT, INT, Kinds, NUMBER, TEMPORAL, TEXT, TIME, TIMESTAMP};
 use super::manipulate::case_function;
 use super::writer::{Typed, Writer};
-use crate::Mistake;
 use crate::ir::{Expr, Function};
+use crate::mistake::Mistake;
 use crate::regex::python;
 
 const TYPES: [&str; 17] = [

@@ -5,8 +5,8 @@ use scrapec_runtime::{Datum, time_zone};
 
 use super::json::Item;
 use super::writer::Writer;
-use crate::Mistake;
 use crate::ir::{Expr, Form, Function, Plan, Step};
+use crate::mistake::Mistake;
 use crate::regex::python;
 
 pub(super) const TEXT_KEYWORDS: [&str; 11] = [

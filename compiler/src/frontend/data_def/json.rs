@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use scrapec_runtime::{Context, Datum, json};
 
-use crate::Mistake;
 use crate::frontend::grammar::{self, span};
+use crate::mistake::Mistake;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/data_def/grammar.pest"]

@@ -6,8 +6,8 @@ use super::json::Item;
 use super::kinds::{BOOL, FLOAT, INT, Kinds, NULL, NUMBER, TEXT, TIMESTAMP};
 use super::manipulate::case_function;
 use super::writer::{Typed, Writer};
-use crate::Mistake;
 use crate::ir::{Expr, Function, Step};
+use crate::mistake::Mistake;
 use crate::regex::python;
 
 /// Ids from this one on belong to the caller.

@@ -8,8 +8,8 @@ use super::document::{substitution, tag_names};
 use super::json::Item;
 use super::kinds::{BOOL, FLOAT, INT, Kinds, NULL, NUMBER, TEXT};
 use super::writer::{Typed, Writer};
-use crate::Mistake;
 use crate::ir::{AttributeStyle, Expr, Function, Part, Step, TextStyle, Var};
+use crate::mistake::Mistake;
 use crate::regex::python;
 
 /// The keywords and types that change case, and the functions for them.

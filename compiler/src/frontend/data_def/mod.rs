@@ -20,7 +20,8 @@ use json::Item;
 pub(crate) use spelling::near_misses;
 use writer::Writer;
 
-use crate::{Mistake, Plan};
+use crate::ir::Plan;
+use crate::mistake::Mistake;
 
 const KNOWN_PATHS: [&str; 8] = [
     "total-item-count",

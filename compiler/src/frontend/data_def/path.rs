@@ -4,8 +4,8 @@ use super::json::Item;
 use super::kinds::{Kinds, NULL, OBJECT};
 use super::select::picks_children;
 use super::writer::{Slot, Typed, Writer};
-use crate::Mistake;
 use crate::ir::{Axis, Expr, Function, Step, Test, Type, Var};
+use crate::mistake::Mistake;
 
 /// What a path is for.
 #[derive(Clone, Copy, PartialEq)]

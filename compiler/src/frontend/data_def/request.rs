@@ -7,8 +7,8 @@ use super::json::Item;
 use super::kinds::Kinds;
 use super::link_def::FIRST_CUSTOM_ID;
 use super::writer::Writer;
-use crate::Mistake;
 use crate::ir::{Expr, Function, Plan};
+use crate::mistake::Mistake;
 
 pub(super) fn plan(definition: &Definition<'_, '_>) -> Result<Option<Plan>, Mistake> {
     let (root, mut writer) = (definition.root, Writer::new(definition));

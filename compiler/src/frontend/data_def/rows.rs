@@ -10,8 +10,8 @@ use super::kinds::{BOOL, Kinds, NULL};
 use super::path::{Role, Walk};
 use super::writer::{Typed, Writer};
 use super::{Definition, Format};
-use crate::Mistake;
 use crate::ir::{Axis, Expr, Field, Function, Plan, Record, RecordId, RecordKind, Step, Test, Type, Var};
+use crate::mistake::Mistake;
 
 /// The types of the rows. Fields get theirs once every entry has been lowered.
 struct Shapes<'i, 't> {

@@ -6,8 +6,8 @@ use scrapec_runtime::value::{datum, filter};
 use super::Format;
 use super::json::Item;
 use super::writer::{Slot, Writer};
-use crate::Mistake;
 use crate::ir::{AttributeStyle, Axis, Expr, Function, Literal, Part, Purpose, Range, Test, TextStyle, Var};
+use crate::mistake::Mistake;
 
 /// How the two sides of a comparison are made alike.
 #[derive(Clone, Copy, PartialEq)]

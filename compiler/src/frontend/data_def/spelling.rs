@@ -3,7 +3,7 @@
 use super::document::{DATA_KEYWORDS, INTEGER_KEYWORDS, LIST_KEYWORDS, OBJECT_KEYWORDS, TEXT_KEYWORDS};
 use super::json::Item;
 use super::{KNOWN_PATHS, json, root};
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 const OTHER_ROOT_KEYWORDS: &[&str] = &["enclose-with-html-tag", "url"];
 const ENTRY_KEYWORDS: &[&str] = &["key-path", "values", "values2"];

@@ -6,8 +6,8 @@ use scrapec_runtime::{Datum, Reading};
 
 use super::kinds::Kinds;
 use super::{Definition, Format};
-use crate::Mistake;
 use crate::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
+use crate::mistake::Mistake;
 
 /// An expression for a `Datum`, and what it can be.
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! The GraphQuery front end. The kind of each selection is known at every step, so fields lower
 //! straight to typed values.
 
-pub mod argument;
 mod fields;
 mod parse;
 mod pipeline;
@@ -12,8 +11,8 @@ use std::collections::HashMap;
 
 use scrapec_runtime::{Reading, TreeRule};
 
-use crate::ir::{Builder, Var};
-use crate::{Mistake, Plan};
+use crate::ir::{Builder, Plan, Var};
+use crate::mistake::Mistake;
 
 pub(crate) fn lower(text: &str) -> Result<Plan, Vec<Mistake>> {
     let query = parse::query(text).map_err(|mistake| vec![mistake])?;
@@ -28,7 +27,7 @@ pub(crate) fn lower(text: &str) -> Result<Plan, Vec<Mistake>> {
     if lowering.mistakes.is_empty() { Ok(lowering.builder.finish(result)) } else { Err(lowering.mistakes) }
 }
 
-fn new_builder() -> Builder {
+pub(crate) fn new_builder() -> Builder {
     Builder::new(Plan::new(Reading {
         tree: TreeRule::Browser,
         table_parts_imply_table: true,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Mistake;
 use crate::frontend::grammar::{self, child, span};
+use crate::mistake::Mistake;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/graphquery/grammar.pest"]

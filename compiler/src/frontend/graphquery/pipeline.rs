@@ -3,14 +3,12 @@
 use super::Lowering;
 use super::parse::{Argument, Call, Children, Field};
 use super::selection::{Dialect, Origin, Selection, Sourced};
-use crate::Mistake;
-use crate::frontend::css;
-use crate::frontend::json_path;
-use crate::frontend::xpath;
 use crate::frontend::xpath::Contexts;
+use crate::frontend::{css, json_path, xpath};
 use crate::ir::{
     AttributeStyle, Axis, Expr, Form, Function, Literal, Part, Purpose, Test, TextStyle, Type, Var,
 };
+use crate::mistake::Mistake;
 use crate::regex::go;
 
 /// Each function, with the least and the most arguments that it takes.
@@ -349,6 +347,12 @@ fn gives_a_value(path: &str) -> bool {
     let first = pieces.next().unwrap_or_default();
     let sample: Vec<&str> =
         pieces.flat_map(|piece| ["x", piece.split_once('}').map_or("", |(_, after)| after)]).collect();
-    super::argument::xpath(&(first.to_owned() + &sample.concat()))
-        .is_some_and(|argument| argument.gives_text())
+    let mut builder = super::new_builder();
+    let [page, nodes] = [Type::Page, Type::Node.list()].map(|ty| builder.plan.variable("sample", ty));
+    let found = xpath::select(
+        &(first.to_owned() + &sample.concat()),
+        Contexts { page, nodes, is_document: false },
+        &mut builder,
+    );
+    found.is_ok_and(|found| builder.plan.type_of(&found).item() == Type::Text)
 }

@@ -6,8 +6,8 @@ use super::Lowering;
 use super::parse::Argument;
 use super::pipeline::Site;
 use super::selection::{Origin, Selection, Sourced};
-use crate::Mistake;
 use crate::ir::{Expr, Function, Type};
+use crate::mistake::Mistake;
 
 /// Each `{$name}` and `{$}` in `text`, with its place.
 fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {

@@ -6,7 +6,8 @@ use parse::{Kind, Part};
 
 use crate::frontend::grammar::check_size;
 use crate::ir::{Axis, Expr, Function, Literal, Plan, Purpose, Range, Test, Type, Var};
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 /// Multipaths in a row multiply a value. A path may make this many copies, and one for each of its bytes.
 const FREE_COPIES: usize = 4096;

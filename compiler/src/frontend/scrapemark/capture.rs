@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::ast::{Capture, Filter, Key};
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 const FILTERS: [(&str, Filter); 7] = [
     ("abs", Filter::Abs),

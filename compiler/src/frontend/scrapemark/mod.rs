@@ -11,7 +11,8 @@ mod slips;
 mod storage;
 mod value;
 
-use crate::{Mistake, Plan};
+use crate::ir::Plan;
+use crate::mistake::Mistake;
 
 pub(crate) fn lower(text: &str) -> Result<Plan, Vec<Mistake>> {
     let (items, mut mistakes) = parse::pattern(text);

@@ -6,7 +6,8 @@ use scrapec_runtime::Name;
 use scrapec_runtime::html::tree::nesting::{closes, is_void};
 
 use super::ast::{Item, Tag};
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 /// A part of a block, before tags are nested. Names are in lower case.
 pub(super) enum Flat {

@@ -8,8 +8,8 @@ use scrapec_runtime::{TextKind, decode};
 use super::ast::{Attribute, Item, Special, Tag};
 use super::capture;
 use super::nest::{Flat, nest};
-use crate::Mistake;
 use crate::frontend::grammar::{self, child, span};
+use crate::mistake::Mistake;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/scrapemark/grammar.pest"]

@@ -1,7 +1,8 @@
 //! The shape of the result, which the captures' names alone decide.
 
 use super::ast::{Capture, Id, Item, Scalar, Special};
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 /// The repeats around something, outermost first.
 pub(super) type Scope = [Id];

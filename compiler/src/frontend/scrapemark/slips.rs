@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::ast::{Item, Special};
-use crate::Mistake;
+use crate::mistake::Mistake;
 
 /// Adds a slip for each such text in `items`, which are parsed from `pattern`.
 pub(super) fn find(items: &[Item], pattern: &str, slips: &mut Vec<Mistake>) {

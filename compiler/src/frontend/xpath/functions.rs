@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::value::{Nodes, Order, Value};
 use super::{Focus, Lowering, Pair, Rule};
-use crate::Mistake;
 use crate::frontend::grammar::span;
 use crate::ir::{Axis, Expr, Function, Literal, Part, Purpose, Test};
+use crate::mistake::Mistake;
 use crate::regex::go;
 
 /// Each function, with the least and the most arguments that it takes.

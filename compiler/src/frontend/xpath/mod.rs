@@ -7,9 +7,9 @@ mod value;
 
 use value::{Nodes, Value};
 
-use crate::Mistake;
 use crate::frontend::grammar::{self, check_size, span};
 use crate::ir::{Builder, Expr, Function, Plan, Purpose, Type, Var};
+use crate::mistake::Mistake;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "frontend/xpath/grammar.pest"]

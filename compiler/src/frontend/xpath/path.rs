@@ -7,7 +7,8 @@ use super::value::{Nodes, Order, Value};
 use super::{Focus, Lowering, Pair, Rule};
 use crate::frontend::grammar::{check_size, child, span};
 use crate::ir::{Axis, Expr, Function, Literal, Part, Purpose, Range, Test, Type, Var};
-use crate::{Mistake, limits};
+use crate::limits;
+use crate::mistake::Mistake;
 
 const AXES: [(&str, Axis); 12] = [
     ("ancestor", Axis::Ancestors),

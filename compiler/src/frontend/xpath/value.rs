@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Lowering;
-use crate::Mistake;
 use crate::ir::{Expr, Function, Part, Purpose, TextStyle};
+use crate::mistake::Mistake;
 
 pub(super) enum Value {
     Nodes(Nodes),

@@ -77,7 +77,8 @@ impl Kernels<'_> {
 
     /// The function and its further arguments, unless the test has to be made apart from it.
     fn axis(&self, select: &Select) -> Option<(Function, Vec<Expr>)> {
-        use {Axis as A, Function as F};
+        use Axis as A;
+        use Function as F;
         let is_indexed = self.is_indexed(select.page);
         let from_many = select.page.is_some() && self.plan.type_of(&select.from) != Type::Node;
         let (is_any, is_element) = (matches!(select.test, Test::Any), select.test.is_element());
@@ -137,7 +138,8 @@ impl Kernels<'_> {
     }
 
     fn read(&self, Read { node, part, page }: Read) -> Expr {
-        use {Function as F, TextStyle as T};
+        use Function as F;
+        use TextStyle as T;
         let (function, others) = match (part, self.plan.type_of(&node)) {
             (Part::Attribute(name, style), _) => {
                 let function = match style {

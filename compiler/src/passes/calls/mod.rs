@@ -6,7 +6,7 @@ mod shortcuts;
 
 pub(crate) use kernels::choose;
 
-use crate::Plan;
+use crate::ir::Plan;
 
 pub(super) fn run(plan: &mut Plan) {
     let forms = plan.forms();

@@ -129,6 +129,7 @@ impl Examiner<'_> {
         Ok(())
     }
 
+    /// The records must be the children of one value, and every other loop so far must lead to it.
     fn enter_records(&mut self, path: Path) -> Result<(), Obstacle> {
         let is_on_the_way = |leg: &Leg| !matches!(leg, Leg::Each(_)) || path.contains(leg);
         if !matches!(path.last(), Some(Leg::Each(_))) || !self.visited.iter().flatten().all(is_on_the_way) {
@@ -142,6 +143,7 @@ impl Examiner<'_> {
         self.expr(expr).map(|found| _ = self.whole(found))
     }
 
+    /// Has the window keep all of what was found, after which nothing inside it needs a path.
     fn whole(&mut self, found: Found) -> Found {
         if let Found::At(path) | Found::Children(path) | Found::Array(path) = found {
             self.reads.values.push(path);

@@ -3,6 +3,17 @@
 //! A stream runs the matcher on windows from which earlier input has been dropped. For each part of
 //! the result, this pass proves that nothing it reads is lost that way, or names what would be. Where
 //! only the document can tell, it adds calls by which the matcher reports what it still needs.
+//!
+//! The proof depends on how the input is opened and searched, as each way has its own kind of window:
+//!
+//! - A tree of markup ([`tree`], [`places`]). A window keeps the start tags of the open elements and every
+//!   node that was reported. So a part is safe if it reads only start tags, and content that it reports.
+//! - JSON ([`json`], [`json_paths`]). A window keeps the values at some fixed paths. So a part is safe if
+//!   every value that it reads is at such a path or inside its record, and none holds records that are dropped.
+//! - A search in source order ([`sequence`], [`stand_in`]). A window keeps all before a repeat, and the repeat's
+//!   area from its last complete iteration on. So a list is safe if each iteration ends at an anchor.
+//!
+//! Whatever a proof does not know counts as an obstacle. That costs memory, and never changes a result.
 
 mod hooks;
 mod json;

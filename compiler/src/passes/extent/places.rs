@@ -17,6 +17,7 @@ const READS_SIBLINGS: Obstacle =
 const NEEDS_WHOLE_TREE: Obstacle = "it moves between nodes in a way that needs the whole tree";
 const READS_ELSEWHERE: Obstacle = "it refers to a field or a path that later markup can add to";
 
+/// Where nodes lie, as far as that decides whether a window has them.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     /// No nodes of the input's page.
@@ -27,6 +28,7 @@ pub(super) enum Place {
     Item(Item),
     /// Nodes at least this deep in a node that is there whole.
     Inside(u32),
+    /// Attributes, which are there with their start tag.
     Attribute,
     /// Nodes of which only the start tag is sure to be there.
     Above,
@@ -84,9 +86,11 @@ impl Examiner<'_> {
         self.force(expr, place)
     }
 
+    /// Makes sure that the nodes at `place` are there whole, by reporting them or the node that they lie in.
     pub fn force(&mut self, expr: &Expr, place: Place) -> Result<Place, Obstacle> {
         match place {
             Place::Set(set) if set.is_document => return Err(READS_ALL_TEXT),
+            // Later markup can add to a set. A record cannot wait for that, and nor can a test in a loop.
             Place::Set(set) if if self.slice.list.is_some() { !set.is_choice } else { self.depth > 0 } => {
                 return Err(READS_ELSEWHERE);
             }
@@ -101,6 +105,7 @@ impl Examiner<'_> {
         Ok(Place::Inside(0))
     }
 
+    /// Where the nodes of `expr` lie. Nothing is reported yet for them, as their reader may need only start tags.
     pub fn place(&mut self, expr: &Expr) -> Result<Place, Obstacle> {
         match expr {
             _ if is_input(expr) => Err(READS_ALL_TEXT),
@@ -175,6 +180,7 @@ impl Examiner<'_> {
             if let Expr::Literal(Literal::Int(index @ 0..)) = index { Some(*index) } else { None };
         match (self.place(items)?, from_start) {
             (Place::Set(set), Some(0)) if set.is_choice => Ok(Place::Set(set)),
+            // The window keeps the nodes that are counted past, so the same node has this index in every window.
             (Place::Set(set), Some(index)) if set.is_ordered && !set.is_document && self.depth == 0 => {
                 if index > 0 {
                     self.note(address(items), Role::Counted);
@@ -194,6 +200,7 @@ impl Examiner<'_> {
         }
     }
 
+    /// First works out where the loop's item lies, and then where what the loop gives does.
     fn each(&mut self, For { purpose, item, over, body }: &For) -> Result<Place, Obstacle> {
         let mut outer = self.place(over)?;
         let is_named = body.rules_out_wrappers(*item);
@@ -382,7 +389,7 @@ fn deeper(place: Place) -> Place {
     if let Place::Inside(depth) = place { Place::Inside(depth + 1) } else { place }
 }
 
-/// The place of the siblings of nodes at `place`.
+/// The place of the siblings of nodes at `place`. They are all there only if their parent is there whole.
 fn beside(place: Place) -> Result<Place, Obstacle> {
     if matches!(place, Place::Inside(1..) | Place::Value) { Ok(place) } else { Err(READS_SIBLINGS) }
 }

@@ -117,6 +117,7 @@ impl<'p> Examiner<'p> {
         }
     }
 
+    /// Proves that the records of a window are those of the document, or says why they may not be.
     fn list(&self, slice: &Slice<'_>, finding: &mut Finding) -> Result<(), Obstacle> {
         let (repeat, gap) = match self.stores(slice)[..] {
             [Step::Repeat(repeat)] if repeat.advances() => (repeat, Gap::of(&repeat.over)),
@@ -125,6 +126,7 @@ impl<'p> Examiner<'p> {
         if slice.list.is_some_and(|list| matches!(self.plan[list].ty, Type::Rows { depth: 0, .. })) {
             return Err("an iteration can add to the record before it");
         }
+        // Such a capture would run to the end of the window, where the document goes on.
         if own_gaps(repeat).iter().any(|gap| gap.next.is_none()) {
             return Err("no tag or text bounds the last capture of an iteration");
         }

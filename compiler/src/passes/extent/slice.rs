@@ -67,6 +67,7 @@ impl<'p> Slice<'p> {
         let vars = value.free_vars();
         let list = vars.first().copied().filter(|_| matches!(leaf.ty, Type::List(_)));
         let mut slice = Slice { plan, part: 1 << index, value, list, vars: vars.into_iter().collect() };
+        // A loop can carry a value backwards, so one pass over the steps may not find every variable.
         let mut known = 0;
         while std::mem::replace(&mut known, slice.vars.len()) < slice.vars.len() {
             slice.take_in(&plan.steps);

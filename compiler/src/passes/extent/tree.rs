@@ -79,6 +79,7 @@ impl Examiner<'_> {
                         Place::Value
                     }
                     (place @ Place::Item(_), _) if !is_one_node(value) => self.force(value, place)?,
+                    // Of a variable that can hold nodes from several places, only start tags are sure.
                     (place, Some(&earlier)) if earlier != Place::Value && earlier != place => Place::Above,
                     (place, _) => place,
                 };
@@ -125,6 +126,7 @@ impl Examiner<'_> {
         self.depth -= 1;
         let place = self.place(over);
         self.depth += 1;
+        // Records must come in the order of the document, as a stream remembers only how far it has given them.
         match place? {
             Place::Set(set) if parent.is_none() && set.is_ordered => {
                 self.reach.can_settle &= set.is_bounded || self.slice.picks_start(step);
@@ -143,6 +145,7 @@ impl Examiner<'_> {
         };
         let is_due = Function::IsDue.on(self.page.unwrap_or(Var(0)), [item.into(), self.slice.part.into()]);
         self.hooks.on_step(guarded, StepHook::Guard(is_due));
+        // The guard lets only a complete record through. The elements around it may still be open.
         self.places
             .values_mut()
             .filter(|place| matches!(place, Place::Item(_)))

@@ -7,7 +7,7 @@ mod parents;
 mod prefixes;
 mod scans;
 
-use crate::Plan;
+use crate::ir::Plan;
 
 /// Gives all of a block's searches under the same nodes one pass over the tape.
 pub(super) fn share_scans(plan: &mut Plan) {

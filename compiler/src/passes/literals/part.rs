@@ -3,8 +3,8 @@
 use scrapec_runtime::TreeRule;
 use scrapec_runtime::prefilter::Prefilter;
 
+use super::footprint::{Footprint, is_under};
 use super::prefilters::{self, Among, Rarity};
-use super::reach::{Reach, is_under};
 use crate::ir::{Arm, Expr, Form, Function, Literal, Plan, Reads, Scan, Step, Type, Var, Wanted};
 
 /// Each prefilter may take a pass over the page. More than this many cost more than they save.
@@ -34,7 +34,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         Step::Let(root, Expr::Root(of)) if *of == page => Some(*root),
         _ => None,
     })?;
-    let reach = Some(Reach::of(plan, page, root)).filter(|reach| !reach.is_page_wide)?;
+    let footprint = Some(Footprint::of(plan, page, root)).filter(|footprint| !footprint.is_page_wide)?;
     let scans = Vec::from_iter(plan.steps.iter().enumerate().filter_map(|(index, step)| match step {
         Step::Scan(scan) if is_under(scan, root) => Some((index, &**scan)),
         _ => None,
@@ -63,7 +63,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         (prefilters.iter().map(Vec::len).sum::<usize>() <= most).then_some(prefilters)
     };
     let (wanted, check) = match (all_prefilters(Among::Holders), scans.as_slice()) {
-        (Some(prefilters), &[(scan_index, scan)]) if !reach.looks_ahead => {
+        (Some(prefilters), &[(scan_index, scan)]) if !footprint.looks_ahead => {
             let (firsts, others): (Vec<_>, Vec<_>) =
                 scan.arms.iter().zip(prefilters).partition(|(arm, _)| wants_first(arm));
             every.extend(others.into_iter().flat_map(|(_, prefilters)| prefilters));
@@ -73,7 +73,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
                 firsts.into_iter().map(|(arm, prefilters)| (arm.clone(), prefilters)).unzip();
             let trial = Scan { arms, ..scan.clone() };
             (
-                Wanted { every, first, reads_wrappers: reach.reads_wrappers },
+                Wanted { every, first, reads_wrappers: footprint.reads_wrappers },
                 (!prefilters.is_empty()).then(|| (scan_index, check_guess(trial, prefilters, plan))),
             )
         }

@@ -1,8 +1,9 @@
 //! Escapes, properties and classes.
 
 use super::{Flags, SYNTAX};
+use crate::limits;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid, push_range};
-use crate::{Mistake, limits};
 
 pub(super) const VERTICAL_SPACES: &str = r"\n-\r\x{85}\x{2028}\x{2029}";
 

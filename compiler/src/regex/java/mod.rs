@@ -5,8 +5,8 @@ mod translate;
 
 use scrapec_runtime::{Backtracking, Regex};
 
-use crate::Mistake;
 use crate::ir::Literal;
+use crate::mistake::Mistake;
 use crate::regex::cursor::invalid;
 
 const SYNTAX: &str = "Java";

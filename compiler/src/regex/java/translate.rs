@@ -2,7 +2,7 @@
 
 use super::class::{self, Atom, VERTICAL_SPACES};
 use super::{Flags, SYNTAX};
-use crate::Mistake;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid, push_literal};
 
 const LINE_ENDS: &str = r"\n\r\x{85}\x{2028}\x{2029}";

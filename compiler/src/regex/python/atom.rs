@@ -1,7 +1,7 @@
 //! Characters, escapes and classes.
 
 use super::SYNTAX;
-use crate::Mistake;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid, push_literal, push_range};
 
 #[derive(Clone, Copy, Default, PartialEq)]

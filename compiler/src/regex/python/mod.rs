@@ -6,7 +6,7 @@ mod translate;
 use scrapec_runtime::Backtracking;
 
 use self::atom::control_char;
-use crate::Mistake;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid, push_literal};
 
 const SYNTAX: &str = "Python 2.7";

@@ -2,7 +2,7 @@
 
 use super::SYNTAX;
 use super::atom::{self, Atom, Flags};
-use crate::Mistake;
+use crate::mistake::Mistake;
 use crate::regex::cursor::{Cursor, invalid};
 
 pub(super) fn translate(source: &str, dot_matches_newline: bool) -> Result<String, Mistake> {

@@ -28,20 +28,20 @@ impl<'s> TagName<'s> {
 /// The first element called `wanted` that starts in `rest`, which then begins after its start tag.
 #[inline]
 pub fn next_element(wanted: TagName<'_>, rest: &mut Area, page: &mut Page<'_>) -> Option<Node> {
-    next_with_prefilter(wanted, &[], rest, page)
+    next_with_prefilter(wanted, None, rest, page)
 }
 
 /// As [`next_element`], but it fills the tape no further than to the last match of the prefilter.
 #[inline(always)]
 fn next_with_prefilter(
     wanted: TagName<'_>,
-    prefilters: &[Prefilter],
+    prefilter: Option<&Prefilter>,
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
     let mut index = rest.start.entry;
     while index < rest.end.entry {
-        if let ([prefilter], true) = (prefilters, index >= page.tape.len()) {
+        if let (Some(prefilter), true) = (prefilter, index >= page.tape.len()) {
             index = fill_to_prefilter(prefilter, page)?;
         }
         if !page.reach(index) {
@@ -83,13 +83,13 @@ fn fill_to_prefilter(prefilter: &Prefilter, page: &mut Page<'_>) -> Option<u32> 
     Some(index)
 }
 
-/// As [`next_element`], but it may pass over elements that `prefilters` rule out, or in a set
+/// As [`next_element`], but it may pass over elements that `prefilter` rule out, or in a set
 /// `constraints`.
 #[inline]
 pub fn next_candidate(
     wanted: TagName<'_>,
     constraints: &[Constraint],
-    prefilters: &[Prefilter],
+    prefilter: Option<&Prefilter>,
     rest: &mut Area,
     page: &mut Page<'_>,
 ) -> Option<Node> {
@@ -98,7 +98,7 @@ pub fn next_candidate(
     let found = if index::is_indexed(page) {
         next_by_index(wanted, constraints, rest, page)
     } else {
-        next_with_prefilter(wanted, prefilters, rest, page)
+        next_with_prefilter(wanted, prefilter, rest, page)
     };
     let passed = if found.is_some() { rest.start } else { rest.end }.offset.saturating_sub(from);
     if budget::take_search(passed as usize / BYTES_PER_ENTRY) { found } else { None }

@@ -13,14 +13,14 @@ use crate::value::backtracking::Spans;
 use crate::value::filter::{self, lower_case};
 use crate::{Context, Text};
 
-/// Text without `suffix`, if that is text, as by [`super::strip_suffix`].
+/// Text without `suffix`, if that is text, as by [`filter::strip_suffix`].
 pub fn strip_suffix<'a>(text: Datum<'a>, suffix: &Datum<'_>) -> Datum<'a> {
-    super::strip_suffix(only_text(text).into(), suffix.as_str().unwrap_or_default())
+    filter::strip_suffix(Datum::from(only_text(text)), suffix.as_str().unwrap_or_default())
 }
 
-/// Text without `prefix`, if that is text, as by [`super::strip_prefix`].
+/// Text without `prefix`, if that is text, as by [`filter::strip_prefix`].
 pub fn strip_prefix<'a>(text: Datum<'a>, prefix: &Datum<'_>) -> Datum<'a> {
-    super::strip_prefix(only_text(text).into(), prefix.as_str().unwrap_or_default())
+    filter::strip_prefix(Datum::from(only_text(text)), prefix.as_str().unwrap_or_default())
 }
 
 fn only_text(value: Datum<'_>) -> Option<Text<'_>> {
@@ -65,7 +65,9 @@ pub fn date_at_time<'a>(
 /// `yes` if `text` contains the text `part`, ignoring case, and else `no`.
 pub fn if_contains<'a>(text: &Datum<'_>, part: &Datum<'_>, yes: Datum<'a>, no: Datum<'a>) -> Datum<'a> {
     match (text.as_str(), part.as_str()) {
-        (Some(text), Some(part)) if lower_case(text.into()).contains(&*lower_case(part.into())) => yes,
+        (Some(text), Some(part)) if lower_case(Text::from(text)).contains(&*lower_case(Text::from(part))) => {
+            yes
+        }
         _ => no,
     }
 }

@@ -1,11 +1,11 @@
 //! Plans the patterns of a set.
 
-pub(crate) mod constraints;
-
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::{Error, Mistake, Plan, Source};
+use crate::ir::Plan;
+use crate::mistake::Mistake;
+use crate::source::{Error, Source};
 
 /// Plans pattern files, each under its [stem](Source::stem_of). Two with the same stem are a mistake.
 pub fn plan_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Vec<(String, Plan)>, Error> {
@@ -16,7 +16,7 @@ pub fn plan_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<V
             let mistake = Mistake::new(0..0, format!("the set already has a pattern called `{stem}`"));
             return Err(source.report(&[mistake.help("rename one of the files")]));
         }
-        Ok((stem, crate::plan(&source)?))
+        Ok((stem, crate::planning::plan(&source)?))
     };
     paths.into_iter().map(|path| named(path.as_ref())).collect()
 }

@@ -3,8 +3,9 @@
 use scrapec_runtime::Regex;
 
 use crate::frontend::xpath::Contexts;
-use crate::ir::{Builder, Expr, Type, Var};
-use crate::{Mistake, Plan, limits, passes};
+use crate::ir::{Builder, Expr, Plan, Type, Var};
+use crate::mistake::Mistake;
+use crate::{limits, passes};
 
 /// A plan that starts from a value, and not from a document's text.
 pub struct Argument {
@@ -30,7 +31,7 @@ fn plan(
 ) -> Option<Argument> {
     limits::check_length(text).ok()?;
     limits::with_stack(text, || {
-        let mut builder = super::new_builder();
+        let mut builder = crate::frontend::graphquery::new_builder();
         let (page, input) =
             (builder.plan.variable("page", Type::Page), builder.plan.variable("input", input));
         let found = lower(input, page, &mut builder).ok()?;

@@ -2,7 +2,7 @@
 
 use crate::ir::{Axis, Expr, Plan, Purpose, Range, Reads, Scan, Step, Test, Var};
 
-pub(super) struct Reach {
+pub(super) struct Footprint {
     page: Var,
     root: Var,
     /// It reads the page even where the scans find nothing.
@@ -22,23 +22,24 @@ enum Nodes {
     Any,
 }
 
-impl Reach {
+impl Footprint {
     /// `root` is the document of `page`.
-    pub fn of(plan: &Plan, page: Var, root: Var) -> Reach {
-        let mut reach = Reach { page, root, is_page_wide: false, looks_ahead: false, reads_wrappers: false };
+    pub fn of(plan: &Plan, page: Var, root: Var) -> Footprint {
+        let mut footprint =
+            Footprint { page, root, is_page_wide: false, looks_ahead: false, reads_wrappers: false };
         for step in &plan.steps {
             match step {
                 Step::Let(var, _) if *var == root => {}
                 Step::Scan(scan) if is_under(scan, root) => {
-                    scan.arms.iter().for_each(|arm| reach.test(&arm.test, scan.element));
+                    scan.arms.iter().for_each(|arm| footprint.test(&arm.test, scan.element));
                 }
                 _ => step.walk(&mut |step| {
-                    step.exprs().into_iter().for_each(|expr| reach.expr(expr, Nodes::Found))
+                    step.exprs().into_iter().for_each(|expr| footprint.expr(expr, Nodes::Found))
                 }),
             }
         }
-        reach.expr(&plan.result, Nodes::Found);
-        reach
+        footprint.expr(&plan.result, Nodes::Found);
+        footprint
     }
 
     /// For a test of an element that may be any.
