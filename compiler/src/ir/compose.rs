@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use scrapec_runtime::stream::Role;
 use scrapec_runtime::{Backtracking, Datum, Name};
 
-use super::{Expr, For, Function, Literal, Plan, Purpose, Test, Type, Var};
+use super::{Expr, For, Function, Literal, Part, Plan, Purpose, Test, Type, Var};
 
 impl From<Var> for Expr {
     fn from(var: Var) -> Expr {
@@ -255,6 +255,11 @@ impl Expr {
                 if let Purpose::AnyAlong { memo, .. } | Purpose::PositionAmong { memo, .. } =
                     &mut each.purpose
                 {
+                    *memo = any_memo;
+                }
+            }
+            Expr::Read(read) => {
+                if let Part::Position { memo, .. } = &mut read.part {
                     *memo = any_memo;
                 }
             }

@@ -235,7 +235,9 @@ impl Expr {
             Expr::Select(select) => [select.page, None],
             Expr::Is(is) => [Some(is.page), None],
             Expr::Read(read) => match read.part {
-                Part::Text(TextStyle::Readable(memo)) => [read.page, Some(memo)],
+                Part::Text(TextStyle::Readable(memo)) | Part::Position { memo, .. } => {
+                    [read.page, Some(memo)]
+                }
                 _ => [read.page, None],
             },
             Expr::Call { page, .. } => [*page, None],

@@ -23,7 +23,7 @@ pub(crate) use builder::Builder;
 pub use expr::{Expr, For, Literal, Purpose};
 pub use function::{Access, Function, Parameter, Reads, Signature};
 pub use open::{Form, Open, Wanted};
-pub use read::{AttributeStyle, Part, Read, TextStyle};
+pub use read::{Among, AttributeStyle, Part, Read, TextStyle};
 use scrapec_runtime::stream::Extent;
 use scrapec_runtime::{DocumentKind, Reading};
 pub use select::{Axis, Candidates, Index, Is, Range, Select, Test};

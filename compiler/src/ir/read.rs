@@ -32,6 +32,24 @@ pub enum Part {
     LocalName,
     /// A member's name, an item's index or an element's name in lower case, as a `Datum`.
     Key,
+    /// Its place among its parent's children, from 0.
+    Index,
+    /// An element's place among the elements beside it, from 1.
+    Position {
+        /// Which of those count, and from which end.
+        among: Among,
+        /// Remembers the answers.
+        memo: Var,
+    },
+}
+
+/// The siblings that an element's position is counted among.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Among {
+    /// The last comes first.
+    pub from_end: bool,
+    /// Only those with the element's own name count.
+    pub namesakes: bool,
 }
 
 /// How an attribute is found, and what is given for it.
@@ -93,6 +111,7 @@ impl Read {
             Part::Attribute(_, AttributeStyle::Decoded | AttributeStyle::Spelled) => Type::Text.optional(),
             Part::Attribute(_, AttributeStyle::Source) => Type::Area.optional(),
             Part::Attribute(_, AttributeStyle::Property) => Type::Datum.optional(),
+            Part::Index | Part::Position { .. } => Type::Int,
             Part::Key | Part::Text(TextStyle::Leading | TextStyle::Tail | TextStyle::Inclusive { .. }) => {
                 Type::Datum
             }
@@ -106,7 +125,10 @@ impl Read {
         match self.part {
             Part::Attribute(..) => Reads::Attributes,
             Part::Name | Part::LocalName | Part::Key => Reads::Name,
-            Part::Text(TextStyle::Tail) => Reads::Siblings,
+            Part::Text(TextStyle::Tail) | Part::Position { among: Among { from_end: true, .. }, .. } => {
+                Reads::Siblings
+            }
+            Part::Index | Part::Position { .. } => Reads::EarlierSiblings,
             _ => Reads::Content,
         }
     }

@@ -11,7 +11,9 @@ use scrapec_job::{Element, Filter};
 use super::location::Location;
 use super::plan::{Presence, Stage};
 use super::sections::{Section, Setting};
-use crate::{Error, Mistake, Plan, Source};
+use crate::ir::Plan;
+use crate::mistake::Mistake;
+use crate::source::{Error, Source};
 
 /// What a job's selector plan is made from.
 pub(super) enum Selection<'s> {

@@ -18,7 +18,10 @@ use lowering::{Lowering, Selection};
 pub use plan::{JobPlan, Presence, Stage};
 use scrapec_job::{Import, Job};
 
-use crate::{Error, Mistake, Plan, Source, limits, planning};
+use crate::ir::Plan;
+use crate::mistake::Mistake;
+use crate::source::{Error, Source};
+use crate::{limits, planning};
 
 const FILTER: &str = "Data Filter";
 const SECTIONS: [&str; 4] = ["Importer", "Import Selector", "Exporter", "Export Style"];
@@ -32,9 +35,7 @@ pub(crate) fn plan(source: &Source) -> Result<JobPlan, Error> {
 pub(crate) fn unoptimized_selector(source: Source) -> Result<(Plan, Source), Error> {
     let (job, selection) = lower(&source)?;
     let (mut plan, source) = match selection {
-        Selection::Locations(names, locations) => {
-            (location::lower_named(&names, &locations), source.clone())
-        }
+        Selection::Locations(names, locations) => (location::lower_named(&names, &locations), source.clone()),
         Selection::Pattern(pattern) => (planning::lower(&pattern)?, pattern),
         Selection::Rows(header) => {
             let mistake = Mistake::new(header, "this selector reads rows, not pages")

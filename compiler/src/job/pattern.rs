@@ -9,7 +9,8 @@ use scrapec_runtime::stream::Extent;
 use super::lowering::{Lowering, Selection};
 use super::plan::Presence;
 use super::sections::Section;
-use crate::{Source, schema};
+use crate::schema;
+use crate::source::Source;
 
 impl<'s> Lowering<'s> {
     pub fn pattern(&mut self, section: &Section<'s>) -> Option<Selector> {

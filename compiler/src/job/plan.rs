@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use scrapec_job::{Export, Import, Job};
 
-use crate::Error;
 use crate::ir::{Plan, Var};
+use crate::source::Error;
 
 /// How the URL of a SQLite file starts.
 pub(super) const SQLITE: &str = "jdbc:sqlite:";

@@ -38,16 +38,7 @@ pub fn is_html(element: Node, page: &Page<'_>) -> bool {
     !page.is_xml && dom::namespace(element, page) == Namespace::Html
 }
 
-/// What `:scope` means in a search under `root`: that node, or the root element of the document.
-pub fn scope(root: Node, page: &Page<'_>) -> Option<Node> {
-    match dom::kind(root, page) {
-        dom::Kind::Element => Some(root),
-        dom::Kind::Document => dom::child_elements(root, page).next(),
-        _ => None,
-    }
-}
-
-/// Whether `element` is the [`scope`] of `root`.
+/// Whether `element` is `root`, or the root element if that is the document.
 #[inline]
 pub fn is_scope(element: Node, root: Node, page: &Page<'_>) -> bool {
     element == root

@@ -2,7 +2,9 @@ use std::borrow::Cow;
 
 use scrapec_runtime::Context;
 use scrapec_runtime::value::datum::*;
-use scrapec_runtime::value::filter::{capitalize, lower_case, replace_matches, replace_non_ascii, slug, strip_prefix, strip_suffix, trim, upper};
+use scrapec_runtime::value::filter::{
+    capitalize, lower_case, replace_matches, replace_non_ascii, slug, strip_prefix, strip_suffix, trim, upper,
+};
 
 use crate::{check, parse, regex};
 

@@ -7,7 +7,7 @@ use super::attribute::regex_test;
 use super::forms::CONTROLS;
 use super::{Lowering, Pair, Rule, parts_of, unescaped};
 use crate::frontend::grammar::{child, span};
-use crate::ir::{Axis, Expr, Function, Part, Purpose, Test, TextStyle, Var};
+use crate::ir::{Among, Axis, Expr, Function, Part, Purpose, Test, TextStyle, Var};
 use crate::mistake::Mistake;
 
 const PLAIN: [&str; 22] = [
@@ -51,6 +51,8 @@ const WITH_ARGUMENT: [&str; 14] = [
     "where",
 ];
 
+pub(super) const OF_TYPE: Among = Among { from_end: false, namesakes: true };
+
 impl Lowering<'_> {
     pub(super) fn pseudo(&mut self, pseudo: Pair<'_>, element: Var) -> Result<Expr, Mistake> {
         let parts: Vec<Pair<'_>> = pseudo.into_inner().collect();
@@ -71,9 +73,7 @@ impl Lowering<'_> {
             "is" | "where" => self.list(argument, element)?,
             "not" => !self.list(argument, element)?,
             "has" | "haschild" => self.has(argument, element, name == "haschild")?,
-            "contains" => Function::TextContains
-                .on(page, [element.into(), folded(&unescaped(argument)).as_str().into()]),
-            "containsown" => Function::Contains
+            "contains" | "containsown" => Function::Contains
                 .of([Function::LowerCase.of([text()]), folded(&unescaped(argument)).as_str().into()]),
             "matches" | "matchesown" => regex_test(argument, text())?,
             "lang" => {
@@ -81,10 +81,12 @@ impl Lowering<'_> {
                 Function::HasLanguage
                     .on(page, [element.into(), unescaped(argument).as_str().into(), memo.into()])
             }
-            "nth-child" => self.position(Function::Position, element, series(argument)?),
-            "nth-last-child" => self.position(Function::PositionFromEnd, element, series(argument)?),
-            "nth-of-type" => self.position(Function::TypePosition, element, series(argument)?),
-            _ => self.position(Function::TypePositionFromEnd, element, series(argument)?),
+            "nth-child" => self.position(Among::default(), element, series(argument)?),
+            "nth-last-child" => {
+                self.position(Among { from_end: true, namesakes: false }, element, series(argument)?)
+            }
+            "nth-of-type" => self.position(OF_TYPE, element, series(argument)?),
+            _ => self.position(Among { from_end: true, namesakes: true }, element, series(argument)?),
         })
     }
 
@@ -110,8 +112,8 @@ impl Lowering<'_> {
             "first-child" => lacks(Axis::EarlierSiblings),
             "last-child" => lacks(Axis::LaterSiblings),
             "only-child" => Expr::all([lacks(Axis::EarlierSiblings), lacks(Axis::LaterSiblings)]),
-            "first-of-type" => self.position(Function::TypePosition, element, (0, 1)),
-            "last-of-type" => self.position(Function::TypePositionFromEnd, element, (0, 1)),
+            "first-of-type" => self.position(OF_TYPE, element, (0, 1)),
+            "last-of-type" => self.position(Among { from_end: true, namesakes: true }, element, (0, 1)),
             "only-of-type" => {
                 Expr::all([self.plain("first-of-type", element)?, self.plain("last-of-type", element)?])
             }
@@ -163,15 +165,10 @@ impl Lowering<'_> {
         Ok(Function::FitsSeries.of([position, step.into(), offset.into()]))
     }
 
-    pub(super) fn position(
-        &mut self,
-        counted_by: Function,
-        element: Var,
-        (step, offset): (i64, i64),
-    ) -> Expr {
+    pub(super) fn position(&mut self, among: Among, element: Var, (step, offset): (i64, i64)) -> Expr {
         let memo = self.builder.memo(self.page);
         Function::FitsSeries.of([
-            counted_by.on(self.page, [element.into(), memo.into()]),
+            Expr::read(element, Part::Position { among, memo }, self.page),
             step.into(),
             offset.into(),
         ])

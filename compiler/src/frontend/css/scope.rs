@@ -61,7 +61,9 @@ impl Lowering<'_> {
         let (page, root, element) = (self.page, self.node(), self.node());
         self.scope = Scope::Given;
         let test = self.complex(up_to, element)?;
-        let mut scopes = Function::Scope.on(page, [root.into()]);
+        // The scope of a search of the document is its root element.
+        let top = Expr::elements(root, Axis::Children, page).nth(0);
+        let mut scopes = Expr::choose(Expr::is(root, Test::ELEMENT, page), Expr::from(root).nth(0), top);
         // Siblings lie outside the root, and the scope itself lies inside it only if that is the document.
         match after.first().map(Pair::as_str) {
             Some("+" | "~") => scopes = scopes.filtered(self.node(), false.into()),

@@ -81,7 +81,7 @@ impl Writer<'_, '_> {
         match def.get("select").and_then(Item::as_str) {
             Some("presence") => return Ok(Datum::Bool(true).into()),
             Some("index") => {
-                return Ok(self.computed(Function::NodeIndex.on(page, [node.into()]), Kinds::of(INT)));
+                return Ok(self.computed(Expr::read(node, Part::Index, page), Kinds::of(INT)));
             }
             Some("key") => {
                 json = (

@@ -204,7 +204,7 @@ impl Writer<'_, '_> {
             entries.filter(|entries| entries.len() == 1 && may_look_up).map(|entries| &entries[0]);
         if let Some(entries) = entries.filter(|_| only_entry.is_none()) {
             let is_within = |[from, to]: [Expr; 2]| {
-                Function::IsWithin.of([Function::NodeIndex.on(page, [node.into()]), from, to])
+                Function::IsWithin.of([Expr::read(node, Part::Index, page), from, to])
             };
             tests.push(Expr::any(
                 entries

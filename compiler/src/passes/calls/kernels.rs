@@ -46,6 +46,13 @@ impl Kernels<'_> {
             {
                 call(Function::HasAttribute, read.node.clone(), vec![name.clone()], read.page)
             }
+            // A search need not join the text, nor read that of nested elements again.
+            _ if let Some([lowered, phrase @ Expr::Literal(_)]) = expr.arguments_of(Function::Contains)
+                && let Some([text]) = lowered.arguments_of(Function::LowerCase)
+                && let Some((node, page)) = text_of(text, self.plan) =>
+            {
+                Function::TextContains.on(page, [node, phrase.clone()])
+            }
             // The loop's own test takes in the one that its axis has no call for.
             Expr::For(mut each) if matches!(each.purpose, Purpose::Filter) => {
                 if let Expr::Select(select) = &mut each.over
@@ -152,6 +159,11 @@ impl Kernels<'_> {
                 (function, vec![name])
             }
             (Part::Text(T::Readable(memo)), _) => (F::ReadableText, vec![memo.into()]),
+            (Part::Position { among, memo }, _) => {
+                let functions =
+                    [[F::Position, F::PositionFromEnd], [F::TypePosition, F::TypePositionFromEnd]];
+                (functions[usize::from(among.namesakes)][usize::from(among.from_end)], vec![memo.into()])
+            }
             (Part::Text(T::Inclusive { depth, names, are_included }), _) => {
                 (F::InclusiveText, vec![depth.into(), names.into(), are_included.into()])
             }
@@ -171,6 +183,7 @@ impl Kernels<'_> {
                     (Part::Name, _) => F::NodeName,
                     (Part::LocalName, _) => F::LocalName,
                     (Part::Key, _) => F::Key,
+                    (Part::Index, _) => F::NodeIndex,
                     (Part::PlainMarkup, _) => F::PlainMarkup,
                     (_, Type::Json) => F::JsonString,
                     (_, Type::Area) => F::SourceText,
@@ -231,4 +244,12 @@ fn tested(Is { node, test, page }: Is) -> Expr {
         other => unreachable!("{other:?} is only asked of an axis"),
     };
     call(function, node, Vec::from_iter(other), Some(page))
+}
+
+/// The node and its page, if `text` is all the text of one.
+pub(super) fn text_of(text: &Expr, plan: &Plan) -> Option<(Expr, Var)> {
+    let Expr::Read(read) = text else { return None };
+    let is_whole =
+        matches!(read.part, Part::Text(TextStyle::Plain)) && plan.type_of(&read.node) == Type::Node;
+    is_whole.then(|| read.node.clone()).zip(read.page)
 }

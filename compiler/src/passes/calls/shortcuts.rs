@@ -2,9 +2,8 @@
 
 use scrapec_runtime::navigate::ElementAxis;
 
-use crate::ir::{
-    Axis, Expr, Function, Literal, Part, Plan, Purpose, Select, Step, Test, TextStyle, Type, Var,
-};
+use super::kernels::text_of;
+use crate::ir::{Axis, Expr, Function, Literal, Plan, Purpose, Select, Step, Test, Type, Var};
 
 pub(super) fn run(plan: &mut Plan) {
     let mut steps = std::mem::take(&mut plan.steps);
@@ -50,14 +49,6 @@ fn search_by_name(expr: &mut Expr) {
     {
         each.over = Function::NamesakesInside.on(page, [select.from.clone(), Expr::tag_name(spelling)]);
     }
-}
-
-/// The node and its page, if `text` is all the text of one.
-fn text_of(text: &Expr, plan: &Plan) -> Option<(Expr, Var)> {
-    let Expr::Read(read) = text else { return None };
-    let is_whole =
-        matches!(read.part, Part::Text(TextStyle::Plain)) && plan.type_of(&read.node) == Type::Node;
-    is_whole.then(|| read.node.clone()).zip(read.page)
 }
 
 /// A comparison with literal text needs only the start of a node's text, and a search needs none of it.
