@@ -20,6 +20,8 @@ fn main() {
         .flat_map(|one| one.patterns().map(|pattern| (one.name.to_owned(), pattern)));
     let generated =
         generated.chain(generate::needles::patterns(0).map(|(name, text, _)| (name.to_owned(), text)));
+    let generated = generated
+        .chain(generate::records::patterns(0).into_iter().map(|(name, text, _)| (name.to_owned(), text)));
     let (mut items, mut table) = (Vec::new(), Vec::new());
     for (index, (language, pattern)) in of_cases.chain(generated).collect::<BTreeSet<_>>().iter().enumerate()
     {

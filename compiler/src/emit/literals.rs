@@ -12,6 +12,7 @@ use crate::ir::Literal;
 pub(super) fn value(literal: &Literal) -> TokenStream {
     match literal {
         Literal::Bool(value) => quote!(#value),
+        Literal::Int(i64::MAX) => quote!(::core::primitive::i64::MAX),
         Literal::Int(value) => Number::i64_suffixed(*value).into_token_stream(),
         Literal::Float(value) => Number::f64_suffixed(*value).into_token_stream(),
         Literal::Text(text) => quote!(rt::Text::Borrowed(#text)),

@@ -24,27 +24,24 @@ impl Emitter<'_> {
                 let [#(#values),*] = found;
             };
         };
-        let (node, names) = (self.expr(&lookup.from), lookup.keys.iter().map(|(name, _)| name));
-        let (visit, found) = match lookup.axis {
-            Axis::Members => (
-                quote!(rt::navigate::walk::members_by_key(node, #index_of, &mut found, &#page)),
-                quote!(found),
-            ),
-            _ => (
-                quote!(rt::dom::attributes_by_name(node, &[#(#names),*], &mut found, &#page)),
-                quote!(found.map(|value| rt::dom::found_value(value, &#page))),
-            ),
-        };
-        let visit = match self.plan.type_of(&lookup.from) {
-            Type::Option(_) => {
-                quote!(if let ::core::option::Option::Some(node) = #node { #visit; })
+        let (from, names) =
+            (self.expr(&lookup.from), Vec::from_iter(lookup.keys.iter().map(|(name, _)| name)));
+        let visit = |node: &TokenStream| match lookup.axis {
+            Axis::Members => {
+                quote!(rt::navigate::walk::members_by_key(#node, #index_of, &mut found, &#page);)
             }
-            _ => quote!({ let node = #node; #visit; }),
+            _ => quote!(rt::dom::attributes_by_name(#node, &[#(#names),*], &mut found, &#page);),
         };
+        let visit = match (self.plan.type_of(&lookup.from), visit(&quote!(node))) {
+            (Type::Option(_), visit) => quote!(if let ::core::option::Option::Some(node) = #from { #visit }),
+            _ => visit(&from),
+        };
+        let decode = (lookup.axis == Axis::Attributes)
+            .then(|| quote!(.map(|value| rt::dom::found_value(value, &#page))));
         quote! {
             let mut found = [::core::option::Option::None; #count];
             #visit
-            let [#(#values),*] = #found;
+            let [#(#values),*] = found #decode;
         }
     }
 }

@@ -8,7 +8,7 @@ use scrapec_runtime::set::Constraint;
 
 use super::Emitter;
 use super::literals::{constraints, known, name_set, prefilter};
-use crate::ir::{Arm, Expr, Function, Literal, Scan, Search, Var};
+use crate::ir::{Arm, Expr, Function, Literal, Scan, Search, Type, Var};
 
 impl Emitter<'_> {
     /// The next element of the area in `rest` that a search has to test.
@@ -24,7 +24,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn scan(&self, scan: &Scan) -> TokenStream {
-        let (page, element, roots) = (self.var(scan.page), self.var(scan.element), self.items(&scan.roots));
+        let (page, element) = (self.var(scan.page), self.var(scan.element));
         let lists: Vec<_> = scan.arms.iter().map(|arm| self.var(arm.list)).collect();
         let names = name_set(scan.names_wanted());
         let limits: Option<Vec<Number>> =
@@ -48,15 +48,14 @@ impl Emitter<'_> {
         let alternatives: Vec<_> =
             scan.arms.iter().map(|arm| self.plan[arm.list].constraints.as_slice()).collect();
         let constraints = constraints(&alternatives.join(&Constraint::Or));
-        quote! {
-            #(let mut #lists = rt::Nodes::new();)*
-            #label for root in rt::navigate::outermost(#roots, &#page) {
-                for (#element, #name) in rt::set::candidates(root, #names, #constraints, &#page) {
-                    #(#arms)*
-                    #stop
-                }
-            }
-        }
+        let search = |root: TokenStream| quote!(for (#element, #name) in rt::set::candidates(#root, #names, #constraints, &#page) { #(#arms)* #stop });
+        let loops = if self.plan.type_of(&scan.roots) == Type::Node {
+            search(self.expr(&scan.roots))
+        } else {
+            let (roots, search) = (self.items(&scan.roots), search(quote!(root)));
+            quote!(for root in rt::navigate::outermost(#roots, &#page) { #search })
+        };
+        quote!(#(let mut #lists = rt::Nodes::new();)* #label #loops)
     }
 }
 

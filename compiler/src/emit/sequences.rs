@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Emitter;
 use super::exprs::is_copy;
-use crate::ir::{Axis, Expr, For, Purpose, Type};
+use crate::ir::{Axis, Expr, For, Literal, Purpose, Type};
 
 impl Emitter<'_> {
     /// An iterator over the items of any value.
@@ -69,10 +69,28 @@ impl Emitter<'_> {
     }
 
     pub(super) fn nth(&self, items: &Expr, index: &Expr) -> TokenStream {
+        if matches!(index, Expr::Literal(Literal::Int(0))) {
+            return self.first(items);
+        }
         let (items, value) = (self.items(items), self.expr(index));
         match self.plan.type_of(index) {
             Type::Int => quote!(rt::sequence::nth(#items, ::core::option::Option::Some(#value))),
             _ => quote!(rt::sequence::nth(#items, #value)),
+        }
+    }
+
+    fn first(&self, items: &Expr) -> TokenStream {
+        match (items, self.plan.type_of(items)) {
+            (_, Type::Option(_)) => self.operand(items),
+            (Expr::For(each), _) if matches!(each.purpose, Purpose::Map) => {
+                let (first, item, body) =
+                    (self.first(&each.over), self.pattern(each.item, &self.usage), self.expr(&each.body));
+                quote!(#first.map(|#item| #body))
+            }
+            _ => {
+                let items = self.items(items);
+                quote!(#items.next())
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use scrapec::compiler::{Language, Source, explain, plan};
 use scrapec::{Context, FetchError, Fetcher, Response};
-use scrapec_backend_tests::generate::{LANGUAGES, needles, page};
+use scrapec_backend_tests::generate::{LANGUAGES, needles, page, records};
 use scrapec_backend_tests::passes::Plans;
 use scrapec_backend_tests::{Pattern, streams};
 
@@ -75,6 +75,30 @@ fn on_pages_that_hide_what_a_pattern_needs() {
     }
     println!("of {runs} runs, {fruitful} found something, {hidden} of them without the value in the page");
     assert!(fruitful * 5 > runs && hidden * 20 > runs);
+}
+
+#[test]
+fn on_records_whose_fields_share_their_keys() {
+    let (context, mut runs, mut fruitful) = (context(), 0, 0);
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        for (language, text, document) in records::patterns(seed) {
+            let plans = Plans::new(&text, Language::named(language).unwrap()).unwrap();
+            let compiled = (seed == 0).then(|| Pattern::new(language, &text).unwrap());
+            for _ in 0..if seed == 0 { 40 } else { 8 } {
+                let document = document(&mut rng);
+                let result = plans.interpret((&document).into(), &context).0;
+                runs += 1;
+                fruitful += usize::from(result.as_ref().is_ok_and(|rows| rows != "[]"));
+                if let Some(pattern) = &compiled {
+                    assert_eq!(pattern.extract((&document).into(), &context), result);
+                    let cuts = streams::cuts(document.len(), 2, &mut rng);
+                    pattern.streams().check(document.as_bytes(), &cuts, &context);
+                }
+            }
+        }
+    }
+    assert!(fruitful * 2 > runs, "only {fruitful} of {runs} runs found a record");
 }
 
 #[test]

@@ -128,7 +128,15 @@ impl Fusion<'_> {
         for (&source, group) in &groups {
             let lookup = self.lookup(source, group.keys.keys(), loops);
             values.extend(lookup.keys.iter().map(|(key, var)| ((source, key.clone()), *var)));
-            visits[group.first].push(Step::Lookup(Box::new(lookup)));
+            visits[group.first].push(match (&lookup.keys[..], lookup.axis, lookup.page) {
+                // The search for one name is quicker.
+                ([(name, value)], Axis::Attributes, Some(page))
+                    if self.plan.type_of(&lookup.from) == Type::Node =>
+                {
+                    Step::Let(*value, Expr::attribute(source.var, name, page))
+                }
+                _ => Step::Lookup(Box::new(lookup)),
+            });
         }
         for (mut step, visits) in std::mem::take(steps).into_iter().zip(visits) {
             self.in_step(&mut step, true, loops, &mut |expr, source, key, used, _| {

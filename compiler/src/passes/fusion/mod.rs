@@ -20,7 +20,6 @@ pub(super) fn share_scans(plan: &mut Plan) {
 /// scans, as it turns some of those into loops.
 pub(super) fn share_visits(plan: &mut Plan) {
     prefixes::run(plan);
-    copies::run(plan);
     loops::run(plan);
     lookups::run(plan);
     loops::join_tests(plan);

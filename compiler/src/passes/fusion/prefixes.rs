@@ -51,7 +51,12 @@ fn absorb(earlier: &mut Step, mut later: Step) {
     else {
         unreachable!("both have a prefix")
     };
-    body.push(Step::Let(its_item, item.into()));
+    let rename = &mut |expr: &mut Expr| {
+        if expr.as_var() == Some(its_item) {
+            *expr = item.into();
+        }
+    };
+    added.iter_mut().for_each(|step| step.walk_exprs_mut(rename));
     body.append(added);
 }
 

@@ -6,6 +6,7 @@ mod data_def;
 mod graphquery;
 mod haystacks;
 pub mod needles;
+pub mod records;
 mod scrapemark;
 
 use fastrand::Rng;
