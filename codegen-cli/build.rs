@@ -8,7 +8,7 @@ use std::{env, fs};
 use toml_edit::{Array, DocumentMut, value};
 use walkdir::WalkDir;
 
-const MEMBERS: [&str; 6] = ["compiler", "interpreter", "job", "macros", "pipeline", "runtime"];
+const MEMBERS: [&str; 7] = ["command", "compiler", "interpreter", "job", "macros", "pipeline", "runtime"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     // A package holds only its own folder, so `library` has links that `cargo package` turns into

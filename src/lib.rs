@@ -9,6 +9,8 @@
 //! | `parquet`, `sql` | Parquet files, and database servers, as outputs |
 //! | `jobs`, `local-jobs` | `job`, which runs compiled job files, with and without the drivers of database servers |
 
+#[cfg(feature = "program")]
+pub use scrapec_command::{crawl, program};
 #[cfg(feature = "interpreter")]
 #[doc(hidden)]
 pub use scrapec_compiler as compiler;
@@ -25,8 +27,6 @@ pub use scrapec_macros::scrape as __scrape;
 pub use scrapec_pipeline::job;
 #[cfg(feature = "fetch")]
 pub use scrapec_pipeline::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
-#[cfg(feature = "program")]
-pub use scrapec_pipeline::{crawl, program};
 pub use scrapec_runtime::{
     Compiled, Context, Converted, Datum, Error, FetchError, Fetcher, Format, Input, Instructions, Limit,
     Limits, Matcher, OneOrMany, PageRequest, ParseLimitsError, Response, Seconds, Warning, jiff, stream,

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use scrapec::program::Shape;
 use scrapec_authoring::diagnosis::{Depth, Subject, explanation};
 use scrapec_compiler::{Planned, Source};
+use scrapec_pipeline::extract::table_layout;
 use scrapec_pipeline::sink::spark_schema;
 
 use crate::failure::Failure;
@@ -43,8 +43,8 @@ pub fn explain(
         return explain_on(&pattern, page, *pages);
     }
     if schema {
-        let layout = Shape::table_layout(&scrapec::Pattern::from_file(&pattern)?, records, with_source);
-        return print(&(spark_schema(&layout.map_err(Failure::mistake)?) + "\n"));
+        let layout = table_layout(&scrapec::Pattern::from_file(&pattern)?, records, with_source);
+        return print(&(spark_schema(&layout?) + "\n"));
     }
     print(&match Planned::read(&pattern)? {
         Planned::Pattern(plan) => scrapec_compiler::explain(&plan),

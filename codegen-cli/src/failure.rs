@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use scrapec::program::Stop;
+use scrapec::program::RunError;
 
 pub enum Failure {
     /// In patterns or on the command line.
@@ -29,11 +29,12 @@ impl From<scrapec_compiler::Error> for Failure {
     }
 }
 
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Failure {
-        match stop {
-            Stop::Mistake(reason) => Failure::mistake(reason),
-            other => Failure::WhileRunning(other.to_string()),
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Failure {
+        if error.is_mistake() {
+            Failure::mistake(error.to_string())
+        } else {
+            Failure::WhileRunning(error.to_string())
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use scrapec::program::{FetchOptions, RunOptions, split_pairs};
+use scrapec::program::{FetchOptions, RunOptions};
 use scrapec::{Context, Input, Language};
 use scrapec_authoring::suggest::{
     self, Error, ExamplePage, ExampleValues, Goal, MissingValue, Shape, Suggestion, Syntax, quoted,
 };
+use scrapec_pipeline::options::split_pairs;
 
 use crate::failure::Failure;
 use crate::output::{self, check_kept};
@@ -42,7 +43,7 @@ pub fn suggest(options: SuggestOptions) -> Result<(), Failure> {
     check_kept(&options.pages, "page", output.as_slice())?;
     let syntax = output.map_or(Ok(Syntax::GraphQuery), syntax_of)?;
     let usage = "--field takes NAME=VALUE, as in --field title=\"European larch\"";
-    let pairs = split_pairs(&options.fields, '=', usage).map_err(Failure::mistake)?;
+    let pairs = split_pairs(&options.fields, '=', usage)?;
     let values = ExampleValues::new(pairs, syntax).map_err(|error| Failure::mistake(error.to_string()))?;
 
     let mut reading = RunOptions { inputs: options.pages, base_url: options.base_url, ..Default::default() };

@@ -1,15 +1,21 @@
 //! The parts of scrapec that touch the world.
 //!
-//! The feature `fetch` adds an HTTP session, `program` the commands `run`, `crawl`, `url` and `tree`, and
-//! `jobs` job files. `sqlite`, `sql` and `parquet` add those outputs.
+//! The feature `fetch` adds an HTTP session, `program` runs and crawls, and `jobs` job files. `sqlite`, `sql` and
+//! `parquet` add those outputs. Runs and crawls return values; `scrapec-command` is their command line.
 
 mod atomic_file;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod byte_test;
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub mod crawl;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod csv_cell;
+#[cfg(feature = "program")]
+mod error;
+#[cfg(feature = "program")]
+#[doc(hidden)]
+pub mod extract;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod feed;
 #[cfg(feature = "fetch")]
@@ -23,21 +29,32 @@ pub mod job;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod links;
 #[cfg(feature = "program")]
-pub mod program;
+#[doc(hidden)]
+pub mod monitor;
+#[cfg(feature = "program")]
+#[doc(hidden)]
+pub mod options;
+#[cfg(feature = "program")]
+mod output;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod rows;
+#[cfg(feature = "program")]
+#[doc(hidden)]
+pub mod run;
 #[cfg(any(feature = "jobs", feature = "program"))]
-mod say;
+#[doc(hidden)]
+pub mod say;
 #[cfg(feature = "program")]
 pub mod sink;
 #[cfg(feature = "sqlite")]
 pub mod sql;
 #[cfg(feature = "program")]
-pub mod state;
+mod state;
 mod unnamed_file;
 #[cfg(any(feature = "jobs", feature = "program"))]
 mod url_list;
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub mod warc;
 
 #[doc(hidden)]
@@ -49,3 +66,5 @@ pub use fetch::is_public_address;
 pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
 #[cfg(feature = "program")]
 pub use identity::is_same_file;
+#[cfg(feature = "program")]
+pub use {error::RunError, state::Error as StateError};

@@ -3,7 +3,7 @@
 use rusqlite::{OptionalExtension, Params, Row};
 
 use super::entry::{COLUMNS, Entry, Key, Role};
-use crate::program::Failure;
+use crate::extract::Failure;
 use crate::state::{Error, Failed, State};
 
 const TABLES: &str = "

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use url::Url;
 
-use super::errand::Errand;
+use super::pending::PendingRequest;
 use super::robots::Rules;
 use crate::fetch::Failure;
 
@@ -23,18 +23,18 @@ const UNREACHABLE_LIFETIME: Duration = Duration::from_secs(60);
 const MAX_RETRIES_WAITING: usize = 32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Manners {
+pub(super) struct Politeness {
     pub(super) per_host: usize,
     pub(super) delay: Duration,
     pub(super) obeys_robots: bool,
 }
 
 pub(super) enum Turn {
-    Send(Box<Errand>),
-    Refuse(Box<Errand>, Failure),
+    Send(Box<PendingRequest>),
+    Refuse(Box<PendingRequest>, Failure),
     /// This robots.txt has to be fetched first.
     Ask(Url),
-    /// It has an errand whose turn has not come.
+    /// It has a request whose turn has not come.
     Busy,
     Free,
 }
@@ -43,80 +43,80 @@ pub(super) enum Turn {
 struct Robots {
     /// With the time at which it expires.
     known: Option<(Result<Rules, Failure>, Instant)>,
-    /// The errands that wait for it, while it is being fetched.
-    held: VecDeque<Box<Errand>>,
+    /// The requests that wait for it, while it is being fetched.
+    held: VecDeque<Box<PendingRequest>>,
 }
 
 pub(super) struct Host {
-    manners: Manners,
+    politeness: Politeness,
     next_start: Instant,
     closed: Option<(Instant, Duration)>,
     in_flight: usize,
-    waiting: VecDeque<Box<Errand>>,
-    retries: Vec<(Instant, Box<Errand>)>,
+    waiting: VecDeque<Box<PendingRequest>>,
+    retries: Vec<(Instant, Box<PendingRequest>)>,
     /// For http and for https.
     robots: [Robots; 2],
 }
 
 impl Host {
-    pub(super) fn new(manners: Manners, now: Instant) -> Host {
+    pub(super) fn new(politeness: Politeness, now: Instant) -> Host {
         let (waiting, retries, robots) = Default::default();
-        Host { manners, next_start: now, closed: None, in_flight: 0, waiting, retries, robots }
+        Host { politeness, next_start: now, closed: None, in_flight: 0, waiting, retries, robots }
     }
 
-    pub(super) fn add(&mut self, errand: Box<Errand>) {
-        self.waiting.push_back(errand);
+    pub(super) fn add(&mut self, request: Box<PendingRequest>) {
+        self.waiting.push_back(request);
     }
 
-    pub(super) fn add_retry(&mut self, errand: Box<Errand>, due: Instant) {
-        self.retries.push((due, errand));
+    pub(super) fn add_retry(&mut self, request: Box<PendingRequest>, due: Instant) {
+        self.retries.push((due, request));
     }
 
-    /// An errand that is sent holds its turn until [`Host::release`].
+    /// A request that is sent holds its turn until [`Host::release`].
     pub(super) fn take_turn(&mut self, now: Instant) -> Turn {
-        self.waiting.extend(self.retries.extract_if(.., |(due, _)| *due <= now).map(|(_, errand)| errand));
-        while let Some(errand) = self.waiting.pop_front() {
+        self.waiting.extend(self.retries.extract_if(.., |(due, _)| *due <= now).map(|(_, request)| request));
+        while let Some(request) = self.waiting.pop_front() {
             if let Some((_, wait)) = self.closed.filter(|&(since, wait)| now - since < wait) {
                 let reason =
                     format!("the host asks for a pause of {} seconds, with Retry-After", wait.as_secs());
-                return Turn::Refuse(errand, Failure::conclusive("asked to wait", reason));
+                return Turn::Refuse(request, Failure::conclusive("asked to wait", reason));
             }
-            if self.manners.obeys_robots && !errand.is_for_robots() {
-                let robots = &mut self.robots[slot(&errand.hop.url)];
+            if self.politeness.obeys_robots && !request.is_for_robots() {
+                let robots = &mut self.robots[slot(&request.hop.url)];
                 let Some((known, _)) = robots.known.as_ref().filter(|(_, expiry)| now < *expiry) else {
-                    let url = errand.hop.url.join("/robots.txt").expect("an http URL is a base");
-                    robots.held.push_back(errand);
+                    let url = request.hop.url.join("/robots.txt").expect("an http URL is a base");
+                    robots.held.push_back(request);
                     if robots.held.len() == 1 { return Turn::Ask(url) } else { continue }
                 };
-                if let Some(failure) = objection(known, &errand.hop.url) {
-                    return Turn::Refuse(errand, failure);
+                if let Some(failure) = refusal(known, &request.hop.url) {
+                    return Turn::Refuse(request, failure);
                 }
             }
-            if self.in_flight == self.manners.per_host || now < self.next_start {
-                self.waiting.push_front(errand);
+            if self.in_flight == self.politeness.per_host || now < self.next_start {
+                self.waiting.push_front(request);
                 return Turn::Busy;
             }
             self.in_flight += 1;
-            self.pause(now, self.manners.delay);
-            return Turn::Send(errand);
+            self.pause(now, self.politeness.delay);
+            return Turn::Send(request);
         }
         let is_held = self.robots.iter().any(|robots| !robots.held.is_empty());
         if is_held || self.retries.len() >= MAX_RETRIES_WAITING { Turn::Busy } else { Turn::Free }
     }
 
-    /// When the passing of time alone will give an errand its turn.
+    /// When the passing of time alone will give a request its turn.
     pub(super) fn next_turn(&self) -> Option<Instant> {
         if self.waiting.is_empty() {
             self.retries.iter().map(|&(due, _)| due).min()
         } else {
-            (self.in_flight < self.manners.per_host).then_some(self.next_start)
+            (self.in_flight < self.politeness.per_host).then_some(self.next_start)
         }
     }
 
     /// The delay counts from the answer too, so a host that slows down is asked less often.
     pub(super) fn release(&mut self, now: Instant, asked_pause: Duration) {
         self.in_flight -= 1;
-        self.pause(now, self.manners.delay);
+        self.pause(now, self.politeness.delay);
         if asked_pause > LONGEST_WAIT {
             self.closed = Some((now, asked_pause));
         } else {
@@ -129,22 +129,22 @@ impl Host {
     }
 
     /// Takes the rules of the robots.txt at `url`, or why it is unreachable. Then older rules stay in force.
-    pub(super) fn learn(&mut self, url: &Url, learnt: Result<Rules, Failure>, now: Instant) {
-        if let Some(rules) = learnt.as_ref().ok().filter(|rules| rules.delay <= LONGEST_WAIT) {
-            self.manners.delay = self.manners.delay.max(rules.delay);
+    pub(super) fn set_rules(&mut self, url: &Url, fetched: Result<Rules, Failure>, now: Instant) {
+        if let Some(rules) = fetched.as_ref().ok().filter(|rules| rules.delay <= LONGEST_WAIT) {
+            self.politeness.delay = self.politeness.delay.max(rules.delay);
             self.pause(now, rules.delay);
         }
         let robots = &mut self.robots[slot(url)];
-        let expiry = now + if learnt.is_ok() { RULES_LIFETIME } else { UNREACHABLE_LIFETIME };
+        let expiry = now + if fetched.is_ok() { RULES_LIFETIME } else { UNREACHABLE_LIFETIME };
         let older = robots.known.take().and_then(|(known, _)| known.ok());
-        robots.known = Some((learnt.or_else(|failure| older.ok_or(failure)), expiry));
+        robots.known = Some((fetched.or_else(|failure| older.ok_or(failure)), expiry));
         self.waiting.extend(mem::take(&mut robots.held));
     }
 
     /// Whether forgetting it would cost only another request for its robots.txt.
     pub(super) fn is_at_rest(&self, now: Instant) -> bool {
-        let has_no_errands = self.waiting.is_empty() && self.retries.is_empty() && self.in_flight == 0;
-        has_no_errands && self.next_start <= now && self.robots.iter().all(|robots| robots.held.is_empty())
+        let has_no_requests = self.waiting.is_empty() && self.retries.is_empty() && self.in_flight == 0;
+        has_no_requests && self.next_start <= now && self.robots.iter().all(|robots| robots.held.is_empty())
     }
 
     pub(super) fn rules_size(&self) -> usize {
@@ -156,7 +156,7 @@ fn slot(url: &Url) -> usize {
     usize::from(url.scheme() == "https")
 }
 
-fn objection(known: &Result<Rules, Failure>, url: &Url) -> Option<Failure> {
+fn refusal(known: &Result<Rules, Failure>, url: &Url) -> Option<Failure> {
     match known {
         Err(failure) => Some(failure.clone()),
         Ok(rules) if !rules.allow(url) => Some(Failure::conclusive(DISALLOWED, DISALLOWED)),

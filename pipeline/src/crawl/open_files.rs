@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::CrawlOptions;
+use super::options::CrawlOptions;
 use crate::SessionBuilder;
 
 /// For the state, the cookie jar, the output and the I/O threads.
@@ -30,11 +30,6 @@ impl Connections {
         let kept_origins = room.saturating_sub(active) / options.per_host.get().min(active);
         Connections { active, kept_origins: kept_origins.min(SessionBuilder::DEFAULT_KEPT_ORIGINS) }
     }
-}
-
-/// Raises the soft limit to the hard one. If that fails, the crawl makes do with fewer connections.
-pub(super) fn raise_limit() {
-    _ = rlimit::increase_nofile_limit(u64::MAX);
 }
 
 #[cfg(unix)]

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::host::Manners;
-use crate::program::CommonOptions;
+use super::host::Politeness;
+use crate::error::RunError;
+use crate::options::CommonOptions;
 
 const DEFAULT_PER_HOST: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 const DEFAULT_DELAY: f64 = 0.5;
@@ -92,11 +93,13 @@ impl CrawlOptions {
         self.follow.iter().filter_map(|follow| Some(follow.split_once('=')?.1))
     }
 
-    pub(super) fn manners(&self) -> Result<Manners, String> {
+    pub(super) fn politeness(&self) -> Result<Politeness, RunError> {
         if !(0.0..=MAX_DELAY).contains(&self.delay) {
-            return Err(format!("--delay takes a number of seconds from 0 to {MAX_DELAY}"));
+            return Err(RunError::mistake(format!(
+                "--delay takes a number of seconds from 0 to {MAX_DELAY}"
+            )));
         }
         let delay = Duration::from_secs_f64(self.delay);
-        Ok(Manners { per_host: self.per_host.get(), delay, obeys_robots: !self.ignore_robots })
+        Ok(Politeness { per_host: self.per_host.get(), delay, obeys_robots: !self.ignore_robots })
     }
 }

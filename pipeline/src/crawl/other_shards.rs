@@ -1,11 +1,13 @@
-//! The links that belong to other shards, which learn of them only if the user passes them on.
+//! The links that belong to other shards, which set_rules of them only if the user passes them on.
 
 use std::io::{self, Write};
 use std::path::Path;
 
+use scrapec_runtime::counted;
+
 use super::frontier::Frontier;
-use crate::program::{Monitor, Stop};
-use crate::say::counted;
+use crate::error::RunError;
+use crate::monitor::{Level, Monitor};
 use crate::state::Error;
 use crate::{Access, AtomicFile};
 
@@ -15,12 +17,12 @@ pub(super) fn note(url: &str, frontier: &Frontier) -> Result<bool, Error> {
 }
 
 /// Lists them in the state folder, or on standard error if there is none.
-pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor) -> Result<(), Stop> {
+pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor) -> Result<(), RunError> {
     let count = frontier.first("SELECT count(*) FROM other_shards", [], |row| row.get::<_, i64>(0))?;
     let Some(count @ 1..) = count else { return Ok(()) };
     let place = match folder.map(|folder| folder.join("other-shards.txt")) {
         Some(path) => {
-            let unwritable = |error: io::Error| Stop::from(Error::from(error));
+            let unwritable = |error: io::Error| RunError::from(Error::from(error));
             let mut file =
                 io::BufWriter::new(AtomicFile::create(&path, Access::Ordinary).map_err(unwritable)?);
             each(frontier, |url| writeln!(file, "{url}").map_err(unwritable))?;
@@ -28,17 +30,20 @@ pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor
             format!("in {}", path.display())
         }
         None => {
-            each(frontier, |url| monitor.say(&format!("for another shard: {url}")))?;
+            each(frontier, |url| monitor.tell(Level::OtherShard, &url))?;
             "above".to_owned()
         }
     };
-    monitor.say(&format!(
-        "warning: left out {} to the hosts of other shards; add the URLs {place} to every shard's --urls",
-        counted(count.cast_unsigned(), "link")
-    ))
+    monitor.tell(
+        Level::Warning,
+        &format!(
+            "left out {} to the hosts of other shards; add the URLs {place} to every shard's --urls",
+            counted(count.cast_unsigned(), "link")
+        ),
+    )
 }
 
-fn each(frontier: &Frontier, mut visit: impl FnMut(String) -> Result<(), Stop>) -> Result<(), Stop> {
+fn each(frontier: &Frontier, mut visit: impl FnMut(String) -> Result<(), RunError>) -> Result<(), RunError> {
     let mut select =
         frontier.state.database.prepare("SELECT source FROM other_shards").map_err(Error::from)?;
     let mut urls = select.query_map([], |row| row.get(0)).map_err(Error::from)?;

@@ -1,4 +1,4 @@
-//! What follows an attempt: another, a redirect, or the end of the errand.
+//! What follows an attempt: another, a redirect, or the end of the request.
 
 use std::time::{Duration, Instant};
 
@@ -6,65 +6,74 @@ use url::Url;
 
 use super::engine::Engine;
 use super::entry::{Role, host_of};
-use super::errand::{Answer, Errand, Purpose, Visit};
+use super::event::Finished;
 use super::host::{DISALLOWED, LONGEST_WAIT};
-use super::reader::Finished;
+use super::pending::{Answer, PendingRequest, Purpose, Visit};
 use super::robots::Rules;
+use crate::error::RunError;
 use crate::fetch::{Failure, Outcome, Reply};
 use crate::intake::NO_PAGE;
-use crate::program::Stop;
+use crate::monitor::Level;
 
 /// RFC 9309 asks for five, and lets a crawler take a robots.txt that is further away as missing.
 const MAX_ROBOTS_REDIRECTS: usize = 5;
 
 impl Engine<'_, '_> {
-    pub(super) fn take_outcome(&mut self, mut errand: Box<Errand>, outcome: Outcome) -> Result<(), Stop> {
+    pub(super) fn take_outcome(
+        &mut self,
+        mut request: Box<PendingRequest>,
+        outcome: Outcome,
+    ) -> Result<(), RunError> {
         let (now, retry) = (Instant::now(), self.requests.session.retry);
         let hosts_pause = match &outcome {
             Ok(reply @ Reply { status: 429 | 503, .. }) => {
-                reply.retry_after().unwrap_or_default().max(retry.back_off(errand.retries))
+                reply.retry_after().unwrap_or_default().max(retry.back_off(request.retries))
             }
             Ok(reply @ Reply { status: 408 | 500.., .. }) => reply.retry_after().unwrap_or_default(),
             _ => Duration::ZERO,
         };
-        let host = &mut self.schedule.touch(host_of(&errand.hop.url)).host;
+        let host = &mut self.schedule.touch(host_of(&request.hop.url)).host;
         host.release(now, hosts_pause);
         if let Some(pause) =
-            retry.pause(&errand.hop, &outcome, errand.retries).filter(|_| hosts_pause <= LONGEST_WAIT)
+            retry.pause(&request.hop, &outcome, request.retries).filter(|_| hosts_pause <= LONGEST_WAIT)
         {
-            errand.retries += 1;
-            host.add_retry(errand, now + pause);
+            request.retries += 1;
+            host.add_retry(request, now + pause);
             return Ok(());
         }
         match outcome {
-            Ok(reply) => self.take_reply(errand, reply),
-            Err(failure) => self.fail_at_hop(*errand, failure),
+            Ok(reply) => self.take_reply(request, reply),
+            Err(failure) => self.fail_at_hop(*request, failure),
         }
     }
 
-    fn take_reply(&mut self, mut errand: Box<Errand>, reply: Reply) -> Result<(), Stop> {
-        let next = match self.requests.session.next_hop(&errand.hop, &reply) {
-            Ok(Some(next)) if !errand.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
-            Err(failure) if !errand.is_for_robots() => return self.fail(*errand, failure),
-            _ => return self.deliver(*errand, reply),
+    fn take_reply(&mut self, mut request: Box<PendingRequest>, reply: Reply) -> Result<(), RunError> {
+        let next = match self.requests.session.next_hop(&request.hop, &reply) {
+            Ok(Some(next)) if !request.is_for_robots() || next.redirects <= MAX_ROBOTS_REDIRECTS => next,
+            Err(failure) if !request.is_for_robots() => return self.fail(*request, failure),
+            _ => return self.deliver(*request, reply),
         };
-        let left = std::mem::replace(&mut errand.hop, next);
-        if let (Purpose::Entry(visit), Some(recorder)) = (&mut errand.purpose, self.recorder)
+        let left = std::mem::replace(&mut request.hop, next);
+        if let (Purpose::Entry(visit), Some(warc_writer)) = (&mut request.purpose, self.warc_writer)
             && visit.entry.role == Role::Page
         {
-            recorder.page(&Answer::new(left.url, reply, &self.requests.query), &mut visit.records);
+            warc_writer.page(&Answer::new(left.url, reply, &self.requests.query), &mut visit.records);
         }
-        errand.retries = 0;
-        self.enqueue(errand);
+        request.retries = 0;
+        self.enqueue(request);
         Ok(())
     }
 
-    fn deliver(&mut self, Errand { hop, purpose, .. }: Errand, reply: Reply) -> Result<(), Stop> {
+    fn deliver(
+        &mut self,
+        PendingRequest { hop, purpose, .. }: PendingRequest,
+        reply: Reply,
+    ) -> Result<(), RunError> {
         let answer = |reply| Answer::new(hop.url, reply, &self.requests.query);
         match purpose {
             Purpose::Entry(visit) => {
                 let answer = answer(reply);
-                self.schedule.lane(&visit.entry.host).reading += 1;
+                self.schedule.queue(&visit.entry.host).reading += 1;
                 let moved_to = (hop.redirects > 0 && matches!(answer.reply.status, 200..300))
                     .then(|| answer.url.clone());
                 self.pool.hand_in(Finished { moved_to, ..Finished::new(visit) }, answer)?;
@@ -74,24 +83,28 @@ impl Engine<'_, '_> {
                 _ = asker.send(Ok(answer(reply)));
             }
             Purpose::Robots(url) => {
-                let learnt = match reply.status {
+                let fetched = match reply.status {
                     200..300 => Ok(Rules::parse(&reply.body, self.requests.session.user_agent())),
                     // These two say nothing about the file, only that the server is in trouble.
                     status @ (408 | 429 | 500..) => Err(format!("the server answered {status}")),
                     _ => Ok(Rules::default()),
                 };
-                self.learn(&url, learnt.map_err(unreachable_robots));
+                self.set_rules(&url, fetched.map_err(unreachable_robots));
             }
         }
         Ok(())
     }
 
-    pub(super) fn fail_at_hop(&mut self, errand: Errand, failure: Failure) -> Result<(), Stop> {
-        let failure = errand.hop.locate(failure);
-        self.fail(errand, failure)
+    pub(super) fn fail_at_hop(&mut self, request: PendingRequest, failure: Failure) -> Result<(), RunError> {
+        let failure = request.hop.locate(failure);
+        self.fail(request, failure)
     }
 
-    fn fail(&mut self, Errand { hop, purpose, .. }: Errand, failure: Failure) -> Result<(), Stop> {
+    fn fail(
+        &mut self,
+        PendingRequest { hop, purpose, .. }: PendingRequest,
+        failure: Failure,
+    ) -> Result<(), RunError> {
         match purpose {
             Purpose::Entry(visit) => self.fail_entry(visit, failure)?,
             Purpose::Link(asker) => {
@@ -100,19 +113,21 @@ impl Engine<'_, '_> {
             }
             // The host rule would refuse the pages just the same.
             Purpose::Robots(url) if failure.kind == "refused" && hop.redirects == 0 => {
-                self.learn(&url, Err(failure))
+                self.set_rules(&url, Err(failure))
             }
-            Purpose::Robots(url) => self.learn(&url, Err(unreachable_robots(failure.reason))),
+            Purpose::Robots(url) => self.set_rules(&url, Err(unreachable_robots(failure.reason))),
         }
         Ok(())
     }
 
-    pub(super) fn fail_entry(&mut self, visit: Visit, failure: Failure) -> Result<(), Stop> {
+    pub(super) fn fail_entry(&mut self, visit: Visit, failure: Failure) -> Result<(), RunError> {
         let mut finished = Finished::new(visit);
         let entry = &finished.visit.entry;
         if matches!(failure.kind, DISALLOWED | NO_PAGE) && entry.role == Role::Page {
             if entry.is_given {
-                self.ledger.monitor.say(&format!("warning: {}: {}", entry.source, failure.reason))?;
+                self.progress
+                    .monitor
+                    .tell(Level::Warning, &format!("{}: {}", entry.source, failure.reason))?;
             }
             finished.report.skip(failure.kind);
         } else {
@@ -121,15 +136,15 @@ impl Engine<'_, '_> {
         self.close(finished)
     }
 
-    fn learn(&mut self, url: &Url, learnt: Result<Rules, Failure>) {
-        self.schedule.rules_size += learnt.as_ref().map_or(0, Rules::size);
-        self.schedule.touch(host_of(url)).host.learn(url, learnt, Instant::now());
+    fn set_rules(&mut self, url: &Url, fetched: Result<Rules, Failure>) {
+        self.schedule.rules_size += fetched.as_ref().map_or(0, Rules::size);
+        self.schedule.touch(host_of(url)).host.set_rules(url, fetched, Instant::now());
     }
 
-    pub(super) fn close(&mut self, finished: Finished) -> Result<(), Stop> {
+    pub(super) fn close(&mut self, finished: Finished) -> Result<(), RunError> {
         self.schedule.touch(&finished.visit.entry.host).open -= 1;
         self.open -= 1;
-        self.ledger.enter(finished)?.iter().for_each(|host| self.schedule.note_entries(host));
+        self.progress.enter(finished)?.iter().for_each(|host| self.schedule.note_entries(host));
         Ok(())
     }
 }

@@ -1,8 +1,11 @@
-//! The patterns of a crawl, and which fields of their results lead where. Errors are mistakes.
+//! The patterns of a crawl, and which fields of their results lead where.
 
 use std::path::Path;
 
-use crate::program::{Extractor, Schema};
+use scrapec_runtime::extractor::Extractor;
+use scrapec_runtime::schema::Schema;
+
+use crate::error::RunError;
 
 pub(super) struct Patterns<'a> {
     /// The first is for the starts.
@@ -17,7 +20,7 @@ impl<'a> Patterns<'a> {
         first: &'a dyn Extractor,
         others: &[(&str, &'a dyn Extractor)],
         follow: &[String],
-    ) -> Result<Self, String> {
+    ) -> Result<Self, RunError> {
         let mut patterns = Patterns { extractors: vec![first], follows: vec![Vec::new()] };
         let mut rules = Vec::new();
         for text in follow {
@@ -42,7 +45,7 @@ impl<'a> Patterns<'a> {
         }) as u32
     }
 
-    fn follow(&mut self, field: &str, reader: Option<u32>) -> Result<(), String> {
+    fn follow(&mut self, field: &str, reader: Option<u32>) -> Result<(), RunError> {
         let (mut names, mut is_found) = (Vec::new(), false);
         for ((index, extractor), follows) in (0..).zip(&self.extractors).zip(&mut self.follows) {
             let mut fields = Vec::new();
@@ -55,20 +58,27 @@ impl<'a> Patterns<'a> {
                 fields.into_iter().map(|(path, _)| if path.is_empty() { ".".to_owned() } else { path }),
             );
         }
-        let mistake =
-            || format!("--follow: there is no text field {field:?}; there are: {}", names.join(", "));
+        let mistake = || {
+            RunError::mistake(format!(
+                "--follow: there is no text field {field:?}; there are: {}",
+                names.join(", ")
+            ))
+        };
         is_found.then_some(()).ok_or_else(mistake)
     }
 }
 
 /// A built program knows its patterns by their stems, and takes their file names too.
-fn find<'a>(others: &[(&str, &'a dyn Extractor)], wanted: &str) -> Result<&'a dyn Extractor, String> {
+fn find<'a>(others: &[(&str, &'a dyn Extractor)], wanted: &str) -> Result<&'a dyn Extractor, RunError> {
     let named =
         |wanted: &str| others.iter().find(|(name, _)| *name == wanted).map(|&(_, extractor)| extractor);
     let stem = || Path::new(wanted).file_stem()?.to_str().filter(|_| !wanted.contains('#'));
     named(wanted).or_else(|| named(stem()?)).ok_or_else(|| {
         let names: Vec<_> = others.iter().map(|&(name, _)| name).collect();
-        format!("--follow: there is no pattern {wanted:?}; there are: {}", names.join(", "))
+        RunError::mistake(format!(
+            "--follow: there is no pattern {wanted:?}; there are: {}",
+            names.join(", ")
+        ))
     })
 }
 

@@ -4,16 +4,16 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
 
-use super::engine::Event;
-use super::errand::Answer;
-use super::reader::{Finished, Materials, Reader};
-use crate::program::Stop;
-use crate::program::parallel::STACK_BYTES;
+use super::event::{Event, Finished};
+use super::pending::Answer;
+use super::reader::{Reader, ReaderSetup};
+use crate::error::RunError;
+use crate::extract::STACK_BYTES;
 
 /// Dropping it ends the threads.
 pub(super) struct Pool<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
-    materials: &'env Materials<'env>,
+    setup: &'env ReaderSetup<'env>,
     events: Sender<Event>,
     sender: Sender<(Finished, Answer)>,
     receiver: Arc<Mutex<Receiver<(Finished, Answer)>>>,
@@ -29,28 +29,28 @@ pub(super) struct Pool<'scope, 'env> {
 impl<'scope, 'env> Pool<'scope, 'env> {
     pub(super) fn new(
         scope: &'scope Scope<'scope, 'env>,
-        materials: &'env Materials<'env>,
+        setup: &'env ReaderSetup<'env>,
         events: Sender<Event>,
         width: usize,
     ) -> Self {
         let (sender, receiver) = mpsc::channel();
         let receiver = Arc::new(Mutex::new(receiver));
-        Pool { scope, materials, events, sender, receiver, width, threads: 0, load: 0, waiting: 0 }
+        Pool { scope, setup, events, sender, receiver, width, threads: 0, load: 0, waiting: 0 }
     }
 
-    pub(super) fn hand_in(&mut self, finished: Finished, answer: Answer) -> Result<(), Stop> {
+    pub(super) fn hand_in(&mut self, finished: Finished, answer: Answer) -> Result<(), RunError> {
         self.load += 1;
         self.sender.send((finished, answer)).expect("the pool holds the receiver");
         self.grow()
     }
 
-    pub(super) fn grow(&mut self) -> Result<(), Stop> {
+    pub(super) fn grow(&mut self) -> Result<(), RunError> {
         if self.threads >= self.load.min(self.width + self.waiting) {
             return Ok(());
         }
-        let (materials, events, receiver) = (self.materials, self.events.clone(), self.receiver.clone());
+        let (setup, events, receiver) = (self.setup, self.events.clone(), self.receiver.clone());
         let work = move || {
-            let (mut reader, _alarm) = (Reader::new(materials, events.clone()), Alarm(&events));
+            let (mut reader, _guard) = (Reader::new(setup, events.clone()), PanicGuard(&events));
             while let Some((finished, answer)) =
                 receiver.lock().ok().and_then(|receiver| receiver.recv().ok())
             {
@@ -62,7 +62,7 @@ impl<'scope, 'env> Pool<'scope, 'env> {
         match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(self.scope, work) {
             Ok(_) => self.threads += 1,
             Err(error) if self.threads == 0 => {
-                return Err(Stop::Failed(format!("cannot start a thread: {error}")));
+                return Err(RunError::NoThread(error));
             }
             // Those that did start are enough to finish.
             Err(_) => {}
@@ -72,9 +72,9 @@ impl<'scope, 'env> Pool<'scope, 'env> {
 }
 
 /// Keeps the crawl from waiting for ever for a thread that has panicked.
-struct Alarm<'a>(&'a Sender<Event>);
+struct PanicGuard<'a>(&'a Sender<Event>);
 
-impl Drop for Alarm<'_> {
+impl Drop for PanicGuard<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
             _ = self.0.send(Event::Panicked);

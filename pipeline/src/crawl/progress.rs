@@ -1,170 +1,123 @@
-//! Where a crawl keeps its progress, and which stopped crawl it goes on with.
+//! Enters finished pages in the state, and turns the state into the outputs.
+//!
+//! All that one page changes lies between two commits, so a kill keeps all of it or none.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::path::Path;
 
-use scrapec_runtime::jiff::Timestamp;
-use tempfile::TempDir;
-
-use super::CrawlOptions;
+use super::entry::{Role, key_of};
+use super::event::Finished;
 use super::frontier::Frontier;
-use super::given::Lists;
-use super::implicit::Implicit;
-use super::patterns::Patterns;
-use crate::atomic_file::replaced_file;
-use crate::program::output::open_state;
-use crate::program::{Monitor, Shape, Stop};
-use crate::sink;
-use crate::state::Error;
-use crate::warc::Compression;
+use super::scope::{Admitted, Scope};
+use super::warc_writer::WarcWriter;
+use crate::error::RunError;
+use crate::extract::{Outcome, Report};
+use crate::monitor::Monitor;
+use crate::output::Output;
+use crate::state::{Error, Spool};
+use crate::{Access, AtomicFile};
 
-const BEGAN: &str = "crawl: began";
-
-pub(super) enum Progress {
-    /// In the folder of `--state`.
-    Named(PathBuf),
-    /// Beside the output, until the crawl has finished.
-    Implicit { states: Implicit, own: PathBuf, is_resumed: bool },
-    /// The queue is on disk even if the crawl cannot be resumed.
-    Temporary(#[expect(dead_code, reason = "dropping it removes the folder")] TempDir),
-}
-
-/// What a state is opened with.
-pub(super) struct Opener<'a> {
-    pub(super) patterns: &'a Patterns<'a>,
-    pub(super) options: &'a mut CrawlOptions,
-    pub(super) shape: &'a mut Shape,
-    pub(super) lists: &'a mut Lists,
-    pub(super) monitor: &'a Monitor,
-}
-
-impl Opener<'_> {
-    pub(super) fn open(mut self) -> Result<(Progress, Frontier), Stop> {
-        if let Some(folder) = self.options.common.state.clone() {
-            return self.open_in(&folder, &[]).map(|frontier| (Progress::Named(folder), frontier));
-        }
-        if let Some(states) = Implicit::claim(&self.options.common, self.monitor)? {
-            return self.open_implicit(states);
-        }
-        let folder = tempfile::tempdir().map_err(Error::from)?;
-        self.open_in(&folder.path().join("state"), &[])
-            .map(|frontier| (Progress::Temporary(folder), frontier))
-    }
-
-    fn open_implicit(mut self, states: Implicit) -> Result<(Progress, Frontier), Stop> {
-        let (folder, now) = (states.folder.display().to_string(), self.options.common.settings.now);
-        // Who is logged in shapes the results too. A header's value may be a token that is renewed.
-        let fetch = &self.options.common.fetch;
-        let headers =
-            Vec::from_iter(fetch.header.iter().filter_map(|header| header.split(':').next())).join("\n");
-        let jar = format!("{:?}", fetch.cookie_jar);
-        let login = [("--header", &*headers), ("--cookie-jar", &*jar)];
-
-        let mut obstacle = None;
-        for own in states.states()? {
-            let reason = match self.open_in(&own, &login) {
-                Ok(frontier) => match frontier.state.get(BEGAN)? {
-                    None => {
-                        drop(frontier);
-                        fs::remove_dir_all(&own).map_err(Error::from)?;
-                        None
-                    }
-                    Some(began) if self.lists.has_all_starts_of(&frontier)? => {
-                        if !self.options.results_so_far {
-                            self.monitor.say(&format!(
-                                "note: resuming the crawl that began at {began}; to start afresh, delete {folder}"
-                            ))?;
-                        }
-                        return Ok((Progress::Implicit { states, own, is_resumed: true }, frontier));
-                    }
-                    Some(_) => Some("its lists had URLs that these lack".to_owned()),
-                },
-                // The advice that follows the reason is for `--state`.
-                Err(stop) => stop.to_string().split(';').next().map(str::to_owned),
-            };
-            (obstacle, self.options.common.settings.now) = (obstacle.or(reason), now);
-        }
-        if let Some(reason) = obstacle {
-            if self.options.results_so_far {
-                return Err(Stop::Mistake(format!("this is not the crawl that was stopped: {reason}")));
-            }
-            self.monitor.say(&format!(
-                "warning: starting afresh, as this is not the crawl that was stopped: {reason}; \
-                 that one can be resumed until this one finishes"
-            ))?;
-        }
-        let own = states.new_state()?;
-        let frontier = self.open_in(&own, &login)?;
-        frontier.state.set(BEGAN, &format!("{:.0}", Timestamp::now()))?;
-        Ok((Progress::Implicit { states, own, is_resumed: false }, frontier))
-    }
-
-    fn open_in(&mut self, folder: &Path, more: &[(&str, &str)]) -> Result<Frontier, Stop> {
-        let options = &mut *self.options;
-        // As format 1 of the state spells it.
-        let warc = match options.save_warc.as_deref().map(Compression::of_file) {
-            Some(Some(compression)) => format!("{:?}", Some(compression)),
-            other => format!("{other:?}"),
-        };
-        let identity = [
-            ("--follow", format!("{:?}", self.patterns.follows)),
-            ("--depth", format!("{:?}", options.depth)),
-            ("--scope", options.scope.join(" ")),
-            ("--ignore-robots", options.ignore_robots.to_string()),
-            ("--save-warc", warc),
-            ("--query", options.common.fetch.query.join("\n")),
-            ("--form", options.common.fetch.form.join("\n")),
-        ];
-        let identity = identity.iter().map(|(name, description)| (*name, description.as_str()));
-        let identity = Vec::from_iter(identity.chain(more.iter().copied()));
-        Ok(Frontier::open(open_state(folder, "crawl", &mut options.common, self.shape, &identity)?)?)
-    }
+pub(super) struct Progress {
+    pub(super) frontier: Frontier,
+    pub(super) scope: Scope,
+    pub(super) monitor: Monitor,
+    /// Where results go at once, in a run that cannot be resumed.
+    pub(super) output: Option<Output<'static>>,
+    /// The records of `--save-warc`.
+    pub(super) records: Option<Spool>,
+    pub(super) max_pages: Option<u64>,
+    /// Whether an earlier run has queued anything.
+    pub(super) is_resumed: bool,
+    /// Whether the crawl was stopped with no page entered in part, so that it can be committed.
+    pub(super) stopped_between_pages: bool,
 }
 
 impl Progress {
-    pub(super) fn is_resumable(&self) -> bool {
-        !matches!(self, Progress::Temporary(_))
-    }
-
-    pub(super) fn is_implicit(&self) -> bool {
-        matches!(self, Progress::Implicit { .. })
-    }
-
-    /// What to tell someone whose crawl has stopped short.
-    pub(super) fn advice(&self, options: &CrawlOptions) -> String {
-        let (folder, output) = match self {
-            Progress::Named(folder) | Progress::Implicit { states: Implicit { folder, .. }, .. } => {
-                (folder.display(), options.common.sink.name())
-            }
-            Progress::Temporary(_) => {
-                let sink = &options.common.sink;
-                let is_stream =
-                    sink.is_stdout() || sink.path().is_some_and(|path| replaced_file(path).is_none());
-                let results =
-                    if is_stream { "the results so far are in the output" } else { "nothing was written" };
-                return format!("{results}; only a crawl with -o FILE or --state DIR can be resumed");
-            }
-        };
-        format!(
-            "the progress is kept in {folder}: run the same command again to resume, \
-             or add --results-so-far to write the results so far to {output}"
-        )
-    }
-
-    /// Removes an implicit state, once the crawl has finished and its state is closed.
-    pub(super) fn finish(self, options: &CrawlOptions, run: &str) -> Result<(), Stop> {
-        if let Progress::Implicit { states, .. } = self {
-            states.remove_states()?;
-            sink::forget_run(&options.common.sink, run)?;
+    /// Gives the hosts that have new entries.
+    pub(super) fn enter(&mut self, finished: Finished) -> Result<BTreeSet<String>, RunError> {
+        let Finished { visit, mut report, found, moved_to } = finished;
+        let (entry, frontier) = (&visit.entry, &mut self.frontier);
+        if let Some(key) =
+            moved_to.as_ref().map(|url| key_of(url, entry.pattern)).filter(|&key| key != entry.key)
+            && entry.role == Role::Page
+            && report.failure().is_none()
+            && !frontier.see(key, entry.depth)?
+            && entry.parent.is_some()
+        {
+            report.skip("redirect to a page that is already known");
         }
-        Ok(())
+        let mut admitted = Admitted::default();
+        if entry.parent.is_none() {
+            let home = moved_to.filter(|_| entry.role == Role::Page);
+            self.scope.finish_start(home.as_ref(), &mut admitted, frontier)?;
+        }
+        match (entry.role, &report.outcome) {
+            (Role::Sitemap, _) => self.scope.admit_listed(entry, found, &mut admitted, frontier)?,
+            (_, Outcome::Skipped(_)) => {}
+            _ => self.scope.admit_links(entry, found, &mut admitted, frontier)?,
+        }
+        match (&report.outcome, entry.role) {
+            (Outcome::Failed(failure), _) if report.rows.is_empty() => {
+                frontier.keep_failed(entry, failure, &visit.records)?
+            }
+            (Outcome::Skipped(_), _) | (_, Role::Sitemap) => {}
+            (_, Role::Page) => {
+                match &mut self.output {
+                    Some(output) => output.write_batch(&report.rows)?,
+                    None => frontier.state.append(&report.rows.lines)?,
+                }
+                self.records.iter_mut().try_for_each(|spool| spool.append(&visit.records))?;
+                frontier.extracted += 1;
+                // Only some patterns of a set failed. Another try would repeat the results of the others.
+                report.failure().into_iter().try_for_each(|failure| frontier.list_failure(entry, failure))?;
+            }
+        }
+        frontier.remove(entry)?;
+        self.count(
+            (entry.role == Role::Page || report.failure().is_some()).then_some(&report),
+            &admitted.skipped,
+        )?;
+        Ok(admitted.hosts)
     }
 
-    /// Removes the implicit state of a crawl that has failed with no result, unless an earlier run began it.
-    pub(super) fn abandon(self) {
-        if let Progress::Implicit { states: _locked, own, is_resumed: false } = self {
-            // The crawl's own error is the one to report.
-            _ = fs::remove_dir_all(own);
+    /// Whether the queue has entries, and `--max-pages` lets it take one.
+    pub(super) fn has_pages_left(&self) -> bool {
+        self.frontier.queued > 0 && self.max_pages.is_none_or(|most| self.frontier.finished_pages() < most)
+    }
+
+    fn count(&mut self, report: Option<&Report>, skipped: &[&'static str]) -> Result<(), RunError> {
+        let mut link = Report::default();
+        for reason in skipped {
+            link.skip(reason);
+            self.monitor.observe(&link)?;
         }
+        let done = self.frontier.finished_pages();
+        let total = done + self.frontier.queued.cast_unsigned();
+        self.monitor.observer.progress(done, self.max_pages.map_or(total, |most| most.min(total)));
+        // The page is entered in full, so a run that has too many failures can keep what it has.
+        let outcome = report.map_or(Ok(()), |report| self.monitor.observe(report));
+        outcome.inspect_err(|_| self.stopped_between_pages = true)
+    }
+
+    pub(super) fn commit(&mut self) -> Result<(), RunError> {
+        self.output.iter_mut().try_for_each(Output::flush)?;
+        self.records.iter_mut().try_for_each(|spool| spool.sync(&self.frontier.state.database))?;
+        Ok(self.frontier.commit()?)
+    }
+
+    /// For use after a commit.
+    pub(super) fn save_warc(&self, warc_writer: &WarcWriter, path: &Path) -> Result<(), Error> {
+        let unwritable = |error| Error::Unwritable(path.to_owned(), error);
+        let (mut file, mut start) =
+            (AtomicFile::create(path, Access::Ordinary).map_err(unwritable)?, Vec::new());
+        warc_writer.introduction(&mut start);
+        file.write_all(&start).map_err(unwritable)?;
+        if let Some(spool) = &self.records {
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, spool.read()?), &mut file)
+                .map_err(unwritable)?;
+        }
+        self.frontier.each_failed_record(|records| file.write_all(records).map_err(unwritable))?;
+        file.commit().map_err(unwritable)
     }
 }

@@ -8,15 +8,15 @@ use std::{io, mem};
 use scrapec_runtime::{Context, FetchError, Fetcher, Input, Response};
 use url::Url;
 
-use super::engine::Event;
 use super::entry::{Entry, Role};
-use super::errand::{Answer, Visit};
+use super::event::{Event, Finished};
 use super::patterns::Patterns;
-use super::saved::Recorder;
+use super::pending::Answer;
+use super::warc_writer::WarcWriter;
+use crate::extract::{PageInfo, Provenance, Shape, Worker};
 use crate::fetch::Failure;
 use crate::fetch::urls::{parse_http, remove_userinfo, without_userinfo};
 use crate::links::{BaseTag, Links};
-use crate::program::{Page, Provenance, Report, Shape, Worker};
 use crate::rows::Value;
 use crate::url_list;
 
@@ -26,46 +26,30 @@ const MAX_LINK_BYTES: usize = 8192;
 /// Ten times what the protocol allows.
 const MAX_SITEMAP_ENTRIES: usize = 500_000;
 
-/// All that came of an entry.
-pub(super) struct Finished {
-    pub(super) visit: Visit,
-    pub(super) report: Report,
-    /// The page's links, or the sitemap's entries.
-    pub(super) found: Vec<Entry>,
-    /// Where redirects led, if there were any and a page was there.
-    pub(super) moved_to: Option<Url>,
-}
-
-impl Finished {
-    pub(super) fn new(visit: Visit) -> Finished {
-        Finished { visit, report: Report::default(), found: Vec::new(), moved_to: None }
-    }
-}
-
 /// What the reading threads share.
-pub(super) struct Materials<'a> {
+pub(super) struct ReaderSetup<'a> {
     pub(super) patterns: Patterns<'a>,
     /// One for each pattern.
     pub(super) shapes: Vec<Shape>,
     pub(super) context: Context,
-    pub(super) recorder: Option<Recorder>,
+    pub(super) warc_writer: Option<WarcWriter>,
 }
 
 pub(super) struct Reader<'a> {
-    materials: &'a Materials<'a>,
+    setup: &'a ReaderSetup<'a>,
     workers: Vec<Worker<'a>>,
     follower: Arc<Follower>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(materials: &'a Materials<'a>, events: Sender<Event>) -> Self {
+    pub(super) fn new(setup: &'a ReaderSetup<'a>, events: Sender<Event>) -> Self {
         let follower =
-            Arc::new(Follower { events, recorder: materials.recorder.clone(), records: Mutex::default() });
-        let context = materials.context.clone().fetcher(follower.clone());
-        let patterns = materials.patterns.extractors.iter().zip(&materials.shapes);
+            Arc::new(Follower { events, warc_writer: setup.warc_writer.clone(), records: Mutex::default() });
+        let context = setup.context.clone().fetcher(follower.clone());
+        let patterns = setup.patterns.extractors.iter().zip(&setup.shapes);
         let workers =
             patterns.map(|(&extractor, shape)| Worker::new(extractor, shape, context.clone())).collect();
-        Reader { materials, workers, follower }
+        Reader { setup, workers, follower }
     }
 
     pub(super) fn read(&mut self, mut finished: Finished, answer: Answer) -> Finished {
@@ -78,9 +62,9 @@ impl<'a> Reader<'a> {
         } else if role == Role::Sitemap {
             Self::read_sitemap(&answer, &mut finished);
         }
-        if let Some(recorder) = self.materials.recorder.as_ref().filter(|_| role == Role::Page) {
+        if let Some(warc_writer) = self.setup.warc_writer.as_ref().filter(|_| role == Role::Page) {
             finished.visit.records.extend(self.follower.take_records());
-            recorder.page(&answer, &mut finished.visit.records);
+            warc_writer.page(&answer, &mut finished.visit.records);
         }
         finished
     }
@@ -91,7 +75,7 @@ impl<'a> Reader<'a> {
         let input = Input::Bytes { bytes: &reply.body, content_type: content_type.as_deref() };
         let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
         let from = Provenance { source, parent, date, status, ..Provenance::default() };
-        let (Materials { patterns, context, .. }, pattern) = (self.materials, *pattern as usize);
+        let (ReaderSetup { patterns, context, .. }, pattern) = (self.setup, *pattern as usize);
         let (mut links, mut keys, follows) = (None, HashSet::new(), &patterns.follows[pattern]);
         let read_links =
             || Links::of(input, url.as_str(), patterns.extractors[pattern].charset(), BaseTag::All, context);
@@ -106,7 +90,7 @@ impl<'a> Reader<'a> {
             }
         };
         let inspect = (!follows.is_empty()).then_some(find_links as _);
-        let page = Page { url: Some(url.as_str()), from: &from, inspect };
+        let page = PageInfo { url: Some(url.as_str()), from: &from, inspect };
         self.workers[pattern].extract_body(&reply.body, content_type.as_deref(), page, &mut finished.report);
     }
 
@@ -149,7 +133,7 @@ fn to_follow(mut url: Url) -> Option<Url> {
 /// Gets the pages that a pattern follows, by waiting for the crawl to give each its turn.
 struct Follower {
     events: Sender<Event>,
-    recorder: Option<Recorder>,
+    warc_writer: Option<WarcWriter>,
     records: Mutex<Vec<u8>>,
 }
 
@@ -170,9 +154,9 @@ impl Fetcher for Follower {
         let answer =
             receiver.recv().unwrap_or_else(|_| Err(Failure::conclusive("stopped", "the run has stopped")));
         let answer = answer.map_err(|failure| failed(failure.reason))?;
-        if let Some(recorder) = &self.recorder {
+        if let Some(warc_writer) = &self.warc_writer {
             let mut records = self.records.lock().unwrap_or_else(PoisonError::into_inner);
-            recorder.followed(&without_userinfo(link), &answer, &mut records);
+            warc_writer.followed(&without_userinfo(link), &answer, &mut records);
         }
         Ok(answer.reply.into_response(answer.url))
     }

@@ -8,11 +8,13 @@ use url::{Origin, Url};
 use super::entry::{Entry, Role};
 use super::frontier::Frontier;
 use super::open_files::Connections;
-use super::seeds::{self, Seeds};
+use super::seeds;
+use super::seeds::Seeds;
 use crate::Session;
+use crate::error::RunError;
 use crate::fetch::urls::parse_http;
 use crate::fetch::{Failure, Hop};
-use crate::program::{CommonOptions, Stop};
+use crate::options::CommonOptions;
 use crate::state::Error;
 
 pub(super) struct Requests {
@@ -32,17 +34,17 @@ impl Requests {
         frontier: &Frontier,
         connections: Connections,
         is_resumable: bool,
-    ) -> Result<Requests, Stop> {
-        let sending = options.fetch.sending(&seeds.origins).map_err(Stop::Mistake)?;
-        let builder = sending.builder.kept_origins(connections.kept_origins);
-        let mut session = builder.build().map_err(|error| Stop::Mistake(error.to_string()))?;
+    ) -> Result<Requests, RunError> {
+        let request_settings = options.fetch.request_settings(&seeds.origins)?;
+        let builder = request_settings.builder.kept_origins(connections.kept_origins);
+        let mut session = builder.build().map_err(RunError::Session)?;
         if is_resumable {
             frontier.state.keep_cookies(&mut session)?;
         }
         seeds::trust(frontier, &session)?;
-        let form = (!sending.form.is_empty())
-            .then(|| Serializer::new(String::new()).extend_pairs(&sending.form).finish());
-        let (query, form) = (sending.query, form.zip(sending.origin));
+        let form = (!request_settings.form.is_empty())
+            .then(|| Serializer::new(String::new()).extend_pairs(&request_settings.form).finish());
+        let (query, form) = (request_settings.query, form.zip(request_settings.origin));
         Ok(Requests { session, query, most_at_once: connections.active, form, next_save: Instant::now() })
     }
 
@@ -74,7 +76,7 @@ impl Requests {
     }
 
     /// Says whether all are saved, as a commit must wait for that. A jar that is slow to write is saved less often.
-    pub(super) fn save_cookies_if_due(&mut self) -> Result<bool, Stop> {
+    pub(super) fn save_cookies_if_due(&mut self) -> Result<bool, RunError> {
         let start = Instant::now();
         if self.session.has_unsaved_cookies() {
             if start < self.next_save {
@@ -86,7 +88,7 @@ impl Requests {
         Ok(true)
     }
 
-    pub(super) fn save_cookies(&self) -> Result<(), Stop> {
-        self.session.save_cookies().map_err(|error| Stop::Failed(error.to_string()))
+    pub(super) fn save_cookies(&self) -> Result<(), RunError> {
+        self.session.save_cookies().map_err(RunError::Cookies)
     }
 }

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
-use super::CrawlOptions;
 use super::entry::{Entry, Key, Role, host_of, site_of};
 use super::frontier::Frontier;
+use super::options::CrawlOptions;
 use super::other_shards;
+use crate::error::RunError;
 use crate::fetch::urls::parse_one_host;
-use crate::program::Shard;
+use crate::options::Shard;
 use crate::state::Error;
 
 /// The protocol lets an index name only sitemaps, but some name other indexes.
@@ -44,12 +45,11 @@ impl Admitted {
 }
 
 impl Scope {
-    /// An error is a mistake on the command line.
-    pub(super) fn new(options: &CrawlOptions) -> Result<Scope, String> {
+    pub(super) fn new(options: &CrawlOptions) -> Result<Scope, RunError> {
         let parse = |text: &String| {
-            parse_one_host(text)
-                .map(|host| host.to_string())
-                .ok_or("--scope takes `*`, or one name or address with no scheme or port")
+            parse_one_host(text).map(|host| host.to_string()).ok_or_else(|| {
+                RunError::mistake("--scope takes `*`, or one name or address with no scheme or port")
+            })
         };
         let is_open = options.scope.iter().any(|text| text == "*");
         let domains = (!is_open).then(|| options.scope.iter().map(parse).collect()).transpose()?;

@@ -7,10 +7,13 @@ use url::{Origin, Url};
 
 use super::entry::{Entry, Role, host_of, site_of};
 use super::frontier::Frontier;
-use super::given::{List, Lists};
-use super::stage::Stage;
+use super::staging::Staging;
+use super::start_lists::{List, Lists};
 use crate::Session;
-use crate::program::{Monitor, Report, Shard, Stop};
+use crate::error::RunError;
+use crate::extract::Report;
+use crate::monitor::{Level, Monitor};
+use crate::options::Shard;
 use crate::state::Error;
 use crate::url_list::Listed;
 
@@ -19,7 +22,7 @@ use crate::url_list::Listed;
 pub(super) struct Seeds {
     /// No more than two, which is enough to tell that there are several.
     pub(super) origins: Vec<Origin>,
-    stage: Stage,
+    staging: Staging,
     count: u64,
 }
 
@@ -31,13 +34,13 @@ impl Seeds {
         notes_starts: bool,
         frontier: &mut Frontier,
         monitor: &mut Monitor,
-    ) -> Result<Seeds, Stop> {
-        Stage::prepare(frontier)?;
+    ) -> Result<Seeds, RunError> {
+        Staging::prepare(frontier)?;
         let mut seeds = Seeds::default();
         for list in &lists.0 {
             seeds.load_one(list, shard, frontier, monitor)?;
         }
-        seeds.stage.move_to_queue(frontier, notes_starts)?;
+        seeds.staging.move_to_queue(frontier, notes_starts)?;
         Ok(seeds)
     }
 
@@ -47,7 +50,7 @@ impl Seeds {
         shard: Option<Shard>,
         frontier: &mut Frontier,
         monitor: &mut Monitor,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RunError> {
         let (name, count_before, mut report) = (list.path.to_string_lossy(), self.count, Report::default());
         let warning = list.read(&mut |item| match item {
             Ok(listed) => Ok(self.add(&listed, shard, frontier)?),
@@ -57,10 +60,10 @@ impl Seeds {
             }
         })?;
         if let Some(warning) = warning {
-            monitor.say(&format!("warning: {name}: {warning}"))?;
+            monitor.tell(Level::Warning, &format!("{name}: {warning}"))?;
         }
         if self.count == count_before {
-            Err(Stop::Mistake(format!("the list {name} has no URLs")))
+            Err(RunError::mistake(format!("the list {name} has no URLs")))
         } else {
             Ok(())
         }
@@ -72,14 +75,14 @@ impl Seeds {
         if self.origins.len() < 2 && !self.origins.contains(&url.origin()) {
             self.origins.push(url.origin());
         }
-        self.stage.add_host(url, frontier)?;
+        self.staging.add_host(url, frontier)?;
         let entry = Entry::listed(listed, true);
         if entry.has_secret {
             frontier
                 .execute("REPLACE INTO secrets VALUES (?, ?, ?)", (entry.key, url.as_str(), &listed.form))?;
         }
         if entry.role == Role::Sitemap || shard.is_none_or(|shard| shard.holds(site_of(host))) {
-            self.stage.add(&entry, frontier)?;
+            self.staging.add(&entry, frontier)?;
         }
         Ok(())
     }

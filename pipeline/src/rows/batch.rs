@@ -6,7 +6,7 @@ use super::value::{Value, Values};
 
 /// A run fills either `lines` or the typed rows, never both.
 #[derive(Clone, Default)]
-pub(crate) struct Batch {
+pub(crate) struct RowBatch {
     /// Lines of JSON, each with its newline, for a JSON output or a spool.
     pub(crate) lines: Vec<u8>,
     values: Values,
@@ -34,7 +34,7 @@ pub(crate) struct PageRows<'a, D> {
     pub(crate) data: D,
 }
 
-impl Batch {
+impl RowBatch {
     pub(crate) fn is_empty(&self) -> bool {
         self.lines.is_empty() && self.pages.is_empty()
     }
@@ -67,7 +67,7 @@ impl Batch {
     }
 
     /// Moves the rows of `other` to the end.
-    pub(crate) fn append(&mut self, other: &mut Batch) {
+    pub(crate) fn append(&mut self, other: &mut RowBatch) {
         let shift = self.values.end();
         self.lines.append(&mut other.lines);
         self.values.append(&mut other.values);

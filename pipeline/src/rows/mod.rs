@@ -15,7 +15,7 @@ pub(crate) use cells::fill_cells;
 pub(crate) use value::{Value, Values};
 #[cfg(feature = "program")]
 pub(crate) use {
-    batch::{Batch, Data},
+    batch::{Data, RowBatch},
     json::{JsonWriter, write_json},
     spooled::read_spooled,
     value::{Kind, path_after},

@@ -1,7 +1,6 @@
 //! Where results go, chosen by the name given to `-o`.
 
 mod csv;
-mod ending;
 mod error;
 mod file;
 mod layout;
@@ -11,6 +10,7 @@ mod parquet;
 mod spark;
 mod table;
 mod tabular;
+mod target;
 
 use std::io::Write;
 
@@ -18,12 +18,12 @@ pub use error::Error;
 use file::File;
 pub use layout::Layout;
 pub use options::SinkOptions;
-use options::{Format, Target};
 use scrapec_runtime::schema::Form;
 pub use spark::spark_schema;
 use tabular::Tabular;
+use target::{Format, Target};
 
-use crate::rows::Batch;
+use crate::rows::RowBatch;
 
 /// An output that changes only on [`finish`](Self::finish). Dropping it leaves a file or a table's rows as they were.
 pub struct Sink {
@@ -98,7 +98,7 @@ impl Sink {
     }
 
     /// Takes a run's rows. They are typed only if the output has columns.
-    pub(crate) fn write_batch(&mut self, batch: &Batch) -> Result<(), Error> {
+    pub(crate) fn write_batch(&mut self, batch: &RowBatch) -> Result<(), Error> {
         match &mut self.writer {
             Writer::Tabular(table) => table.write_rows(batch).map_err(|error| error.writing_to(&self.name)),
             Writer::Verbatim(_) => self.write(&batch.lines),

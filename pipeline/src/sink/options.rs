@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 
-use super::{Error, ending};
+use super::error::Error;
+use super::target::{Format, Target, target_of};
 use crate::sql::Address;
-use crate::warc::Compression;
 
 /// Where results go.
 #[derive(clap::Args, Clone, Default)]
@@ -26,19 +26,6 @@ pub struct SinkOptions {
     pub csv_raw: bool,
 }
 
-pub(super) enum Target<'a> {
-    Stdout,
-    File(&'a Path, Format, Option<Compression>),
-    Database(Address),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Format {
-    JsonLines,
-    Separated(&'static str),
-    Parquet,
-}
-
 impl SinkOptions {
     /// The output's file, if it is named as one.
     pub fn path(&self) -> Option<&Path> {
@@ -55,7 +42,8 @@ impl SinkOptions {
         }
     }
 
-    pub(crate) fn is_stdout(&self) -> bool {
+    /// Whether the results go to standard output.
+    pub fn is_stdout(&self) -> bool {
         self.output.as_ref().is_none_or(|name| name == "-")
     }
 
@@ -80,12 +68,12 @@ impl SinkOptions {
             return Ok(Target::Database(address.path().map(Address::of_file).unwrap_or(address)));
         }
         let Some(path) = self.path() else { return Ok(Target::Stdout) };
-        ending::target_of(path).map_err(|problem| Error::mistake(format!("{}: {problem}", path.display())))
+        target_of(path).map_err(|problem| Error::mistake(format!("{}: {problem}", path.display())))
     }
 }
 
 /// Refuses a wrong ending while the command line is read, before a state folder is made for it.
 fn checked(output: OsString) -> Result<OsString, String> {
     let options = SinkOptions { output: Some(output.clone()), ..SinkOptions::default() };
-    options.path().map(ending::target_of).transpose().map(|_| output)
+    options.path().map(target_of).transpose().map(|_| output)
 }

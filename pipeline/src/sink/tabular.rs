@@ -8,7 +8,7 @@ use scrapec_runtime::{Context, json};
 
 use super::error::Error;
 use super::layout::Layout;
-use crate::rows::{Batch, Value, Values, fill_cells, read_spooled};
+use crate::rows::{RowBatch, Value, Values, fill_cells, read_spooled};
 
 /// So many cells stay in the processor's cache between being found and being written.
 const CELLS_AT_ONCE: usize = 512;
@@ -50,7 +50,7 @@ impl Tabular {
         })
     }
 
-    pub(super) fn write_rows(&mut self, batch: &Batch) -> Result<(), Error> {
+    pub(super) fn write_rows(&mut self, batch: &RowBatch) -> Result<(), Error> {
         let Columns { list, route, shared } = &self.columns;
         let data_route = self.columns.part("data").filter(|_| self.is_wrapped).unwrap_or(route);
         let (mut row, mut cells) = (vec![Value::NULL; list.len()], Vec::new());

@@ -16,18 +16,15 @@ impl State {
         let own = self.folder.join(JAR);
         if let Some(users) = &session.cookie_file {
             if own.exists() && !users.exists() {
-                session.load_cookies(&own).map_err(|error| Error::Failed(error.to_string()))?;
+                session.load_cookies(&own).map_err(|error| Error::Cookies(error.into()))?;
                 session.save_cookies()?;
             }
             return self.set(HAS_USERS_JAR, "");
         }
         if self.get(HAS_USERS_JAR)?.is_some() {
-            return Err(Error::Refused(format!(
-                "the run in {} keeps its cookies in a --cookie-jar; give it again, or give --state a new folder",
-                self.folder.display()
-            )));
+            return Err(Error::NeedsCookieJar(self.folder.clone()));
         }
-        session.load_cookies(&own).map_err(|error| Error::Failed(error.to_string()))?;
+        session.load_cookies(&own).map_err(|error| Error::Cookies(error.into()))?;
         session.cookie_file = Some(own);
         Ok(())
     }

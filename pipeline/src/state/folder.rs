@@ -28,28 +28,24 @@ const SETTINGS: &str = "
 
 /// Gives the lock, which the system releases however the process ends, and the database in a transaction.
 pub(super) fn open(folder: &Path) -> Result<(File, Connection), Error> {
-    let name = folder.display();
-    let unusable = |error| Error::Failed(format!("cannot keep the state in {name}: {error}"));
+    let unusable = |error| Error::Unusable(folder.to_owned(), error);
     let lock = create_lock(folder).map_err(unusable)?;
     lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Error::Refused(format!("the state {name} is in use by another process")),
+        TryLockError::WouldBlock => Error::InUse(folder.to_owned()),
         TryLockError::Error(error) => unusable(error),
     })?;
 
     let database = Connection::open(database_path(folder)?)?;
-    let foreign = || Error::Refused(format!("{name} holds a state.sqlite that is not scrapec's"));
     let query =
         "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
     let is_new = match database.query_row(query, [], |row| <(i32, i32, i32)>::try_from(row)) {
         Ok((0, 0, 0)) => true,
         Ok((APPLICATION_ID, FORMAT_VERSION, _)) => false,
         Ok((APPLICATION_ID, version, _)) => {
-            return Err(Error::Refused(format!(
-                "the state {name} has format version {version}, and this scrapec reads version {FORMAT_VERSION}"
-            )));
+            return Err(Error::Version(folder.to_owned(), version, FORMAT_VERSION));
         }
         Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => return Err(error.into()),
-        _ => return Err(foreign()),
+        _ => return Err(Error::Foreign(folder.to_owned())),
     };
     database.set_prepared_statement_cache_capacity(64);
     database.execute_batch(SETTINGS)?;

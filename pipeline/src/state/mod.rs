@@ -28,7 +28,7 @@ const RESULTS: &str = "results.jsonl";
 const LAST_WORK: &str = "state: last work";
 
 /// An open state folder, which no other process can use. Changes are lost unless they are committed.
-pub struct State {
+pub(crate) struct State {
     /// Always inside a transaction.
     pub(crate) database: Connection,
     folder: PathBuf,
@@ -40,21 +40,21 @@ pub struct State {
 
 /// Something that failed, as the state lists it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failed {
+pub(crate) struct Failed {
     /// Identifies it, and lets its owner try it again.
-    pub key: String,
+    pub(crate) key: String,
     /// What messages call it.
-    pub source: String,
+    pub(crate) source: String,
     /// What the summary counts it as.
-    pub kind: String,
+    pub(crate) kind: String,
     /// What went wrong.
-    pub reason: String,
+    pub(crate) reason: String,
 }
 
 impl State {
     /// Opens or starts the state in `folder`. `identity` names and describes all that shapes the results,
     /// such as `("the pattern", …)`. A state with other descriptions is refused. Only digests are stored.
-    pub fn open(folder: &Path, identity: &[(&str, &str)]) -> Result<State, Error> {
+    pub(crate) fn open(folder: &Path, identity: &[(&str, &str)]) -> Result<State, Error> {
         let (lock, database) = folder::open(folder)?;
         let results = Spool::open(&database, folder, RESULTS)?;
         let (folder, last_commit) = (folder.to_owned(), Instant::now());
@@ -63,10 +63,7 @@ impl State {
         for (name, description) in identity {
             let (key, digest) = (format!("state: {name}"), format!("{:032x}", digest(&[description])));
             if earlier_id.is_some() && state.get(&key)?.as_ref() != Some(&digest) {
-                return Err(Error::Refused(format!(
-                    "{name} has changed since the run in {} began; undo that, or give --state a new folder",
-                    state.folder.display()
-                )));
+                return Err(Error::Changed(state.folder, (*name).to_owned()));
             }
             state.set(&key, &digest)?;
         }
@@ -76,7 +73,7 @@ impl State {
     }
 
     /// Differs between any two state folders that were started apart.
-    pub fn run_id(&self) -> &str {
+    pub(crate) fn run_id(&self) -> &str {
         &self.run_id
     }
 
@@ -91,13 +88,13 @@ impl State {
     }
 
     /// The value that was last [`set`](Self::set).
-    pub fn get(&self, key: &str) -> Result<Option<String>, Error> {
+    pub(crate) fn get(&self, key: &str) -> Result<Option<String>, Error> {
         let mut select = self.database.prepare_cached("SELECT value FROM notes WHERE key = ?")?;
         Ok(select.query_row([key], |row| row.get(0)).optional()?)
     }
 
     /// Notes a small value, such as a position in an input.
-    pub fn set(&self, key: &str, value: &str) -> Result<(), Error> {
+    pub(crate) fn set(&self, key: &str, value: &str) -> Result<(), Error> {
         self.database.prepare_cached("REPLACE INTO notes VALUES (?, ?)")?.execute([key, value])?;
         Ok(())
     }
@@ -120,12 +117,12 @@ impl State {
     }
 
     /// Adds whole lines to the results.
-    pub fn append(&mut self, lines: &[u8]) -> Result<(), Error> {
+    pub(crate) fn append(&mut self, lines: &[u8]) -> Result<(), Error> {
         self.results.append(lines)
     }
 
     /// Lists a failure, in place of any with the same key.
-    pub fn add_failure(&self, failed: &Failed) -> Result<(), Error> {
+    pub(crate) fn add_failure(&self, failed: &Failed) -> Result<(), Error> {
         let Failed { key, source, kind, reason } = failed;
         let mut insert = self.database.prepare_cached("REPLACE INTO failures VALUES (?, ?, ?, ?)")?;
         insert.execute([key, source, kind, reason])?;
@@ -133,13 +130,13 @@ impl State {
     }
 
     /// Takes a failure off the list, if it is there.
-    pub fn remove_failure(&self, key: &str) -> Result<(), Error> {
+    pub(crate) fn remove_failure(&self, key: &str) -> Result<(), Error> {
         self.database.prepare_cached("DELETE FROM failures WHERE key = ?")?.execute([key])?;
         Ok(())
     }
 
     /// Visits the failures in the order in which they were added.
-    pub fn each_failure<E: From<Error>>(
+    pub(crate) fn each_failure<E: From<Error>>(
         &self,
         mut visit: impl FnMut(Failed) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -153,12 +150,12 @@ impl State {
     }
 
     /// Whether enough time has passed for another commit.
-    pub fn is_commit_due(&self) -> bool {
+    pub(crate) fn is_commit_due(&self) -> bool {
         self.last_commit.elapsed() >= COMMIT_INTERVAL
     }
 
     /// Makes all changes since the last commit durable, together.
-    pub fn commit(&mut self) -> Result<(), Error> {
+    pub(crate) fn commit(&mut self) -> Result<(), Error> {
         self.results.sync(&self.database)?;
         self.database.execute_batch("COMMIT; BEGIN")?;
         self.last_commit = Instant::now();
@@ -166,7 +163,10 @@ impl State {
     }
 
     /// Commits, and hands all results to `write`, in pieces that are cut anywhere.
-    pub fn replay<E: From<Error>>(&mut self, mut write: impl FnMut(&[u8]) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn replay<E: From<Error>>(
+        &mut self,
+        mut write: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.commit()?;
         let (mut results, mut piece) = (self.results.read()?, vec![0; 256 << 10]);
         loop {

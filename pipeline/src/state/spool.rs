@@ -26,10 +26,7 @@ impl Spool {
         let length = committed.optional()?.map_or(0, i64::cast_unsigned);
         let file = File::options().create(true).append(true).open(&path)?;
         if file.metadata()?.len() < length {
-            let path = path.display();
-            return Err(Error::Failed(format!(
-                "{path} has lost some of its contents; give --state a new folder"
-            )));
+            return Err(Error::Truncated(path));
         }
         file.set_len(length)?;
         #[cfg(unix)]

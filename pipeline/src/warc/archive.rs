@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::codec::{Codec, Compression};
 use super::cutter::Cutter;
-use super::lookahead::Chore;
+use super::lookahead::Decompression;
 use super::members::{Flow, Members, PIECE_BYTES};
 use super::record::{Batch, Content, Entry, Position};
 use crate::intake::PeekReader;
@@ -17,7 +17,7 @@ const MAX_HELD_BYTES: usize = 256 << 20;
 /// What comes next in an archive.
 pub enum Step {
     /// Work that speeds up the reading if another thread does it.
-    Chore(Chore),
+    Decompression(Decompression),
     /// The next entries.
     Batch(Batch),
 }
@@ -40,7 +40,7 @@ pub struct Archive<R> {
 impl<R: Read> Archive<R> {
     /// Reads from `start` on, where `source` must stand. `head` is what
     /// [`Format::detect`](super::Format::detect) read, which may hold a dictionary. Records whose body
-    /// is over `max_body` are passed over, and chores are made if there are several `threads`.
+    /// is over `max_body` are passed over, and segments are handed out to be decompressed if there are several `threads`.
     pub fn new(
         source: R,
         compression: Option<Compression>,
@@ -87,8 +87,8 @@ impl<R: Read> Archive<R> {
                     *error = count.err();
                     flow
                 }
-                Data::Compressed(members) => match members.next_chore(&text.buffers) {
-                    Some(chore) => return Ok(Some(Step::Chore(chore))),
+                Data::Compressed(members) => match members.next_decompression(&text.buffers) {
+                    Some(decompression) => return Ok(Some(Step::Decompression(decompression))),
                     None => members.append(text)?,
                 },
             };

@@ -3,8 +3,8 @@
 use std::mem;
 
 use super::framing::{CUT_OFF, Found, MAX_HEADER_BYTES, WRONG_LENGTH, count_line_ends, examine, find_record};
-use super::members::{Flow, Member, Text};
-use super::record::{Batch, Content, Entry, MAGIC, Position};
+use super::members::{Flow, Text};
+use super::record::{Batch, Content, Entry, MAGIC, Member, Position};
 
 enum Mode {
     Reading,

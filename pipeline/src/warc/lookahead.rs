@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::buffers::Buffers;
 use super::codec::Codec;
-use super::members::Member;
+use super::record::Member;
 use crate::intake::PeekReader;
 
 /// Small enough that the result is still in the cache when it is matched.
@@ -37,9 +37,9 @@ enum Segment {
 
 /// Decompression that any thread may do. The archive does it itself if nobody has.
 #[derive(Clone)]
-pub struct Chore(Arc<Mutex<Segment>>);
+pub struct Decompression(Arc<Mutex<Segment>>);
 
-impl Chore {
+impl Decompression {
     /// Does it.
     pub fn run(&self) {
         let mut segment = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -52,7 +52,7 @@ impl Chore {
         self.run();
         match &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
             Segment::Decoded(decoded) => mem::take(decoded),
-            Segment::Waiting(..) => unreachable!("the chore has been run"),
+            Segment::Waiting(..) => unreachable!("the decompression has been run"),
         }
     }
 }
@@ -83,7 +83,7 @@ pub(super) struct Lookahead {
     /// How many segments may be ahead of the reader.
     depth: usize,
     /// With the offsets at which they start.
-    pending: VecDeque<(u64, Chore)>,
+    pending: VecDeque<(u64, Decompression)>,
     /// The start of the segment whose end is being looked for.
     open: Option<u64>,
     /// Where that search goes on.
@@ -96,12 +96,12 @@ impl Lookahead {
     }
 
     /// Cuts another segment, unless there are enough or none is near.
-    pub(super) fn next_chore(
+    pub(super) fn next_decompression(
         &mut self,
         codec: &Codec,
         buffers: &Buffers,
         window: &mut PeekReader<impl Read>,
-    ) -> Option<Chore> {
+    ) -> Option<Decompression> {
         let reader = window.offset();
         while self.pending.len() < self.depth {
             let start = self.open.and_then(|start| start.checked_sub(reader)).map(|start| start as usize);
@@ -123,10 +123,13 @@ impl Lookahead {
             self.searched = reader + (end + SEGMENT_BYTES) as u64;
             if let Some(start) = start {
                 let input = window.buffer()[start..end].to_vec();
-                let chore =
-                    Chore(Arc::new(Mutex::new(Segment::Waiting(codec.clone(), buffers.clone(), input))));
-                self.pending.push_back((reader + start as u64, chore.clone()));
-                return Some(chore);
+                let decompression = Decompression(Arc::new(Mutex::new(Segment::Waiting(
+                    codec.clone(),
+                    buffers.clone(),
+                    input,
+                ))));
+                self.pending.push_back((reader + start as u64, decompression.clone()));
+                return Some(decompression);
             }
         }
         None
@@ -140,7 +143,7 @@ impl Lookahead {
 
     /// The members that start at `offset`, if they were decompressed ahead.
     pub(super) fn take(&mut self, offset: u64) -> Option<Decoded> {
-        let (_, chore) = self.has(offset).then(|| self.pending.pop_front())??;
-        Some(chore.into_result()).filter(|decoded| decoded.used > 0)
+        let (_, decompression) = self.has(offset).then(|| self.pending.pop_front())??;
+        Some(decompression.into_result()).filter(|decoded| decoded.used > 0)
     }
 }

@@ -6,7 +6,8 @@ use std::mem;
 
 use super::buffers::Buffers;
 use super::codec::{Codec, Decoder};
-use super::lookahead::{Chore, Lookahead};
+use super::lookahead::{Decompression, Lookahead};
+use super::record::Member;
 use crate::intake::PeekReader;
 
 /// A piece ends with the member that brings it to this size.
@@ -14,15 +15,6 @@ pub(super) const PIECE_BYTES: usize = 256 << 10;
 
 /// A member is handed over in parts only past this size. A smaller one is first checked to its end.
 const PART_BYTES: usize = 1 << 20;
-
-/// Where a member starts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Member {
-    /// In the archive.
-    pub(super) offset: u64,
-    /// In the decompressed data.
-    pub(super) position: u64,
-}
 
 /// Decompressed data.
 #[derive(Default)]
@@ -72,8 +64,8 @@ impl<R: Read> Members<R> {
         Ok(Members { window, codec, decoder, state: State::BetweenMembers, lookahead })
     }
 
-    pub(super) fn next_chore(&mut self, buffers: &Buffers) -> Option<Chore> {
-        self.lookahead.next_chore(&self.codec, buffers, &mut self.window)
+    pub(super) fn next_decompression(&mut self, buffers: &Buffers) -> Option<Decompression> {
+        self.lookahead.next_decompression(&self.codec, buffers, &mut self.window)
     }
 
     /// Appends a piece. An error means that the archive cannot be read any further.

@@ -21,6 +21,6 @@ pub use archive::{Archive, Step};
 pub use codec::Compression;
 pub use filter::{Filter, StatusRange};
 pub use format::Format;
-pub use lookahead::Chore;
+pub use lookahead::Decompression;
 pub use page::{Page, Rejection};
 pub use record::{Batch, Entry, Position};

@@ -5,9 +5,17 @@ use std::str::FromStr;
 use std::{fmt, mem};
 
 use super::buffers::Buffers;
-use super::members::Member;
 
 pub(super) const MAGIC: &[u8] = b"WARC/";
+
+/// Where a gzip or zstd member starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Member {
+    /// In the archive.
+    pub(super) offset: u64,
+    /// In the decompressed data.
+    pub(super) position: u64,
+}
 
 /// The place of an entry in its archive, from which reading can resume. Later entries have greater ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
