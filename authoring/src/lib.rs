@@ -11,3 +11,4 @@
 pub mod check;
 pub mod diagnosis;
 pub mod suggest;
+mod tree;

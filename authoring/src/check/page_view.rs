@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use scrapec::Context;
 use scrapec::runtime::dom::{self, Kind};
-use scrapec::runtime::{Format, Node, Page, Reading, TextKind, TreeRule, decode};
+use scrapec::runtime::{Format, Node, TextKind, decode};
 
 use super::marks::{Marks, escaped};
 
@@ -56,9 +56,8 @@ const HIDDEN: [&str; 8] =
 
 /// Appends a page's content: as it reads if it is HTML, and otherwise its source.
 pub fn write(text: &str, mut marks: Marks<'_>, html: &mut String) {
-    let reading = Reading { tree: TreeRule::Browser, table_parts_imply_table: true, ..Reading::default() };
     let is_html = Format::of(text, None) == Format::Html && text.contains('<');
-    let Some(page) = is_html.then(|| Page::open(text.into(), reading, &Context::new()).ok()).flatten() else {
+    let Some(page) = is_html.then(|| crate::tree::open(text.into(), &Context::new()).ok()).flatten() else {
         return write_source(text, 0..text.len(), "pre", &mut marks, html);
     };
     // Each open element, and the tag that stands for it if any does.

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::cut::Cut;
 use super::names::{Quality, is_plain, quality};
+use super::occurrence::Occurrence;
+use super::page::NodeRef;
 use super::selector::Selector;
-use super::spots::Spot;
-use super::tree::{Id, Tree};
+use super::substring::Substring;
 
 /// What GraphQuery does about the spaces in a text. Each does more than the one before.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,13 +21,12 @@ pub enum Spacing {
 
 /// One way to get a field's value.
 #[derive(Clone)]
-pub struct Recipe<'a> {
-    pub tree: &'a Tree,
-    pub spot: &'a Spot,
+pub struct Locator<'a> {
+    pub occurrence: &'a Occurrence<'a>,
     /// Where the selector starts: the document, the record, or a later sibling in a spread record.
-    pub root: Id,
-    pub selector: Rc<Selector>,
-    pub cut: Option<Rc<Cut>>,
+    pub root: NodeRef<'a>,
+    pub selector: Rc<Selector<'a>>,
+    pub substring: Option<Rc<Substring>>,
     pub spacing: Spacing,
     pub cost: f32,
 }
@@ -36,16 +35,16 @@ pub struct Recipe<'a> {
 pub struct Field<'a> {
     pub name: &'a str,
     /// The first that finds something counts.
-    pub recipes: Vec<Recipe<'a>>,
+    pub locators: Vec<Locator<'a>>,
     /// Whether some page or record lacks it.
     pub is_optional: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct List<'a> {
-    pub selector: &'a Selector,
+pub struct List<'s, 'a> {
+    pub selector: &'s Selector<'a>,
     /// The first element of the example record.
-    pub start: Id,
+    pub start: NodeRef<'a>,
     pub is_spread: bool,
     /// Whether the records lie in several elements, such as the rows of a grid.
     pub has_groups: bool,
@@ -53,18 +52,17 @@ pub struct List<'a> {
     pub count: usize,
 }
 
-impl List<'_> {
+impl<'a> List<'_, 'a> {
     /// The parts of a spread record that lie between its first and `part`.
-    pub fn siblings_to(&self, part: Id, tree: &Tree) -> impl Iterator<Item = Id> {
-        tree.onwards(self.start).skip(1).take_while(move |&id| id < part)
+    pub fn siblings_to(&self, part: NodeRef<'a>) -> impl Iterator<Item = NodeRef<'a>> {
+        self.start.and_later_siblings().skip(1).take_while(move |&sibling| sibling < part)
     }
 
     /// A class that tells a later part of a spread record from those before it.
-    pub fn class_of<'t>(&self, part: Id, tree: &'t Tree) -> Option<&'t str> {
+    pub fn class_of(&self, part: NodeRef<'a>) -> Option<&'a str> {
         let is_earlier =
-            |class| self.siblings_to(part, tree).any(|id| tree[id].classes().any(|other| other == class));
-        tree[part]
-            .classes()
+            |class| self.siblings_to(part).flat_map(NodeRef::classes).any(|other| other == class);
+        part.classes()
             .find(|&class| is_plain(class) && quality(class) == Quality::Meaningful && !is_earlier(class))
     }
 }

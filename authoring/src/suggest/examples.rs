@@ -5,9 +5,9 @@ use scrapec::{Context, Input};
 use serde_json::Value;
 
 use super::error::Error;
+use super::page::IndexedPage;
 use super::syntax::Syntax;
 use super::text::letters;
-use super::tree::Tree;
 
 /// A page to suggest a pattern for.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ pub struct Example<'a> {
     pub name: &'a str,
     pub input: Input<'a>,
     pub context: &'a Context,
-    pub tree: Tree,
+    pub tree: IndexedPage<'a>,
     /// By field: no value if any will do, and several for several records. An empty one is not there.
     pub values: Vec<Vec<String>>,
 }
@@ -100,7 +100,7 @@ impl<'a> Example<'a> {
         let &ExamplePage { name, input, ref context } = page;
         let read = extraction::run(input, None, 1, &mut context.clone(), |document, context| {
             let text = document.text.clone();
-            Ok((Tree::read(document, context)?, text))
+            Ok((IndexedPage::new(crate::tree::open(document, context)?), text))
         });
         let (tree, source) = read.map_err(|source| Error::Unreadable { page: name.to_owned(), source })?;
         if source.trim_start().starts_with(['{', '[']) && serde_json::from_str::<Value>(&source).is_ok() {

@@ -3,28 +3,28 @@
 //! It finds the values in a page, lists ways to reach them by how likely each is to last, and runs the
 //! likeliest in the interpreter until one fits every page.
 
-mod cut;
 mod draft;
 mod error;
 mod examples;
+mod finder;
 mod graphquery;
-mod json_spots;
+mod json_values;
 mod labels;
 mod listing;
-mod matcher;
+mod locators;
 mod names;
 mod nearest;
-mod recipes;
+mod occurrence;
+mod page;
 mod records;
 mod scrapemark;
 mod search;
 mod selector;
 mod selectors;
-mod sketch;
-mod spots;
+mod substring;
 mod syntax;
+mod template;
 mod text;
-mod tree;
 mod trial;
 
 pub use error::{Error, Goal, MissingValue};

@@ -1,7 +1,7 @@
 //! Judges the names in a page: which say what an element is, and which will differ on the next page.
 
+use super::page::NodeRef;
 use super::text::has_digit;
-use super::tree::Element;
 
 /// Words that say where an element stands or what state it is in.
 const STATES: &str = "active alt current disabled even featured first has highlight highlighted is last \
@@ -9,7 +9,7 @@ const STATES: &str = "active alt current disabled even featured first has highli
 /// Words that start a class which goes on with this page's own data, as in `tag-larch`.
 const TAXONOMIES: &str = "category format status tag";
 /// Words that start a class which only sets a style.
-const STYLES: &str = "align bg block bold border center clear clearfix col color d flex float font fs fw \
+const STYLES: &str = "align bg block bold delimiter center clear clearfix col color d flex float font fs fw \
     gap grid h hidden inline items justify large leading left lg m mb md medium ml mr mt mx my p pb pl pr \
     pt pull px py relative right rounded row shadow sm small text tracking u uppercase w xl xs";
 /// Each line holds words that pages use for the same thing.
@@ -91,12 +91,12 @@ pub fn lasting_prefix(class: &str) -> Option<&str> {
 }
 
 /// Whether an element's class or id has one of these words, which spaces separate.
-pub fn is_called(element: &Element, list: &str) -> bool {
+pub fn is_called(element: NodeRef<'_>, list: &str) -> bool {
     let names = ["class", "id"].into_iter().filter_map(|name| element.attribute(name));
-    names.flat_map(words).any(|word| is_among(&word, list))
+    names.flat_map(|name| words(&name)).any(|word| is_among(&word, list))
 }
 
-pub fn is_navigation(element: &Element) -> bool {
+pub fn is_navigation(element: NodeRef<'_>) -> bool {
     element.is("nav select") || is_called(element, "breadcrumb breadcrumbs crumbs menu")
 }
 
@@ -108,14 +108,14 @@ pub fn is_plain(name: &str) -> bool {
 
 /// What the user calls a field, and what it holds on the example page.
 #[derive(Clone, Default)]
-pub struct Topic {
+pub struct Keywords {
     name: Vec<String>,
     value: Vec<String>,
 }
 
-impl Topic {
-    pub fn new(name: &str, value: &str) -> Topic {
-        Topic { name: words(name), value: words(value) }
+impl Keywords {
+    pub fn new(name: &str, value: &str) -> Keywords {
+        Keywords { name: words(name), value: words(value) }
     }
 
     /// Whether a name in the page says the same as the field's.

@@ -3,13 +3,13 @@
 use super::draft::{Field, List};
 use super::error::{Error, Goal, MissingValue};
 use super::examples::{Example, ExamplePage, ExampleValues};
-use super::listing::{self, Evidence};
-use super::matcher::Matcher;
-use super::names::Topic;
+use super::finder;
+use super::listing;
+use super::locators::{Requirements, Target};
+use super::names::Keywords;
 use super::nearest::nearest;
-use super::recipes::{Lead, Task};
+use super::occurrence::Occurrence;
 use super::records::{self, Records};
-use super::spots::{self, Spot};
 use super::syntax::Syntax;
 use super::text::has_digit;
 use super::trial::{self, Fit};
@@ -17,7 +17,7 @@ use super::trial::{self, Fit};
 /// How many readings of the page as a list are tried, and how many selectors for each.
 const MAX_LISTS: usize = 3;
 const MAX_SELECTORS: usize = 12;
-/// How many recipes one field may have, for pages of different layouts.
+/// How many locators one field may have, for pages of different layouts.
 const MAX_LAYOUTS: usize = 8;
 
 /// What a pattern gives for a page.
@@ -47,10 +47,8 @@ struct Search<'a> {
     pages: &'a [Example<'a>],
     names: &'a [&'a str],
     syntax: Syntax,
-    /// By page.
-    matchers: &'a [Matcher<'a>],
     /// By page and field.
-    spots: &'a [Vec<Vec<Spot>>],
+    occurrences: &'a [Vec<Vec<Occurrence<'a>>>],
 }
 
 /// Finds a pattern that gives the values on every page. Without a `shape`, the page decides it.
@@ -60,10 +58,8 @@ pub fn suggest(
     shape: Option<Shape>,
 ) -> Result<Suggestion, Error> {
     let (pages, names) = (Example::all(pages, values)?, Vec::from_iter(values.names()));
-    let spots = pages.iter().map(|page| locate(page, &names)).collect::<Result<Vec<_>, _>>()?;
-    let matchers = Vec::from_iter(pages.iter().map(|page| Matcher::new(&page.tree)));
-    let search =
-        Search { pages: &pages, names: &names, syntax: values.syntax, matchers: &matchers, spots: &spots };
+    let occurrences = pages.iter().map(|page| locate(page, &names)).collect::<Result<Vec<_>, _>>()?;
+    let search = Search { pages: &pages, names: &names, syntax: values.syntax, occurrences: &occurrences };
     let has_several_records = pages[0].values.iter().any(|values| values.len() > 1);
     match shape.or(has_several_records.then_some(Shape::List)) {
         Some(Shape::Single) if has_several_records => Err(Error::SeveralRecords),
@@ -73,13 +69,13 @@ pub fn suggest(
     }
 }
 
-/// The spots of each field's first value. The error lists every value that is missing.
-fn locate(page: &Example<'_>, names: &[&str]) -> Result<Vec<Vec<Spot>>, Error> {
+/// The occurrences of each field's first value. The error lists every value that is missing.
+fn locate<'a>(page: &'a Example<'a>, names: &[&str]) -> Result<Vec<Vec<Occurrence<'a>>>, Error> {
     let (mut all, mut missing) = (Vec::new(), Vec::new());
     for (&name, values) in names.iter().zip(&page.values) {
         let mut first = Vec::new();
         for (index, value) in values.iter().enumerate().filter(|(_, value)| !value.is_empty()) {
-            match spots::find(&page.tree, value, &Topic::new(name, value)) {
+            match finder::find(&page.tree, value, &Keywords::new(name, value)) {
                 found if found.is_empty() => missing.push(MissingValue {
                     field: name.to_owned(),
                     value: value.clone(),
@@ -96,17 +92,16 @@ fn locate(page: &Example<'_>, names: &[&str]) -> Result<Vec<Vec<Spot>>, Error> {
 }
 
 impl<'a> Search<'a> {
-    fn lead(&self, index: usize, field: usize) -> Option<Lead<'a>> {
+    fn target(&self, index: usize, field: usize) -> Option<Target<'a>> {
         let (page, name) = (&self.pages[index], self.names[field]);
-        let (value, spots, matcher) = (page.value(field)?, &self.spots[index][field], &self.matchers[index]);
-        Some(Lead {
+        let (value, occurrences) = (page.value(field)?, &self.occurrences[index][field]);
+        Some(Target {
             name,
             field,
             value,
-            topic: Topic::new(name, value),
-            spots,
+            keywords: Keywords::new(name, value),
+            occurrences,
             page,
-            matcher,
             syntax: self.syntax,
         })
     }
@@ -117,51 +112,46 @@ impl<'a> Search<'a> {
         self.checked(None, &fields).next().ok_or(Error::NoPattern(Goal::Object))
     }
 
-    /// One recipe for all the pages, or else one for each kind of page.
+    /// One locator for all the pages, or else one for each kind of page.
     fn object_field(&self, field: usize) -> Result<Field<'a>, Error> {
-        let leads = Vec::from_iter((0..self.pages.len()).filter_map(|page| self.lead(page, field)));
-        let (name, mut pages) = (leads[0].name, Vec::from_iter(self.pages));
-        if let Some(choice) = leads[0].choose(&Task { pages: &pages, list: None, may_skip: false }) {
-            return Ok(Field { name, recipes: vec![choice.recipe], is_optional: choice.has_gaps });
+        let targets = Vec::from_iter((0..self.pages.len()).filter_map(|page| self.target(page, field)));
+        let (name, mut pages) = (targets[0].name, Vec::from_iter(self.pages));
+        if let Some(choice) = targets[0].choose(&Requirements { pages: &pages, list: None, may_skip: false })
+        {
+            return Ok(Field { name, locators: vec![choice.locator], is_optional: choice.has_gaps });
         }
         let is_lacking = |page: &Example<'_>| page.values[field] == [""];
-        let mut recipes = Vec::new();
+        let mut locators = Vec::new();
         while let Some(&page) = pages.iter().find(|page| !is_lacking(page)) {
-            let lead = leads.iter().find(|lead| std::ptr::eq(lead.page, page)).unwrap_or(&leads[0]);
-            let choice = lead.choose(&Task { pages: &pages, list: None, may_skip: true });
+            let target = targets.iter().find(|target| std::ptr::eq(target.page, page)).unwrap_or(&targets[0]);
+            let choice = target.choose(&Requirements { pages: &pages, list: None, may_skip: true });
             let count = pages.len();
             let mut fits = choice.iter().flat_map(|choice| &choice.fits);
             pages.retain(|page| fits.next().is_none_or(|fit| *fit == Fit::Blank) || is_lacking(page));
-            match choice.filter(|_| pages.len() < count && recipes.len() < MAX_LAYOUTS) {
-                Some(choice) => recipes.push(choice.recipe),
+            match choice.filter(|_| pages.len() < count && locators.len() < MAX_LAYOUTS) {
+                Some(choice) => locators.push(choice.locator),
                 None if page.values[field].is_empty() => {
-                    let [field, page, example] = [name, page.name, lead.page.name].map(str::to_owned);
+                    let [field, page, example] = [name, page.name, target.page.name].map(str::to_owned);
                     return Err(Error::NoCounterpart { field, page, example });
                 }
                 None => return Err(Error::NoPattern(Goal::Field(name.to_owned()))),
             }
         }
-        Ok(Field { name, recipes, is_optional: true })
+        Ok(Field { name, locators, is_optional: true })
     }
 
     /// `None` if the values are not in a list.
     fn list(&self, is_asked_for: bool) -> Option<Result<Suggestion, Error>> {
-        let (index, leads) = (0..self.pages.len()).find_map(|page| {
-            let leads = (0..self.names.len()).map(|field| self.lead(page, field));
-            Some((page, leads.collect::<Option<Vec<_>>>()?))
+        let (index, targets) = (0..self.pages.len()).find_map(|page| {
+            let targets = (0..self.names.len()).map(|field| self.target(page, field));
+            Some((page, targets.collect::<Option<Vec<_>>>()?))
         })?;
-        let tree = &self.pages[index].tree;
-        let evidence = Vec::from_iter(leads.iter().map(|lead| Evidence {
-            value: lead.value,
-            topic: &lead.topic,
-            spots: lead.spots,
-        }));
-        let mut readings = records::find(tree, &self.spots[index]);
-        readings.retain(|records| is_asked_for || listing::is_meant(tree, records, &evidence));
+        let mut readings = records::find(&self.occurrences[index]);
+        readings.retain(|records| is_asked_for || listing::is_meant(records, &targets));
         readings.first()?;
         let mut found = None;
         for records in readings.iter().take(MAX_LISTS) {
-            let Some(suggestion) = self.list_of(records, index, &leads) else { continue };
+            let Some(suggestion) = self.list_of(records, index, &targets) else { continue };
             let complete = suggestion.results[index].iter().filter(|row| !row.contains(&String::new()));
             if 2 * complete.count() > records.complete {
                 return Some(Ok(suggestion));
@@ -171,22 +161,26 @@ impl<'a> Search<'a> {
         Some(found.ok_or(Error::NoPattern(Goal::List)))
     }
 
-    fn list_of(&self, records: &Records<'_>, index: usize, leads: &[Lead<'a>]) -> Option<Suggestion> {
-        let (pages, tree) = (Vec::from_iter(self.pages), &self.pages[index].tree);
-        let (start, count) = (records.example.start, records.members.len());
+    fn list_of(&self, records: &Records<'a>, index: usize, targets: &[Target<'a>]) -> Option<Suggestion> {
+        let pages = Vec::from_iter(self.pages);
+        let (start, count) = (records.example.first, records.members.len());
         let miss = |suggestion: &Suggestion| suggestion.results[index].len().abs_diff(count);
         let mut best = None::<Suggestion>;
-        let selectors = listing::selectors(&self.matchers[index], records, &pages[index].values.concat());
+        let selectors = listing::selectors(records, &pages[index].values.concat());
         for selector in selectors.iter().take(MAX_SELECTORS) {
-            let outer = tree.subtree(selector.steps[0].element);
-            let has_groups = records.members.iter().any(|member| !outer.contains(&member.start));
+            let outer = selector.steps[0].element;
+            let has_groups = records.members.iter().any(|member| !outer.contains(member.first));
             let list = List { selector, start, is_spread: records.is_spread, has_groups, count };
-            let task = Task { pages: &pages, list: Some((list, records)), may_skip: false };
-            let field = |lead: &Lead<'a>| {
-                let choice = lead.choose(&task)?;
-                Some(Field { name: lead.name, recipes: vec![choice.recipe], is_optional: choice.has_gaps })
+            let requirements = Requirements { pages: &pages, list: Some((list, records)), may_skip: false };
+            let field = |target: &Target<'a>| {
+                let choice = target.choose(&requirements)?;
+                Some(Field {
+                    name: target.name,
+                    locators: vec![choice.locator],
+                    is_optional: choice.has_gaps,
+                })
             };
-            let Some(fields) = leads.iter().map(field).collect::<Option<Vec<_>>>() else { continue };
+            let Some(fields) = targets.iter().map(field).collect::<Option<Vec<_>>>() else { continue };
             best = best.into_iter().chain(self.checked(Some(list), &fields)).min_by_key(miss);
             if best.as_ref().is_some_and(|best| miss(best) == 0) {
                 break;
@@ -196,7 +190,7 @@ impl<'a> Search<'a> {
     }
 
     /// The ways to write a draft that give the example values on every page.
-    fn checked(&self, list: Option<List<'_>>, fields: &[Field<'_>]) -> impl Iterator<Item = Suggestion> {
+    fn checked(&self, list: Option<List<'_, '_>>, fields: &[Field<'_>]) -> impl Iterator<Item = Suggestion> {
         let shape = if list.is_some() { Shape::List } else { Shape::Single };
         trial::write(list, fields, self.syntax).into_iter().filter_map(move |pattern| {
             let compiled = trial::compile(&pattern, self.syntax)?;
@@ -205,8 +199,8 @@ impl<'a> Search<'a> {
             };
             let results = self.pages.iter().map(run).collect::<Option<_>>()?;
             let is_brittle = |field: &&Field<'_>| {
-                let mut cuts = field.recipes.iter().filter_map(|recipe| recipe.cut.as_ref());
-                cuts.any(|cut| has_digit(&cut.before) || has_digit(&cut.after))
+                let mut substrings = field.locators.iter().filter_map(|locator| locator.substring.as_ref());
+                substrings.any(|substring| has_digit(&substring.before) || has_digit(&substring.after))
             };
             let brittle = fields.iter().filter(is_brittle).map(|field| field.name.to_owned()).collect();
             Some(Suggestion { pattern, shape, results, brittle })

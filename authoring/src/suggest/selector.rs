@@ -1,11 +1,16 @@
-//! The selectors that are suggested.
+//! The selectors that are suggested. They are kept in parts, from which each language is written, and they
+//! are tried as CSS.
 
 use std::rc::Rc;
 
-use super::tree::Id;
+use scrapec::runtime::Node;
+
+use super::names::is_plain;
+use super::page::NodeRef;
+use super::substring::literal;
 
 /// What is asked of an element, beside its tag.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 pub enum Test {
     None,
     Class(String),
@@ -30,7 +35,7 @@ impl Test {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 pub struct Compound {
     /// `None` for any.
     pub tag: Option<String>,
@@ -46,17 +51,82 @@ pub enum Axis {
 }
 
 #[derive(Clone)]
-pub struct Step {
+pub struct Step<'p> {
     pub axis: Axis,
     pub compound: Rc<Compound>,
     /// The element that it was made for.
-    pub element: Id,
+    pub element: NodeRef<'p>,
 }
 
-/// No steps select the element that the selector starts from.
+/// With no steps, it selects the element that it starts from.
 #[derive(Clone, Default)]
-pub struct Selector {
-    pub steps: Vec<Step>,
+pub struct Selector<'p> {
+    pub steps: Vec<Step<'p>>,
     /// How likely it is to select something else on another page.
     pub cost: f32,
+}
+
+impl Selector<'_> {
+    pub fn css(&self) -> String {
+        css_after(String::new(), &self.steps)
+    }
+
+    /// What it selects in `within`, which stands in for the `root` that it was made for. The whole
+    /// selector has to match inside that node, as a ScrapeMark pattern's tags do.
+    pub fn select(&self, root: NodeRef<'_>, within: NodeRef<'_>) -> Rc<[Node]> {
+        // A step that names the root only serves to say `>` after it.
+        let steps = &self.steps[self.steps.iter().take_while(|step| step.element == root).count()..];
+        match steps {
+            [] => Rc::new([within.node]),
+            _ if within.is_document() => within.select(css_after(String::new(), steps)),
+            _ => within.select(css_after(":scope".to_owned(), steps)),
+        }
+    }
+}
+
+fn css_after(mut text: String, steps: &[Step<'_>]) -> String {
+    for step in steps {
+        text += match step.axis {
+            _ if text.is_empty() => "",
+            Axis::Descendant => " ",
+            Axis::Child => " > ",
+            Axis::Next => " + ",
+        };
+        text += &css_compound(&step.compound);
+    }
+    text
+}
+
+fn css_compound(Compound { tag, test }: &Compound) -> String {
+    let test = match test {
+        Test::None => String::new(),
+        Test::Class(class) => format!(".{class}"),
+        Test::ClassPrefix(prefix) => format!("[class*={}]", css_string(prefix)),
+        Test::Attribute(name, value) if name == "id" && is_plain(value) => format!("#{value}"),
+        Test::Attribute(name, value) => format!("[{name}={}]", css_string(value)),
+        Test::HasAttribute(name) => format!("[{}]", css_name(name)),
+        Test::Position(position) => format!(":nth-of-type({position})"),
+        Test::Last => ":last-of-type".to_owned(),
+        Test::Contains(label) => format!(":contains({})", css_string(label)),
+        Test::Says(label) => format!(r":matches(^\s*{}\s*$)", literal(label).replace(' ', r"\s+")),
+        Test::Has(inner) => format!(":has({})", css_compound(inner)),
+    };
+    css_name(tag.as_deref().unwrap_or_default()) + &test
+}
+
+fn css_name(name: &str) -> String {
+    css_escaped(name, |c| !c.is_alphanumeric() && c != '-' && c != '_')
+}
+
+fn css_string(text: &str) -> String {
+    format!("'{}'", css_escaped(text, |c| "'\"\\{".contains(c) || c.is_control()))
+}
+
+fn css_escaped(text: &str, is_special: fn(char) -> bool) -> String {
+    let escaped = |c: char| match c {
+        ':' | '\'' | '.' if is_special(c) => format!("\\{c}"),
+        _ if is_special(c) => format!("\\{:06X} ", c as u32),
+        _ => c.to_string(),
+    };
+    text.chars().map(escaped).collect()
 }

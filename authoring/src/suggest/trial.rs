@@ -24,7 +24,7 @@ pub enum Fit {
 }
 
 /// Ways to write a pattern, the plainest first. Not all of them need work.
-pub fn write(list: Option<List<'_>>, fields: &[Field<'_>], syntax: Syntax) -> Vec<String> {
+pub fn write(list: Option<List<'_, '_>>, fields: &[Field<'_>], syntax: Syntax) -> Vec<String> {
     match syntax {
         Syntax::GraphQuery => vec![graphquery::write(list, fields)],
         Syntax::ScrapeMark => scrapemark::write(list, fields),
@@ -57,7 +57,7 @@ pub fn difference(found: &str, wanted: &str) -> Option<f32> {
     }
 }
 
-/// Judges one field's values in a page. `model` is its value in the page that the recipe came from.
+/// Judges one field's values in a page. `model` is its value in the page that the locator came from.
 pub fn judge(found: &[&str], wanted: &[String], model: &str) -> Fit {
     let is_blank = found.iter().all(|value| value.is_empty());
     let cost_of = |wanted: &String| match wanted.as_str() {

@@ -2,54 +2,70 @@
 
 use std::collections::BTreeMap;
 
+use scrapec::runtime::Node;
+
 use super::draft::List;
-use super::tree::{Id, ROOT, Tree};
+use super::page::NodeRef;
 
 /// Parts two texts, so that the page may have anything between them.
 pub const SKIP: &str = "{# … #}";
 
+/// Where a text stands in its tag.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Start,
+    Before(Node),
+    End,
+}
+
 #[derive(Default)]
 pub struct Tag {
     pub attributes: BTreeMap<String, String>,
-    /// Texts and captures, each by the element that it stands before and its place in the text.
-    pub content: BTreeMap<(Id, usize), Vec<String>>,
+    /// Texts and captures, by where they stand among the tags and then in the text.
+    pub content: BTreeMap<(Place, usize), Vec<String>>,
     /// Whether a page or record must have it.
     is_required: bool,
 }
 
-pub struct Sketch<'t> {
-    pub tree: &'t Tree,
-    pub tags: BTreeMap<Id, Tag>,
+pub struct Template<'p> {
+    /// All the tags are of this page.
+    pub document: NodeRef<'p>,
+    pub tags: BTreeMap<Node, Tag>,
 }
 
-impl Sketch<'_> {
-    pub fn tag(&mut self, id: Id, is_required: bool) -> &mut Tag {
-        let tag = self.tags.entry(id).or_default();
+impl<'p> Template<'p> {
+    pub fn tag(&mut self, element: NodeRef<'p>, is_required: bool) -> &mut Tag {
+        let tag = self.tags.entry(element.node).or_default();
         tag.is_required |= is_required;
         tag
     }
 
-    pub fn write(&self, list: Option<List<'_>>) -> String {
-        self.lines(ROOT, list).iter().map(|line| format!("{line}\n")).collect()
+    pub fn write(&self, list: Option<List<'_, '_>>) -> String {
+        self.lines(self.document, list).iter().map(|line| format!("{line}\n")).collect()
     }
 
     /// The tags that have no other between themselves and `outer`.
-    fn children(&self, outer: Id) -> Vec<Id> {
-        let next = |from: Id| {
-            self.tags.range(from..).next().map(|(&id, _)| id).filter(|&id| id < self.tree[outer].end)
-        };
-        std::iter::successors(next(outer + 1), |&id| next(self.tree[id].end)).collect()
+    fn children(&self, outer: NodeRef<'p>) -> Vec<NodeRef<'p>> {
+        let later = self.tags.range(outer.node..).map(|(&node, _)| NodeRef { node, ..outer });
+        let mut inside =
+            Vec::from_iter(later.filter(|&one| one != outer).take_while(|&one| outer.contains(one)));
+        inside.dedup_by(|later, earlier| earlier.contains(*later));
+        inside
     }
 
     /// The content of a tag, or the whole pattern.
-    fn lines(&self, outer: Id, list: Option<List<'_>>) -> Vec<String> {
-        let tag = self.tags.get(&outer);
+    fn lines(&self, outer: NodeRef<'p>, list: Option<List<'_, '_>>) -> Vec<String> {
+        let tag = self.tags.get(&outer.node);
         let mut texts = tag.into_iter().flat_map(|tag| &tag.content).peekable();
         let (mut lines, mut optional, mut record) = (Vec::new(), Vec::new(), None);
         for child in self.children(outer).into_iter().map(Some).chain([None]) {
-            let is_due = |((before, _), _): &(&(Id, usize), _)| child.is_none_or(|child| *before <= child);
+            let is_due = |((before, _), _): &(&(Place, usize), _)| {
+                child.is_none_or(|child| *before <= Place::Before(child.node))
+            };
             let text = joined(std::iter::from_fn(|| texts.next_if(is_due)).flat_map(|(_, parts)| parts));
-            let is_optional = |id| !self.tags[&id].is_required && tag.is_none_or(|tag| tag.is_required);
+            let is_optional = |child: NodeRef<'p>| {
+                !self.tags[&child.node].is_required && tag.is_none_or(|tag| tag.is_required)
+            };
             let group = if optional.is_empty() { &mut lines } else { &mut optional };
             group.extend((!text.is_empty()).then_some(text));
             let Some(child) = child else { break };
@@ -72,21 +88,20 @@ impl Sketch<'_> {
             let record = repeated(lines.split_off(start));
             lines.extend(record);
         }
-        let has_groups =
-            list.is_some_and(|list| list.has_groups && self.tree.subtree(outer).contains(&list.start));
-        if outer == ROOT && has_groups && record.is_none() { repeated(lines) } else { lines }
+        let has_groups = list.is_some_and(|list| list.has_groups && outer.contains(list.start));
+        if outer.is_document() && has_groups && record.is_none() { repeated(lines) } else { lines }
     }
 
-    fn element(&self, id: Id, list: Option<List<'_>>) -> Vec<String> {
-        let name = &self.tree[id].tag;
+    fn element(&self, element: NodeRef<'p>, list: Option<List<'_, '_>>) -> Vec<String> {
+        let name = element.tag();
         let attribute = |(name, value): (&String, &String)| match value.as_str() {
             "" => format!(" {name}"),
             _ => format!(" {name}=\"{}\"", value.replace('"', "&quot;")),
         };
-        let mut attributes = Vec::from_iter(self.tags[&id].attributes.iter().map(attribute));
+        let mut attributes = Vec::from_iter(self.tags[&element.node].attributes.iter().map(attribute));
         attributes.sort_by_key(|attribute| attribute.contains("{{"));
         let start = format!("<{name}{}", attributes.concat());
-        match &self.lines(id, list)[..] {
+        match &self.lines(element, list)[..] {
             [] => vec![format!("{start}/>")],
             [line] if line.len() < 70 => vec![format!("{start}>{line}</{name}>")],
             lines => {
@@ -97,7 +112,7 @@ impl Sketch<'_> {
     }
 }
 
-/// Puts labels, borders and captures in a row. Two borders that overlap are written once.
+/// Puts labels, delimiters and captures in a row. Two delimiters that overlap are written once.
 fn joined<'a>(parts: impl Iterator<Item = &'a String>) -> String {
     let (mut text, mut last) = (String::new(), "");
     for part in parts.filter(|part| !part.is_empty()) {
