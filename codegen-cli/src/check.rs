@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use scrapec_authoring::check::{Baseline, Regression, Report, Survey};
-use scrapec_authoring::diagnosis::{Depth, Subject};
+use scrapec_authoring::diagnosis::{Depth, TracedPattern};
 use scrapec_compiler::{Planned, Source};
 use scrapec_pipeline::is_same_file;
 
@@ -69,16 +69,16 @@ fn with_warnings<P>(plan: impl Fn(&Source) -> P) -> impl Fn(&Source) -> P {
 fn check_against(options: CheckOptions) -> Result<(), Failure> {
     let CheckOptions { patterns, against, save, baseline, tolerance, html, pages } = options;
     let outputs = Vec::from_iter(save.iter().chain(&html).map(PathBuf::as_path));
-    let subject = with_warnings(|source| Subject::new(source.clone()));
-    let subject = patterns::load_by(&patterns, &outputs, subject)?.remove(0).plan;
+    let pattern = with_warnings(|source| TracedPattern::new(source.clone()));
+    let pattern = patterns::load_by(&patterns, &outputs, pattern)?.remove(0).plan;
     check_kept(&against, "page", &outputs)?;
-    check_kept([subject.name()], "pattern", &outputs)?;
+    check_kept([pattern.name()], "pattern", &outputs)?;
     check_kept(save.iter().chain(&baseline), "baseline", html.as_deref().as_slice())?;
     let before = baseline.as_deref().map(|path| read_baseline(path, &patterns[0])).transpose()?;
 
-    let (mut survey, mut report) = (Survey::new(&subject), html.as_ref().map(|_| Report::new(&subject)));
+    let (mut survey, mut report) = (Survey::new(&pattern), html.as_ref().map(|_| Report::new(&pattern)));
     let depth = if report.is_some() { Depth::Reasons } else { Depth::Counts };
-    let counts = examine_all(&subject, against, *pages, depth, |name, findings| {
+    let counts = examine_all(&pattern, against, *pages, depth, |name, findings| {
         // They may be kept in the folder of pages.
         if !outputs.iter().copied().chain(baseline.as_deref()).any(|own| is_same_file(own, Path::new(name))) {
             survey.add(name, &findings);

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use scrapec_authoring::diagnosis::{Depth, Subject, explanation};
-use scrapec_compiler::{Planned, Source};
 use scrapec_pipeline::extract::table_layout;
+use scrapec_authoring::diagnosis::{Depth, TracedPattern};
+use scrapec_compiler::Planned;
 use scrapec_pipeline::sink::spark_schema;
 
 use crate::failure::Failure;
@@ -53,11 +53,11 @@ pub fn explain(
 }
 
 fn explain_on(pattern: &Path, page: PathBuf, options: PageOptions) -> Result<(), Failure> {
-    let subject = Subject::new(Source::read(pattern)?)?;
+    let pattern = TracedPattern::from_file(pattern)?;
     let (mut printed, mut gap) = (Ok(()), "");
-    let outcome = examine_all(&subject, vec![page], options, Depth::Reasons, |name, findings| {
+    let outcome = examine_all(&pattern, vec![page], options, Depth::Reasons, |name, findings| {
         if printed.is_ok() {
-            printed = print(&format!("{gap}{}", explanation(&subject, &findings, name)));
+            printed = print(&format!("{gap}{}", pattern.explain(&findings, name)));
             gap = "\n";
         }
     });

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use scrapec::program::{self, CommonOptions, Emit, FetchOptions, RunOptions, Settings, emit};
 use scrapec::runtime::counted;
 use scrapec::{Context, Error, Input};
-use scrapec_authoring::diagnosis::{Depth, Findings, Subject};
+use scrapec_authoring::diagnosis::{Depth, Findings, TracedPattern};
 use serde_json::Value;
 
 use crate::failure::Failure;
@@ -72,7 +72,7 @@ pub fn for_each<T: Send>(
 
 /// Hands each page's name and findings to `each`, in order. There must be at least one page.
 pub fn examine_all(
-    subject: &Subject,
+    pattern: &TracedPattern,
     inputs: Vec<PathBuf>,
     PageOptions { base_url, settings, fetch }: PageOptions,
     depth: Depth,
@@ -80,7 +80,7 @@ pub fn examine_all(
 ) -> Result<Counts, Failure> {
     let common = CommonOptions { settings, fetch, ..CommonOptions::default() };
     let options = RunOptions { inputs, base_url, buffered: true, common, ..RunOptions::default() };
-    match for_each(options, |input, context| subject.examine(input, depth, context), each)? {
+    match for_each(options, |input, context| pattern.examine(input, depth, context), each)? {
         Counts { pages: 0, .. } => Err(Failure::WhileRunning(NO_PAGES.to_owned())),
         counts => Ok(counts),
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use std::ops::Range;
 
-use crate::diagnosis::{Findings, Subject};
+use crate::diagnosis::{Findings, TracedPattern};
 
 /// How many colours the report's style sheet has for fields.
 const COLOURS: usize = 8;
@@ -28,9 +28,9 @@ pub struct Marks<'s> {
 }
 
 impl<'s> Marks<'s> {
-    pub fn new(subject: &'s Subject, findings: &Findings) -> Self {
+    pub fn new(pattern: &'s TracedPattern, findings: &Findings) -> Self {
         let mut captures = Vec::new();
-        for (field, name) in subject.fields.shown() {
+        for (field, name) in pattern.fields.shown() {
             let ranges = findings.trails[field].spots.iter().filter_map(|spot| spot.whole_in(&findings.text));
             captures.extend(ranges.filter(|range| !range.is_empty()).map(|range| (range, field, name)));
         }

@@ -6,7 +6,7 @@ use super::baseline::Regression;
 use super::marks::{Marks, colour, escaped};
 use super::page_view;
 use super::survey::{HEADINGS, Survey};
-use crate::diagnosis::{Findings, Subject, explanation};
+use crate::diagnosis::{Findings, TracedPattern};
 
 /// The browser enforces this too, should anything ever get past the escaping.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -18,21 +18,21 @@ const UNFOLDED: usize = 20;
 
 /// One HTML file that shows a survey, and each page with its captures marked.
 pub struct Report<'s> {
-    subject: &'s Subject,
+    pattern: &'s TracedPattern,
     pages: String,
     count: usize,
 }
 
 impl<'s> Report<'s> {
     /// A report of no pages yet.
-    pub fn new(subject: &'s Subject) -> Self {
-        Report { subject, pages: String::new(), count: 0 }
+    pub fn new(pattern: &'s TracedPattern) -> Self {
+        Report { pattern, pages: String::new(), count: 0 }
     }
 
     /// Adds the page called `name`, which was examined for its [reasons](crate::diagnosis::Depth::Reasons).
     pub fn add(&mut self, name: &str, findings: &Findings) {
         let has_gap = |&(field, _): &(usize, &str)| findings.tallies[field].has_gap();
-        let gaps = Vec::from_iter(self.subject.fields.shown().filter(has_gap).map(|(_, name)| name));
+        let gaps = Vec::from_iter(self.pattern.fields.shown().filter(has_gap).map(|(_, name)| name));
         let (class, verdict) = match gaps.as_slice() {
             _ if !findings.is_match => ("bad", "no match".to_owned()),
             [] => ("good", "all fields filled".to_owned()),
@@ -45,10 +45,10 @@ impl<'s> Report<'s> {
             "<details{open}><summary>{} <span class=\"{class}\">{}</span></summary>\n<pre class=\"why\">{}</pre>\n<div class=\"page\">",
             escaped(name),
             escaped(&verdict),
-            escaped(explanation(self.subject, findings, name).trim_end()),
+            escaped(self.pattern.explain(findings, name).trim_end()),
         );
         match html.len() < MOST_BYTES {
-            true => page_view::write(&findings.text, Marks::new(self.subject, findings), html),
+            true => page_view::write(&findings.text, Marks::new(self.pattern, findings), html),
             false => html.push_str("The report is full. To see this page, check it on its own."),
         }
         html.push_str("</div></details>\n");
@@ -65,7 +65,7 @@ impl<'s> Report<'s> {
         let regressions = String::from_iter(
             regressions.iter().map(|one| format!("<p class=\"bad\">{}</p>\n", escaped(&one.to_string()))),
         );
-        let (title, headline, pages) = (escaped(self.subject.name()), survey.headline(), self.pages);
+        let (title, headline, pages) = (escaped(self.pattern.name()), survey.headline(), self.pages);
         format!(
             r#"<!doctype html>
 <html lang="en"><head><meta charset="utf-8">

@@ -4,7 +4,7 @@ use std::fmt;
 
 use scrapec::runtime::counted;
 
-use crate::diagnosis::{Findings, Subject, Tally, shortened};
+use crate::diagnosis::{Findings, Tally, TracedPattern, shortened};
 
 pub const HEADINGS: [&str; 5] = ["field", "filled", "not converted", "several nodes", "examples"];
 
@@ -43,14 +43,14 @@ pub struct Share {
 
 impl Survey {
     /// A survey of no pages yet.
-    pub fn new(subject: &Subject) -> Survey {
+    pub fn new(pattern: &TracedPattern) -> Survey {
         let field = |(index, name): (usize, &str)| FieldSurvey {
             name: name.to_owned(),
             tally: Tally::default(),
             gap: None,
             index,
         };
-        Survey { pages: 0, matches: 0, unmatched: None, fields: subject.fields.shown().map(field).collect() }
+        Survey { pages: 0, matches: 0, unmatched: None, fields: pattern.fields.shown().map(field).collect() }
     }
 
     /// Counts what the same pattern made of the page called `name`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Spot, Subject, shortened};
+use super::{Spot, TracedPattern, shortened};
 
 /// The longest stretch that is underlined.
 const UNDERLINED_BYTES: usize = 80;
@@ -100,7 +100,7 @@ impl Fault {
     }
 
     /// The message after `heading`, with excerpts of the pattern and of the page called `name`.
-    pub fn render(&self, heading: &str, subject: &Subject, name: &str, input: &str) -> String {
+    pub fn render(&self, heading: &str, subject: &TracedPattern, name: &str, input: &str) -> String {
         let (pattern, pattern_name) = (subject.written.text(), subject.written.name());
         let title = Level::ERROR.no_name().primary_title(format!("{heading}: {}", self.message()));
         let mut group = Group::with_title(title);

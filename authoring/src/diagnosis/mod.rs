@@ -1,5 +1,17 @@
 //! Looks into a match: where each value came from, and why a part of the pattern found nothing.
 //!
+//! ```
+//! use scrapec::{Context, Language};
+//! use scrapec_authoring::diagnosis::{Depth, TracedPattern};
+//!
+//! let pattern = TracedPattern::parse(r#"<b class="price">{{ price }}</b>"#, Language::ScrapeMark)?;
+//! let page = r#"<h1>Larch</h1><b class="prise">12.50</b>"#;
+//! let findings = pattern.examine(page.into(), Depth::Reasons, &mut Context::new())?;
+//! assert!(!findings.is_match);
+//! assert!(pattern.explain(&findings, "larch.html").contains(r#"`class="price"` is not here; `class="prise"` is"#));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! The interpreter runs the plan as its front end wrote it, and a tracer keeps a trail beside each variable. Where
 //! nothing is found, it goes over that part again and grades the candidates instead of rejecting them.
 
@@ -19,20 +31,20 @@ mod trail;
 mod wording;
 
 use std::collections::HashMap;
+use std::path::Path;
 
 pub(crate) use fault::Fault;
 use fields::Fields;
 pub use fields::Tally;
 use scrapec::interpreter::Machine;
 use scrapec::runtime::Document;
-use scrapec::{Context, Error, Input, PatternError};
+use scrapec::{Context, Error, Input, Language, PatternError};
 use scrapec_compiler::ir::{Expr, Var};
-use scrapec_compiler::{Plan, Source, Unoptimized};
+use scrapec_compiler::{Plan, Source, Written, stack_levels, with_stack_for};
 use shape::{Shape, Slot};
 use spot::Origin;
 use spot::Spot;
 use trail::Trail;
-pub use wording::explanation;
 pub(crate) use wording::shortened;
 
 /// How far to look into a page.
@@ -45,8 +57,8 @@ pub enum Depth {
 }
 
 /// A pattern, ready to be tried on pages.
-pub struct Subject {
-    pub(crate) written: Unoptimized,
+pub struct TracedPattern {
+    pub(crate) written: Written,
     pub(crate) fields: Fields,
     shape: Shape,
 }
@@ -67,12 +79,24 @@ pub struct Findings {
     pub(crate) passed_over: Vec<Fault>,
 }
 
-impl Subject {
-    /// Checks a pattern. Of a job, it takes the selector.
-    pub fn new(source: Source) -> Result<Subject, PatternError> {
-        let mut written = Unoptimized::of(source)?;
-        shape::limit_fetches(&mut written.plan);
-        Ok(Subject { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written })
+impl TracedPattern {
+    /// Checks a pattern's text. Of a job, it takes the selector.
+    pub fn parse(text: &str, language: Language) -> Result<TracedPattern, PatternError> {
+        TracedPattern::new(Source::new("pattern", text, language))
+    }
+
+    /// Reads a pattern or job file. Its extension gives the language, and `file.json#base` is one section.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<TracedPattern, PatternError> {
+        TracedPattern::new(Source::read(path.as_ref())?)
+    }
+
+    #[doc(hidden)]
+    pub fn new(source: Source) -> Result<TracedPattern, PatternError> {
+        with_stack_for(stack_levels(), || {
+            let mut written = Written::of(source)?;
+            shape::limit_fetches(&mut written.plan);
+            Ok(TracedPattern { fields: Fields::of(&written.plan), shape: Shape::of(&written.plan), written })
+        })
     }
 
     /// What messages call the pattern. For a job, it may be the file that the job's selector names.
@@ -84,13 +108,22 @@ impl Subject {
     pub fn examine(&self, input: Input<'_>, depth: Depth, context: &mut Context) -> Result<Findings, Error> {
         /// A plan that no pass has touched reads a page more often.
         const WEIGHT: usize = 8;
-        scrapec::runtime::extraction::run(
-            input,
-            self.written.plan.charset,
-            WEIGHT,
-            context,
-            |document, context| self.trace(&document, depth, context),
-        )
+        let run = || {
+            scrapec::runtime::extraction::run(
+                input,
+                self.written.plan.charset,
+                WEIGHT,
+                context,
+                |document, context| self.trace(&document, depth, context),
+            )
+        };
+        with_stack_for(stack_levels(), run)
+    }
+
+    /// Says what the pattern made of the page called `name`, and explains each gap. Reasons are given only
+    /// if the page was examined [for them](Depth::Reasons).
+    pub fn explain(&self, findings: &Findings, name: &str) -> String {
+        wording::explanation(self, findings, name)
     }
 
     fn trace(
@@ -136,7 +169,7 @@ impl Subject {
 
 /// The state of looking into one page.
 struct Tracer<'a, 'c> {
-    subject: &'a Subject,
+    subject: &'a TracedPattern,
     plan: &'a Plan,
     input: &'a str,
     probe: Machine<'a, 'c>,

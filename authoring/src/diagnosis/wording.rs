@@ -3,13 +3,12 @@
 use scrapec::Datum;
 use scrapec::runtime::counted;
 
-use super::{Findings, Subject};
+use super::{Findings, TracedPattern};
 
 /// How many characters of a page's text a message quotes.
 const QUOTED_CHARS: usize = 60;
 
-/// Says what a pattern made of the page called `name`, and explains each gap.
-pub fn explanation(subject: &Subject, findings: &Findings, name: &str) -> String {
+pub(super) fn explanation(subject: &TracedPattern, findings: &Findings, name: &str) -> String {
     let render = |fault: &super::Fault, heading: &str| fault.render(heading, subject, name, &findings.text);
     let pattern = subject.written.name();
     if !findings.is_match {

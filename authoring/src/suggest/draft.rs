@@ -40,11 +40,13 @@ pub struct Field<'a> {
     pub is_optional: bool,
 }
 
+/// How to find the records.
 #[derive(Clone, Copy)]
 pub struct List<'s, 'a> {
     pub selector: &'s Selector<'a>,
     /// The first element of the example record.
     pub start: NodeRef<'a>,
+    /// Whether a record is spread over several siblings, as `dt` and `dd` are.
     pub is_spread: bool,
     /// Whether the records lie in several elements, such as the rows of a grid.
     pub has_groups: bool,

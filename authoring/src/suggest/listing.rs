@@ -16,7 +16,7 @@ use super::text::{has_digit, is_figure, letters};
 pub fn is_meant(records: &Records<'_>, fields: &[Target<'_>]) -> bool {
     let has_class = records.example.first.attribute("class").is_some();
     let is_long_enough = records.complete >= if fields.len() > 1 || has_class { 2 } else { 3 };
-    let is_signpost = records.example.first.and_ancestors().take(4).any(is_navigation)
+    let is_in_navigation = records.example.first.and_ancestors().take(4).any(is_navigation)
         && fields.iter().all(|field| {
             field.occurrences.iter().any(|occurrence| {
                 occurrence.part == Part::Text && !is_in_a_record(records, occurrence.element)
@@ -29,7 +29,7 @@ pub fn is_meant(records: &Records<'_>, fields: &[Target<'_>]) -> bool {
         matches!(fields, [_, _, ..]) && texts(records).filter(is_a_copy).count() >= records.complete;
     is_long_enough
         && !is_repeated
-        && !is_signpost
+        && !is_in_navigation
         && 4 * records.complete > records.members.len()
         && !fields.iter().any(|field| is_subject(records, field.value))
         && !located.all(|(field, occurrence)| is_property(records, occurrence, field, fields))
@@ -110,8 +110,9 @@ fn is_stray(records: &Records<'_>, field: &Target<'_>) -> bool {
 /// Selectors for the first element of every record, the best first.
 pub fn selectors<'p>(records: &Records<'p>, values: &[String]) -> Vec<Selector<'p>> {
     let (start, document) = (records.example.first, records.example.first.page.document());
-    let lister = Selectors { keywords: &Keywords::new("item product post entry card result", ""), values };
-    let mut all = lister.of(start, document, None);
+    let candidates =
+        Selectors { keywords: &Keywords::new("item product post entry card result", ""), values };
+    let mut all = candidates.of(start, document, None);
 
     all.retain(|selector| {
         !selector
@@ -124,7 +125,8 @@ pub fn selectors<'p>(records: &Records<'p>, values: &[String]) -> Vec<Selector<'
         .occurrences
         .iter()
         .filter(|occurrence| occurrence.element != start && start.contains(occurrence.element));
-    let marks = inside.take(3).flat_map(|occurrence| lister.named(occurrence.element).into_iter().take(2));
+    let marks =
+        inside.take(3).flat_map(|occurrence| candidates.named(occurrence.element).into_iter().take(2));
     let is_bare =
         |selector: &&Selector<'_>| selector.steps.last().is_some_and(|step| step.compound.test == Test::None);
     let bare = Vec::from_iter(all.iter().filter(is_bare).cloned());

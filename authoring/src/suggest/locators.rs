@@ -58,6 +58,7 @@ impl<'a> Target<'a> {
         let (mut best, mut tried) = (None::<Choice<'a>>, HashSet::new());
         for mut locator in self.locators(requirements).into_iter().take(MAX_SELECTIONS) {
             let bound = best.as_ref().map_or(f32::INFINITY, |best| best.cost);
+            // Trying a locator only adds to its cost, so none of the later ones can beat the best.
             if locator.cost >= bound || tried.len() >= MAX_RUNS {
                 break;
             }
@@ -95,7 +96,7 @@ impl<'a> Target<'a> {
     fn locators(&self, requirements: &Requirements<'_, 'a>) -> Vec<Locator<'a>> {
         let values = self.page.values.concat();
         let values = Vec::from_iter(values.into_iter().filter(|value| value.len() > 1));
-        let lister = Selectors { keywords: &self.keywords, values: &values };
+        let candidates = Selectors { keywords: &self.keywords, values: &values };
         let is_usable = |occurrence: &&Occurrence<'_>| match (&requirements.list, &occurrence.part) {
             (Some((_, records)), _) => {
                 records.example.contains(occurrence.element) && !occurrence.is_in_script()
@@ -110,14 +111,14 @@ impl<'a> Target<'a> {
             let root = root.unwrap_or(self.page.tree.document());
             let selectors = match &occurrence.part {
                 Part::LinkedData { .. } => vec![Selector::default()],
-                Part::Code => lister.named(occurrence.element),
+                Part::Code => candidates.named(occurrence.element),
                 Part::Attribute(name) | Part::Link(name) => {
-                    lister.of(occurrence.element, root, Some(Test::HasAttribute(name.clone())))
+                    candidates.of(occurrence.element, root, Some(Test::HasAttribute(name.clone())))
                 }
                 Part::TextNode(_, label) => {
-                    lister.of(occurrence.element, root, label.clone().map(Test::Contains))
+                    candidates.of(occurrence.element, root, label.clone().map(Test::Contains))
                 }
-                _ => lister.of(occurrence.element, root, None),
+                _ => candidates.of(occurrence.element, root, None),
             };
             let substrings = occurrence.surroundings.as_ref().map_or(vec![None], |(before, after)| {
                 substrings(before, &tidy(self.value), after, self.syntax)
