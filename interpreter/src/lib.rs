@@ -4,12 +4,12 @@ mod calls;
 #[doc(hidden)]
 pub mod dynamic;
 mod exprs;
+#[doc(hidden)]
+pub mod inspect;
 mod items;
 pub mod job;
 mod lookup;
 pub mod pattern;
-#[doc(hidden)]
-pub mod probe;
 mod scan;
 mod slots;
 mod steps;

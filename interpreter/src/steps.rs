@@ -10,8 +10,8 @@ use scrapec_runtime::navigate::search::{TagName, enter, next_candidate};
 use scrapec_runtime::{Area, Error, Page, Text, Warning};
 
 use crate::Machine;
+use crate::inspect::PlanValue;
 use crate::items::{Flow, Sink};
-use crate::probe::Held;
 use crate::value::Value;
 
 /// Why a block did not reach its end.
@@ -46,7 +46,7 @@ pub trait Observer<'a, 'c>: Sized {
 
     /// One of the items of `over` is about to go into a loop's variable.
     #[inline(always)]
-    fn before_item(&mut self, variable: Var, over: &'a Expr, item: &Held<'a>) {}
+    fn before_item(&mut self, variable: Var, over: &'a Expr, item: &PlanValue<'a>) {}
 
     /// Runs a loop's body for each item. A hook that worked out `over` again would disturb a lazy sequence,
     /// so all the items are listed first.

@@ -31,7 +31,10 @@ impl<'s> Marks<'s> {
     pub fn new(pattern: &'s TracedPattern, findings: &Findings) -> Self {
         let mut captures = Vec::new();
         for (field, name) in pattern.fields.shown() {
-            let ranges = findings.trails[field].spots.iter().filter_map(|spot| spot.whole_in(&findings.text));
+            let ranges = findings.traces[field]
+                .locations
+                .iter()
+                .filter_map(|location| location.whole_in(&findings.text));
             captures.extend(ranges.filter(|range| !range.is_empty()).map(|range| (range, field, name)));
         }
         captures.sort_by_key(|(range, field, _)| (range.start, range.end, *field));

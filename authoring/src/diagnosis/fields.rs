@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use scrapec_compiler::ir::{Plan, RecordId, RecordKind, Type};
 use serde_json::Value;
 
-use super::{Trail, shortened};
+use super::text::shortened;
+use super::trace::Trace;
 
 const EXAMPLES: usize = 3;
 /// What the result is called where it is not an object.
@@ -104,13 +105,13 @@ impl Fields {
     }
 
     /// The tally of each field for one page. Its `result` is null if it is no match.
-    pub(super) fn tally(&self, plan: &Plan, result: &Value, trails: &[Trail]) -> Vec<Tally> {
-        let start = |trail: &Trail| Tally {
-            unconverted: trail.unconverted,
-            several: trail.several,
+    pub(super) fn tally(&self, plan: &Plan, result: &Value, traces: &[Trace]) -> Vec<Tally> {
+        let start = |trace: &Trace| Tally {
+            unconverted: trace.unconverted,
+            several: trace.several,
             ..Tally::default()
         };
-        let mut counter = Counter { fields: self, plan, tallies: trails.iter().map(start).collect() };
+        let mut counter = Counter { fields: self, plan, tallies: traces.iter().map(start).collect() };
         counter.field(0, &plan.type_of(&plan.result), result);
         counter.tallies
     }

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::fault::{Fault, Problem};
-use super::{Spot, Tracer};
+use super::location::Location;
+use super::mismatch::{Mismatch, Problem};
 
 /// What each kind of miss costs. A name says less than a value, so a wrong one is never close.
 pub(super) mod loss {
@@ -24,40 +24,38 @@ pub(super) mod loss {
     pub const MARGIN: f32 = 0.15;
 }
 
-/// Texts count as alike from this similarity on.
-const ALIKE: f64 = 0.6;
-/// How much of a text is compared.
-const COMPARED_BYTES: usize = 240;
 /// How many candidates that miss are followed further.
 const FOLLOWED_MISSES: usize = 300;
 
+/// How nearly a candidate passes. It has a mismatch exactly if it does not.
 #[derive(Clone, Default)]
 pub(super) struct Grade {
+    /// The sum of what its misses cost.
     pub loss: f32,
     /// How many tests it passes.
     pub passed: usize,
-    /// Of its faults, the first in the pattern.
-    pub fault: Option<Arc<Fault>>,
+    /// Of its mismatches, the first in the pattern.
+    pub mismatch: Option<Arc<Mismatch>>,
 }
 
 /// What is being tested, and by which part of the pattern.
 #[derive(Clone, Default)]
 pub(super) struct Focus {
     pub place: Range<usize>,
-    pub spot: Option<Spot>,
+    pub location: Option<Location>,
     /// The attribute that it is the value of.
     pub attribute: Option<String>,
 }
 
 impl Grade {
-    pub const PASSED: Grade = Grade { loss: 0.0, passed: 1, fault: None };
+    pub const PASSED: Grade = Grade { loss: 0.0, passed: 1, mismatch: None };
 
-    pub fn failed(loss: f32, fault: Fault) -> Grade {
-        Grade { loss, passed: 0, fault: Some(Arc::new(fault)) }
+    pub fn failed(loss: f32, mismatch: Mismatch) -> Grade {
+        Grade { loss, passed: 0, mismatch: Some(Arc::new(mismatch)) }
     }
 
     pub fn is_exact(&self) -> bool {
-        self.fault.is_none()
+        self.mismatch.is_none()
     }
 
     pub fn is_close(&self) -> bool {
@@ -65,17 +63,17 @@ impl Grade {
     }
 
     fn step(&self) -> usize {
-        self.fault.as_ref().map_or(usize::MAX, |fault| fault.step)
+        self.mismatch.as_ref().map_or(usize::MAX, |mismatch| mismatch.step)
     }
 
     pub fn and(self, other: Grade) -> Grade {
-        let fault = if other.step() < self.step() { other.fault } else { self.fault };
-        Grade { loss: self.loss + other.loss, passed: self.passed + other.passed, fault }
+        let mismatch = if other.step() < self.step() { other.mismatch } else { self.mismatch };
+        Grade { loss: self.loss + other.loss, passed: self.passed + other.passed, mismatch }
     }
 
-    pub fn amend(mut self, change: impl FnOnce(&mut Fault)) -> Grade {
-        if let Some(fault) = &mut self.fault {
-            change(Arc::make_mut(fault));
+    pub fn amend(mut self, change: impl FnOnce(&mut Mismatch)) -> Grade {
+        if let Some(mismatch) = &mut self.mismatch {
+            change(Arc::make_mut(mismatch));
         }
         self
     }
@@ -88,16 +86,19 @@ impl Grade {
 }
 
 /// The best of some candidates. Of equals it is the first, or the innermost of those inside that one.
-pub(super) fn best(candidates: impl IntoIterator<Item = (Grade, Option<Spot>)>) -> Option<Grade> {
-    let better = |best: (Grade, Option<Spot>), next: (Grade, Option<Spot>)| {
+pub(super) fn best(candidates: impl IntoIterator<Item = (Grade, Option<Location>)>) -> Option<Grade> {
+    let better = |best: (Grade, Option<Location>), next: (Grade, Option<Location>)| {
         let is_inside =
             best.1.as_ref().zip(next.1.as_ref()).is_some_and(|(outer, inner)| outer.contains(inner));
         match next.0.compare(&best.0) {
             Ordering::Less => next,
             Ordering::Equal => {
                 let is_better = is_inside && (next.0.passed > 1 || next.0.is_close());
-                let ((winner, spot), (other, _)) = if is_better { (next, best) } else { (best, next) };
-                (winner.amend(|fault| other.fault.iter().for_each(|other| fault.tie_with(other))), spot)
+                let ((winner, location), (other, _)) = if is_better { (next, best) } else { (best, next) };
+                (
+                    winner.amend(|mismatch| other.mismatch.iter().for_each(|other| mismatch.tie_with(other))),
+                    location,
+                )
             }
             Ordering::Greater => best,
         }
@@ -116,88 +117,27 @@ pub(super) fn narrow_down<T>(candidates: &mut Vec<T>, grade: impl Fn(&T) -> &Gra
     candidates.truncate(candidates.partition_point(|one| grade(one).is_exact()) + FOLLOWED_MISSES);
 }
 
-/// From 0 to 1: how like `wanted` is `actual`, or the most alike run of its words.
-fn similarity(wanted: &str, actual: &str) -> f64 {
-    let of = |actual: &str| {
-        let (short, long) = if wanted.len() < actual.len() { (wanted, actual) } else { (actual, wanted) };
-        let share = short.len() as f64 / long.len().max(1) as f64;
-        if short.len() >= 3 && long.contains(short) && (short == wanted || share >= 0.4) {
-            ALIKE + (1.0 - ALIKE) * share
-        } else {
-            let by_edits =
-                if share < ALIKE { 0.0 } else { strsim::normalized_damerau_levenshtein(wanted, actual) };
-            if shares_stem(wanted, actual) { by_edits.max(ALIKE) } else { by_edits }
-        }
-    };
-    let words = Vec::from_iter(actual.split(' '));
-    // A run of words counts for a little less than the whole.
-    let runs = words.windows(wanted.split(' ').count()).map(|run| 0.97 * of(&run.join(" ")));
-    runs.fold(of(actual), f64::max)
-}
-
-/// Whether `actual` has three quarters of `wanted` from one of its ends, and at least four bytes.
-fn shares_stem(wanted: &str, actual: &str) -> bool {
-    let spare = wanted.len().saturating_sub((wanted.len() * 3).div_ceil(4).max(4));
-    let ends = [wanted.get(..wanted.len() - spare), wanted.get(spare..)];
-    spare > 0 && ends.into_iter().flatten().any(|stem| actual.contains(stem))
-}
-
-fn comparable(text: &str) -> String {
-    let text = text.trim_start();
-    Vec::from_iter(text[..text.floor_char_boundary(COMPARED_BYTES)].split_whitespace())
-        .join(" ")
-        .to_lowercase()
-}
-
-impl Tracer<'_, '_> {
-    /// The grade of a value that is `actual` and should be `wanted`. `spell` writes each for the message.
-    pub(super) fn wrong_value(
-        &self,
-        wanted: &str,
-        actual: &str,
-        focus: &Focus,
-        spell: impl Fn(&str) -> String,
-    ) -> Grade {
-        let (ours, theirs) = (comparable(wanted), comparable(actual));
-        let is_claimed = ours != theirs && self.subject.shape.literals.contains(&theirs);
-        let similarity = if is_claimed { 0.0 } else { similarity(&ours, &theirs) };
-        let loss = match similarity {
-            ALIKE.. => loss::CLOSE * ((1.1 - similarity) / (1.1 - ALIKE)) as f32,
-            _ if is_claimed || theirs.is_empty() => loss::CLAIMED_VALUE,
-            _ => loss::OTHER_VALUE,
-        };
-        let found = Some(spell(actual[..actual.floor_char_boundary(4 * COMPARED_BYTES)].trim()));
-        let found = found.filter(|found| !found.is_empty());
-        Grade::failed(loss, focus.missing(wanted, spell(wanted), found, similarity >= ALIKE))
-    }
-
-    /// The grade of an element that is called `actual` and should be called `wanted`.
-    pub(super) fn wrong_name(&self, wanted: &str, actual: &str, focus: &Focus) -> Grade {
-        let is_heading = |name: &str| matches!(name.as_bytes(), [b'h', b'1'..=b'6']);
-        let is_alike = !self.subject.shape.literals.contains(actual)
-            && (is_heading(wanted) && is_heading(actual)
-                || wanted.len() > 3 && similarity(wanted, actual) >= ALIKE);
-        let found = focus.spot.as_ref().map(|spot| spot.sample(self.input)).filter(|tag| !tag.is_empty());
-        let found = found.map_or_else(
-            || format!("<{actual}>"),
-            |tag| tag[..tag.floor_char_boundary(COMPARED_BYTES)].to_owned(),
-        );
-        let loss = if is_alike { loss::ALIKE_NAME } else { loss::OTHER_NAME };
-        Grade::failed(loss, focus.missing(wanted, format!("<{wanted}>"), Some(found), is_alike))
-    }
-}
-
 impl Focus {
-    pub fn missing(&self, literal: &str, wanted: String, found: Option<String>, is_alike: bool) -> Fault {
+    pub fn missing(&self, literal: &str, wanted: String, found: Option<String>, is_alike: bool) -> Mismatch {
         let problem = Problem::Missing { wanted, found, is_alike };
-        Fault { literal: literal.to_owned(), ..Fault::new(self.place.clone(), problem, self.spot.clone()) }
+        Mismatch {
+            literal: literal.to_owned(),
+            ..Mismatch::new(self.place.clone(), problem, self.location.clone())
+        }
     }
 
     pub fn fails(&self, loss: f32, message: impl Into<String>) -> Grade {
-        Grade::failed(loss, Fault::new(self.place.clone(), Problem::Other(message.into()), self.spot.clone()))
+        Grade::failed(
+            loss,
+            Mismatch::new(self.place.clone(), Problem::Other(message.into()), self.location.clone()),
+        )
     }
 
-    pub fn on(&self, spot: Option<Spot>) -> Focus {
-        Focus { place: self.place.clone(), spot: spot.or_else(|| self.spot.clone()), attribute: None }
+    pub fn on(&self, location: Option<Location>) -> Focus {
+        Focus {
+            place: self.place.clone(),
+            location: location.or_else(|| self.location.clone()),
+            attribute: None,
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! Lists what an expression that gives nothing nearly gives.
 
-use scrapec::interpreter::probe::Held;
+use scrapec::interpreter::inspect::PlanValue;
 use scrapec::runtime::counted;
 use scrapec::runtime::navigate::walk;
 use scrapec::runtime::{Node, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
 use super::candidates::{Candidate, dead_end};
-use super::conditions::text_in;
-use super::grade::{Focus, Grade, best, loss, narrow_down};
-use super::shape::{Slot, attribute_read};
-use super::wording::text_of;
-use super::{Tracer, shortened};
+use super::state::Tracer;
+use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
+use crate::diagnosis::location::Location;
+use crate::diagnosis::plan_facts::{Slot, attribute_read};
+use crate::diagnosis::text::{shortened, text_of};
 
 /// How many elements inside misses are tried in one step.
 const MOST_INSIDE: usize = 20_000;
@@ -26,11 +26,11 @@ impl<'a> Tracer<'a, '_> {
             Expr::Var(var) if let Some(&selection) = self.empty_selections.get(var) => {
                 self.candidates(selection, &self.at(*var, focus))
             }
-            Expr::Var(var) => match self.trails.get(&Slot::Var(*var)).and_then(|trail| trail.miss.clone()) {
+            Expr::Var(var) => match self.traces.get(&Slot::Var(*var)).and_then(|trace| trace.miss.clone()) {
                 Some(miss) => dead_end(Grade::failed(loss::NOTHING, miss), focus),
                 None => nothing(focus, "this finds nothing"),
             },
-            Expr::If(parts) => match (self.probe.value(&parts[0]).is_true(), &parts[2]) {
+            Expr::If(parts) => match (self.machine.value(&parts[0]).is_true(), &parts[2]) {
                 (true, _) => self.candidates(&parts[1], focus),
                 (false, Expr::Empty(Type::Json)) => nothing(focus, "this needs a list, and there is none"),
                 (false, otherwise) => self.candidates(otherwise, focus),
@@ -69,14 +69,14 @@ impl<'a> Tracer<'a, '_> {
                 let (wanted, mut all) =
                     (self.text(&arguments[1]), self.children(&arguments[0], &[], page, focus));
                 for one in &mut all {
-                    let Some(node) = one.item.as_ref().and_then(Held::node) else {
+                    let Some(node) = one.item.as_ref().and_then(PlanValue::node) else {
                         one.grade = Grade::failed(
                             loss::NOTHING,
                             one.focus.missing(&wanted, quoted(&wanted), None, false),
                         );
                         continue;
                     };
-                    let key = text_of(&walk::key(node, self.probe.page(page)));
+                    let key = text_of(&walk::key(node, self.machine.page(page)));
                     one.grade = self.wrong_value(&wanted, &key, &one.focus, quoted);
                 }
                 narrow_down(&mut all, |one| &one.grade);
@@ -88,7 +88,7 @@ impl<'a> Tracer<'a, '_> {
                 focus.fails(loss::NOTHING, format!("the regex finds nothing in `{text}`"))
             }
             (LinkedObject, _) => {
-                let scripts = Vec::from_iter(self.probe.items(&arguments[0]).iter().map(text_in));
+                let scripts = Vec::from_iter(self.machine.items(&arguments[0]).iter().map(text_in));
                 if scripts.is_empty() {
                     return self.candidates(&arguments[0], focus);
                 }
@@ -108,7 +108,7 @@ impl<'a> Tracer<'a, '_> {
             }
             (ReadJson, _) => focus.fails(loss::NOTHING, "the text here is not JSON"),
             (_, Some(page)) if let Some((node, name)) = attribute_read(call) => {
-                let Some(node) = self.probe.value(node).node() else { return Vec::new() };
+                let Some(node) = self.machine.value(node).node() else { return Vec::new() };
                 let grade = self.no_attribute(node, &name, page, focus);
                 return dead_end(grade, &Focus { attribute: Some(name), ..focus.clone() });
             }
@@ -132,14 +132,14 @@ impl<'a> Tracer<'a, '_> {
         focus: &Focus,
     ) -> Vec<Candidate<'a>> {
         if nodes.is_empty() {
-            let focus = focus.on(from.focus.spot.clone());
+            let focus = focus.on(from.focus.location.clone());
             return dead_end(
                 from.grade.clone().and(focus.fails(loss::NOTHING, "there is nothing inside this")),
                 &focus,
             );
         }
         let candidate = |node: Node| {
-            let focus = focus.on(Some(self.spot_of_node(node, page)));
+            let focus = focus.on(Some(self.location_of_node(node, page)));
             Candidate { item: Some(node.into()), grade: from.grade.clone(), focus }
         };
         nodes.into_iter().map(candidate).collect()
@@ -154,24 +154,24 @@ impl<'a> Tracer<'a, '_> {
         focus: &Focus,
     ) -> Vec<Candidate<'a>> {
         let mut bounds =
-            bounds.iter().map(|bound| self.probe.value(bound).datum().and_then(|bound| bound.as_i64()));
+            bounds.iter().map(|bound| self.machine.value(bound).datum().and_then(|bound| bound.as_i64()));
         let (from, to) = (bounds.next().flatten().unwrap_or(0), bounds.next().flatten().unwrap_or(i64::MAX));
         let Some(parent) = self.exact(parent, focus).pop() else { return Vec::new() };
-        let node = parent.item.as_ref().and_then(Held::node);
+        let node = parent.item.as_ref().and_then(PlanValue::node);
         let children =
-            node.into_iter().flat_map(|node| walk::children(node, from, to, false, self.probe.page(page)));
+            node.into_iter().flat_map(|node| walk::children(node, from, to, false, self.machine.page(page)));
         self.of_nodes(children.collect(), page, &parent, focus)
     }
 
     fn inside(&mut self, roots: &'a Expr, page: Var, focus: &Focus) -> Vec<Candidate<'a>> {
         let (mut roots, mut found) = (self.candidates(roots, focus), Vec::new());
-        // Small ones first, or the page's wrappers would use up the effort.
-        let size = |one: &Candidate<'_>| one.focus.spot.as_ref().map(super::Spot::len);
+        // Small ones first, or the page's wrappers would use up the allowance.
+        let size = |one: &Candidate<'_>| one.focus.location.as_ref().map(Location::len);
         roots.sort_by(|a, b| a.grade.compare(&b.grade).then(size(a).cmp(&size(b))));
         for root in roots {
-            match root.item.as_ref().and_then(Held::node) {
+            match root.item.as_ref().and_then(PlanValue::node) {
                 Some(node) if found.len() < MOST_INSIDE => {
-                    let inside = dom::descendant_elements(node, self.probe.page(page)).collect();
+                    let inside = dom::descendant_elements(node, self.machine.page(page)).collect();
                     found.extend(self.of_nodes(inside, page, &root, focus));
                 }
                 Some(_) => break,
@@ -185,15 +185,15 @@ impl<'a> Tracer<'a, '_> {
     fn members(&mut self, arguments: &'a [Expr], focus: &Focus) -> Vec<Candidate<'a>> {
         let (wanted, mut found) = (self.text(&arguments[1]), Vec::new());
         for one in self.candidates(&arguments[0], focus) {
-            let Some(object) = one.item.as_ref().and_then(Held::json) else {
+            let Some(object) = one.item.as_ref().and_then(PlanValue::json) else {
                 found.push(one);
                 continue;
             };
             let none = Grade::failed(loss::NOTHING, one.focus.missing(&wanted, quoted(&wanted), None, false));
             found.extend(dead_end(one.grade.clone().and(none), &one.focus));
             for (key, value) in json::members(object).take(MOST_INSIDE) {
-                let focus = focus.on(Some(self.spot_of_json(&value, Some(&key))));
-                let (item, grade) = match (Held::from(value), key == wanted) {
+                let focus = focus.on(Some(self.location_of_json(&value, Some(&key))));
+                let (item, grade) = match (PlanValue::from(value), key == wanted) {
                     (item, false) => (item, self.wrong_value(&wanted, &key, &focus, quoted)),
                     (item, true) if item.is_empty() => (item, focus.fails(loss::CLOSE, "this list is empty")),
                     (item, true) => (item, Grade::PASSED),

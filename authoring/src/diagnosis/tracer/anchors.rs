@@ -1,14 +1,15 @@
-//! Grades searches for elements and words.
+//! Grades ScrapeMark's searches for elements and words. They are called anchors, as captures lie between them.
 
 use scrapec::runtime::navigate::search;
 use scrapec::runtime::read;
 use scrapec::runtime::{Area, Node, dom};
 use scrapec_compiler::ir::{Expr, Search, Step, Var};
 
-use super::candidates::MOST_EFFORT;
-use super::grade::{Focus, Grade, best, loss, narrow_down};
-use super::shape::{anchor, attribute_read, follows_link};
-use super::{Spot, Tracer};
+use super::candidates::MOST_CANDIDATES;
+use super::state::Tracer;
+use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
+use crate::diagnosis::location::Location;
+use crate::diagnosis::plan_facts::{anchor, attribute_read, follows_link};
 
 /// How many times links are followed again, to see what fails behind them.
 const MOST_REFETCHES: usize = 4;
@@ -21,7 +22,7 @@ impl<'a> Tracer<'a, '_> {
     }
 
     pub(super) fn area(&mut self, expr: &'a Expr) -> Area {
-        self.probe.value(expr).area().expect("a search is in an area")
+        self.machine.value(expr).area().expect("a search is in an area")
     }
 
     /// The area that an anchor searches, and its page.
@@ -34,14 +35,14 @@ impl<'a> Tracer<'a, '_> {
     }
 
     /// The part of the pattern that `var` stands for, and what that matched.
-    pub(super) fn matched(&mut self, var: Var) -> Option<(std::ops::Range<usize>, Spot)> {
-        let spot = self.spot_of(&self.probe.variable(var), self.subject.shape.page_of_var(var));
-        self.plan[var].span.clone().zip(spot)
+    pub(super) fn matched(&mut self, var: Var) -> Option<(std::ops::Range<usize>, Location)> {
+        let location = self.location_of(&self.machine.variable(var), self.facts.page_of_var(var));
+        self.plan[var].span.clone().zip(location)
     }
 
     /// The grade of an anchor that fails in `area`.
     pub(super) fn anchor(&mut self, step: &'a Step, area: Area, page: Var) -> Grade {
-        let spot = Some(self.spot_at(page, area.range(), 0));
+        let location = Some(self.location_at(page, area.range(), 0));
         let (wanted, literal, var, grade) = match step {
             Step::Search(search) => (
                 format!("<{}>", search.spelling),
@@ -55,29 +56,29 @@ impl<'a> Tracer<'a, '_> {
                 (words.clone(), words.clone(), var, self.words(&words, area, page, &self.focus_on(var)))
             }
         };
-        let focus = self.focus_on(var).on(spot);
+        let focus = self.focus_on(var).on(location);
         grade.unwrap_or_else(|| Grade::failed(loss::NOTHING, focus.missing(&literal, wanted, None, false)))
     }
 
     fn words(&mut self, words: &str, area: Area, page: Var, focus: &Focus) -> Option<Grade> {
-        let texts = self.probe.page_mut(page).texts_in(area);
+        let texts = self.machine.page_mut(page).texts_in(area);
         let grades = texts.into_iter().filter_map(|text| {
-            let actual = read::collapsed_text(text, self.probe.page_mut(page));
-            let focus = focus.on(Some(self.spot_at(page, text.range(), 0)));
-            self.effort += 1;
+            let actual = read::collapsed_text(text, self.machine.page_mut(page));
+            let focus = focus.on(Some(self.location_at(page, text.range(), 0)));
+            self.candidates_graded += 1;
             (!actual.is_empty()).then(|| (self.wrong_value(words, &actual, &focus, str::to_owned), None))
         });
         best(grades)
     }
 
     fn search(&mut self, search: &'a Search, area: Area) -> Option<Grade> {
-        let elements = self.probe.page_mut(search.page).elements_in(area);
+        let elements = self.machine.page_mut(search.page).elements_in(area);
         let mut heads =
             Vec::from_iter(elements.into_iter().map(|element| (self.start_tag(search, element), element)));
         narrow_down(&mut heads, |(grade, _)| grade);
         let (mut grades, mut misses) = (Vec::new(), 0);
         for (head, element) in heads {
-            if self.effort > MOST_EFFORT && !grades.is_empty() {
+            if self.candidates_graded > MOST_CANDIDATES && !grades.is_empty() {
                 break;
             }
             misses += usize::from(!head.is_exact());
@@ -91,8 +92,8 @@ impl<'a> Tracer<'a, '_> {
                 false => continue,
             };
             let reached = self.matched(search.element);
-            let inside = inside.amend(|fault| fault.reached = fault.reached.take().or(reached));
-            grades.push((head.and(inside), Some(self.spot_of_node(element, search.page))));
+            let inside = inside.amend(|mismatch| mismatch.reached = mismatch.reached.take().or(reached));
+            grades.push((head.and(inside), Some(self.location_of_node(element, search.page))));
         }
         best(grades)
     }
@@ -102,16 +103,16 @@ impl<'a> Tracer<'a, '_> {
     }
 
     fn enter(&mut self, search: &'a Search, element: Node, mut area: Area) {
-        let (span, content) = search::enter(element, &mut area, self.probe.page_mut(search.page));
-        self.probe.set(search.element, element);
-        self.probe.set(search.span, span);
-        self.probe.set(search.content, content);
+        let (span, content) = search::enter(element, &mut area, self.machine.page_mut(search.page));
+        self.machine.set(search.element, element);
+        self.machine.set(search.span, span);
+        self.machine.set(search.content, content);
     }
 
     /// The first match in `area` of a search that follows no link. It overwrites the search's variables.
     pub(super) fn first_match(&mut self, search: &'a Search, area: Area) -> Option<Node> {
         let (name, mut rest) = (search::TagName::new(&search.spelling), area);
-        while let Some(element) = search::next_element(name, &mut rest, self.probe.page_mut(search.page)) {
+        while let Some(element) = search::next_element(name, &mut rest, self.machine.page_mut(search.page)) {
             self.enter(search, element, area);
             if self.all_pass(&search.tests) && self.all_pass(&search.inside) {
                 return Some(element);
@@ -121,23 +122,23 @@ impl<'a> Tracer<'a, '_> {
     }
 
     fn start_tag(&mut self, search: &'a Search, element: Node) -> Grade {
-        self.effort += 1;
-        self.probe.set(search.element, element);
-        let (page, spot) = (search.page, self.spot_of_node(element, search.page));
-        let focus = self.focus_on(search.element).on(Some(spot));
+        self.candidates_graded += 1;
+        self.machine.set(search.element, element);
+        let (page, location) = (search.page, self.location_of_node(element, search.page));
+        let focus = self.focus_on(search.element).on(Some(location));
         let mut grade =
-            match dom::has_name(element, search::TagName::new(&search.spelling), self.probe.page(page)) {
+            match dom::has_name(element, search::TagName::new(&search.spelling), self.machine.page(page)) {
                 true => Grade::PASSED,
                 false => self.wrong_name(
                     &search.spelling,
-                    &dom::markup_name(element, self.probe.page(page)),
+                    &dom::markup_name(element, self.machine.page(page)),
                     &focus,
                 ),
             };
         let starts_attribute = |step: &Step| attribute_read(step.exprs()[0]).is_some();
         for tests in search.tests.chunk_by(|_, next| !starts_attribute(next)) {
             let own = self.attribute(tests, element, page, &focus);
-            grade = grade.and(own.amend(|fault| fault.step = focus.place.start));
+            grade = grade.and(own.amend(|mismatch| mismatch.step = focus.place.start));
         }
         grade
     }
@@ -154,12 +155,12 @@ impl<'a> Tracer<'a, '_> {
         };
         let (words, spell) =
             (self.text(test.exprs()[0].parts()[0]), |text: &str| format!("{name}=\"{text}\""));
-        let Some(attribute) = dom::attribute(element, &name, self.probe.page(page)) else {
-            let tag = focus.spot.as_ref().map(|spot| spot.sample(self.input).to_owned());
+        let Some(attribute) = dom::attribute(element, &name, self.machine.page(page)) else {
+            let tag = focus.location.as_ref().map(|location| location.sample(self.input).to_owned());
             return Grade::failed(loss::NO_ATTRIBUTE, focus.missing(&words, spell(&words), tag, false));
         };
-        let focus = focus.on(Some(self.spot_of_node(attribute, page)));
-        self.wrong_value(&words, &dom::text(attribute, self.probe.page(page)), &focus, spell)
+        let focus = focus.on(Some(self.location_of_node(attribute, page)));
+        self.wrong_value(&words, &dom::text(attribute, self.machine.page(page)), &focus, spell)
     }
 
     /// Grades anchors in turn. After one that fails, the next starts where that one did.
@@ -184,15 +185,15 @@ impl<'a> Tracer<'a, '_> {
             };
             let reached = previous.and_then(|previous| self.matched(previous));
             let own = self.anchor(step, area, page);
-            grade = grade.and(own.amend(|fault| fault.reached = fault.reached.take().or(reached)));
-            self.probe.set(found, area.before(area));
+            grade = grade.and(own.amend(|mismatch| mismatch.reached = mismatch.reached.take().or(reached)));
+            self.machine.set(found, area.before(area));
         }
         grade
     }
 
     pub(super) fn dead_link(&mut self, step: &'a Step) -> Grade {
         let Step::Follow(page, link) = step else { return Grade::default() };
-        let (url, spot) = (self.text(link), self.spots(link).into_iter().next());
-        self.focus_on(*page).on(spot).fails(loss::OTHER_VALUE, format!("the link {url:?} is dead"))
+        let (url, location) = (self.text(link), self.locations(link).into_iter().next());
+        self.focus_on(*page).on(location).fails(loss::OTHER_VALUE, format!("the link {url:?} is dead"))
     }
 }

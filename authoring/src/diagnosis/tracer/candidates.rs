@@ -1,20 +1,20 @@
 //! Lists the items that an expression gives, each with its grade.
 
-use scrapec::interpreter::probe::Held;
+use scrapec::interpreter::inspect::PlanValue;
 use scrapec_compiler::ir::{Expr, For, Function, Purpose, Type};
 
-use super::Tracer;
-use super::fault::Problem;
-use super::grade::{Focus, Grade, best, narrow_down};
-use super::shape::{attribute_read, find, literal};
+use super::state::Tracer;
+use crate::diagnosis::grade::{Focus, Grade, best, narrow_down};
+use crate::diagnosis::mismatch::Problem;
+use crate::diagnosis::plan_facts::{attribute_read, find, literal};
 
-/// How many candidates one inquiry grades, past which it makes do with the best so far.
-pub(super) const MOST_EFFORT: usize = 200_000;
+/// How many candidates one diagnosis grades, past which it makes do with the best so far.
+pub(super) const MOST_CANDIDATES: usize = 200_000;
 
 #[derive(Clone)]
 pub(super) struct Candidate<'a> {
     /// None if there is no way on from it.
-    pub item: Option<Held<'a>>,
+    pub item: Option<PlanValue<'a>>,
     pub grade: Grade,
     pub focus: Focus,
 }
@@ -26,7 +26,7 @@ pub(super) fn dead_end<'a>(grade: Grade, focus: &Focus) -> Vec<Candidate<'a>> {
 impl<'a> Tracer<'a, '_> {
     /// The grade of the item that comes nearest.
     pub(super) fn nearest(&mut self, items: &'a Expr, focus: &Focus) -> Option<Grade> {
-        best(self.candidates(items, focus).into_iter().map(|one| (one.grade, one.focus.spot)))
+        best(self.candidates(items, focus).into_iter().map(|one| (one.grade, one.focus.location)))
     }
 
     pub(super) fn candidates(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
@@ -53,15 +53,15 @@ impl<'a> Tracer<'a, '_> {
     }
 
     pub(super) fn exact(&mut self, items: &'a Expr, focus: &Focus) -> Vec<Candidate<'a>> {
-        let (page, read) = (self.subject.shape.page_of(items), attribute_read(items));
-        let found = self.probe.items(items).into_iter().filter(|item| !item.is_empty());
-        let candidate = |item: Held<'a>| {
+        let (page, read) = (self.facts.page_of(items), attribute_read(items));
+        let found = self.machine.items(items).into_iter().filter(|item| !item.is_empty());
+        let candidate = |item: PlanValue<'a>| {
             let attribute = read.as_ref().map(|(_, name)| name.clone());
-            let spot = self.spot_of_attribute(items).or_else(|| self.spot_of(&item, page));
+            let location = self.location_of_attribute(items).or_else(|| self.location_of(&item, page));
             Candidate {
                 item: Some(item),
                 grade: Grade::default(),
-                focus: Focus { attribute, ..focus.on(spot) },
+                focus: Focus { attribute, ..focus.on(location) },
             }
         };
         let mut found = Vec::from_iter(found.map(candidate));
@@ -80,11 +80,11 @@ impl<'a> Tracer<'a, '_> {
                 found.push(Candidate { grade: self.untested(one.grade, &each.body), ..one });
                 continue;
             };
-            if self.effort > MOST_EFFORT && !found.is_empty() {
+            if self.candidates_graded > MOST_CANDIDATES && !found.is_empty() {
                 break;
             }
-            self.effort += 1;
-            self.probe.set(each.item, item);
+            self.candidates_graded += 1;
+            self.machine.set(each.item, item);
             let focus = Focus { place: focus.place.clone(), ..one.focus };
             if let Purpose::Filter = each.purpose {
                 let grade = one.grade.and(self.condition(&each.body, &focus));
@@ -99,14 +99,14 @@ impl<'a> Tracer<'a, '_> {
     }
 }
 
-/// Has the fault of a missing attribute name the value that the filter wanted of it.
+/// Has the mismatch of a missing attribute name the value that the filter wanted of it.
 fn with_wanted_value<'a>(one: Candidate<'a>, filter: &For) -> Candidate<'a> {
     let Some(((_, name), value)) = attribute_read(&filter.over).zip(find(&filter.body, &literal)) else {
         return one;
     };
-    let grade = one.grade.amend(|fault| {
-        if let Problem::Missing { wanted, .. } = &mut fault.problem {
-            (*wanted, fault.literal) = (format!("{name}=\"{value}\""), value);
+    let grade = one.grade.amend(|mismatch| {
+        if let Problem::Missing { wanted, .. } = &mut mismatch.problem {
+            (*wanted, mismatch.literal) = (format!("{name}=\"{value}\""), value);
         }
     });
     Candidate { grade, ..one }

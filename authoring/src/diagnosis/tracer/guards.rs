@@ -2,35 +2,36 @@
 
 use scrapec_compiler::ir::{Expr, Step, Var};
 
-use super::Tracer;
-use super::candidates::MOST_EFFORT;
-use super::grade::{Focus, Grade, best, narrow_down};
-use super::shape::{Slot, slots};
+use super::candidates::MOST_CANDIDATES;
+use super::state::Tracer;
+use crate::diagnosis::grade::{Focus, Grade, best, narrow_down};
+use crate::diagnosis::plan_facts::{Slot, slots};
 
 impl<'a> Tracer<'a, '_> {
     /// Grades the loops and conditions on the way to the step that stores in `target`.
-    pub(super) fn reach(&mut self, steps: &'a [Step], target: Var, focus: &Focus) -> Grade {
+    pub(super) fn guards(&mut self, steps: &'a [Step], target: Var, focus: &Focus) -> Grade {
         let leads_there = |step: &Step| slots(step, self.plan).contains(&Slot::Var(target));
         let Some(index) = steps.iter().position(leads_there) else { return Grade::default() };
         let mut overwritten = Vec::new();
         for step in &steps[..index] {
             if let Step::Let(var, _) | Step::Try(var, _) | Step::Set(var, _) = step {
-                overwritten.extend(matches!(step, Step::Set(..)).then(|| (*var, self.probe.variable(*var))));
+                overwritten
+                    .extend(matches!(step, Step::Set(..)).then(|| (*var, self.machine.variable(*var))));
                 self.passes(step);
             }
         }
         let grade = match &steps[index] {
             Step::If(condition, body) => {
-                self.condition(condition, focus).and(self.reach(body, target, focus))
+                self.condition(condition, focus).and(self.guards(body, target, focus))
             }
-            Step::Each { item, over, body, .. } => self.reach_from_each(*item, over, body, target, focus),
+            Step::Each { item, over, body, .. } => self.guards_in_loop(*item, over, body, target, focus),
             _ => Grade::default(),
         };
-        overwritten.into_iter().rev().for_each(|(var, value)| self.probe.set(var, value));
+        overwritten.into_iter().rev().for_each(|(var, value)| self.machine.set(var, value));
         grade
     }
 
-    fn reach_from_each(
+    fn guards_in_loop(
         &mut self,
         item: Var,
         over: &'a Expr,
@@ -47,26 +48,26 @@ impl<'a> Tracer<'a, '_> {
         };
         for one in &mut all {
             if let Some((value, test)) = one.item.clone().zip(test) {
-                self.probe.set(item, value);
+                self.machine.set(item, value);
                 one.grade = one.grade.clone().and(self.condition(test, &one.focus));
             }
         }
         narrow_down(&mut all, |one| &one.grade);
         let grades = all.into_iter().enumerate().filter_map(|(index, one)| {
-            self.effort += 1;
+            self.candidates_graded += 1;
             let Some(value) = one.item else { return Some((one.grade, None)) };
-            self.probe.set(item, value);
+            self.machine.set(item, value);
             let reached = one
                 .focus
-                .spot
+                .location
                 .clone()
                 .filter(|_| one.grade.is_exact())
-                .map(|spot| (focus.place.clone(), spot));
-            let rest =
-                (index == 0 || self.effort <= MOST_EFFORT).then(|| self.reach(rest, target, &one.focus))?;
+                .map(|location| (focus.place.clone(), location));
+            let rest = (index == 0 || self.candidates_graded <= MOST_CANDIDATES)
+                .then(|| self.guards(rest, target, &one.focus))?;
             let is_later = |step: usize| !focus.place.is_empty() && step > focus.place.start;
-            let rest = rest.amend(|fault| {
-                fault.reached = fault.reached.take().or(reached.filter(|_| is_later(fault.step)))
+            let rest = rest.amend(|mismatch| {
+                mismatch.reached = mismatch.reached.take().or(reached.filter(|_| is_later(mismatch.step)))
             });
             Some((one.grade.and(rest), None))
         });

@@ -3,15 +3,19 @@
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use scrapec_compiler::Written;
 
-use super::{Spot, TracedPattern, shortened};
+use super::location::Location;
+use super::text::shortened;
 
 /// The longest stretch that is underlined.
 const UNDERLINED_BYTES: usize = 80;
+/// How many equally near misses are listed.
 const TIES: usize = 5;
 
+/// A part of the pattern that found nothing.
 #[derive(Clone)]
-pub struct Fault {
+pub struct Mismatch {
     /// Where the step that has it starts in the pattern. The later, the further matching got.
     pub(super) step: usize,
     /// The bytes of the pattern.
@@ -19,13 +23,14 @@ pub struct Fault {
     /// The text in that place that the page lacks, if it can be named.
     pub(super) literal: String,
     pub(super) problem: Problem,
-    pub(super) near: Option<Spot>,
+    /// The nearest miss, or else where the part looked.
+    pub(super) near: Option<Location>,
     /// Other misses that are just as near: what the page has there, and where.
-    pub(super) ties: Vec<(String, Spot)>,
+    pub(super) ties: Vec<(String, Location)>,
     /// The last part of the pattern that matched, and what it matched.
-    pub(super) reached: Option<(Range<usize>, Spot)>,
+    pub(super) reached: Option<(Range<usize>, Location)>,
     /// A match that lies outside the stretch which was searched.
-    pub(super) elsewhere: Option<Spot>,
+    pub(super) elsewhere: Option<Location>,
 }
 
 #[derive(Clone)]
@@ -39,9 +44,9 @@ pub(super) enum Problem {
     Other(String),
 }
 
-impl Fault {
-    pub(super) fn new(place: Range<usize>, problem: Problem, near: Option<Spot>) -> Fault {
-        Fault {
+impl Mismatch {
+    pub(super) fn new(place: Range<usize>, problem: Problem, near: Option<Location>) -> Mismatch {
+        Mismatch {
             step: place.start,
             place,
             literal: String::new(),
@@ -54,19 +59,20 @@ impl Fault {
     }
 
     /// What the page has in place of what is wanted, if the two are not alike.
-    fn unlike(&self) -> Option<(&String, &Spot)> {
+    fn unlike(&self) -> Option<(&String, &Location)> {
         let Problem::Missing { found, is_alike: false, .. } = &self.problem else { return None };
         found.as_ref().zip(self.near.as_ref())
     }
 
     /// Remembers another miss of the same part of the pattern.
-    pub(super) fn tie_with(&mut self, other: &Fault) {
-        let theirs = other.unlike().into_iter().chain(other.ties.iter().map(|(found, spot)| (found, spot)));
-        for (found, spot) in theirs.filter(|_| other.literal == self.literal) {
+    pub(super) fn tie_with(&mut self, other: &Mismatch) {
+        let theirs =
+            other.unlike().into_iter().chain(other.ties.iter().map(|(found, location)| (found, location)));
+        for (found, location) in theirs.filter(|_| other.literal == self.literal) {
             let is_new = self.unlike().is_some_and(|(own, _)| own != found)
                 && self.ties.iter().all(|(known, _)| known != found);
             if is_new && self.ties.len() < TIES {
-                self.ties.push((found.clone(), spot.clone()));
+                self.ties.push((found.clone(), location.clone()));
             }
         }
     }
@@ -100,8 +106,8 @@ impl Fault {
     }
 
     /// The message after `heading`, with excerpts of the pattern and of the page called `name`.
-    pub fn render(&self, heading: &str, subject: &TracedPattern, name: &str, input: &str) -> String {
-        let (pattern, pattern_name) = (subject.written.text(), subject.written.name());
+    pub fn render(&self, heading: &str, written: &Written, name: &str, input: &str) -> String {
+        let (pattern, pattern_name) = (written.text(), written.name());
         let title = Level::ERROR.no_name().primary_title(format!("{heading}: {}", self.message()));
         let mut group = Group::with_title(title);
         if !self.place.is_empty() {
@@ -109,17 +115,17 @@ impl Fault {
         }
         let called = |kind: Option<&str>| kind.map_or(name.to_owned(), |kind| format!("{kind} {name}"));
         let is_miss = matches!(self.problem, Problem::Missing { found: Some(_), .. });
-        let spots = [
+        let locations = [
             (&self.near, if is_miss { "the nearest miss" } else { "it looked here" }),
             (&self.elsewhere, "this would match, but it is not where the pattern looks"),
         ];
-        for (spot, label) in spots {
-            if let Some((text, range, kind)) = spot.as_ref().map(|spot| spot.shown(input)) {
+        for (location, label) in locations {
+            if let Some((text, range, kind)) = location.as_ref().map(|location| location.shown(input)) {
                 group = group.element(excerpt(text, range, called(kind), label));
             }
         }
-        for (found, spot) in self.ties.iter().filter(|_| is_miss) {
-            let (text, range, kind) = spot.shown(input);
+        for (found, location) in self.ties.iter().filter(|_| is_miss) {
+            let (text, range, kind) = location.shown(input);
             let note = format!(
                 "just as near is `{}`, at {}:{}",
                 shortened(found),
@@ -128,8 +134,8 @@ impl Fault {
             );
             group = group.element(Level::NOTE.message(note));
         }
-        if let Some((place, spot)) = &self.reached {
-            let (text, range, kind) = spot.shown(input);
+        if let Some((place, location)) = &self.reached {
+            let (text, range, kind) = location.shown(input);
             let written = shortened(pattern.get(place.clone()).unwrap_or_default());
             let (line, its_line) = (line_of(&pattern, place.start), line_of(text, range.start));
             let note = format!(

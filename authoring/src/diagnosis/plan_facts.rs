@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use scrapec_compiler::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
 
+use super::text::text_of;
+
 /// Something that values are stored in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Slot {
@@ -12,7 +14,7 @@ pub(super) enum Slot {
     Draft(usize, usize),
 }
 
-pub(super) struct Shape {
+pub(super) struct PlanFacts {
     /// The page of each variable that holds nodes or areas.
     pages: HashMap<Var, Var>,
     /// The pages that links lead to.
@@ -21,11 +23,12 @@ pub(super) struct Shape {
     pub literals: HashSet<String>,
 }
 
-impl Shape {
-    pub fn of(plan: &Plan) -> Shape {
-        let mut shape = Shape { pages: HashMap::new(), followed: HashSet::new(), literals: HashSet::new() };
-        plan.steps.iter().for_each(|step| step.walk(&mut |step| shape.add(step)));
-        shape
+impl PlanFacts {
+    pub fn of(plan: &Plan) -> PlanFacts {
+        let mut facts =
+            PlanFacts { pages: HashMap::new(), followed: HashSet::new(), literals: HashSet::new() };
+        plan.steps.iter().for_each(|step| step.walk(&mut |step| facts.add(step)));
+        facts
     }
 
     fn add(&mut self, step: &Step) {
@@ -75,7 +78,7 @@ pub(super) fn literal(expr: &Expr) -> Option<String> {
         Expr::Literal(Literal::Text(text)) => Some(text.replace('\0', " ")),
         Expr::Literal(Literal::TagName(_, text)) => Some(text.clone()),
         Expr::Literal(Literal::Regex(regex)) => Some(regex.source().to_owned()),
-        Expr::Literal(Literal::Datum(datum)) => Some(super::wording::text_of(datum)),
+        Expr::Literal(Literal::Datum(datum)) => Some(text_of(datum)),
         _ => None,
     }
 }

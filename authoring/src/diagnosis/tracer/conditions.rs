@@ -1,14 +1,14 @@
 //! Grades conditions.
 
-use scrapec::interpreter::probe::Held;
+use scrapec::interpreter::inspect::PlanValue;
 use scrapec::runtime::navigate::walk;
 use scrapec::runtime::{Node, dom, json};
 use scrapec_compiler::ir::{Axis, Expr, For, Function, Purpose, Var};
 
-use super::Tracer;
-use super::grade::{Focus, Grade, best, loss};
-use super::shape::{call_of, literal};
-use super::wording::text_of;
+use super::state::Tracer;
+use crate::diagnosis::grade::{Focus, Grade, best, loss};
+use crate::diagnosis::plan_facts::{attribute_read, call_of, find, literal};
+use crate::diagnosis::text::text_of;
 
 /// How many siblings or descendants of one candidate are graded.
 const RELATIVES: usize = 100;
@@ -24,7 +24,7 @@ impl<'a> Tracer<'a, '_> {
         if let Expr::All(parts) = condition {
             return parts.iter().fold(Grade::default(), |all, part| all.and(self.condition(part, focus)));
         }
-        if self.probe.value(condition).is_true() {
+        if self.machine.value(condition).is_true() {
             return Grade::PASSED;
         }
         let grade = match condition {
@@ -33,7 +33,7 @@ impl<'a> Tracer<'a, '_> {
             }
             Expr::Exists(items) => self.nearest(items, focus),
             Expr::If(parts) => {
-                let holds = self.probe.value(&parts[0]).is_true();
+                let holds = self.machine.value(&parts[0]).is_true();
                 Some(self.condition(&parts[if holds { 1 } else { 2 }], focus))
             }
             Expr::Not(_) => Some(focus.fails(loss::RULED_OUT, UNMET)),
@@ -46,12 +46,12 @@ impl<'a> Tracer<'a, '_> {
 
     /// A condition on a value that is worked out, or on some relative of a node.
     fn related(&mut self, each: &'a For, focus: &Focus) -> Option<Grade> {
-        let (from, focus) = (self.probe.value(&each.over), self.at(each.item, focus));
+        let (from, focus) = (self.machine.value(&each.over), self.at(each.item, focus));
         let Purpose::AnyAlong { axis, page: var, .. } = each.purpose else {
-            self.probe.set(each.item, from);
+            self.machine.set(each.item, from);
             return Some(self.condition(&each.body, &focus));
         };
-        let (node, page) = (from.node()?, self.probe.page(var));
+        let (node, page) = (from.node()?, self.machine.page(var));
         let relatives: Vec<Node> = match axis {
             Axis::Ancestors => dom::ancestor_elements(node, page).take(RELATIVES).collect(),
             Axis::Descendants => dom::descendant_elements(node, page).take(RELATIVES).collect(),
@@ -67,8 +67,8 @@ impl<'a> Tracer<'a, '_> {
         let grades = relatives.into_iter().map(|node| {
             let key = (&raw const each.body, node);
             if !self.graded.contains_key(&key) {
-                self.probe.set(each.item, node);
-                let focus = focus.on(Some(self.spot_of_node(node, var)));
+                self.machine.set(each.item, node);
+                let focus = focus.on(Some(self.location_of_node(node, var)));
                 let grade = self.condition(&each.body, &focus);
                 self.graded.insert(key, grade);
             }
@@ -79,12 +79,12 @@ impl<'a> Tracer<'a, '_> {
 
     /// A selector is tested from its end, so a miss that never got to `test` has not passed the steps in it.
     pub(super) fn untested(&self, grade: Grade, test: &Expr) -> Grade {
-        grade.amend(|fault| {
+        grade.amend(|mismatch| {
             test.walk(&mut |part| {
                 if let Expr::For(each) = part
                     && let Some(span) = &self.plan[each.item].span
                 {
-                    fault.step = fault.step.min(span.start);
+                    mismatch.step = mismatch.step.min(span.start);
                 }
             })
         })
@@ -100,11 +100,11 @@ impl<'a> Tracer<'a, '_> {
         use Function::*;
         let (wanted, other) = match function {
             HasName | IsSpelled | NameContains | HasKey | HasAttribute | TextContains => {
-                let (node, wanted) = (self.probe.value(&arguments[0]).node()?, self.text(&arguments[1]));
+                let (node, wanted) = (self.machine.value(&arguments[0]).node()?, self.text(&arguments[1]));
                 return Some(self.wrong_node(function, node, &wanted, page?, focus));
             }
             JsonExists => return self.nearest(&arguments[0], focus),
-            Compare if self.probe.value(&arguments[0]).is_empty() => {
+            Compare if self.machine.value(&arguments[0]).is_empty() => {
                 return self.nearest(&arguments[0], focus);
             }
             Compare => (&arguments[2], &arguments[0]),
@@ -116,17 +116,17 @@ impl<'a> Tracer<'a, '_> {
         };
         // A message quotes the page's own spelling.
         let other = call_of(other, &[AsciiLowerCase]).map_or(other, |arguments| &arguments[0]);
-        let (wanted, value) = (self.text(wanted), self.probe.value(other));
+        let (wanted, value) = (self.text(wanted), self.machine.value(other));
         // An XPath function reads its attribute itself.
-        let read = super::shape::find(other, &super::shape::attribute_read).map(|(_, name)| name);
+        let read = find(other, &attribute_read).map(|(_, name)| name);
         let key = call_of(other, &[Member]).and_then(|arguments| literal(&arguments[1]));
-        let spot = value.json().map(|json| self.spot_of_json(json, key.as_deref()));
+        let location = value.json().map(|json| self.location_of_json(json, key.as_deref()));
         let spell = |text: &str| match (&key, read.as_ref().or(focus.attribute.as_ref())) {
             (Some(key), _) => format!("\"{key}\": \"{text}\""),
             (_, Some(name)) => format!("{name}=\"{text}\""),
             _ => text.to_owned(),
         };
-        Some(self.wrong_value(&wanted, &text_in(&value), &focus.on(spot), spell))
+        Some(self.wrong_value(&wanted, &text_in(&value), &focus.on(location), spell))
     }
 
     fn wrong_node(
@@ -140,19 +140,19 @@ impl<'a> Tracer<'a, '_> {
         match function {
             Function::HasAttribute => self.no_attribute(node, wanted, page, focus),
             Function::TextContains => {
-                self.wrong_value(wanted, &dom::text(node, self.probe.page(page)), focus, str::to_owned)
+                self.wrong_value(wanted, &dom::text(node, self.machine.page(page)), focus, str::to_owned)
             }
             Function::HasKey if self.is_json(page) => {
-                let key = text_of(&walk::key(node, self.probe.page(page)));
+                let key = text_of(&walk::key(node, self.machine.page(page)));
                 self.wrong_value(wanted, &key, focus, |key| format!("\"{key}\""))
             }
-            _ => self.wrong_name(wanted, &dom::markup_name(node, self.probe.page(page)), focus),
+            _ => self.wrong_name(wanted, &dom::markup_name(node, self.machine.page(page)), focus),
         }
     }
 
     /// The grade of a node that lacks the attribute, or the member, called `wanted`.
     pub(super) fn no_attribute(&mut self, node: Node, wanted: &str, var: Var, focus: &Focus) -> Grade {
-        let page = self.probe.page(var);
+        let page = self.machine.page(var);
         let names: Vec<(String, Node)> = match self.is_json(var) {
             true => walk::children(node, 0, RELATIVES as i64, false, page)
                 .map(|member| (text_of(&walk::key(member, page)), member))
@@ -162,7 +162,7 @@ impl<'a> Tracer<'a, '_> {
             }
         };
         let grades = names.into_iter().map(|(name, one)| {
-            let focus = focus.on(Some(self.spot_of_node(one, var)));
+            let focus = focus.on(Some(self.location_of_node(one, var)));
             match name.eq_ignore_ascii_case(wanted) {
                 true => (focus.fails(loss::CLOSE, format!("`{name}` is empty")), None),
                 false => (self.wrong_value(wanted, &name, &focus, str::to_owned), None),
@@ -173,26 +173,26 @@ impl<'a> Tracer<'a, '_> {
             .filter(Grade::is_close)
             .map(|grade| Grade { loss: grade.loss + loss::CLOSE, ..grade });
         alike.unwrap_or_else(|| {
-            let spot = self.spot_of_node(node, var);
-            let tag = Some(spot.sample(self.input)).filter(|tag| tag.starts_with('<')).map(str::to_owned);
+            let location = self.location_of_node(node, var);
+            let tag = Some(location.sample(self.input)).filter(|tag| tag.starts_with('<')).map(str::to_owned);
             Grade::failed(
                 loss::NO_ATTRIBUTE,
-                focus.on(Some(spot)).missing(wanted, wanted.to_owned(), tag, false),
+                focus.on(Some(location)).missing(wanted, wanted.to_owned(), tag, false),
             )
         })
     }
 
     pub(super) fn is_json(&self, page: Var) -> bool {
-        self.probe.page(page).is_json()
+        self.machine.page(page).is_json()
     }
 
     /// The text that an argument stands for.
     pub(super) fn text(&mut self, expr: &'a Expr) -> String {
-        literal(expr).unwrap_or_else(|| text_in(&self.probe.value(expr)))
+        literal(expr).unwrap_or_else(|| text_in(&self.machine.value(expr)))
     }
 }
 
-pub(super) fn text_in(value: &Held<'_>) -> String {
+pub(super) fn text_in(value: &PlanValue<'_>) -> String {
     let plain = || value.datum().map(|datum| text_of(&datum)).unwrap_or_default();
     value.json().map_or_else(plain, |value| json::string(value).into_owned())
 }

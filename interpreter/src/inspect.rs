@@ -10,17 +10,17 @@ use crate::{Extracted, Machine};
 
 /// A value of a plan. A page cannot be searched while it is held.
 #[derive(Clone)]
-pub struct Held<'a>(Value<'a>);
+pub struct PlanValue<'a>(Value<'a>);
 
 impl<'a, 'c> Machine<'a, 'c> {
     /// The value of an expression that is no sequence.
-    pub fn value(&mut self, expr: &'a Expr) -> Held<'a> {
-        Held(self.get(expr))
+    pub fn value(&mut self, expr: &'a Expr) -> PlanValue<'a> {
+        PlanValue(self.get(expr))
     }
 
     /// The items of any expression.
-    pub fn items(&mut self, expr: &'a Expr) -> Vec<Held<'a>> {
-        self.all::<Vec<Value<'a>>, _>(expr).into_iter().map(Held).collect()
+    pub fn items(&mut self, expr: &'a Expr) -> Vec<PlanValue<'a>> {
+        self.all::<Vec<Value<'a>>, _>(expr).into_iter().map(PlanValue).collect()
     }
 
     /// The plan's result, once its steps are done.
@@ -29,12 +29,12 @@ impl<'a, 'c> Machine<'a, 'c> {
     }
 
     /// What a variable holds.
-    pub fn variable(&self, var: Var) -> Held<'a> {
-        Held(self.values[var.0].clone())
+    pub fn variable(&self, var: Var) -> PlanValue<'a> {
+        PlanValue(self.values[var.0].clone())
     }
 
     /// Gives a variable a value.
-    pub fn set(&mut self, var: Var, value: impl Into<Held<'a>>) {
+    pub fn set(&mut self, var: Var, value: impl Into<PlanValue<'a>>) {
         self.values[var.0] = value.into().0;
     }
 
@@ -53,7 +53,7 @@ impl<'a, 'c> Machine<'a, 'c> {
     }
 }
 
-impl<'a> Held<'a> {
+impl<'a> PlanValue<'a> {
     /// The node, if it is one.
     pub fn node(&self) -> Option<Node> {
         if let Value::Node(node) = self.0 { Some(node) } else { None }
@@ -100,20 +100,20 @@ impl<'a> Held<'a> {
     }
 }
 
-impl From<Node> for Held<'_> {
+impl From<Node> for PlanValue<'_> {
     fn from(node: Node) -> Self {
-        Held(Value::Node(node))
+        PlanValue(Value::Node(node))
     }
 }
 
-impl<'a> From<Json<'a>> for Held<'a> {
+impl<'a> From<Json<'a>> for PlanValue<'a> {
     fn from(json: Json<'a>) -> Self {
-        Held(Value::Json(json))
+        PlanValue(Value::Json(json))
     }
 }
 
-impl From<Area> for Held<'_> {
+impl From<Area> for PlanValue<'_> {
     fn from(area: Area) -> Self {
-        Held(Value::Area(area))
+        PlanValue(Value::Area(area))
     }
 }
