@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use scrapec_pipeline::extract::table_layout;
 use scrapec_authoring::diagnosis::{Depth, TracedPattern};
 use scrapec_compiler::Planned;
+use scrapec_pipeline::extract::table_layout;
 use scrapec_pipeline::sink::spark_schema;
 
 use crate::failure::Failure;

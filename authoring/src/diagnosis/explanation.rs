@@ -1,15 +1,21 @@
 //! Puts findings into words.
 
 use scrapec::runtime::counted;
-use scrapec_compiler::Written;
+use scrapec_compiler::Unoptimized;
 
 use super::fields::Fields;
 use super::findings::Findings;
 use super::mismatch::Mismatch;
 
-pub(super) fn explanation(written: &Written, fields: &Fields, findings: &Findings, name: &str) -> String {
-    let render = |mismatch: &Mismatch, heading: &str| mismatch.render(heading, written, name, &findings.text);
-    let pattern = written.name();
+pub(super) fn explanation(
+    unoptimized: &Unoptimized,
+    fields: &Fields,
+    findings: &Findings,
+    name: &str,
+) -> String {
+    let render =
+        |mismatch: &Mismatch, heading: &str| mismatch.render(heading, unoptimized, name, &findings.text);
+    let pattern = unoptimized.name();
     if !findings.is_match {
         let reason = findings.stop.as_ref().map(|stop| format!("\n{}\n", render(stop, "no match")));
         return format!("{pattern} does not match {name}.\n{}", reason.unwrap_or_default());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use scrapec_compiler::Written;
+use scrapec_compiler::Unoptimized;
 
 use super::location::Location;
 use super::text::shortened;
@@ -106,8 +106,8 @@ impl Mismatch {
     }
 
     /// The message after `heading`, with excerpts of the pattern and of the page called `name`.
-    pub fn render(&self, heading: &str, written: &Written, name: &str, input: &str) -> String {
-        let (pattern, pattern_name) = (written.text(), written.name());
+    pub fn render(&self, heading: &str, unoptimized: &Unoptimized, name: &str, input: &str) -> String {
+        let (pattern, pattern_name) = (unoptimized.text(), unoptimized.name());
         let title = Level::ERROR.no_name().primary_title(format!("{heading}: {}", self.message()));
         let mut group = Group::with_title(title);
         if !self.place.is_empty() {

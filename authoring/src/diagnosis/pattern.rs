@@ -4,7 +4,7 @@ use std::path::Path;
 
 use scrapec::runtime::extraction;
 use scrapec::{Context, Error, Input, Language, PatternError};
-use scrapec_compiler::{Source, Written, stack_levels, with_stack_for};
+use scrapec_compiler::{Source, Unoptimized, stack_levels, with_stack_for};
 
 use super::explanation::explanation;
 use super::fields::Fields;
@@ -15,7 +15,7 @@ use super::tracer::examine;
 /// A pattern, ready to be tried on pages.
 pub struct TracedPattern {
     /// No pass has touched its plan, so any expression can be worked out again, and variables have their spans.
-    written: Written,
+    unoptimized: Unoptimized,
     pub(crate) fields: Fields,
     facts: PlanFacts,
 }
@@ -34,19 +34,19 @@ impl TracedPattern {
     #[doc(hidden)]
     pub fn new(source: Source) -> Result<TracedPattern, PatternError> {
         with_stack_for(stack_levels(), || {
-            let mut written = Written::of(source)?;
-            limit_fetches(&mut written.plan);
+            let mut unoptimized = Unoptimized::of(source)?;
+            limit_fetches(&mut unoptimized.plan);
             Ok(TracedPattern {
-                fields: Fields::of(&written.plan),
-                facts: PlanFacts::of(&written.plan),
-                written,
+                fields: Fields::of(&unoptimized.plan),
+                facts: PlanFacts::of(&unoptimized.plan),
+                unoptimized,
             })
         })
     }
 
     /// What messages call the pattern. For a job, it may be the file that the job's selector names.
     pub fn name(&self) -> &str {
-        self.written.name()
+        self.unoptimized.name()
     }
 
     /// Runs the pattern on a page. A page that does not match is no error.
@@ -54,8 +54,8 @@ impl TracedPattern {
         /// A plan that no pass has touched reads a page more often.
         const WEIGHT: usize = 8;
         let run = || {
-            extraction::run(input, self.written.plan.charset, WEIGHT, context, |document, context| {
-                examine(&self.written.plan, &self.facts, &self.fields, &document, depth, context)
+            extraction::run(input, self.unoptimized.plan.charset, WEIGHT, context, |document, context| {
+                examine(&self.unoptimized.plan, &self.facts, &self.fields, &document, depth, context)
             })
         };
         with_stack_for(stack_levels(), run)
@@ -64,6 +64,6 @@ impl TracedPattern {
     /// Says what the pattern made of the page called `name`, and explains each gap. Reasons are given only
     /// if the page was examined [for them](Depth::Reasons).
     pub fn explain(&self, findings: &Findings, name: &str) -> String {
-        explanation(&self.written, &self.fields, findings, name)
+        explanation(&self.unoptimized, &self.fields, findings, name)
     }
 }
