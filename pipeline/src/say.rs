@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-pub(crate) use scrapec_runtime::counted;
-
 /// Prints a line on standard error. File names and pages may hold control characters, which are escaped.
 pub fn say(message: &str) -> io::Result<()> {
     let mut line = String::with_capacity(message.len() + 1);

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::say::{counted, say};
+use scrapec_runtime::counted;
+
+use crate::say::say;
 
 const WARNINGS_KEPT: usize = 20;
 

@@ -56,3 +56,21 @@ fn write_string(text: &str, out: &mut Vec<u8>) {
 pub(crate) fn write_json(value: &impl serde::Serialize, out: &mut Vec<u8>) {
     serde_json::to_writer(out, value).expect("the value has a JSON form");
 }
+
+#[cfg(test)]
+mod tests {
+    use scrapec_runtime::extractor::emit;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_value_is_written_as_serde_json_writes_it() {
+        let texts = Vec::from_iter(('\0'..='é').map(|character| format!("a{character}b")));
+        let value = json!([texts, {"a\"": {}, "b": [[], null, true, -7, 0.1, 1e300, 3.0], "": ""}]);
+        let mut written = Vec::new();
+        let mut writer = JsonWriter::new(&mut written);
+        emit(&value, &mut |event| writer.push(event));
+        assert_eq!(String::from_utf8(written).unwrap(), value.to_string());
+    }
+}

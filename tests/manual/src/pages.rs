@@ -7,7 +7,8 @@ pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// The site that examples fetch from.
 pub const SHOP: &str = "https://shop.example";
 /// Where rustdoc may have examples that need files or a server, and so are marked `no_run`.
-pub const SOURCES: [&str; 5] = ["src", "compiler/src", "interpreter/src", "pipeline/src", "runtime/src"];
+pub const SOURCES: [&str; 6] =
+    ["src", "command/src", "compiler/src", "interpreter/src", "pipeline/src", "runtime/src"];
 
 pub struct Page {
     /// Its path in the repository.
