@@ -7,13 +7,14 @@ mod exprs;
 #[doc(hidden)]
 pub mod inspect;
 mod items;
+#[doc(hidden)]
 pub mod job;
 mod lookup;
 pub mod pattern;
 mod scan;
 mod slots;
 mod steps;
-pub mod stream;
+mod stream;
 mod value;
 
 use std::ops::Deref;
@@ -25,10 +26,12 @@ use scrapec_runtime::stream::{Trial, Visitor, unless_tried};
 use scrapec_runtime::{Context, Document, Error, Input, Origin, Page, PageRequest, extraction};
 use serde::Serialize;
 use steps::Observer;
+#[doc(hidden)]
 pub use value::Extracted;
 use value::{Value, mistyped};
 
 /// Matches a plan in a document. The result serializes exactly as that of the compiled pattern does.
+#[doc(hidden)]
 pub fn extract<'a>(plan: &'a Plan, input: Input<'a>, context: &mut Context) -> Result<Extracted<'a>, Error> {
     with_stack_for(plan.stack_levels, || {
         let outcome = extraction::run(input, plan.charset, plan.weight, context, |document, context| {
@@ -60,6 +63,7 @@ impl Visitor for AsJson<'_> {
 }
 
 /// The request that gets a plan's page, if it describes one.
+#[doc(hidden)]
 pub fn page_request(plan: &Plan, context: &mut Context) -> Option<Result<PageRequest, Error>> {
     let built = extract(plan.request.as_ref()?, Input::Text(""), context);
     Some(built.map(|request| if let Value::Request(request) = request.0 { *request } else { mistyped() }))
