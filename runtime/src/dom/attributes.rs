@@ -10,7 +10,7 @@ use crate::case::same_name;
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tokenizer::{Attribute, Attributes};
 use crate::navigate::shortcuts::LONG;
-use crate::simd::{BLOCK, Block, Lanes, with_lanes};
+use crate::simd::{BLOCK, Block, Lanes, near, with_lanes};
 use crate::{Node, Page, Text, TextKind, decode};
 
 /// Up to this many names are compared one by one to find repeats.
@@ -67,6 +67,11 @@ pub struct FoundValue(NonZeroU32, u32);
 
 impl FoundValue {
     #[inline(always)]
+    pub(crate) fn range(self) -> Range<usize> {
+        self.0.get() as usize..self.1 as usize
+    }
+
+    #[inline(always)]
     fn of(attribute: &Attribute) -> Option<FoundValue> {
         Some(FoundValue(NonZeroU32::new(attribute.value.start as u32)?, attribute.value.end as u32))
     }
@@ -74,6 +79,24 @@ impl FoundValue {
 
 fn find_value(node: Node, name: &str, page: &Page<'_>) -> Option<FoundValue> {
     FoundValue::of(&find::<true>(node, name, page)?)
+}
+
+/// As [`find_value`], but sooner if the tag starts with `opening`: a space, the name, `=` and a double quote.
+#[inline(always)]
+pub(crate) fn find_likely_first(node: Node, opening: &str, page: &Page<'_>) -> Option<FoundValue> {
+    let (source, entry) = (page.source.as_bytes(), &page.tape[node.entry]);
+    let (after_name, tag_end) = (entry.start as usize + 1 + entry.name.spelling().len(), entry.end as usize);
+    let start = after_name + opening.len();
+    if node.part == Node::ITSELF
+        && entry.kind == EntryKind::Open
+        && entry.name.is_known()
+        && source.get(after_name..start) == Some(opening.as_bytes())
+        && let Some(end) =
+            near::places::<32>(source, start..tag_end.min(start + LONG), |near| near.equal(b'"')).next()
+    {
+        return FoundValue::of(&Attribute { name: 0..0, value: start..end });
+    }
+    find_value(node, &opening[1..opening.len() - 2], page)
 }
 
 /// Finds the [`attribute_value`] for each of `names` in one pass over the tag. `found` starts with an
@@ -102,9 +125,7 @@ pub fn attributes_by_name(node: Node, names: &[&str], found: &mut [Option<FoundV
 /// The decoded value that [`attributes_by_name`] has found, if it has.
 #[inline]
 pub fn found_value<'a>(found: Option<FoundValue>, page: &Page<'a>) -> Option<Text<'a>> {
-    found.map(|FoundValue(start, end)| {
-        decoded(start.get() as usize..end as usize, page.attribute_kind(), page)
-    })
+    found.map(|value| decoded(value.range(), page.attribute_kind(), page))
 }
 
 /// False only if none of a node's attribute values can hold `word` in any ASCII case. It has two or more

@@ -12,11 +12,11 @@ mod text;
 
 use std::borrow::Cow;
 
-pub(crate) use attributes::written_attribute;
 pub use attributes::{
     FoundValue, attribute, attribute_value, attributes, attributes_by_name, found_value, has_attribute,
     may_mention,
 };
+pub(crate) use attributes::{find_likely_first, written_attribute};
 pub use axes::{
     ancestors, ancestors_or_self, children, descendants, descendants_or_self, following, following_siblings,
     parent, preceding, preceding_siblings,

@@ -1,12 +1,14 @@
 //! Finding and listing what an array or object holds.
 
+use std::marker::PhantomData;
+
 use super::escape::push_quoted;
-use super::graph;
-use super::skip::Quoted;
+use super::skip::{Quoted, rest_end};
 use super::token::{Kind, Token};
 use super::value::{Json, exists, is_linked, is_null};
 use super::walk::Walk;
 use super::wildcard;
+use super::{graph, progress};
 use crate::Text;
 use crate::budget;
 use crate::simd::{Lanes, with_lanes};
@@ -41,59 +43,6 @@ fn linked_member<'a>(json: &Json<'a>, key: &str) -> Json<'a> {
     graph::resolved(found.unwrap_or_default())
 }
 
-/// Finds the [`member`] for each of several keys in one pass. `slot_of` gives the place in `found` for a
-/// key that is wanted, and `found` starts with every place missing.
-#[inline]
-pub fn members_by_key<'a>(
-    object: &Json<'a>,
-    slot_of: impl Fn(&[u8]) -> Option<usize>,
-    found: &mut [Json<'a>],
-) {
-    if is_linked(object) {
-        return linked_members_by_key(object, &slot_of, found);
-    }
-    own_members_by_key(object, &slot_of, found);
-}
-
-#[inline]
-fn own_members_by_key<'a>(
-    object: &Json<'a>,
-    slot_of: &(impl Fn(&[u8]) -> Option<usize> + ?Sized),
-    found: &mut [Json<'a>],
-) {
-    if object.kind() != Kind::Object {
-        return;
-    }
-    let (mut walk, mut missing) = (object.walk(), found.iter().filter(|value| !exists(value)).count());
-    with_lanes!(object.instructions, lanes => {
-        // The text after the last member that is wanted may be cut off, so it must not be read.
-        while missing > 0 && let Some((key, value)) = next_member(lanes, object, &mut walk, None) {
-            let slot = slot_of(key.decode(object.text()).as_bytes());
-            if let Some(slot) = slot.filter(|&slot| !exists(&found[slot])) {
-                let value = whole(object, &mut walk, Some(key), value);
-                if value.kind != Kind::Code {
-                    (found[slot], missing) = (object.at(value), missing - 1);
-                }
-            }
-        }
-    })
-}
-
-#[inline(never)]
-fn linked_members_by_key<'a>(
-    json: &Json<'a>,
-    slot_of: &dyn Fn(&[u8]) -> Option<usize>,
-    found: &mut [Json<'a>],
-) {
-    for element in elements(json) {
-        own_members_by_key(&element.single(), slot_of, found);
-        if found.iter().all(exists) {
-            break;
-        }
-    }
-    found.iter_mut().for_each(|value| *value = graph::resolved(std::mem::take(value)));
-}
-
 /// The element of an array at `index`.
 pub fn element<'a>(json: &Json<'a>, index: usize) -> Json<'a> {
     elements(json).nth(index).unwrap_or_default()
@@ -121,7 +70,7 @@ pub fn elements<'a>(json: &Json<'a>) -> Items<'a> {
         _ if is_linked(json) && !is_null(json) => Rest::Itself,
         _ => Rest::Nothing,
     };
-    Items { parent: json.clone(), rest }
+    Items { parent: json.clone(), rest, thread: PhantomData }
 }
 
 /// The elements of an array, the values of an object, or a scalar or a JSON-LD object once. Null has none.
@@ -132,7 +81,7 @@ pub fn items<'a>(json: &Json<'a>) -> Items<'a> {
         Kind::Object if !is_linked(json) => Rest::Values(json.walk()),
         _ => Rest::Itself,
     };
-    Items { parent: json.clone(), rest }
+    Items { parent: json.clone(), rest, thread: PhantomData }
 }
 
 /// The decoded keys and the values of an object, repeats included. Any other value has none.
@@ -197,7 +146,7 @@ fn next_whole_member(
 /// so it is done only where code is likely: after a key without double quotes, and in a script for an array or
 /// an element.
 #[inline(always)]
-fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
+pub(super) fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
     let is_in_script = || key.is_some_and(|key| key.is_bare(parent.text().as_bytes()));
     if child.is_container()
         && (((child.kind == Kind::Array || key.is_none()) && !parent.is_plain) || is_in_script())
@@ -221,7 +170,7 @@ fn passed(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token)
 
 /// Pays for what a step has read, and notes if that was the end of the text.
 #[inline(always)]
-fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
+pub(super) fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
     budget::take_search((walk.offset() - from) / BYTES_PER_ENTRY);
     if walk.is_cut_off() {
         parent.run_out();
@@ -233,6 +182,8 @@ fn settle(parent: &Json<'_>, walk: &Walk, from: usize) {
 pub struct Items<'a> {
     parent: Json<'a>,
     rest: Rest,
+    /// It relies on its thread's [`progress`], so it must not be sent to another.
+    thread: PhantomData<*const ()>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -246,9 +197,33 @@ enum Rest {
 impl<'a> Iterator for Items<'a> {
     type Item = Json<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Json<'a>> {
-        let Items { parent, rest } = self;
+        let Items { parent, rest, .. } = self;
+        if let Rest::Elements(walk) | Rest::Values(walk) = rest
+            && let Some(read) = progress::take(parent.text(), walk)
+        {
+            let from = walk.offset();
+            walk.resume_at(rest_end(parent.text(), from, read, parent.instructions));
+            settle(parent, walk, from);
+            if let Rest::Elements(walk) = rest
+                && parent.is_plain
+            {
+                let from = walk.offset();
+                if let Some(container) = walk.next_usual_container(parent.text().as_bytes()) {
+                    settle(parent, walk, from);
+                    return Some(parent.at(container));
+                }
+            }
+        }
+        self.step().map(Json::by_fields)
+    }
+}
+
+impl<'a> Items<'a> {
+    #[inline]
+    fn step(&mut self) -> Option<Json<'a>> {
+        let Items { parent, rest, .. } = self;
         with_lanes!(parent.instructions, lanes => {
             let token = match rest {
                 Rest::Elements(walk) => next_element(lanes, parent, walk).map(|element| whole(parent, walk, None, element)),

@@ -15,6 +15,7 @@
 //! ```
 
 mod build;
+mod by_key;
 mod children;
 mod code;
 mod compare;
@@ -22,6 +23,7 @@ mod escape;
 mod graph;
 mod linked_data;
 mod masks;
+mod progress;
 mod skip;
 pub(crate) mod strict;
 pub(crate) mod survey;
@@ -31,8 +33,9 @@ mod walk;
 mod wildcard;
 
 pub use build::{array, flatten, keys, length, object, reverse, values};
+pub use by_key::members_by_key;
 pub use children::{
-    Items, Members, child, element, elements, item, items, member, members, members_by_key, members_matching,
+    Items, Members, child, element, elements, item, items, member, members, members_matching,
 };
 pub use code::opening;
 pub(crate) use code::starts_as_script;

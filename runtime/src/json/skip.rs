@@ -58,8 +58,26 @@ pub(super) fn short_quoted<const WIDTH: usize>(lanes: impl Lanes, bytes: &[u8], 
 /// strings are JSON's, and any other container is [walked](walked_end).
 #[inline(always)]
 pub(super) fn container_end(lanes: impl Lanes, text: &str, start: usize) -> Option<usize> {
+    container_end_from(lanes, text, start, start + 1)
+}
+
+/// The offset after the container at `start`, or else the end of the text. A walk of it has come to `from`.
+#[inline(always)]
+pub(super) fn rest_end(text: &str, start: usize, from: usize, instructions: Instructions) -> usize {
+    #[inline(never)]
+    fn skipped(text: &str, start: usize, from: usize, instructions: Instructions) -> usize {
+        with_lanes!(instructions, lanes => container_end_from(lanes, text, start, from)).unwrap_or(text.len())
+    }
+    match text.as_bytes().get(from) {
+        Some(b'}' | b']') => from + 1,
+        _ => skipped(text, start, from, instructions),
+    }
+}
+
+#[inline(always)]
+fn container_end_from(lanes: impl Lanes, text: &str, start: usize, mut at: usize) -> Option<usize> {
     let bytes = text.as_bytes();
-    let (mut at, mut escapes, mut open, mut depth) = (start + 1, Escapes::default(), 0, 1);
+    let (mut escapes, mut open, mut depth) = (Escapes::default(), 0, 1);
     while at < bytes.len() {
         let last;
         let ahead: &[u8; BLOCK_AND_MORE] = match bytes[at..].first_chunk() {

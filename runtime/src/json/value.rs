@@ -94,6 +94,13 @@ impl<'a> Json<'a> {
         Json { start, end, kind, ..self.clone() }
     }
 
+    /// Moves the value field by field. A wider copy of fields that were just written stalls the processor.
+    #[inline(always)]
+    pub(super) fn by_fields(self) -> Self {
+        let Json { source, start, end, kind, is_input, is_plain, instructions } = self;
+        Json { source, start, end, kind, is_input, is_plain, instructions }
+    }
+
     /// The whole source.
     #[inline]
     pub(super) fn text(&self) -> &str {
@@ -279,17 +286,33 @@ pub(super) fn is_null(json: &Json<'_>) -> bool {
 }
 
 /// The value of a finite number, or of a JSON-LD list of one.
-#[inline]
+#[inline(always)]
 pub fn as_number(json: &Json<'_>) -> Option<f64> {
-    let json = json.single();
-    (json.kind == Kind::Number).then(|| float(json.word()))?.filter(|number| number.is_finite())
+    match json.kind {
+        Kind::Number => float(json.word()).filter(|number| number.is_finite()),
+        _ if json.is_linked_list() => only_number(json),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+fn only_number(list: &Json<'_>) -> Option<f64> {
+    as_number(Some(&graph::single(list)).filter(|only| only.kind == Kind::Number)?)
 }
 
 /// The value as text: a string decoded, an array or object as it is spelled, nothing for null or
 /// missing. An integer keeps its spelling; any other number is the shortest decimal of its `f64`.
 /// A JSON-LD list of one gives the text of that one.
-#[inline]
+#[inline(always)]
 pub fn string<'a>(json: &Json<'a>) -> Text<'a> {
+    match json.source {
+        Source::Borrowed(text) if json.kind == Kind::String => text[json.start + 1..json.end - 1].into(),
+        _ => any_string(json),
+    }
+}
+
+#[inline(never)]
+fn any_string<'a>(json: &Json<'a>) -> Text<'a> {
     if json.is_linked_list() { own_string(&graph::single(json)) } else { own_string(json) }
 }
 

@@ -6,7 +6,7 @@
 use super::code::code_end;
 use super::skip::{Quoted, container_end, short_quoted};
 use super::token::{self, Kind, Token, after_trivia, ends_string, name_end, plain_word};
-use crate::simd::Lanes;
+use crate::simd::{Lanes, near};
 
 /// A place among the children of a container. Once it has given `None` it must not be stepped again.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +55,12 @@ impl Walk {
         self.place == Place::CutOff
     }
 
+    /// Whether the last child given is a container that has not been skipped yet.
+    #[inline(always)]
+    pub fn is_on_container(&self) -> bool {
+        self.place == Place::OnContainer
+    }
+
     /// The next element. It is missing if the end of the text cuts it.
     #[inline(always)]
     pub fn next_element(&mut self, lanes: impl Lanes, text: &str) -> Option<Token> {
@@ -80,6 +86,72 @@ impl Walk {
                 return Some((key, value));
             }
         }
+    }
+
+    /// The next element, if it is an array or object. If not, the walk stays where it is.
+    #[inline(always)]
+    pub fn next_usual_container(&mut self, bytes: &[u8]) -> Option<Token> {
+        let start = self.usual_start(bytes).filter(|_| self.place == Place::Between)?;
+        let bracket @ (b'{' | b'[') = *bytes.get(start)? else { return None };
+        (self.at, self.place) = (start, Place::OnContainer);
+        Some(Token::container(bracket, start))
+    }
+
+    /// The offset after a comma and any spaces.
+    #[inline(always)]
+    fn usual_start(&self, bytes: &[u8]) -> Option<usize> {
+        Some(match bytes.get(self.at..self.at + 2)? {
+            [b',', b'!'..=u8::MAX] => self.at + 1,
+            [b',' | ..=b' ', _] => after_spaces(bytes, self.at + 1),
+            _ => self.at,
+        })
+    }
+
+    /// The quotes and backslashes ahead of the walk.
+    #[inline(always)]
+    pub fn stops<'b>(&self, bytes: &'b [u8]) -> impl Iterator<Item = usize> + use<'b> {
+        near::places::<64>(bytes, self.at..bytes.len(), |near| near.equal(b'"') | near.equal(b'\\'))
+    }
+
+    /// As [`Walk::next_member`] for any key, but only if the member is plain JSON and its key has no escape.
+    /// If not, the walk stays where it is. It must not be on a container.
+    ///
+    /// The [`stops`](Walk::stops) keep in step with the walk until this gives a container or nothing. So the
+    /// search for them does not wait for each member, as a search from the start of each string would.
+    #[inline(always)]
+    pub fn next_usual_member(
+        &mut self,
+        bytes: &[u8],
+        stops: &mut impl Iterator<Item = usize>,
+    ) -> Option<(Quoted, Token)> {
+        let quote = self.usual_start(bytes).filter(|&start| bytes.get(start) == Some(&b'"'))?;
+        stops.next();
+        let key = Quoted { start: quote + 1, end: stops.next()?, has_escapes: false };
+        let (first, start) = match *bytes[key.end..].first_chunk()? {
+            [b'"', b':', b' ', first] => (first, key.end + 3),
+            [b'"', b':', first, _] => (first, key.end + 2),
+            _ => return None,
+        };
+        let value = match first {
+            b'"' => {
+                stops.next();
+                let (mut end, mut has_escapes) = (stops.next()?, false);
+                while bytes[end] == b'\\' {
+                    if matches!(bytes.get(end + 1)?, b'"' | b'\\') {
+                        stops.next();
+                    }
+                    (end, has_escapes) = (stops.next()?, true);
+                }
+                Token::string(Quoted { start: start + 1, end, has_escapes })
+            }
+            b'{' | b'[' => {
+                (self.at, self.place) = (start, Place::OnContainer);
+                return Some((key, Token::container(first, start)));
+            }
+            _ => plain_word(bytes, start)?,
+        };
+        self.at = separator_after(bytes, value.end)?;
+        Some((key, value))
     }
 
     /// Goes to the start of the next child, past any number of separators.
@@ -152,15 +224,11 @@ impl Walk {
             }
             _ => plain_word(bytes, start),
         };
-        if let Some(value) = plain {
-            let next = match bytes.get(value.end) {
-                Some(..=b' ') => after_spaces(bytes, value.end),
-                _ => value.end,
-            };
-            if let Some(b',' | b'}' | b']') = bytes.get(next) {
-                self.at = next;
-                return value;
-            }
+        if let Some(value) = plain
+            && let Some(separator) = separator_after(bytes, value.end)
+        {
+            self.at = separator;
+            return value;
         }
         let value;
         (value, self.at, self.place) = odd_value(bytes, start, is_member);
@@ -180,6 +248,17 @@ impl Walk {
         }
         Token { end, ..container }
     }
+}
+
+/// Where the comma or closing bracket is, if only spaces part one from a value's `end`.
+#[inline(always)]
+fn separator_after(bytes: &[u8], end: usize) -> Option<usize> {
+    let next = match bytes.get(end) {
+        Some(b',') => return Some(end),
+        Some(..=b' ') => after_spaces(bytes, end),
+        _ => end,
+    };
+    matches!(bytes.get(next), Some(b',' | b'}' | b']')).then_some(next)
 }
 
 /// Indentation repeats, so these branches are guessed, where a vector search would be waited for.

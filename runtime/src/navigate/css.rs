@@ -1,9 +1,11 @@
 //! What CSS asks about an element that its name and attributes do not tell.
 
+use super::shortcuts::LONG;
 use super::{Memo, relatives};
-use crate::dom::{self, Namespace};
+use crate::dom::{self, FoundValue, Namespace};
 use crate::html::tape::EntryKind;
 use crate::html::tree::browser;
+use crate::simd::near;
 use crate::{Node, Page};
 
 /// The attributes of HTML elements whose values ignore case, as the HTML standard lists them.
@@ -30,6 +32,41 @@ fn has_quirky_doctype(page: &Page<'_>) -> bool {
     doctype
         .and_then(|index| dom::doctype(Node::at(index as u32), page))
         .is_none_or(|found| browser::is_quirky(&found))
+}
+
+/// Whether `class` is a word of an element's `class`, ignoring ASCII case in quirks mode.
+pub fn has_class(element: Node, class: &str, page: &Page<'_>) -> bool {
+    let Some(value) = dom::find_likely_first(element, " class=\"", page) else { return false };
+    let (source, written, word) = (page.source.as_bytes(), value.range(), class.as_bytes());
+    let (Some(&first), ..=LONG) = (word.first(), written.len()) else {
+        return has_decoded_class(element, value, class, page);
+    };
+    let is_edge = |at: usize| !written.contains(&at) || source[at].is_ascii_whitespace();
+    let stops = |near: near::Bytes| near.equal(first) | near.equal(b'&') | near.equal(0);
+    for at in near::places::<32>(source, written.clone(), stops) {
+        if matches!(source[at], b'&' | 0) {
+            return has_decoded_class(element, value, class, page);
+        }
+        let is_same = |(&byte, &wanted): (&u8, &u8)| {
+            byte == wanted && !byte.is_ascii_whitespace() && byte != b'&' && byte != 0
+        };
+        let end = at + word.len();
+        if end <= written.end
+            && is_edge(at - 1)
+            && is_edge(end)
+            && source[at..end].iter().zip(word).all(is_same)
+        {
+            return true;
+        }
+    }
+    is_in_quirks_mode(element, page) && has_decoded_class(element, value, class, page)
+}
+
+#[inline(never)]
+fn has_decoded_class(element: Node, value: FoundValue, class: &str, page: &Page<'_>) -> bool {
+    let is_caseless = is_in_quirks_mode(element, page);
+    let is_class = |word: &str| if is_caseless { word.eq_ignore_ascii_case(class) } else { word == class };
+    dom::found_value(Some(value), page).is_some_and(|value| value.split_ascii_whitespace().any(is_class))
 }
 
 /// Whether an element is one of HTML's, in an HTML page.

@@ -13,7 +13,7 @@ pub mod walk;
 
 pub use candidates::{candidates, elements_among};
 pub use containing::{text_contains, text_holds};
-pub use css::{has_language, is_caseless_attribute, is_html, is_in_quirks_mode, is_scope};
+pub use css::{has_class, has_language, is_caseless_attribute, is_html, is_in_quirks_mode, is_scope};
 pub use named_relatives::{ElementAxis, count_named, farthest_named, nearest_named};
 pub use relatives::{
     Memo, any_ancestor, any_child, any_descendant, any_earlier_sibling, any_later_sibling, fits_series,

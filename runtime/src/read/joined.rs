@@ -52,7 +52,7 @@ pub fn local_name<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
 }
 
 /// A JSON value as a string. Only a string in JSON-LD is [stripped](stripped_json_text).
-#[inline]
+#[inline(always)]
 pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
     if json::is_linked(value) { stripped_json_text(value, context) } else { Ok(json::string(value)) }
 }

@@ -61,7 +61,7 @@ pub fn first_number<'t>(texts: impl IntoIterator<Item = Text<'t>>, decimal_mark:
 }
 
 /// As [`first_number`], for the items of a JSON value. A JSON number is itself.
-#[inline]
+#[inline(always)]
 pub fn json_number(value: &Json<'_>, decimal_mark: &str, context: &Context) -> Option<f64> {
     json::as_number(value).or_else(|| number_in_items(value, decimal_mark, context))
 }

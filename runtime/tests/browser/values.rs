@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use scrapec_runtime::dom::{self, Kind};
 use scrapec_runtime::navigate::search::TagName;
-use scrapec_runtime::{Context, Node, Page, Reading, TreeRule};
+use scrapec_runtime::{Context, Node, Page, Reading, TreeRule, navigate};
 
 use crate::soup::Soup;
 use crate::{markup, open};
@@ -61,6 +61,43 @@ fn one_pass_finds_the_attributes_that_a_search_for_each_does() {
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_class_is_a_word_of_the_decoded_attribute() {
+    let pieces = [
+        "ab",
+        "ab",
+        "aB",
+        "a",
+        "-",
+        " ",
+        " ",
+        "\r",
+        "&#32;",
+        "&#97;b",
+        "&amp;",
+        "\0",
+        "é",
+        "a-long-run-of-other-text",
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let value = String::from_iter((0..rng.usize(..12)).map(|_| rng.choice(pieces).unwrap()));
+        let (quote, is_quirky) = (rng.choice(["\"", "'", ""]).unwrap(), rng.bool());
+        let html = format!(
+            "{}<p id=ab class={quote}{value}{quote}>ab",
+            if is_quirky { "" } else { "<!DOCTYPE html>" }
+        );
+        let page = open(&html);
+        let element = first("p", &page);
+        let decoded = dom::attribute_value(element, "class", &page).unwrap();
+        for class in ["ab", "aB", "a", "a&", "a&amp;", "é", "\u{FFFD}", "a a", ""] {
+            let is_class = |word: &str| word == class || is_quirky && word.eq_ignore_ascii_case(class);
+            let expected = decoded.split_ascii_whitespace().any(is_class);
+            assert_eq!(navigate::has_class(element, class, &page), expected, "{class:?} in {html:?}");
         }
     }
 }

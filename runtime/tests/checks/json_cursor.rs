@@ -23,6 +23,7 @@ fn assert_same(found: &Json<'_>, expected: &Value) {
         }
         _ => assert_eq!(serde_json::from_str::<Value>(&string(found)).unwrap(), *expected),
     }
+    assert_items_resume(found);
     if let Value::Array(list) = expected {
         assert_eq!(json::elements(found).count(), list.len());
         json::elements(found).zip(list).for_each(|(found, expected)| assert_same(&found, expected));
@@ -53,6 +54,18 @@ fn container<'t>(text: &'t str, context: &Context) -> &'t str {
     &text[..string(&json::read(commented.into(), context)).len() - COMMENT.len()]
 }
 
+/// A loop over items goes on from where a pass over one of them stopped, and finds the same items.
+fn assert_items_resume(parent: &Json<'_>) {
+    let expected = Vec::from_iter(json::items(parent).map(|item| item.written().1));
+    for key in ["a", "b", ""] {
+        let read = json::items(parent).map(|item| {
+            json::members_by_key(&item, |other| (other == key.as_bytes()).then_some(0), &mut [Json::MISSING]);
+            item.written().1
+        });
+        assert_eq!(Vec::from_iter(read), expected, "{key:?} in {parent:?}");
+    }
+}
+
 /// One pass for several keys finds what a search for each does.
 fn assert_members_by_key(object: &Json<'_>) {
     let mut keys = Vec::from_iter(json::members(object).map(|(key, _)| key).chain(["a".into()]));
@@ -71,6 +84,7 @@ fn assert_members_by_key(object: &Json<'_>) {
 
 fn everything(text: &str, context: &Context) -> Vec<String> {
     let root = json::read(text.into(), context);
+    assert_items_resume(&root);
     json::items(&root).chain([root.clone()]).for_each(|value| assert_members_by_key(&value));
     let made = [json::reverse, json::flatten, json::keys, json::values, json::length].map(|make| make(&root));
     let values = json::items(&root).chain(made).chain([json::member(&root, "a"), json::item(&root, -1)]);

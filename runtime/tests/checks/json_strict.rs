@@ -1,6 +1,7 @@
 //! The strict reader on every set of instructions, against serde_json.
 
 use scrapec_runtime::navigate::walk;
+use scrapec_runtime::value::datum;
 use scrapec_runtime::{Context, Datum, Error, Instructions, Node, Page};
 use serde_json::Value;
 
@@ -18,6 +19,7 @@ fn assert_same(node: Node, expected: &Value, page: &Page<'_>) {
         assert_eq!((walk::parent(child, page), walk::index(child, page)), (Some(node), index));
         assert!(walk::has_key(child, &walk::key(child, page), page));
     }
+    assert_eq!(walk::finished_value(node, page), datum::finish(walk::value(node, page)));
     match (walk::value(node, page), expected) {
         (Datum::Null, Value::Array(items)) => {
             assert_eq!(found.len(), items.len());

@@ -1,5 +1,8 @@
 //! Every set of instructions against the others, a walk and serde_json.
 
+use scrapec_runtime::json::{self, Json};
+use scrapec_runtime::navigate::walk;
+use scrapec_runtime::{Context, Datum, extraction};
 use serde_json::Value;
 
 use crate::checks::json_cursor::{check_any, check_valid};
@@ -62,7 +65,7 @@ fn every_path_reads_arbitrary_text_alike_and_stays_inside_the_value() {
 #[test]
 fn every_path_reads_arbitrary_script_alike_and_stays_inside_the_value() {
     let pieces = Vec::from_iter(
-        r#""a"|"b":|"|'|'c'|`|/|//|/*|*/|\|{|[|{|[|}|]|(|)|,|,|,|:|a:|+|-2|.5|.f(|!0|x|é| |"@type":"a"|"@id":"i""#
+        r#""a"|"b":|"|'|'c'|`|/|//|/*|*/|\|{|[|{|[|}|]|(|)|,|,|,|:|a:|+|-2|.5|.f(|!0|x|é| |{"a":1,|"b":[|"@type":"a"|"@id":"i""#
             .split('|')
             .chain(["\n", "\u{A0}", "                                  "]),
     );
@@ -70,5 +73,49 @@ fn every_path_reads_arbitrary_script_alike_and_stays_inside_the_value() {
     for _ in 0..10_000 {
         let rest = String::from_iter((0..random.below(40)).map(|_| pieces[random.below(pieces.len())]));
         check_any(&(["[", "{"][random.below(2)].to_owned() + &rest));
+    }
+}
+
+#[test]
+fn one_pass_notices_a_cut_exactly_when_a_search_for_each_key_does() {
+    let whole =
+        r#"[{"a":1,"c":[2],"b":"x\"y","d":true}, { "b": {"a":0}, "\u0061": null }, {a:[1].f(), a:[3]}]"#;
+    for text in (0..=whole.len()).map(|end| &whole[..end]) {
+        let first_items = |count, is_one_pass| {
+            extraction::run(text.into(), None, 1, &mut Context::new(), |document, context| {
+                let read = |item: Json<'_>| {
+                    let mut found = [Json::MISSING, Json::MISSING];
+                    if is_one_pass {
+                        json::members_by_key(
+                            &item,
+                            |key| [b"a", b"b"].iter().position(|one| *one == key),
+                            &mut found,
+                        );
+                    } else {
+                        found = ["a", "b"].map(|key| json::member(&item, key));
+                    }
+                    found.map(|value| json::exists(&value))
+                };
+                Ok(Vec::from_iter(json::items(&json::read(document, context)).take(count).map(read)))
+            })
+        };
+        (1..=4).for_each(|count| assert_eq!(first_items(count, true), first_items(count, false), "{text}"));
+    }
+}
+
+#[test]
+fn numbers_have_the_values_that_the_standard_library_gives_them() {
+    let mut random = Random(4);
+    for _ in 0..20_000 {
+        let mut digits =
+            |most| String::from_iter((0..=random.below(most)).map(|_| random.below(10).to_string()));
+        let (whole, fraction) = (digits(17).parse::<u64>().unwrap(), format!(".{}", digits(10)));
+        let [sign, fraction, exponent] = ["-", &fraction, "e-2"].map(|part| ["", part][random.below(2)]);
+        let text = format!("{sign}{whole}{fraction}{exponent}");
+        let float: f64 = text.parse().unwrap();
+        assert_eq!(json::as_number(&crate::read(&text)).map(f64::to_bits), Some(float.to_bits()), "{text}");
+        let page = walk::open_json(text.as_str().into(), &Context::new()).unwrap();
+        let expected = text.parse().map_or(Datum::Float(float), Datum::Int);
+        assert_eq!(format!("{:?}", walk::value(walk::root(&page), &page)), format!("{expected:?}"));
     }
 }

@@ -66,7 +66,8 @@ impl<'a> Attributes<'a> {
                     _ => continue,
                 }
             };
-            let is_wanted = same_name(&input[found.clone()], name);
+            // An ASCII name equals only an ASCII name.
+            let is_wanted = found.len() == name.len() && same_name(&input[found.clone()], name);
             let value = if is_wanted && !WITH_VALUE { 0..0 } else { self.quoted(found.end + 2, b'"')? };
             if is_wanted {
                 return Some(Attribute { name: found, value });
@@ -80,13 +81,17 @@ impl<'a> Attributes<'a> {
         self.at
     }
 
-    /// The next name, if it stands between one space and `="`, as nearly all do.
+    /// The next name, if it is ASCII and stands between one space and `="`, as nearly all do.
     #[inline(always)]
     fn usual_name(&self) -> Option<Range<usize>> {
         const LONGEST: usize = 32;
         let (b' ', rest) = self.input.get(self.at..)?.split_first()? else { return None };
         let stops = near::bits::<LONGEST>(rest, 0, |bytes| {
-            bytes.at_most(b' ') | bytes.equal(b'=') | bytes.equal(b'/') | bytes.equal(b'>')
+            bytes.at_most(b' ')
+                | bytes.equal(b'=')
+                | bytes.equal(b'/')
+                | bytes.equal(b'>')
+                | !bytes.at_most(0x7F)
         });
         let length = (stops | 1 << LONGEST).trailing_zeros() as usize;
         (length > 0 && rest.get(length..)?.first_chunk() == Some(b"=\""))

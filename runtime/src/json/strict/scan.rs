@@ -12,11 +12,14 @@ const PUNCTUATION: ByteSet = ByteSet::of(b"{},:");
 const BATCH: usize = 1024;
 /// A first guess at the room needed.
 const BYTES_PER_TOKEN: usize = 8;
+/// Up to this many tokens, there is room to spare instead. Lists that have to grow leave holes in the heap,
+/// for which glibc hands it back to the system after each document, and that takes longer than the scan.
+const SPARE_TOKENS: usize = 1 << 18;
 
 /// The tokens, and the first fault inside one. Tokens after that may be left out.
 #[inline(always)]
 pub(super) fn scan(lanes: impl Lanes, bytes: &[u8], start: usize) -> (Tokens, Option<Fault>) {
-    let room = bytes.len() / BYTES_PER_TOKEN;
+    let room = (bytes.len() / BYTES_PER_TOKEN).max(SPARE_TOKENS.min(bytes.len() / 2));
     let mut tokens = Tokens { kinds: Vec::with_capacity(room), slots: Vec::with_capacity(room) };
     let (mut kinds, mut offsets) = ([0; BATCH + BLOCK], [0; BATCH + BLOCK]);
     let (whole, rest) = bytes[start..].as_chunks::<BLOCK>();
@@ -38,7 +41,8 @@ pub(super) fn scan(lanes: impl Lanes, bytes: &[u8], start: usize) -> (Tokens, Op
                 let quotes = block.equal(b'"') & !escaped;
                 let punctuation = block.with_bits(CURLY_BIT).among(&PUNCTUATION) & !inside;
                 let word = !(inside | quotes | punctuation | block.among(&SPACES));
-                let starts = punctuation | quotes & inside | word & !after_word.of(word);
+                let word_starts = word & !after_word.of(word);
+                let starts = punctuation | quotes & inside | word_starts;
                 if let (Some(offsets), Some(kinds)) =
                     (offsets[count..].first_chunk_mut(), kinds[count..].first_chunk_mut())
                 {
@@ -47,7 +51,10 @@ pub(super) fn scan(lanes: impl Lanes, bytes: &[u8], start: usize) -> (Tokens, Op
                 count += starts.count_ones() as usize;
 
                 let digits = block.between(b'0', b'9') & word;
-                let past_digits = after_digit.of(digits) & (word ^ digits);
+                // The carry runs to the end of a word's first digits. A point there needs only a digit after it.
+                let points =
+                    block.equal(b'.') & (digits | word_starts).wrapping_add(word_starts) & digits >> 1;
+                let past_digits = after_digit.of(digits) & (word ^ digits) & !points;
                 let controls = block.at_most(0x1F) & inside;
                 if controls | escaped | past_digits != 0 {
                     fault = first_fault(bytes, at, controls, escaped, past_digits);

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::{Tokens, words};
 use crate::json::masks::CURLY_BIT;
 use crate::json::skip::quoted;
-use crate::simd::{Block, Lanes, first_where, with_lanes};
-use crate::value::filter::trimmed;
+use crate::simd::{near, with_lanes};
 use crate::{Datum, Node, Page, Text};
 
 /// A key and its colon.
@@ -137,12 +136,46 @@ impl Tokens {
 
     /// The content of a string. It is empty if there is an escape or `&` in it, or white space at an end.
     pub fn verbatim(&self, string: Node, page: &Page<'_>) -> Range<usize> {
-        let (source, start) = (&*page.source, self.slot(string.entry) as usize + 1);
-        let found = with_lanes!(page.instructions, lanes => {
-            first_where!(lanes, source.as_bytes(), start..source.len(), ends_verbatim)
-        });
-        let end = found.filter(|&end| source.as_bytes()[end] == b'"').unwrap_or(start);
-        if trimmed(&source[start..end]).len() == end - start { start..end } else { 0..0 }
+        let (source, start) = (page.source.as_bytes(), self.slot(string.entry) as usize + 1);
+        let stops = |near: near::Bytes| near.equal(b'"') | near.equal(b'\\') | near.equal(b'&');
+        let found = near::places::<32>(source, start..source.len(), stops).next();
+        let Some(end) = found.filter(|&end| source[end] == b'"') else { return 0..0 };
+        let is_visible = |at: usize| source[at].is_ascii_graphic();
+        if is_visible(start) && is_visible(end - 1) || is_trimmed(&page.source[start..end]) {
+            start..end
+        } else {
+            0..0
+        }
+    }
+
+    /// What `slot_of` makes of the key of the member whose value starts at `member`.
+    #[inline(always)]
+    pub fn slot_for(
+        &self,
+        member: u32,
+        slot_of: &impl Fn(&[u8]) -> Option<usize>,
+        source: &[u8],
+        page: &Page<'_>,
+    ) -> Option<usize> {
+        let start = self.slot(member - KEY_TOKENS) as usize + 1;
+        let end =
+            near::places::<16>(source, start..source.len(), |near| near.equal(b'"') | near.equal(b'\\'))
+                .next()?;
+        if source[end] == b'"' {
+            slot_of(&source[start..end])
+        } else {
+            self.slot_for_escaped(member, slot_of, page)
+        }
+    }
+
+    #[cold]
+    fn slot_for_escaped(
+        &self,
+        member: u32,
+        slot_of: &dyn Fn(&[u8]) -> Option<usize>,
+        page: &Page<'_>,
+    ) -> Option<usize> {
+        slot_of(self.string(member - KEY_TOKENS, page).as_bytes())
     }
 
     fn string<'a>(&self, token: u32, page: &Page<'a>) -> Text<'a> {
@@ -174,9 +207,9 @@ impl Tokens {
     }
 }
 
-#[inline(always)]
-fn ends_verbatim(block: impl Block) -> u64 {
-    block.equal(b'"') | block.equal(b'\\') | block.equal(b'&')
+#[inline(never)]
+fn is_trimmed(text: &str) -> bool {
+    text.trim().len() == text.len()
 }
 
 /// Whether the string with escapes at `quote` stands for `wanted`.

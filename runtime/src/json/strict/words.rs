@@ -1,5 +1,6 @@
 //! Numbers, `true`, `false` and `null`.
 
+use crate::json::token::{Decimal, short_decimal};
 use crate::{Datum, Page};
 
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
@@ -47,24 +48,19 @@ fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
 /// The valid number at `start`.
 #[inline(always)]
 pub(super) fn number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
-    match integer(&page.source, start) {
-        Some(integer) => Datum::Int(integer),
+    match short_number(&page.source, start) {
+        Some(decimal) => match decimal.integer() {
+            Some(integer) => Datum::Int(integer),
+            None => Datum::Float(decimal.float()),
+        },
         None => other_number(start, page),
     }
 }
 
-fn integer(text: &str, start: usize) -> Option<i64> {
-    let written = &text.as_bytes()[start..];
-    let (sign, digits) = written.strip_prefix(b"-").map_or((1, written), |digits| (-1, digits));
-    let mut value = 0_i64;
-    for &byte in digits {
-        match byte {
-            b'0'..=b'9' => value = value.checked_mul(10)?.checked_add(sign * i64::from(byte - b'0'))?,
-            b'.' | b'e' | b'E' => return None,
-            _ => break,
-        }
-    }
-    Some(value)
+/// Out of line, as each field of a pattern has a copy of its caller.
+#[inline(never)]
+fn short_number(text: &str, start: usize) -> Option<Decimal> {
+    short_decimal(&text.as_bytes()[start..])
 }
 
 /// An integer that no `i64` holds is text, because a float would lose its digits.
@@ -72,9 +68,9 @@ fn other_number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
     let written = &page.source.as_bytes()[start..];
     let end = start + written.len() - after_number(written).map_or(0, <[u8]>::len);
     let spelling = &page.source[start..end];
-    if spelling.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
-        spelling.parse().map_or(Datum::Null, Datum::Float)
-    } else {
-        Datum::Text(page.slice(start..end))
+    match spelling.parse() {
+        Ok(integer) => Datum::Int(integer),
+        _ if spelling.contains(['.', 'e', 'E']) => spelling.parse().map_or(Datum::Null, Datum::Float),
+        _ => Datum::Text(page.slice(start..end)),
     }
 }

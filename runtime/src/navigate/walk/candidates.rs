@@ -99,10 +99,10 @@ pub fn members_by_key(
     page: &Page<'_>,
 ) {
     let Some(tokens) = &page.json else { return };
+    let source = page.source.as_bytes();
     for entry in tokens.members(parent) {
-        let member = Node { entry, part: parent.entry };
-        if let Some(slot) = slot_of(tokens.key(member, page).as_bytes()) {
-            found[slot] = Some(member);
+        if let Some(slot) = tokens.slot_for(entry, &slot_of, source, page) {
+            found[slot] = Some(Node { entry, part: parent.entry });
         }
     }
 }
