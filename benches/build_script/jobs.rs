@@ -94,7 +94,7 @@ fn orders_by_hand() {
     writer.flush().unwrap();
 }
 
-fn links() -> impl Fn(&str) -> Lists {
+fn links() -> impl Fn(&str) -> Lists<'static> {
     let query = Query::new([List::of("a", [Field::attribute("href"), Field::TEXT.then(collapsed)])]);
     lol_html(Box::leak(Box::new(query))).unwrap()
 }

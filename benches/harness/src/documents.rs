@@ -19,6 +19,7 @@ pub const ORDERS: Kind = text("CSV", |count| orders(count, "", "in stock"));
 /// CSV with quoted cells.
 pub const QUOTED_ORDERS: Kind = text("quoted CSV", |count| orders(count, "\"", "in stock, potted"));
 pub const CARDS: Kind = text("cards", cards);
+pub const LISTING: Kind = text("listing", listing);
 pub const POSTS: Kind = text("references", posts);
 pub const GUIDE: Kind = text("TV guide", guide);
 pub const COLUMNS: Kind = text("columns", columns);
@@ -34,9 +35,14 @@ pub const JAPANESE_BYTES: Kind = Kind {
     encoding: Some(SHIFT_JIS),
 };
 pub const RSS: Kind = text("RSS", streamed::feed);
+pub const FEED: Kind = text("feed", feed);
 pub const ATOM: Kind = text("Atom", streamed::atom);
 pub const SITEMAP: Kind = text("sitemap", streamed::sitemap);
 pub const DUMP: Kind = text("JSON dump", streamed::dump);
+pub const ANSWER: Kind = text("answer", answer);
+pub const INDENTED_ANSWER: Kind = text("indented answer", |count| {
+    sonic_rs::to_string_pretty(&sonic_rs::from_str::<sonic_rs::Value>(&answer(count)).unwrap()).unwrap()
+});
 pub const SCHEDULE: Kind = text("JSON shows", schedule);
 
 const TREES: [&str; 7] =
@@ -94,6 +100,59 @@ fn cards(count: usize) -> String {
         )
     };
     page("utf-8", "shop", &records(count, card))
+}
+
+fn listing(count: usize) -> String {
+    let card = |n: usize| {
+        let badge = if n.is_multiple_of(3) { "<span class=\"badge badge-sale\">Sale</span>" } else { "" };
+        let (name, price, score) = (TREES[n * n % 7], n * 37 % 900, n * 7 % 5);
+        format!(
+            r#"<div class="col-md-4 product-card shadow-sm" data-sku="TR-{n:06}">
+  <a class="link stretched" href="/trees/{n}" rel="bookmark"><img src="/images/{n}.jpg" alt="{name}" loading="lazy"></a>
+  <div class="card-body">
+    <h2 class="title h5">{name}</h2>{badge}
+    <p class="text-muted small">Grown outdoors, and lifted to order.</p>
+    <span class="price fw-bold">${price}.50</span>
+    <div class="rating" data-score="{score}.5"><i class="icon icon-star"></i></div>
+    <button type="button" class="btn btn-primary" data-id="{n}">Add to basket</button>
+  </div>
+</div>
+"#
+        )
+    };
+    page("utf-8", "shop", &records(count, card))
+}
+
+fn feed(count: usize) -> String {
+    let item = |n: usize| {
+        let (title, day) = (TREES[n * n % 7], 1 + n % 28);
+        format!(
+            "<item>\n  <title>{title}</title>\n  <link>https://shop.test/trees/{n}</link>\n  \
+             <guid isPermaLink=\"false\">{n}</guid>\n  <pubDate>{day:02} Mar 2026 09:30:00 GMT</pubDate>\n  \
+             <description><![CDATA[Plant it <b>before</b> the buds break, and water it well.]]></description>\n</item>\n"
+        )
+    };
+    let items = records(count, item);
+    format!(
+        "<?xml version=\"1.0\"?>\n<rss version=\"2.0\"><channel><title>Trees</title>\n{items}</channel></rss>\n"
+    )
+}
+
+/// An API's answer, whose objects have twelve values.
+fn answer(count: usize) -> String {
+    let names =
+        ["Larch", "Oak, 12\\\" pot", "Rowan, grafted", "Björk", "Hornbeam hedge, bare root", "Yew", "Lime"];
+    let words =
+        ["hardy", "slow to start", "likes chalk", "in full sun", "for hedges", "and screens", "native"];
+    let product = |n: usize| {
+        let (name, brand, about) = (names[n * 5 % 7], words[n * n % 7], phrase(&words, n, 2 + n % 11));
+        let rating = if n.is_multiple_of(9) { "null".to_owned() } else { format!("{}.{}", n % 5, 1 + n % 9) };
+        let (id, price, in_stock, height) = (10_000 + n * 13, n * 37 % 900, n % 4 > 0, n % 200);
+        format!(
+            r#",{{"id":{id},"sku":"TR-{n:06}","name":"{name}","description":"{about}","url":"https://shop.test/trees/{n}","price":{price}.95,"currency":"EUR","in_stock":{in_stock},"rating":{rating},"tags":["tree","outdoor"],"size":{{"height":{height},"unit":"cm"}},"brand":"{brand}"}}"#
+        )
+    };
+    format!(r#"{{"status":"ok","data":{{"products":[{}],"total":{count}}}}}"#, &records(count, product)[1..])
 }
 
 fn posts(count: usize) -> String {

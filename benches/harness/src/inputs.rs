@@ -66,6 +66,8 @@ pub enum Input {
     Json(&'static str),
     /// One document of about this many bytes.
     Generated(Kind, usize),
+    /// One document with this many records.
+    Records(Kind, usize),
     /// Another input, on disk.
     Stored(&'static Input, Storage),
 }
@@ -140,6 +142,7 @@ impl Input {
         match *self {
             Input::Corpus => "corpus".to_owned(),
             Input::Json(file) => file.to_owned(),
+            Input::Records(kind, count) => format!("{}, {count} records", kind.name),
             Input::Stored(input, storage) => format!("{}, {}", input.name(), storage.name),
             Input::Generated(kind, bytes @ ..1_000_000) => format!("{}, {} KB", kind.name, bytes / 1_000),
             Input::Generated(kind, bytes) => format!("{}, {} MB", kind.name, bytes / 1_000_000),
@@ -188,6 +191,7 @@ impl Library {
             }
             Input::Json(file) => vec![read(self.corpus.as_ref()?.join("json").join(file))],
             Input::Generated(kind, bytes) => vec![kind.of_size(bytes)],
+            Input::Records(kind, count) => vec![kind.page(count)],
             Input::Stored(input, storage) => {
                 let (pages, folder) =
                     (self.pages(input)?, self.folder.path().join(self.made.len().to_string()));

@@ -70,7 +70,7 @@ impl Handler {
 }
 
 /// Runs lol_html with its output thrown away. `None` if it cannot express the query.
-pub fn lol_html(query: &'static Query) -> Option<impl Fn(&str) -> Lists> {
+pub fn lol_html(query: &'static Query) -> Option<impl Fn(&str) -> Lists<'static>> {
     let handlers = query.lists.iter().enumerate().map(|(index, list)| Handler::all(index, list));
     let handlers: Vec<Handler> = handlers.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
     let stops_early = matches!(&query.lists[..], [only] if only.takes_first);

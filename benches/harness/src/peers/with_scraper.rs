@@ -2,15 +2,15 @@
 
 use scraper::{ElementRef, Html, Selector};
 
-use super::{Field, List, Lists, Query};
+use super::{Field, List, Query, Sink};
 
-pub fn scraper(query: &'static Query) -> impl Fn(&str) -> Lists {
+pub fn scraper(query: &'static Query) -> impl Fn(&str, Sink<'_>) {
     let parse = |selector: &str| (!selector.is_empty()).then(|| Selector::parse(selector).unwrap());
     let selectors = |list: &List| {
         (parse(list.selector).unwrap(), Vec::from_iter(list.fields.iter().map(|field| parse(field.within))))
     };
     let selectors: Vec<_> = query.lists.iter().map(selectors).collect();
-    move |page| {
+    move |page, sink| {
         let (html, mut lists) = (Html::parse_document(page), Vec::new());
         for (list, (selector, places)) in query.lists.iter().zip(&selectors) {
             // From the root element, matches come in document order.
@@ -25,7 +25,7 @@ pub fn scraper(query: &'static Query) -> impl Fn(&str) -> Lists {
             }
             lists.push(texts);
         }
-        query.finish(lists, false)
+        sink(query.finish(lists, false));
     }
 }
 

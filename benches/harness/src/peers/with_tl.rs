@@ -3,7 +3,7 @@
 use regex::Regex;
 use tl::{HTMLTag, Node, Parser};
 
-use super::{Field, List, Lists, Query};
+use super::{Field, List, Query, Sink, Text, append};
 
 /// The test of one element in a selector.
 #[derive(Default)]
@@ -76,51 +76,64 @@ fn select<'d, 'a>(
     }
 }
 
-fn take(field: &Field, tag: &HTMLTag<'_>, parser: &Parser<'_>, cell: &mut String) {
+fn take<'d>(field: &Field, tag: &'d HTMLTag<'_>, parser: &'d Parser<'_>, cell: &mut Text<'d>) {
     match field.attribute {
-        None if cell.is_empty() => *cell = tag.inner_text(parser).into_owned(),
-        None => cell.push_str(&tag.inner_text(parser)),
+        None => append(cell, tag.inner_text(parser)),
         Some(name) if cell.is_empty() => {
-            *cell = tag
-                .attributes()
-                .get(name)
-                .flatten()
-                .map(tl::Bytes::as_utf8_str)
-                .unwrap_or_default()
-                .into_owned();
+            *cell = tag.attributes().get(name).flatten().map(tl::Bytes::as_utf8_str).unwrap_or_default();
         }
         Some(_) => {}
     }
 }
 
+/// Fills a record's cells. The fields whose selector is one test of an element share one pass.
+fn fill<'d, 'a>(
+    cells: &mut [Text<'d>],
+    fields: &[(Field, Vec<Compound>)],
+    record: &'d HTMLTag<'a>,
+    parser: &'d Parser<'a>,
+) {
+    let is_simple = |within: &[Compound]| matches!(within, [only] if !only.is_child);
+    for (cell, (field, within)) in cells.iter_mut().zip(fields) {
+        if within.is_empty() {
+            take(field, record, parser, cell);
+        } else if !is_simple(within) {
+            select(record.children().all(parser), within, parser, &mut |tag| take(field, tag, parser, cell));
+        }
+    }
+    if fields.iter().any(|(_, within)| is_simple(within)) {
+        for tag in record.children().all(parser).iter().filter_map(Node::as_tag) {
+            for (cell, (field, within)) in cells.iter_mut().zip(fields) {
+                if is_simple(within) && within[0].matches(tag) {
+                    take(field, tag, parser, cell);
+                }
+            }
+        }
+    }
+}
+
 /// `None` if it cannot express the query.
-pub fn tl(query: &'static Query) -> Option<impl Fn(&str) -> Lists> {
+pub fn tl(query: &'static Query) -> Option<impl Fn(&str, Sink<'_>)> {
     let selectors = |list: &List| {
-        let places: Option<Vec<_>> = list.fields.iter().map(|field| parse(field.within)).collect();
-        parse(list.selector).zip(places).filter(|_| list.refine.is_none())
+        let fields: Option<Vec<_>> =
+            list.fields.iter().map(|&field| Some((field, parse(field.within)?))).collect();
+        parse(list.selector).zip(fields).filter(|_| list.refine.is_none())
     };
     let selectors: Vec<_> = query.lists.iter().map(selectors).collect::<Option<_>>()?;
-    Some(move |page: &str| {
+    Some(move |page: &str, sink: Sink<'_>| {
         let (dom, mut lists) = (tl::parse(page, tl::ParserOptions::default()).unwrap(), Vec::new());
         let parser = dom.parser();
-        for (list, (selector, places)) in query.lists.iter().zip(&selectors) {
+        for (list, (selector, fields)) in query.lists.iter().zip(&selectors) {
             let mut texts = Vec::new();
             select(dom.nodes(), selector, parser, &mut |record| {
-                if list.takes_first && !texts.is_empty() {
-                    return;
-                }
-                for (field, within) in list.fields.iter().zip(places) {
-                    let mut cell = String::new();
-                    let mut take = |tag| take(field, tag, parser, &mut cell);
-                    match within.is_empty() {
-                        true => take(record),
-                        false => select(record.children().all(parser), within, parser, &mut take),
-                    }
-                    texts.push(cell);
+                let first = texts.len();
+                if first == 0 || !list.takes_first {
+                    texts.resize(first + fields.len(), Text::default());
+                    fill(&mut texts[first..], fields, record, parser);
                 }
             });
             lists.push(texts);
         }
-        query.finish(lists, true)
+        sink(query.finish(lists, true));
     })
 }

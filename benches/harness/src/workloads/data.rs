@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::documents::{DUMP, SCHEDULE};
+use crate::documents::{ANSWER, DUMP, INDENTED_ANSWER, SCHEDULE};
 use crate::inputs::{LARGE, ORDINARY, SMALL};
 use crate::{Entrant, Input, Page};
 
@@ -15,6 +15,10 @@ pub fn workload(pattern: &str) -> Option<(Vec<Input>, Vec<Entrant>)> {
     Some(match pattern {
         "performances.json" => (real("citm_catalog.json"), parsers(|all: Catalog<'_>| all.performances)),
         "schedule.json" => (SCHEDULE.sized(&[SMALL, ORDINARY, 10_000_000]), parsers(join)),
+        "answer.gq" | "answer.json" => (
+            vec![Input::Records(ANSWER, 500), Input::Records(INDENTED_ANSWER, 500)],
+            parsers(Dump::<Product<'_>>::items),
+        ),
         "pushes.json" => (real("github_events.json"), parsers(pushes)),
         "items.json" => (DUMP.sized(&[SMALL, ORDINARY, LARGE]), parsers(Dump::<Priced<'_>>::items)),
         "items.gq" => (DUMP.sized(&[SMALL, ORDINARY, LARGE]), parsers(Dump::<Linked<'_>>::items)),
@@ -64,6 +68,7 @@ structs! {
     Acted { actor: Actor<'a> }
     Actor { login: Text<'a> }
     Priced { id: i64, name: Text<'a>, price: f64 }
+    Product { id: i64, sku: Text<'a>, name: Text<'a>, url: Text<'a>, price: f64, currency: Text<'a>, rating: Option<f64>, brand: Text<'a> }
     Offer { name: Text<'a>, price: f64 }
     Linked { id: f64, name: Text<'a>, url: Text<'a> }
     Builds { jobs: Vec<Job<'a>> }
@@ -88,6 +93,7 @@ struct Dump<T> {
 
 #[derive(Deserialize)]
 struct Data<T> {
+    #[serde(alias = "products")]
     items: Vec<T>,
 }
 

@@ -9,10 +9,11 @@ use scraper::ElementRef;
 
 use crate::Input;
 use crate::documents::{
-    ATOM, CARDS, COLUMNS, CYRILLIC_BYTES, GUIDE, JAPANESE_BYTES, POSTS, RSS, RUSSIAN, SITEMAP, TABLE,
+    ATOM, CARDS, COLUMNS, CYRILLIC_BYTES, FEED, GUIDE, JAPANESE_BYTES, LISTING, POSTS, RSS, RUSSIAN, SITEMAP,
+    TABLE,
 };
 use crate::inputs::{LARGE, ORDINARY, SMALL};
-use crate::peers::{Cell, Field, List, Lists, Query, collapsed};
+use crate::peers::{Cell, Field, List, Lists, Query, Text, collapsed};
 
 const TEXT: Field = Field::TEXT;
 const TRIMMED: Field = TEXT.then(Cell::trimmed);
@@ -66,12 +67,20 @@ fn scrapemark(stem: &str) -> Option<(Vec<Input>, Query)> {
             let fields = [COLLAPSED.of("h3"), NUMBER.of("p.price"), NUMBER.of("p.delivery")];
             on(CARDS.sized(UP_TO_ORDINARY), "div.card", &fields)
         }
+        "listing" => {
+            let [url, image] = [attribute("href").of("a.link"), attribute("src").of("img")];
+            let [name, price] = [COLLAPSED.of("h2.title"), COLLAPSED.of("span.price")];
+            listing(&[url, image, name, price, attribute("data-score").of("div.rating")])
+        }
         "posts" => {
             let fields = [attribute("href").of("a"), COLLAPSED.of("a"), COLLAPSED.of("p")];
             on(POSTS.sized(UP_TO_ORDINARY), "div.post", &fields)
         }
         "news" => {
-            let author = TEXT.of("footer").then(|text| collapsed(text.trim_start_matches("Автор:").into()));
+            let author = TEXT.of("footer").then(|text| match text {
+                Text::Borrowed(text) => collapsed(text.trim_start_matches("Автор:").into()),
+                Text::Owned(text) => collapsed(text.trim_start_matches("Автор:").to_owned().into()),
+            });
             let inputs = [RUSSIAN.sized(UP_TO_ORDINARY), CYRILLIC_BYTES.sized(&[ORDINARY])].concat();
             on(inputs, "article", &[COLLAPSED.of("h2"), author])
         }
@@ -102,19 +111,33 @@ fn graphquery(stem: &str) -> Option<(Vec<Input>, Query)> {
         "leaves" => real("nav li:not(:has(> ul)) > a[href]", &[HREF]),
         "long" => refined(vec![Input::Corpus], List::of("p", [TRIMMED]), is_long),
         "authors" => real("[class*='author'] a[href]", &[HREF]),
-        "years" => real("a[href]", &[HREF.then(|url| Cell::Text(group!(r"/(20[0-9][0-9])/", &url).into()))]),
+        "years" => real(
+            "a[href]",
+            &[HREF.then(|url| Cell::Text(group!(r"/(20[0-9][0-9])/", &url).to_owned().into()))],
+        ),
         "weights" => refined(CARDS.sized(UP_TO_ORDINARY), List::of("dt", [TEXT]), weight),
         "offers" => {
             on(CARDS.sized(ALL_SIZES), "div.card:has(.badge)", &[TEXT.of("h3"), NUMBER.of("p.price")])
         }
         "skus" => {
-            let number =
-                Field::attribute("data-sku").then(|sku| Cell::Text(group!("TR-0*([0-9]+)", &sku).into()));
+            let number = Field::attribute("data-sku")
+                .then(|sku| Cell::Text(group!("TR-0*([0-9]+)", &sku).to_owned().into()));
             let price = TEXT.of("p.price").then(|text| {
                 static DIGITS: LazyLock<Regex> = LazyLock::new(|| Regex::new("[0-9.]+").unwrap());
                 Cell::Number(DIGITS.find(&text).and_then(|digits| digits.as_str().parse().ok()))
             });
             on(CARDS.sized(UP_TO_ORDINARY), "#shop div.card", &[number, price])
+        }
+        "listing" => listing(&[
+            TRIMMED.of("h2.title"),
+            HREF.of("a.link"),
+            Field::attribute("src").of("img"),
+            TEXT.of("span.price"),
+            Field::attribute("data-score").of("div.rating"),
+        ]),
+        "feed" => {
+            let fields = ["title", "link", "pubDate", "description"].map(|name| TEXT.of(name));
+            on(vec![Input::Records(FEED, 500)], "item", &fields)
         }
         "stripes" => on(TABLE.sized(UP_TO_ORDINARY), "tr:nth-child(even) td:nth-of-type(3)", &[NUMBER]),
         "posts" => on(POSTS.sized(ALL_SIZES), "div.post", &[HREF.of("a"), TEXT.of("a"), TEXT.of("p")]),
@@ -129,6 +152,10 @@ fn graphquery(stem: &str) -> Option<(Vec<Input>, Query)> {
         "entries" => on(ATOM.sized(&[ORDINARY]), "entry", &[TEXT.of("title"), HREF.of("link")]),
         _ => return None,
     })
+}
+
+fn listing(fields: &[Field]) -> (Vec<Input>, Query) {
+    on(vec![Input::Records(LISTING, 3), Input::Records(LISTING, 500)], "div.product-card", fields)
 }
 
 fn article() -> Query {
@@ -170,7 +197,7 @@ fn data_def(stem: &str) -> Option<(Vec<Input>, Query)> {
         }
         "guide" => {
             let id = HREF.of("a").then(|url| Cell::Number(group!("/([0-9]+)$", &url).parse().ok()));
-            let url = HREF.of("a").then(|path| Cell::Text(["https://guide.example", &path].concat()));
+            let url = HREF.of("a").then(|path| Cell::Text(["https://guide.example", &path].concat().into()));
             let fields = [number("data-channel"), TEXT.of("time").then(local_time), id, url, TRIMMED.of("a")];
             on(GUIDE.sized(UP_TO_ORDINARY), "div#guide > div[class='show']", &fields)
         }
@@ -183,12 +210,12 @@ fn data_def(stem: &str) -> Option<(Vec<Input>, Query)> {
     })
 }
 
-fn local_time(text: String) -> Cell {
+fn local_time(text: Text<'_>) -> Cell<'_> {
     static ZONE: LazyLock<TimeZone> = LazyLock::new(|| TimeZone::get("Europe/Amsterdam").unwrap());
-    Cell::Instant(ZONE.to_timestamp(DateTime::strptime("%d/%m/%Y %H:%M", text).unwrap()).unwrap())
+    Cell::Instant(ZONE.to_timestamp(DateTime::strptime("%d/%m/%Y %H:%M", &*text).unwrap()).unwrap())
 }
 
-fn with_headings(mut lists: Lists) -> Lists {
+fn with_headings(mut lists: Lists<'_>) -> Lists<'_> {
     let cells = lists.pop().unwrap().into_iter().zip(lists[0].iter().cycle());
     vec![cells.flat_map(|(cell, heading)| [cell, heading.clone()]).collect()]
 }

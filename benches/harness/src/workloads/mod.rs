@@ -7,8 +7,8 @@ use crate::inputs::LARGE;
 use crate::peers::{self, Query};
 use crate::{Entrant, Input, Race, Row};
 
-/// The floor of a pattern that lol_html can express.
-const OVER_LOL_HTML: f64 = 2.5;
+/// The floor of a pattern that scah, lol_html or tl can express.
+const OVER_FAST_PEERS: f64 = 2.5;
 /// That of one which only scraper can.
 const OVER_SCRAPER: f64 = 10.0;
 
@@ -19,38 +19,43 @@ pub struct Workload {
     pub inputs: Vec<Input>,
     peers: Vec<Entrant>,
     floor: Option<f64>,
-    /// A higher one, on real documents.
-    real_floor: Option<f64>,
 }
 
 /// That of the file with this name, or of several files that are joined by `+`.
 pub fn workload(pattern: &'static str) -> Workload {
-    let (inputs, peers, floor) = match data::workload(pattern) {
-        Some((inputs, peers)) => (inputs, peers, None),
-        None => {
-            let (mut inputs, mut queries): (Vec<_>, Vec<_>) =
-                pattern.split('+').map(markup::workload).unzip();
-            let query = match queries.len() {
-                1 => queries.remove(0),
-                _ => Query::new(queries.into_iter().flat_map(|query| query.lists)),
-            };
-            let mut peers = peers::all(query);
-            // Only GraphQuery reads real pages as scraper does.
-            peers
-                .iter_mut()
-                .for_each(|peer| peer.is_exact &= pattern.split('+').all(|file| file.ends_with(".gq")));
-            let floor = if peers.len() > 1 { OVER_LOL_HTML } else { OVER_SCRAPER };
-            (inputs.remove(0), peers, Some(floor))
-        }
+    if let Some((inputs, peers)) = data::workload(pattern) {
+        return Workload { pattern, inputs, peers, floor: None };
+    }
+    let (mut inputs, mut queries): (Vec<_>, Vec<_>) = pattern.split('+').map(markup::workload).unzip();
+    let query = match queries.len() {
+        1 => queries.remove(0),
+        _ => Query::new(queries.into_iter().flat_map(|query| query.lists)),
     };
-    let real_floor = match pattern {
-        "rare.gq" => Some(6.0),
-        "links.gq" | "links.smark" => Some(4.0),
-        "article.gq" | "headings.gq" => Some(3.0),
-        "performances.json" => Some(2.0),
-        _ => None,
-    };
-    Workload { pattern, inputs, peers, floor, real_floor }
+    let (inputs, query) = (inputs.remove(0), Box::leak(Box::new(query)));
+    if ["feed.", "sitemap.", "entries."].iter().any(|stem| pattern.starts_with(stem)) {
+        return Workload { pattern, inputs, peers: peers::on_xml(query), floor: None };
+    }
+    let mut peers = peers::on_html(query);
+    // Only GraphQuery reads real pages as scraper does.
+    peers.iter_mut().for_each(|peer| peer.is_exact &= pattern.split('+').all(|file| file.ends_with(".gq")));
+    let floor = if peers.len() > 1 { OVER_FAST_PEERS } else { OVER_SCRAPER };
+    Workload { pattern, inputs, peers, floor: Some(floor) }
+}
+
+/// The floor of a race that has one of its own.
+fn own_floor(pattern: &str, input: Input) -> Option<f64> {
+    Some(match (pattern, input) {
+        ("rare.gq", Input::Corpus) => 6.0,
+        ("links.gq" | "links.smark", Input::Corpus) => 4.0,
+        ("article.gq" | "headings.gq", Input::Corpus) => 3.0,
+        ("performances.json", _) => 2.0,
+        ("answer.gq" | "answer.json", _) => 1.5,
+        ("schedule.json", _) => 0.5,
+        ("listing.gq" | "listing.smark", Input::Records(_, ..10)) => 2.0,
+        ("listing.gq" | "listing.smark", _) => 3.0,
+        ("feed.gq", _) => 3.5,
+        _ => return None,
+    })
 }
 
 /// What the peers extract for a pattern on markup.
@@ -66,7 +71,7 @@ impl Workload {
         if matches!(input, Input::Generated(_, LARGE)) && peers.len() > 1 {
             peers.retain(|peer| peer.name != "scraper");
         }
-        let floor = self.real_floor.filter(|_| input.is_real()).or(self.floor);
+        let floor = own_floor(self.pattern, input).or(self.floor);
         Race { pattern: self.pattern, input, rows, peers, floor }
     }
 }
