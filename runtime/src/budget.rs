@@ -156,9 +156,13 @@ pub fn copied_text(text: Text<'_>) -> Text<'_> {
 }
 
 /// Takes the steps for one more copy of `value`.
-#[inline]
+#[inline(always)]
 pub fn copied_datum(value: Datum<'_>) -> Datum<'_> {
-    take_text(size_of_datum(&value));
+    take_text(match &value {
+        Datum::Text(text) => text.len(),
+        Datum::List(_) | Datum::Object(_) => size_of_datum(&value),
+        _ => 0,
+    });
     value
 }
 

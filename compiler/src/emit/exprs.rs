@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal as Number, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::{Emitter, literals, names};
-use crate::ir::{Access, Expr, Function, Literal, Parameter, RecordId, Type, Var};
+use crate::ir::{Access, Expr, Function, Parameter, RecordId, Type, Var};
 
 pub(super) fn is_copy(ty: &Type) -> bool {
     match ty {
@@ -46,7 +46,7 @@ impl Emitter<'_> {
             }
             Expr::Narrow(value, omitted) => {
                 let value = self.expr(value);
-                match omitted.clone().map(|omitted| literals::reference(&Literal::Datum(omitted))) {
+                match omitted.as_ref().map(literals::items) {
                     Some(omitted) => quote!(rt::value::datum::narrow_unless(#value, #omitted)),
                     None => quote!(rt::value::datum::narrow(#value)),
                 }

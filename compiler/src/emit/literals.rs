@@ -81,6 +81,17 @@ pub(super) fn reference(literal: &Literal) -> TokenStream {
     }
 }
 
+/// The items of a list as a slice, which is a constant if it can be, so that tests of them fold.
+pub(super) fn items(list: &Datum<'static>) -> TokenStream {
+    let items = list.as_list().unwrap_or(std::slice::from_ref(list));
+    if items.iter().any(|item| matches!(item, Datum::List(_) | Datum::Object(_))) {
+        let list = reference(&Literal::Datum(Datum::List(items.to_vec())));
+        return quote!(rt::Datum::as_list(#list).unwrap_or_default());
+    }
+    let items = items.iter().map(datum);
+    quote!(&const { [#(#items),*] })
+}
+
 fn datum(datum: &Datum<'_>) -> TokenStream {
     match datum {
         Datum::Bool(value) => quote!(rt::Datum::Bool(#value)),

@@ -50,6 +50,7 @@ macro_rules! with_functions {
                 IsHtml = navigate::is_html(Node) Page[Name] -> Bool;
                 IsInQuirksMode = navigate::is_in_quirks_mode(Node) Page[Name] -> Bool;
                 IsScope = navigate::is_scope(Node, Node) Page[Content] -> Bool;
+                HasClass = navigate::has_class(Node, Str) Page[Attributes] -> Bool;
                 HasLanguage = navigate::has_language(Node, Str, Memo) Page[InheritedAttributes] -> Bool;
                 Position = navigate::position(Node, Memo) Page -> Int;
                 PositionFromEnd = navigate::position_from_end(Node, Memo) Page -> Int;
@@ -175,6 +176,7 @@ macro_rules! with_functions {
                 Property = navigate::walk::property(Node, Str) Page -> Option<Datum>;
                 HasProperty = navigate::walk::has_property(Node, Str, DatumRef) Page -> Bool;
                 FinishedValue = navigate::walk::finished_value(Node) Page -> Datum;
+                FinishedValues = navigate::walk::finished_values(Nodes) Page -> Datum;
                 FinishedProperty = navigate::walk::finished_property(Node, Str) Page -> Datum;
                 ReplaceAll = value::filter::replace_matches(Textual, Backtracking, Str) Nothing -> Result<Textual>;
                 EscapeGroups = value::datum::escape_groups(Text, Backtracking) Nothing -> Result<Text>;

@@ -76,7 +76,8 @@ impl Metering<'_> {
             _ => {
                 if let Step::Let(var, value) | Step::Try(var, value) | Step::Expect(var, value) = step {
                     self.loops.insert(*var, if self.is_shared_node(value, loops) { 0 } else { loops });
-                } else if let Step::Set(var, value) | Step::KeepFirst(var, value) = step
+                } else if let Step::Set(var, value) | Step::KeepFirst(var, value) | Step::Push(var, value) =
+                    step
                     && self.is_shared_node(value, loops)
                 {
                     self.loops.insert(*var, 0);

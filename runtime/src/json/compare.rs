@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::token::{Kind, float};
+use super::number::float;
+use super::token::Kind;
 use super::value::Json;
 use super::{graph, wildcard};
 
@@ -60,7 +61,7 @@ pub fn compare(json: &Json<'_>, operator: Operator, literal: &str) -> bool {
 
 /// Integers are compared as such, because an `f64` cannot tell neighbouring 64-bit ids apart.
 fn number_order(left: &str, right: &str) -> Option<Ordering> {
-    let (left_float, right_float) = (float(left)?, float(right)?);
+    let (left_float, right_float) = (float(left, 0..left.len())?, float(right, 0..right.len())?);
     let as_integers = || Some(left.parse::<i128>().ok()?.cmp(&right.parse().ok()?));
     left_float.partial_cmp(&right_float).map(|order| order.then_with(|| as_integers().unwrap_or(order)))
 }

@@ -23,6 +23,7 @@ mod escape;
 mod graph;
 mod linked_data;
 mod masks;
+mod number;
 mod progress;
 mod skip;
 pub(crate) mod strict;

@@ -1,7 +1,5 @@
 //! The tokens of JSON and of JavaScript literals, read byte by byte.
 
-use std::num::NonZeroU64;
-
 use super::skip::Quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,7 +182,7 @@ pub(super) fn word(bytes: &[u8], start: usize) -> Option<Token> {
     Some(Token { kind, start, end })
 }
 
-fn radix(letter: u8) -> Option<u32> {
+pub(super) fn radix(letter: u8) -> Option<u32> {
     match letter.to_ascii_lowercase() {
         b'x' => Some(16),
         b'o' => Some(8),
@@ -195,58 +193,4 @@ fn radix(letter: u8) -> Option<u32> {
 
 fn digit_count(bytes: &[u8], radix: u32) -> usize {
     bytes.iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count()
-}
-
-/// The value of a [`word`] that is a number.
-pub(super) fn float(spelling: &str) -> Option<f64> {
-    short_decimal(spelling.as_bytes()).map(Decimal::float).or_else(|| long_float(spelling))
-}
-
-#[inline(never)]
-fn long_float(spelling: &str) -> Option<f64> {
-    spelling.parse().ok().or_else(|| {
-        let (sign, unsigned) =
-            spelling.strip_prefix('-').map_or((1.0, spelling), |unsigned| (-1.0, unsigned));
-        let (prefix, digits) = unsigned.trim_start_matches('+').split_at_checked(2)?;
-        Some(sign * u128::from_str_radix(digits, radix(prefix.as_bytes()[1])?).ok()? as f64)
-    })
-}
-
-/// A number as its digits, and the power of ten that divides them.
-#[derive(Clone, Copy)]
-pub(super) struct Decimal(i64, NonZeroU64);
-
-impl Decimal {
-    /// Its value, if it has no digits after a point.
-    #[inline(always)]
-    pub fn integer(self) -> Option<i64> {
-        (self.1.get() == 1).then_some(self.0)
-    }
-
-    /// Both the digits and the power are exact in an `f64`, so their quotient is rounded rightly.
-    #[inline(always)]
-    pub fn float(self) -> f64 {
-        self.0 as f64 / self.1.get() as i64 as f64
-    }
-}
-
-/// The number that starts `bytes`, if it is up to 15 digits with at most one point, and not a negative zero.
-#[inline(always)]
-pub(super) fn short_decimal(bytes: &[u8]) -> Option<Decimal> {
-    let (is_negative, mut rest) = bytes.strip_prefix(b"-").map_or((false, bytes), |rest| (true, rest));
-    let (length, mut digits, mut power) = (rest.len(), 0_i64, 1_u64);
-    while let [digit @ b'0'..=b'9', more @ ..] = rest {
-        (digits, rest) = (digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
-    }
-    if let [b'.', fraction @ ..] = rest {
-        rest = fraction;
-        while let [digit @ b'0'..=b'9', more @ ..] = rest {
-            (digits, rest) = (digits.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), more);
-            power = power.wrapping_mul(10);
-        }
-    }
-    let is_whole = !rest.first().is_some_and(u8::is_ascii_alphabetic);
-    let is_short = (1..=f64::DIGITS as usize).contains(&(length - rest.len()));
-    (is_whole && is_short && !(is_negative && digits == 0))
-        .then_some(Decimal(if is_negative { digits.wrapping_neg() } else { digits }, NonZeroU64::new(power)?))
 }

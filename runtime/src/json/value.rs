@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::code::{opening, starts_as_script};
 use super::graph::{self, Graph};
+use super::number::float;
 use super::skip::{Quoted, container_end};
-use super::token::{self, Kind, Token, float};
+use super::token::{self, Kind, Token};
 use super::walk::Walk;
 use crate::fault::mark_cut_off;
 use crate::simd::with_lanes;
@@ -289,7 +290,7 @@ pub(super) fn is_null(json: &Json<'_>) -> bool {
 #[inline(always)]
 pub fn as_number(json: &Json<'_>) -> Option<f64> {
     match json.kind {
-        Kind::Number => float(json.word()).filter(|number| number.is_finite()),
+        Kind::Number => float(json.text(), json.start..json.end).filter(|number| number.is_finite()),
         _ if json.is_linked_list() => only_number(json),
         _ => None,
     }
@@ -338,7 +339,9 @@ fn decimal(spelling: &str) -> Text<'_> {
     if is_plain_decimal(spelling) {
         return spelling.into();
     }
-    let shortest = float(spelling).filter(|number| number.is_finite()).map(|number| number.to_string());
+    let shortest = float(spelling, 0..spelling.len())
+        .filter(|number| number.is_finite())
+        .map(|number| number.to_string());
     shortest.filter(|shortest| shortest != spelling).map_or(spelling.into(), Text::Owned)
 }
 

@@ -113,8 +113,9 @@ fn numbers_have_the_values_that_the_standard_library_gives_them() {
         let [sign, fraction, exponent] = ["-", &fraction, "e-2"].map(|part| ["", part][random.below(2)]);
         let text = format!("{sign}{whole}{fraction}{exponent}");
         let float: f64 = text.parse().unwrap();
-        assert_eq!(json::as_number(&crate::read(&text)).map(f64::to_bits), Some(float.to_bits()), "{text}");
-        let page = walk::open_json(text.as_str().into(), &Context::new()).unwrap();
+        let padded = format!("{text}{}", " ".repeat(random.below(10)));
+        assert_eq!(json::as_number(&crate::read(&padded)).map(f64::to_bits), Some(float.to_bits()), "{text}");
+        let page = walk::open_json(padded.as_str().into(), &Context::new()).unwrap();
         let expected = text.parse().map_or(Datum::Float(float), Datum::Int);
         assert_eq!(format!("{:?}", walk::value(walk::root(&page), &page)), format!("{expected:?}"));
     }

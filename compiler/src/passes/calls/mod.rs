@@ -9,8 +9,7 @@ pub(crate) use kernels::choose;
 use crate::ir::Plan;
 
 pub(super) fn run(plan: &mut Plan) {
-    let forms = plan.forms();
     shortcuts::run(plan);
     choose(plan);
-    peephole::run(plan, &forms);
+    peephole::run(plan);
 }

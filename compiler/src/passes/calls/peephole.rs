@@ -1,24 +1,21 @@
 //! Makes one call of the calls that often follow each other, and drops copies of values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use crate::ir::{Expr, Form, Function, Literal, Plan, Step, Type, Usage, Var};
+use crate::ir::{Expr, Function, Literal, Plan, Step, Type, Usage, Var};
 
-pub(super) fn run(plan: &mut Plan, forms: &HashMap<Var, Vec<Form>>) {
-    let json = forms.iter().find(|(_, forms)| **forms == [Form::StrictJson]).map(|(&page, _)| page);
+pub(super) fn run(plan: &mut Plan) {
     let mut steps = std::mem::take(&mut plan.steps);
-    Peephole { plan, json }.block(&mut steps, true);
+    Peephole { plan }.block(&mut steps, true);
     plan.steps = steps;
 }
 
 struct Peephole<'p> {
-    plan: &'p Plan,
-    /// The page, if it is sure to be JSON.
-    json: Option<Var>,
+    plan: &'p mut Plan,
 }
 
 impl Peephole<'_> {
-    fn block(&self, steps: &mut Vec<Step>, is_outermost: bool) {
+    fn block(&mut self, steps: &mut Vec<Step>, is_outermost: bool) {
         for step in steps.iter_mut() {
             step.exprs_mut().into_iter().for_each(|expr| expr.walk_mut(&mut |expr| self.expr(expr)));
             step.blocks_mut().into_iter().for_each(|block| self.block(block, false));
@@ -29,34 +26,56 @@ impl Peephole<'_> {
         }
         steps.dedup_by(|second, first| finish_at_once(first, second));
         steps.dedup_by(|second, first| store_at_once(first, second));
-        let mut index = 0;
-        while let Some([declare, find, take]) = steps[index..].first_chunk() {
-            if let Some(step) = self.member_at_once(declare, find, take) {
-                steps.splice(index..index + 3, [step]);
-            }
-            index += 1;
+        for index in (0..steps.len()).rev() {
+            self.keep_nodes(steps, index);
         }
     }
 
-    /// One call for the finished value of a JSON member, or else null.
-    fn member_at_once(&self, declare: &Step, find: &Step, take: &Step) -> Option<Step> {
-        let (
-            Step::Let(kept, Expr::Empty(_)),
-            Step::Each { item, over, body, .. },
-            Step::Let(value, Expr::OrDefault(taken)),
-        ) = (declare, find, take)
-        else {
-            return None;
-        };
-        let [parent, Expr::Literal(Literal::Datum(key))] = over.arguments_of(Function::MemberNode)? else {
-            return None;
-        };
-        let [Step::KeepFirst(filled, found)] = &body[..] else { return None };
-        let is_whole = matches!(found.arguments_of(Function::FinishedValue)?, [Expr::Var(read)] if read == item)
-            && filled == kept
-            && matches!(**taken, Expr::Take(var) if var == *kept);
-        let call = Function::FinishedProperty.on(self.json?, [parent.clone(), key.as_str()?.into()]);
-        is_whole.then_some(Step::Let(*value, call))
+    /// If the step at `index` declares results that are only the finished values of nodes, keeps the nodes
+    /// instead and reads them at the end. A node stays in registers, where each move of a value stalls.
+    fn keep_nodes(&mut self, steps: &mut Vec<Step>, index: usize) -> Option<()> {
+        let [Step::Let(kept, Expr::Empty(ty)), later @ ..] = &mut steps[index..] else { return None };
+        let kept = *kept;
+        let end = later.iter().position(|step| matches!(step, Step::Let(_, value) if joins(value, kept)))?;
+        let (finding, [Step::Let(_, value), ..]) = later.split_at_mut(end) else { return None };
+        let mut pages = Vec::new();
+        for step in &*finding {
+            step.walk(&mut |step| match step {
+                Step::KeepFirst(var, value) | Step::Push(var, value) if *var == kept => {
+                    pages.push(match value {
+                        Expr::Call { function: Function::FinishedValue, page, .. } => *page,
+                        _ => None,
+                    })
+                }
+                _ => {}
+            });
+        }
+        let page = pages
+            .first()
+            .copied()
+            .flatten()
+            .filter(|&page| pages.iter().all(|other| *other == Some(page)))?;
+        for step in &mut *finding {
+            step.walk_mut(&mut |step| {
+                if let Step::KeepFirst(var, value) | Step::Push(var, value) = step
+                    && *var == kept
+                {
+                    value.replace(|call| call.parts()[0].clone());
+                }
+            });
+        }
+        *ty = if matches!(ty, Type::List(_)) { Type::Node.list() } else { Type::Node.optional() };
+        self.plan.variables[kept.0].ty = ty.clone();
+        *value = Function::FinishedValues.on(page, [kept.into()]);
+        // A loop that only hands on the node in an option is that option.
+        if let [Step::Each { item, over, body, .. }] = finding
+            && matches!(body[..], [Step::KeepFirst(_, Expr::Var(node))] if node == *item)
+            && self.plan.type_of(over) == Type::Node.optional()
+        {
+            *value = Function::FinishedValues.on(page, [over.clone()]);
+            steps.drain(index..index + 2);
+        }
+        Some(())
     }
 
     fn expr(&self, expr: &mut Expr) {
@@ -69,6 +88,7 @@ impl Peephole<'_> {
                 }
                 _ => None,
             },
+            Expr::Exists(values) => class_test(values),
             _ => None,
         };
         shorter.into_iter().for_each(|shorter| *expr = shorter);
@@ -94,6 +114,30 @@ impl Peephole<'_> {
             index += 1;
         }
     }
+}
+
+/// Whether `value` makes one value of the results in `kept`, which is null if there are none.
+fn joins(value: &Expr, kept: Var) -> bool {
+    let results = match (value, value.arguments_of(Function::OneOrList)) {
+        (Expr::OrDefault(results), _) => results,
+        (_, Some([results, Expr::Literal(Literal::Datum(default))])) if default.is_null() => results,
+        _ => return false,
+    };
+    matches!(results, Expr::Take(var) if *var == kept)
+}
+
+/// One call, if `values` are an element's classes for as long as they pass the test of a class selector.
+fn class_test(values: &Expr) -> Option<Expr> {
+    let each = values.as_filter()?;
+    let (Expr::Call { function: Function::AttributeValue, arguments, page }, Expr::If(parts)) =
+        (&each.over, &each.body)
+    else {
+        return None;
+    };
+    let [condition, _, exact] = &**parts;
+    let class = &exact.arguments_of(Function::HasWord)?[1];
+    condition.arguments_of(Function::IsInQuirksMode).filter(|_| arguments[1].as_text() == Some("class"))?;
+    Some(Function::HasClass.on((*page)?, [arguments[0].clone(), class.clone()]))
 }
 
 fn rename(step: &mut Step, from: Var, to: Var) {

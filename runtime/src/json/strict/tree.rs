@@ -178,13 +178,27 @@ impl Tokens {
         slot_of(self.string(member - KEY_TOKENS, page).as_bytes())
     }
 
+    #[inline(always)]
     fn string<'a>(&self, token: u32, page: &Page<'a>) -> Text<'a> {
+        match self.unescaped(token, page) {
+            Range { end: 0, .. } => self.decoded(token, page),
+            content => page.slice(content),
+        }
+    }
+
+    /// The content of a string, or `0..0` if it has an escape. A range comes back in registers.
+    fn unescaped(&self, token: u32, page: &Page<'_>) -> Range<usize> {
+        let (source, start) = (page.source.as_bytes(), self.slot(token) as usize + 1);
+        let found =
+            near::places::<32>(source, start..source.len(), |near| near.equal(b'"') | near.equal(b'\\'))
+                .next();
+        found.filter(|&end| source[end] == b'"').map_or(0..0, |end| start..end)
+    }
+
+    fn decoded<'a>(&self, token: u32, page: &Page<'a>) -> Text<'a> {
         let (source, quote) = (&*page.source, self.slot(token) as usize);
         let string = with_lanes!(page.instructions, lanes => quoted(lanes, source.as_bytes(), quote));
-        match string.decode(source) {
-            Text::Borrowed(_) => page.slice(string.start..string.end),
-            Text::Owned(decoded) => Text::Owned(decoded),
-        }
+        Text::Owned(string.decode(source).into_owned())
     }
 
     /// Puts all the items of an array in the order given. Nodes inside it are no longer valid.

@@ -1,6 +1,6 @@
 //! Numbers, `true`, `false` and `null`.
 
-use crate::json::token::{Decimal, short_decimal};
+use crate::json::number::{Decimal, short_decimal};
 use crate::{Datum, Page};
 
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
@@ -60,7 +60,7 @@ pub(super) fn number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
 /// Out of line, as each field of a pattern has a copy of its caller.
 #[inline(never)]
 fn short_number(text: &str, start: usize) -> Option<Decimal> {
-    short_decimal(&text.as_bytes()[start..])
+    short_decimal(&text.as_bytes()[start..], |rest| !matches!(rest, [b'e' | b'E', ..]))
 }
 
 /// An integer that no `i64` holds is text, because a float would lose its digits.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lookups::{self, By, NARROW, may_be_wide};
+use super::lookups::{self, By, FEW, NARROW, may_be_wide};
 use super::relatives::Children;
 use super::{as_str, fingerprint, has_key, root};
 use crate::json::strict::Tokens;
@@ -168,8 +168,9 @@ impl<'p, 'a> Candidates<'p, 'a> {
     #[inline(always)]
     fn at(parent: Node, positions: Range<usize>, backwards: bool, page: &'p Page<'a>) -> Self {
         let first_wanted = if backwards { positions.end } else { positions.start };
-        if first_wanted > NARROW
-            && let Some(all) = lookups::children(parent, page)
+        if first_wanted > FEW
+            && may_be_wide(parent, page)
+            && let Some(all) = lookups::children(parent, first_wanted, page)
         {
             let wanted = all.get(positions.start..positions.end.min(all.len()));
             return Candidates::listed(wanted.unwrap_or_default(), backwards, page);

@@ -9,6 +9,8 @@ use crate::{Node, Page};
 
 /// Up to this many children, a loop is about as fast as an index.
 pub(super) const NARROW: usize = 64;
+/// A child's position is mostly asked of each child in turn, so their list pays off for fewer of them.
+pub(super) const FEW: usize = 8;
 /// Building an index costs about as much as this many loops.
 const LOOPS_BEFORE_INDEX: u32 = 8;
 
@@ -71,15 +73,27 @@ pub(super) fn may_be_wide(parent: Node, page: &Page<'_>) -> bool {
     (last_entry(parent, page) - parent.entry) as usize > NARROW
 }
 
-/// What is remembered of a node, if it has more than [`NARROW`] children.
-#[inline]
-fn wide<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p Parent> {
-    let is_wide = || Children::of(parent, page).pass(NARROW + 1) > NARROW;
-    let lookups = page.lookups.get().or_else(|| {
+/// What is remembered of a node, if there is anything or it `is_wide`.
+#[inline(always)]
+fn remembered<'p>(parent: Node, is_wide: impl Fn() -> bool, page: &'p Page<'_>) -> Option<&'p Parent> {
+    let known = page.lookups.get().and_then(|lookups| {
+        lookups.parents[parent.entry as usize / NARROW]
+            .find_or_add(|known| known.entry == parent.entry, || None)
+    });
+    known.or_else(|| is_wide().then(|| remember(parent, page))?)
+}
+
+#[inline(never)]
+fn has_more_children(parent: Node, count: usize, page: &Page<'_>) -> bool {
+    Children::of(parent, page).pass(count + 1) > count
+}
+
+#[cold]
+fn remember<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p Parent> {
+    let lookups = page.lookups.get_or_init(|| {
         let count = last_entry(root(page), page) as usize / NARROW + 1;
-        let new = || Box::new(Lookups { parents: (0..count).map(|_| Chain(OnceCell::new())).collect() });
-        is_wide().then(|| page.lookups.get_or_init(new))
-    })?;
+        Box::new(Lookups { parents: (0..count).map(|_| Chain(OnceCell::new())).collect() })
+    });
     let new = || Parent {
         entry: parent.entry,
         children: OnceCell::new(),
@@ -87,7 +101,7 @@ fn wide<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p Parent> {
         questions: Chain(OnceCell::new()),
     };
     let near = &lookups.parents[parent.entry as usize / NARROW];
-    near.find_or_add(|known| known.entry == parent.entry, || is_wide().then(new))
+    near.find_or_add(|known| known.entry == parent.entry, || Some(new()))
 }
 
 impl Parent {
@@ -97,14 +111,15 @@ impl Parent {
     }
 }
 
-/// All children of a wide parent.
-pub(super) fn children<'p>(parent: Node, page: &'p Page<'_>) -> Option<&'p [Node]> {
-    Some(wide(parent, page)?.children(parent, page))
+/// All children of a parent, if they are remembered or too many stand before the `first_wanted`.
+pub(super) fn children<'p>(parent: Node, first_wanted: usize, page: &'p Page<'_>) -> Option<&'p [Node]> {
+    let is_wide = || first_wanted > NARROW && has_more_children(parent, NARROW, page);
+    Some(remembered(parent, is_wide, page)?.children(parent, page))
 }
 
 /// The index of a child of a wide parent.
 pub(super) fn position(child: Node, parent: Node, page: &Page<'_>) -> Option<usize> {
-    let known = wide(parent, page)?;
+    let known = remembered(parent, || has_more_children(parent, 2 * FEW, page), page)?;
     let (children, last) = (known.children(parent, page), known.last_position.get());
     let near = [last + 1, last].into_iter().find(|&position| children.get(position) == Some(&child));
     near.or_else(|| children.binary_search(&child).ok())
@@ -121,13 +136,15 @@ pub(super) fn find<'p>(
     page: &'p Page<'_>,
 ) -> Option<&'p [Node]> {
     let is_same = |question: &Question| match (&question.by, by) {
-        (By::Property(asked), By::Property(name)) => **asked == *name,
+        (By::Property(asked), By::Property(name)) => asked.bytes().eq(name.bytes()),
         (asked, by) => *asked == By::Key && by == By::Key,
     };
-    let question = wide(parent, page)?.questions.find_or_add(is_same, || {
-        let by = if let By::Property(name) = by { By::Property(name.into()) } else { By::Key };
-        Some(Question { by, times_asked: Cell::new(0), index: OnceCell::new() })
-    })?;
+    let question = remembered(parent, || has_more_children(parent, NARROW, page), page)?
+        .questions
+        .find_or_add(is_same, || {
+            let by = if let By::Property(name) = by { By::Property(name.into()) } else { By::Key };
+            Some(Question { by, times_asked: Cell::new(0), index: OnceCell::new() })
+        })?;
     if question.times_asked.get() < LOOPS_BEFORE_INDEX {
         question.times_asked.update(|times| times + 1);
         return None;

@@ -30,7 +30,9 @@ pub use open::{open_json, open_markup};
 pub use outline::outline;
 pub use relatives::{index, parent, parent_or_self, root};
 pub use sort::sort;
-pub use values::{finished_property, finished_value, has_property, inclusive_text, property, tail, value};
+pub use values::{
+    finished_property, finished_value, finished_values, has_property, inclusive_text, property, tail, value,
+};
 
 use crate::Datum;
 

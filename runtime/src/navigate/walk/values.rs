@@ -8,7 +8,7 @@ use super::{has_key, items, root};
 use crate::html::tape::EntryKind;
 use crate::value::datum::{finish, finish_text, is_plain, same, tidy};
 use crate::value::filter::{trim, trimmed};
-use crate::{Datum, Node, Page, Text, dom};
+use crate::{Datum, Node, Page, Text, budget, dom};
 
 /// A JSON scalar, null for a container, or an element's tidied text before its first child.
 /// An integer that does not fit an `i64` is text.
@@ -29,6 +29,26 @@ pub fn finished_value<'a>(node: Node, page: &Page<'a>) -> Datum<'a> {
         None => verbatim_text(node, page),
     };
     if written.is_empty() { changed_value(node, page) } else { Datum::Text(page.slice(written)) }
+}
+
+/// Null for no nodes, the [`finished_value`] of an only one, or else a list of those of all.
+#[inline(always)]
+pub fn finished_values<'a>(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) -> Datum<'a> {
+    let mut nodes = nodes.into_iter();
+    let Some(first) = nodes.next() else { return Datum::Null };
+    match nodes.next() {
+        None => finished_value(first, page),
+        Some(second) => finished_list(&mut [first, second].into_iter().chain(nodes), page),
+    }
+}
+
+#[inline(never)]
+fn finished_list<'a>(nodes: &mut dyn Iterator<Item = Node>, page: &Page<'a>) -> Datum<'a> {
+    // The same long text may be among them many times over.
+    let paid = nodes
+        .take_while(|_| !budget::have_run_out())
+        .map(|node| budget::copied_datum(finished_value(node, page)));
+    Datum::List(paid.collect())
 }
 
 #[inline(never)]
@@ -124,6 +144,8 @@ pub fn has_property(node: Node, name: &str, wanted: &Datum<'_>, page: &Page<'_>)
             dom::attribute_value(node, name, page).is_some_and(|value| trimmed(&value) == wanted)
         }
         (None, _) | (_, Datum::Null) => false,
+        (Some(tokens), &Datum::Int(wanted)) => member_named(node, name, tokens, page)
+            .is_some_and(|member| same(&tokens.scalar(member, page), &Datum::Int(wanted))),
         _ => property(node, name, page).is_some_and(|value| same(&value, wanted)),
     }
 }

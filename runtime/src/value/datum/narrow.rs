@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use serde::{Serialize, Serializer};
 
-use super::{Datum, Seconds, is_among};
+use super::{Datum, Seconds, same};
 use crate::{IntoOwned, Text};
 
 /// A date, time or duration, or the value that could not be converted to one.
@@ -55,10 +55,17 @@ pub fn narrow<'a, T: Narrow<'a>>(datum: Datum<'a>) -> T {
     T::try_narrow(datum).unwrap_or_else(|datum| unreachable!("the compiler's type does not hold {datum:?}"))
 }
 
-/// As [`narrow`], or nothing for a value in the list `omitted`.
+/// As [`narrow`], or nothing for one of the values that are `omitted`.
 #[inline(always)]
-pub fn narrow_unless<'a, T: Narrow<'a>>(datum: Datum<'a>, omitted: &Datum<'_>) -> Option<T> {
-    if is_among(&datum, omitted) { None } else { Some(narrow(datum)) }
+pub fn narrow_unless<'a, T: Narrow<'a>>(datum: Datum<'a>, omitted: &[Datum<'_>]) -> Option<T> {
+    if omitted.iter().any(
+        #[inline(always)]
+        |other| same(&datum, other),
+    ) {
+        None
+    } else {
+        Some(narrow(datum))
+    }
 }
 
 macro_rules! single_kinds {
