@@ -44,12 +44,10 @@ impl Decimal {
 #[inline(always)]
 pub(super) fn short_decimal(bytes: &[u8], is_end: impl Fn(&[u8]) -> bool) -> Option<Decimal> {
     let (is_negative, unsigned) = bytes.strip_prefix(b"-").map_or((false, bytes), |rest| (true, rest));
-    let (mut digits, mut rest) = append_digits(0, unsigned);
-    let mut power = 1;
-    if let [b'.', fraction @ ..] = rest {
-        (digits, rest) = append_digits(digits, fraction);
-        power = *POWERS_OF_TEN.get(fraction.len() - rest.len())?;
-    }
+    let (digits, power, rest) = match append_digits(0, unsigned) {
+        (digits, _, [b'.', fraction @ ..]) => append_digits(digits, fraction),
+        (digits, _, rest) => (digits, 1, rest),
+    };
     let (digits, length) = (digits as i64, unsigned.len());
     let is_whole = unsigned.first()?.is_ascii_digit() && is_end(rest);
     let is_short = (1..=f64::DIGITS as usize).contains(&(length - rest.len()));
@@ -57,35 +55,14 @@ pub(super) fn short_decimal(bytes: &[u8], is_end: impl Fn(&[u8]) -> bool) -> Opt
         .then_some(Decimal(if is_negative { digits.wrapping_neg() } else { digits }, NonZeroU64::new(power)?))
 }
 
-/// `value` followed by the digits that start `bytes`, and what comes after them. It may overflow.
+/// `value` followed by the digits that start `bytes`, ten to the power of their number, and what comes after
+/// them. Both numbers may overflow. Converting eight bytes at once was slower, as most numbers are short.
 #[inline(always)]
-fn append_digits(mut value: u64, mut bytes: &[u8]) -> (u64, &[u8]) {
-    const ONES: u64 = u64::MAX / 0xFF;
-    // Eight bytes are converted at once, so there is no branch on the number of digits to guess wrongly.
-    while let Some(&eight) = bytes.first_chunk() {
-        let word = u64::from_le_bytes(eight) ^ (ONES * b'0' as u64);
-        let count = ((word.wrapping_add(ONES * 0x76) | word) & (ONES * 0x80)).trailing_zeros() as usize / 8;
-        let digits = word.unbounded_shl(64 - 8 * count as u32);
-        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-        value =
-            value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(fours.wrapping_mul(10_000 << 32 | 1) >> 32);
-        bytes = &bytes[count..];
-        if count < 8 {
-            return (value, bytes);
-        }
-    }
+fn append_digits(mut value: u64, mut bytes: &[u8]) -> (u64, u64, &[u8]) {
+    let mut power = 1_u64;
     while let [digit @ b'0'..=b'9', rest @ ..] = bytes {
-        (value, bytes) = (value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), rest);
+        value = value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+        (power, bytes) = (power.wrapping_mul(10), rest);
     }
-    (value, bytes)
+    (value, power, bytes)
 }
-
-const POWERS_OF_TEN: [u64; f64::DIGITS as usize] = {
-    let (mut powers, mut index) = ([1; _], 1);
-    while index < powers.len() {
-        powers[index] = 10 * powers[index - 1];
-        index += 1;
-    }
-    powers
-};

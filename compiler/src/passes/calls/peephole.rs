@@ -24,6 +24,9 @@ impl Peephole<'_> {
         if !is_outermost {
             self.drop_copies(steps);
         }
+        for index in 1..steps.len() {
+            finish_first(&mut steps[index - 1..]);
+        }
         steps.dedup_by(|second, first| finish_at_once(first, second));
         steps.dedup_by(|second, first| store_at_once(first, second));
         for index in (0..steps.len()).rev() {
@@ -151,6 +154,21 @@ fn rename(step: &mut Step, from: Var, to: Var) {
         _ => {}
     };
     step.exprs_mut().into_iter().for_each(|expr| expr.walk_mut(in_expr));
+}
+
+/// Swaps a conversion to text with the finish after it, which can then be one call with the read before.
+/// The order makes no difference, as the text of any other value needs no finish.
+fn finish_first(steps: &mut [Step]) {
+    if let [
+        Step::Let(converted, Expr::Call { function: first @ Function::ToString, .. }),
+        Step::Let(_, second),
+        ..,
+    ] = steps
+        && let Expr::Call { function: second @ Function::Finish, arguments, .. } = second
+        && matches!(arguments[..], [Expr::Take(var)] if var == *converted)
+    {
+        std::mem::swap(first, second);
+    }
 }
 
 /// Makes the `first` step both take and finish a node's value, if the `second` finishes it.

@@ -45,11 +45,12 @@ fn duration_text(seconds: i64) -> String {
 }
 
 /// The value as text. Null, lists and objects stay.
-#[inline]
+#[inline(always)]
 pub fn to_string(value: Datum<'_>) -> Datum<'_> {
-    if let Datum::Text(_) = value {
-        return value;
-    }
+    if let Datum::Text(_) = value { value } else { other_to_string(value) }
+}
+
+fn other_to_string(value: Datum<'_>) -> Datum<'_> {
     value.to_text().map(Cow::into_owned).map_or(value, Datum::from)
 }
 

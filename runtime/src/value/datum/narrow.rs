@@ -58,14 +58,13 @@ pub fn narrow<'a, T: Narrow<'a>>(datum: Datum<'a>) -> T {
 /// As [`narrow`], or nothing for one of the values that are `omitted`.
 #[inline(always)]
 pub fn narrow_unless<'a, T: Narrow<'a>>(datum: Datum<'a>, omitted: &[Datum<'_>]) -> Option<T> {
-    if omitted.iter().any(
-        #[inline(always)]
-        |other| same(&datum, other),
-    ) {
-        None
-    } else {
-        Some(narrow(datum))
+    // A plain loop is unrolled for a constant list, where `any` stays a call.
+    for other in omitted {
+        if same(&datum, other) {
+            return None;
+        }
     }
+    Some(narrow(datum))
 }
 
 macro_rules! single_kinds {
