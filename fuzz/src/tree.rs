@@ -1,9 +1,9 @@
 //! The browser rule against html5ever, and every rule for a tape that holds together.
 
-use scrapec_runtime::navigate::search::{self, TagName};
+use scrapec_runtime::navigate::search;
 use scrapec_runtime::navigate::walk;
 use scrapec_runtime::read;
-use scrapec_runtime::{Context, Datum, Error, Instructions, Page, Reading, TreeRule, dom};
+use scrapec_runtime::{Context, Datum, Error, Instructions, Page, Reading, TagName, TreeRule, dom};
 
 use crate::checks::outline::{Notation, outline};
 use crate::checks::{axes, reference};

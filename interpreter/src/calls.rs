@@ -5,9 +5,8 @@ use std::rc::Rc;
 use scrapec_compiler::ir::{Expr, Function, Literal, Var};
 use scrapec_runtime::json::Json;
 use scrapec_runtime::navigate::Memo;
-use scrapec_runtime::navigate::search::TagName;
 use scrapec_runtime::value::datum::Results;
-use scrapec_runtime::{Datum, Nodes, Regex, Text};
+use scrapec_runtime::{Datum, Nodes, Regex, TagName, Text};
 
 use crate::Machine;
 use crate::items::{Flow, Sink};

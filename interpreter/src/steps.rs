@@ -6,8 +6,8 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use scrapec_compiler::ir::{Expr, Repeat, Search, Step, Var, Variable};
-use scrapec_runtime::navigate::search::{TagName, enter, next_candidate};
-use scrapec_runtime::{Area, Error, Page, Text, Warning};
+use scrapec_runtime::navigate::search::{enter, next_candidate};
+use scrapec_runtime::{Area, Error, Page, TagName, Text, Warning};
 
 use crate::Machine;
 use crate::inspect::PlanValue;

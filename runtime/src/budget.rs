@@ -7,7 +7,7 @@
 
 use std::cell::Cell;
 
-use crate::{Context, Datum, Error, Limit, Text};
+use crate::{Error, Limit, Limits, Text};
 
 /// Every document counts as this much longer, which lets a small one do quadratic work.
 const FREE_BYTES: usize = 2 << 20;
@@ -26,18 +26,18 @@ thread_local! {
     static WEIGHT: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Runs a matcher on so many `bytes` within the limits of `context`. A large pattern, which reads a document
+/// Runs a matcher on so many `bytes` within `limits`, or else the thread's. A large pattern, which reads a document
 /// many times over, has a `weight` above 1, and gets that many times the steps for each byte.
 #[inline]
 pub(crate) fn metered<T>(
     bytes: usize,
     weight: usize,
-    context: &mut Context,
-    matcher: impl FnOnce(&mut Context) -> Result<T, Error>,
+    limits: Option<Limits>,
+    matcher: impl FnOnce() -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let _limits = context.own_limits().map(|limits| limits.enter());
+    let _limits = limits.map(|limits| limits.enter());
     let outer = Outer::replace(allowance(bytes.saturating_mul(weight)), weight);
-    let outcome = matcher(context);
+    let outcome = matcher();
     let has_run_out = have_run_out();
     drop(outer);
     if has_run_out && !matches!(outcome, Err(Error::Backtracking(_))) {
@@ -153,25 +153,4 @@ pub fn spend(steps: i64) -> bool {
 pub fn copied_text(text: Text<'_>) -> Text<'_> {
     take_text(text.len());
     text
-}
-
-/// Takes the steps for one more copy of `value`.
-#[inline(always)]
-pub fn copied_datum(value: Datum<'_>) -> Datum<'_> {
-    take_text(match &value {
-        Datum::Text(text) => text.len(),
-        Datum::List(_) | Datum::Object(_) => size_of_datum(&value),
-        _ => 0,
-    });
-    value
-}
-
-fn size_of_datum(value: &Datum<'_>) -> usize {
-    let item = |item: &Datum<'_>| size_of::<Datum<'_>>() + size_of_datum(item);
-    match value {
-        Datum::Text(text) => text.len(),
-        Datum::List(items) => items.iter().map(item).sum(),
-        Datum::Object(members) => members.iter().map(|(name, value)| name.len() + item(value)).sum(),
-        _ => 0,
-    }
 }

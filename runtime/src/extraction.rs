@@ -12,7 +12,7 @@ pub fn run<'a, T>(
     context: &mut Context,
     matcher: impl FnOnce(Document<'a>, &mut Context) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    budget::metered(input.as_bytes().len(), weight, context, |context| {
+    budget::metered(input.as_bytes().len(), weight, context.own_limits(), || {
         run_checked(Document::read(input, charset)?, context, matcher)
     })
 }
@@ -25,7 +25,7 @@ pub(crate) fn run_decoded<'a, T>(
     context: &mut Context,
     matcher: impl FnOnce(Document<'a>, &mut Context) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    budget::metered(document.text.len(), weight, context, |context| {
+    budget::metered(document.text.len(), weight, context.own_limits(), || {
         if document.text.len() > Limit::DocumentBytes.current() {
             return Err(Error::TooLarge);
         }

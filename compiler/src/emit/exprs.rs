@@ -108,6 +108,7 @@ impl Emitter<'_> {
                 quote!(::core::option::Option::<#item>::None)
             }
             Type::List(item) if **item == Type::Datum => quote!(rt::value::datum::Results::default()),
+            Type::List(item) if **item == Type::Node => quote!(rt::Nodes::new()),
             Type::List(item) => {
                 let item = self.ty(item);
                 quote!(::std::vec::Vec::<#item>::new())

@@ -16,7 +16,7 @@ pub(super) fn value(literal: &Literal) -> TokenStream {
         Literal::Int(value) => Number::i64_suffixed(*value).into_token_stream(),
         Literal::Float(value) => Number::f64_suffixed(*value).into_token_stream(),
         Literal::Text(text) => quote!(rt::Text::Borrowed(#text)),
-        Literal::TagName(_, spelling) => quote!(const { rt::navigate::search::TagName::new(#spelling) }),
+        Literal::TagName(_, spelling) => quote!(const { rt::TagName::new(#spelling) }),
         Literal::Regex(regex) => {
             let source = regex.source();
             quote!({

@@ -15,7 +15,7 @@ impl Emitter<'_> {
     pub(super) fn next_candidate(&self, search: &Search, rest: &Ident) -> TokenStream {
         let (page, spelling) = (self.var(search.page), &search.spelling);
         let constraints = constraints(&self.plan[search.element].constraints);
-        let name = quote!(const { rt::navigate::search::TagName::new(#spelling) });
+        let name = quote!(const { rt::TagName::new(#spelling) });
         let prefilter = match self.plan[search.element].prefilter.as_ref().map(prefilter) {
             Some(prefilter) => quote!(const { ::core::option::Option::Some(&#prefilter) }),
             None => quote!(::core::option::Option::None),

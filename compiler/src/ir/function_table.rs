@@ -84,7 +84,7 @@ macro_rules! with_functions {
                 StrippedJsonText = read::stripped_json_text(Json) Context -> Result<Text>;
                 JsonNumber = read::json_number(Json, Str) Context -> Option<Float>;
 
-                ReadJson = json::read(Document) Context -> Json;
+                ReadJson = read::open_json(Document) Context -> Json;
                 LinkedGraph = json::linked_graph(Texts) Context -> Json;
                 LinkedObject = json::linked_object(Texts, Str, Json) Nothing -> Json;
                 Member = json::member(Json, Str) Nothing -> Json;
@@ -101,11 +101,11 @@ macro_rules! with_functions {
                 Keys = json::keys(Json) Nothing -> Json;
                 Values = json::values(Json) Nothing -> Json;
 
-                Absolute = value::filter::absolute(Text, Area) PageMut[Base] -> Text;
-                AbsoluteUrl = value::filter::absolute_url(Str, Str, Str) Origin -> Text;
-                OwnUrl = value::filter::own_url() Context -> Text;
-                BaseUrl = value::filter::base_url() Page[Base] -> Text;
-                XmlBase = value::filter::xml_base(Node) Page[Name] -> Text;
+                Absolute = read::absolute(Text, Area) PageMut[Base] -> Text;
+                AbsoluteUrl = read::absolute_url(Str, Str, Str) Origin -> Text;
+                OwnUrl = read::own_url() Context -> Text;
+                BaseUrl = read::base_url() Page[Base] -> Text;
+                XmlBase = read::xml_base(Node) Page[Name] -> Text;
 
                 Unescape = value::filter::unescape(Text) Nothing -> Text;
                 Trim = value::filter::trim(Textual) Nothing -> Textual;
@@ -270,7 +270,7 @@ macro_rules! with_functions {
 
                 Spend = budget::spend(Int) Nothing -> Bool;
                 CopiedText = budget::copied_text(Text) Nothing -> Text;
-                CopiedDatum = budget::copied_datum(Datum) Nothing -> Datum;
+                CopiedDatum = value::datum::copied(Datum) Nothing -> Datum;
 
                 DynamicRegex = dynamic::regex(Str) Nothing -> Regex;
                 DynamicJsonPath = dynamic::json_path(Str, Json) Nothing -> Json;

@@ -52,6 +52,11 @@ pub struct Among {
     pub namesakes: bool,
 }
 
+impl Among {
+    /// The siblings of the same name, from the first.
+    pub(crate) const NAMESAKES: Among = Among { from_end: false, namesakes: true };
+}
+
 /// How an attribute is found, and what is given for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttributeStyle {

@@ -4,6 +4,7 @@ pub mod charset;
 pub(crate) mod decode;
 mod escape;
 pub(crate) mod name;
+pub(crate) mod tables;
 pub(crate) mod tape;
 pub mod tokenizer;
 pub mod tree;

@@ -229,6 +229,22 @@ impl NameSet {
     }
 }
 
+/// A tag name to look for.
+#[derive(Clone, Copy, Debug)]
+pub struct TagName<'s> {
+    /// Its number.
+    pub name: Name,
+    /// Its spelling, in any case.
+    pub spelling: &'s str,
+}
+
+impl<'s> TagName<'s> {
+    /// Works out a name's number.
+    pub const fn new(spelling: &'s str) -> Self {
+        TagName { name: Name::of(spelling.as_bytes()), spelling }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,8 +3,8 @@
 //! Only markup has entries. The text between two entries runs from the `end` of the first to the
 //! `start` of the second. The first entry is the document and the last is its end.
 
+use crate::html::tables::Tables;
 use crate::html::tokenizer::Token;
-use crate::navigate::shortcuts::Shortcuts;
 use crate::{Name, TextKind};
 
 /// What an entry stands for.
@@ -103,7 +103,7 @@ impl Entry {
 #[derive(Default)]
 pub(crate) struct Tape {
     pub entries: Vec<Entry>,
-    pub shortcuts: Shortcuts,
+    pub tables: Tables,
 }
 
 impl Tape {
@@ -116,7 +116,7 @@ impl Tape {
     pub fn new(start: u32) -> Tape {
         let mut entries = Vec::with_capacity(Tape::FIRST_ROOM);
         entries.push(Entry::new(EntryKind::Document, Name::NONE, start, start));
-        Tape { entries, shortcuts: Shortcuts::default() }
+        Tape { entries, tables: Tables::default() }
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use crate::Text;
 impl Quoted {
     /// The string's value, where `text` is what it was found in.
     #[inline(always)]
-    pub(super) fn decode(self, text: &str) -> Text<'_> {
+    pub fn decode(self, text: &str) -> Text<'_> {
         let content = &text[self.start..self.end];
         if self.has_escapes { Text::Owned(unescape(content)) } else { Text::Borrowed(content) }
     }
@@ -25,7 +25,7 @@ impl Quoted {
 
     /// Whether the string's value is `wanted`.
     #[inline(always)]
-    pub(super) fn is(self, text: &str, wanted: &str) -> bool {
+    pub fn is(self, text: &str, wanted: &str) -> bool {
         if self.has_escapes {
             self.decode(text) == wanted
         } else {

@@ -5,7 +5,7 @@ use crate::simd::{Block, Lanes};
 
 const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 /// All that tells `{` from `[`, and `}` from `]`.
-pub(super) const CURLY_BIT: u8 = 0x20;
+pub(crate) const CURLY_BIT: u8 = 0x20;
 
 /// The opening and the closing brackets, of both shapes.
 #[inline(always)]

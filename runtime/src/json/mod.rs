@@ -42,4 +42,7 @@ pub use code::opening;
 pub(crate) use code::starts_as_script;
 pub use compare::{Operator, compare};
 pub use linked_data::{linked_graph, linked_object};
+pub(crate) use masks::CURLY_BIT;
+pub(crate) use skip::quoted;
+pub(crate) use value::read_text;
 pub use value::{Json, as_number, exists, is_array, is_linked, is_string, read, spelling, string};

@@ -15,7 +15,7 @@ const BLOCK_AND_MORE: usize = BLOCK + 2;
 
 /// Where the content of a string, or a key without quotes, lies. It ends with the text if it has no closing quote.
 #[derive(Clone, Copy)]
-pub(super) struct Quoted {
+pub(crate) struct Quoted {
     pub start: usize,
     pub end: usize,
     pub has_escapes: bool,
@@ -23,7 +23,7 @@ pub(super) struct Quoted {
 
 /// The string whose opening quote is at `quote`, up to the first `"` that is not escaped.
 #[inline(always)]
-pub(super) fn quoted(lanes: impl Lanes, bytes: &[u8], quote: usize) -> Quoted {
+pub(crate) fn quoted(lanes: impl Lanes, bytes: &[u8], quote: usize) -> Quoted {
     let start = quote + 1;
     let (mut at, mut escapes, mut has_escapes) = (start, Escapes::default(), false);
     while at < bytes.len() {

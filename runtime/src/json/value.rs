@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::code::{opening, starts_as_script};
@@ -12,7 +13,7 @@ use super::token::{self, Kind, Token};
 use super::walk::Walk;
 use crate::fault::mark_cut_off;
 use crate::simd::with_lanes;
-use crate::{Context, Document, DocumentKind, Instructions, Text};
+use crate::{Context, Instructions, Text};
 
 /// A JSON value, or none. It knows only where the value is written, so it is cheap to make and to clone.
 #[derive(Clone)]
@@ -55,7 +56,7 @@ impl<'a> Json<'a> {
     };
 
     /// The value that starts `text`.
-    pub(super) fn new(text: Text<'a>, instructions: Instructions) -> Self {
+    pub(crate) fn new(text: Text<'a>, instructions: Instructions) -> Self {
         let token = first_token(&text, 0);
         Json::of(text, token, None, instructions)
     }
@@ -100,6 +101,11 @@ impl<'a> Json<'a> {
     pub(super) fn by_fields(self) -> Self {
         let Json { source, start, end, kind, is_input, is_plain, instructions } = self;
         Json { source, start, end, kind, is_input, is_plain, instructions }
+    }
+
+    /// The text that it is read from, and its bytes there.
+    pub fn written(&self) -> (&str, Range<usize>) {
+        (self.text(), self.start()..self.end().unwrap_or(self.text().len()))
     }
 
     /// The whole source.
@@ -234,15 +240,12 @@ fn first_token(text: &str, start: usize) -> Token {
 }
 
 /// The value that a document begins with, after its [`opening`]. Whatever follows the value is ignored.
-///
-/// If it is the extraction's input, and reading runs into its end with something still open, the
-/// extraction fails.
 #[inline]
-pub fn read<'a>(Document { text, origin }: Document<'a>, context: &Context) -> Json<'a> {
-    read_text(text, origin.kind != DocumentKind::Embedded, context)
+pub fn read<'a>(text: Text<'a>, context: &Context) -> Json<'a> {
+    read_text(text, false, context)
 }
 
-fn read_text<'a>(text: Text<'a>, is_input: bool, context: &Context) -> Json<'a> {
+pub(crate) fn read_text<'a>(text: Text<'a>, is_input: bool, context: &Context) -> Json<'a> {
     let token = first_token(&text, opening(&text));
     let is_plain =
         is_input && text.trim_start().starts_with(['{', '[']) && starts_as_script(&text) != Some(true);

@@ -1,7 +1,7 @@
 //! Whether a node's text holds a phrase, without reading nested elements' text again and again.
 
-use super::shortcuts::{self, Question, Table};
 use crate::case::fold;
+use crate::html::tables::{self, Question, Table};
 use crate::value::filter::lower_case;
 use crate::{Node, Page, decode, dom};
 
@@ -26,7 +26,7 @@ fn look_up(node: Node, phrase: &str, any_case: bool, page: &Page<'_>) -> Option<
     // Joining text takes several times as long as passing over its entries.
     let cost = 4 * (end - node.entry) as usize;
     let question = Question::Phrase { phrase: phrase.into(), any_case };
-    let ends = shortcuts::table(question, cost, page, &|| match_ends(phrase, any_case, page))?;
+    let ends = tables::table(question, cost, &page.tape, &|| match_ends(phrase, any_case, page))?;
     Some(ends[node.entry as usize] <= end)
 }
 

@@ -1,8 +1,8 @@
 //! What CSS asks about an element that its name and attributes do not tell.
 
-use super::shortcuts::LONG;
 use super::{Memo, relatives};
 use crate::dom::{self, FoundValue, Namespace};
+use crate::html::tables::LONG;
 use crate::html::tape::EntryKind;
 use crate::html::tree::browser;
 use crate::simd::near;
@@ -22,7 +22,7 @@ pub fn is_caseless_attribute(name: &str) -> bool {
 /// Whether an element is in a page in quirks mode, where classes and ids ignore ASCII case.
 #[inline]
 pub fn is_in_quirks_mode(_element: Node, page: &Page<'_>) -> bool {
-    *page.tape.shortcuts.is_quirky.get_or_init(|| !page.is_xml && has_quirky_doctype(page))
+    *page.tape.tables.is_quirky.get_or_init(|| !page.is_xml && has_quirky_doctype(page))
 }
 
 #[cold]

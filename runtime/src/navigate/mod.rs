@@ -8,13 +8,12 @@ mod relatives;
 pub mod search;
 mod sets;
 mod shared_axes;
-pub(crate) mod shortcuts;
 pub mod walk;
 
 pub use candidates::{candidates, elements_among};
 pub use containing::{text_contains, text_holds};
 pub use css::{has_class, has_language, is_caseless_attribute, is_html, is_in_quirks_mode, is_scope};
-pub use named_relatives::{ElementAxis, count_named, farthest_named, nearest_named};
+pub use named_relatives::{count_named, farthest_named, nearest_named};
 pub use relatives::{
     Memo, any_ancestor, any_child, any_descendant, any_earlier_sibling, any_later_sibling, fits_series,
     later_siblings, position, position_among, position_among_from_end, position_from_end, type_position,
@@ -30,6 +29,7 @@ pub use shared_axes::{
 };
 
 use crate::dom::{self, Kind};
+pub use crate::html::tables::ElementAxis;
 use crate::{Node, Page};
 
 /// Whether a node is an element.

@@ -1,31 +1,11 @@
 //! How many elements of some name lie on an axis, and the nearest and the farthest of them, without
 //! walking the axis again from each of many nodes.
 
-use super::shortcuts::{self, LONG, Question, Table};
 use super::{child_elements, elements_inside, is_element, later_siblings};
 use crate::budget;
+use crate::html::tables::{self, ElementAxis, LONG, Question, Table};
 use crate::html::tape::EntryKind;
-use crate::navigate::search::TagName;
-use crate::{Node, Page, dom};
-
-/// An axis whose walks from different nodes overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ElementAxis {
-    /// The elements around.
-    Ancestors,
-    /// The elements inside.
-    Descendants,
-    /// The earlier siblings.
-    EarlierSiblings,
-    /// The later siblings.
-    LaterSiblings,
-    /// All that ends before.
-    Preceding,
-    /// All that starts after.
-    Following,
-    /// The elements directly inside.
-    Children,
-}
+use crate::{Node, Page, TagName, dom};
 
 /// The number of elements called `name`, or of all for `*`, on an axis from `node`.
 pub fn count_named(node: Node, axis: ElementAxis, name: &str, page: &Page<'_>) -> f64 {
@@ -70,7 +50,9 @@ impl Found {
 fn survey(node: Node, axis: ElementAxis, spelling: &str, enough: u32, page: &Page<'_>) -> Found {
     let name = (spelling != "*").then(|| TagName::new(spelling));
     let ask = |cost: usize| {
-        shortcuts::table(Question::Relatives(axis, spelling.into()), cost, page, &|| build(axis, name, page))
+        tables::table(Question::Relatives(axis, spelling.into()), cost, &page.tape, &|| {
+            build(axis, name, page)
+        })
     };
     if let Some(table) = is_element(node, page).then(|| ask(0)).flatten() {
         let [count, nearest, farthest] = table.as_chunks().0[node.entry as usize];

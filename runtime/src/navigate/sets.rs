@@ -4,11 +4,10 @@ use std::borrow::{Borrow, Cow};
 use std::collections::HashSet;
 
 use super::is_element;
-use super::shortcuts::{self, LONG, Question, Table};
 use crate::budget::{self, paid};
+use crate::html::tables::{self, LONG, Question, Table};
 use crate::html::tape::EntryKind;
-use crate::navigate::search::TagName;
-use crate::{Name, NameSet, Node, Nodes, Page, Text, dom};
+use crate::{Name, NameSet, Node, Nodes, Page, TagName, Text, dom};
 
 /// Of `nodes` in document order, those that are not inside another.
 #[inline]
@@ -52,7 +51,7 @@ fn next_named(names: &NameSet, entries: usize, page: &Page<'_>) -> Option<Table>
     let passes =
         |index: u32| page.tape[index].kind == EntryKind::Open && names.contains(page.tape[index].name);
     let question = Question::NextNamed(Cow::Borrowed(names));
-    shortcuts::table(question, entries, page, &|| shortcuts::next_where(page, passes))
+    tables::table(question, entries, &page.tape, &|| tables::next_where(&page.tape, passes))
 }
 
 /// The elements directly inside a node.

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use crate::dom::{self, Kind};
 use crate::json::{self, Json};
-use crate::navigate::search::TagName;
 use crate::value::filter::part_of;
-use crate::{Context, Error, Node, Page, Reading, Text, TreeRule};
+use crate::{Context, Document, DocumentKind, Error, Node, Page, Reading, TagName, Text, TreeRule};
 
 /// The [text](dom::text) of each node, joined.
 #[inline]
@@ -80,4 +79,11 @@ fn without_markup<'a>(mut text: Text<'a>, context: &Context) -> Result<Text<'a>,
     let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
     let page = Page::open(text.into(), reading, context)?;
     Ok(dom::text(dom::document(&page), &page))
+}
+
+/// As [`json::read`]. If the document is the extraction's input, and reading runs into its end with something
+/// still open, the extraction fails.
+#[inline]
+pub fn open_json<'a>(Document { text, origin }: Document<'a>, context: &Context) -> Json<'a> {
+    json::read_text(text, origin.kind != DocumentKind::Embedded, context)
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod collapse;
 mod joined;
+mod links;
 mod numeral;
 mod readable;
 mod spelled;
@@ -13,8 +14,9 @@ use std::ops::Range;
 use blocks::is_block;
 use collapse::Collapser;
 pub use joined::{
-    all_markup, all_text, json_text, local_name, name, named_value, own_text, stripped_json_text,
+    all_markup, all_text, json_text, local_name, name, named_value, open_json, own_text, stripped_json_text,
 };
+pub use links::{absolute, absolute_url, base_url, own_url, xml_base};
 use numeral::{SUPERSCRIPT_MARK, is_superscript_tag};
 pub use numeral::{first_number, json_number, numeral_text};
 pub use readable::readable_text;

@@ -8,9 +8,8 @@ use crate::html::decode::push_decoded;
 use crate::html::tape::EntryKind;
 use crate::json::{self, Json};
 use crate::navigate::namesakes_inside;
-use crate::navigate::search::TagName;
 use crate::value::filter;
-use crate::{Context, Name, Node, Page, Text, dom, fault};
+use crate::{Context, Name, Node, Page, TagName, Text, dom, fault};
 
 /// What stands on both sides of a superscript, so that `19<sup>99</sup>` is not read as 1999.
 pub(super) const SUPERSCRIPT_MARK: &str = "\u{1F}";

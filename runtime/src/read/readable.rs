@@ -8,8 +8,8 @@ use super::collapse::Collapser;
 use super::plain_range;
 use crate::budget;
 use crate::dom::{self, Kind};
+use crate::html::tables::{self, LONG, Question, Table};
 use crate::html::tape::{Entry, EntryKind};
-use crate::navigate::shortcuts::{self, LONG, Question, Table};
 use crate::navigate::{self, Memo};
 use crate::page::Piece;
 use crate::simd::with_lanes;
@@ -41,7 +41,7 @@ fn join_pieces<'a>(mut index: u32, last: u32, in_pre: bool, page: &Page<'a>) -> 
     let (mut joined, mut pre_end) = (String::new(), if in_pre { last } else { 0 });
     let entries = (last - index) as usize;
     let next = (entries > LONG)
-        .then(|| shortcuts::table(Question::NextReadable, entries, page, &|| next_readable(page)))
+        .then(|| tables::table(Question::NextReadable, entries, &page.tape, &|| next_readable(page)))
         .flatten();
     let in_source = with_lanes!(page.instructions, lanes => {
         let mut text = Collapser::new(&page.source, &mut joined);
@@ -85,7 +85,7 @@ fn next_readable(page: &Page<'_>) -> Table {
         adds
     };
     let adds = Vec::from_iter((0..).zip(page.tape.entries.windows(2)).map(adds));
-    shortcuts::next_where(page, |index| adds[index as usize])
+    tables::next_where(&page.tape, |index| adds[index as usize])
 }
 
 /// Whether the entry at `index` starts a script or style that has content.

@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::navigate::search::TagName;
-use crate::{Context, Document, Error, Node, Page, Reading, Text, dom};
+use crate::{Context, Document, Error, Node, Page, Reading, TagName, Text, dom};
 
 /// HTML's attributes that stand for their own name when they have no value.
 const FLAGS: [&str; 5] = ["checked", "selected", "disabled", "readonly", "multiple"];

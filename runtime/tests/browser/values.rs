@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use scrapec_runtime::dom::{self, Kind};
-use scrapec_runtime::navigate::search::TagName;
-use scrapec_runtime::{Context, Node, Page, Reading, TreeRule, navigate};
+use scrapec_runtime::{Context, Node, Page, Reading, TagName, TreeRule, navigate};
 
 use crate::soup::Soup;
 use crate::{markup, open};

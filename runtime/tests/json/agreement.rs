@@ -96,7 +96,9 @@ fn one_pass_notices_a_cut_exactly_when_a_search_for_each_key_does() {
                     }
                     found.map(|value| json::exists(&value))
                 };
-                Ok(Vec::from_iter(json::items(&json::read(document, context)).take(count).map(read)))
+                Ok(Vec::from_iter(
+                    json::items(&scrapec_runtime::read::open_json(document, context)).take(count).map(read),
+                ))
             })
         };
         (1..=4).for_each(|count| assert_eq!(first_items(count, true), first_items(count, false), "{text}"));

@@ -122,7 +122,11 @@ fn only_the_input_fails_for_being_cut_off_and_only_where_it_is_read() {
             1,
             &mut Context::new(),
             |Document { text, origin }, context| {
-                Ok(string(&member(&json::read(origin.document(text, kind), context), key)).into_owned())
+                Ok(string(&member(
+                    &scrapec_runtime::read::open_json(origin.document(text, kind), context),
+                    key,
+                ))
+                .into_owned())
             },
         )
     };

@@ -111,7 +111,7 @@ impl<'a> Tracer<'a, '_> {
 
     /// The first match in `area` of a search that follows no link. It overwrites the search's variables.
     pub(super) fn first_match(&mut self, search: &'a Search, area: Area) -> Option<Node> {
-        let (name, mut rest) = (search::TagName::new(&search.spelling), area);
+        let (name, mut rest) = (TagName::new(&search.spelling), area);
         while let Some(element) = search::next_element(name, &mut rest, self.machine.page_mut(search.page)) {
             self.enter(search, element, area);
             if self.all_pass(&search.tests) && self.all_pass(&search.inside) {
@@ -126,15 +126,13 @@ impl<'a> Tracer<'a, '_> {
         self.machine.set(search.element, element);
         let (page, location) = (search.page, self.location_of_node(element, search.page));
         let focus = self.focus_on(search.element).on(Some(location));
-        let mut grade =
-            match dom::has_name(element, search::TagName::new(&search.spelling), self.machine.page(page)) {
-                true => Grade::PASSED,
-                false => self.wrong_name(
-                    &search.spelling,
-                    &dom::markup_name(element, self.machine.page(page)),
-                    &focus,
-                ),
-            };
+        let mut grade = match dom::has_name(element, TagName::new(&search.spelling), self.machine.page(page))
+        {
+            true => Grade::PASSED,
+            false => {
+                self.wrong_name(&search.spelling, &dom::markup_name(element, self.machine.page(page)), &focus)
+            }
+        };
         let starts_attribute = |step: &Step| attribute_read(step.exprs()[0]).is_some();
         for tests in search.tests.chunk_by(|_, next| !starts_attribute(next)) {
             let own = self.attribute(tests, element, page, &focus);

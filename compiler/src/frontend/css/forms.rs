@@ -2,8 +2,7 @@
 
 use super::Lowering;
 use super::attribute::Caseless;
-use super::pseudo::OF_TYPE;
-use crate::ir::{Expr, Function, Var};
+use crate::ir::{Among, Expr, Function, Var};
 
 pub(super) const CONTROLS: [&str; 4] = ["input", "select", "textarea", "button"];
 /// The types of `input` to which `required` does not apply.
@@ -34,7 +33,8 @@ impl Lowering<'_> {
     /// A disabled fieldset disables all its children but the first legend.
     fn is_disabled_by_parent(&mut self, element: Var) -> Expr {
         let parent = self.node();
-        let is_exempt = [self.is_among(element, &["legend"]), self.position(OF_TYPE, element, (0, 1))];
+        let is_exempt =
+            [self.is_among(element, &["legend"]), self.position(Among::NAMESAKES, element, (0, 1))];
         let in_fieldset = self.look_back(">", element, parent, self.is_with(parent, "fieldset", "disabled"));
         Expr::all([in_fieldset, !Expr::all(is_exempt)])
     }

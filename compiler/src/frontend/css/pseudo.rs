@@ -51,8 +51,6 @@ const WITH_ARGUMENT: [&str; 14] = [
     "where",
 ];
 
-pub(super) const OF_TYPE: Among = Among { from_end: false, namesakes: true };
-
 impl Lowering<'_> {
     pub(super) fn pseudo(&mut self, pseudo: Pair<'_>, element: Var) -> Result<Expr, Mistake> {
         let parts: Vec<Pair<'_>> = pseudo.into_inner().collect();
@@ -85,7 +83,7 @@ impl Lowering<'_> {
             "nth-last-child" => {
                 self.position(Among { from_end: true, namesakes: false }, element, series(argument)?)
             }
-            "nth-of-type" => self.position(OF_TYPE, element, series(argument)?),
+            "nth-of-type" => self.position(Among::NAMESAKES, element, series(argument)?),
             _ => self.position(Among { from_end: true, namesakes: true }, element, series(argument)?),
         })
     }
@@ -112,7 +110,7 @@ impl Lowering<'_> {
             "first-child" => lacks(Axis::EarlierSiblings),
             "last-child" => lacks(Axis::LaterSiblings),
             "only-child" => Expr::all([lacks(Axis::EarlierSiblings), lacks(Axis::LaterSiblings)]),
-            "first-of-type" => self.position(OF_TYPE, element, (0, 1)),
+            "first-of-type" => self.position(Among::NAMESAKES, element, (0, 1)),
             "last-of-type" => self.position(Among { from_end: true, namesakes: true }, element, (0, 1)),
             "only-of-type" => {
                 Expr::all([self.plain("first-of-type", element)?, self.plain("last-of-type", element)?])

@@ -4,9 +4,7 @@
 
 mod grammar;
 mod scan;
-mod tree;
-mod words;
-mod written;
+pub(crate) mod words;
 
 use crate::simd::with_lanes;
 use crate::{Error, Instructions};
@@ -14,10 +12,10 @@ use crate::{Error, Instructions};
 /// The brackets, separators, strings and bare words of a document. A value is its first token.
 pub(crate) struct Tokens {
     /// The first byte of each.
-    kinds: Vec<u8>,
+    pub kinds: Vec<u8>,
     /// The offset of each. The brackets of a container that is not empty have links in its place:
     /// the opening one how many tokens on it closes, the closing one how many back its parent opens.
-    slots: Vec<u32>,
+    pub slots: Vec<u32>,
 }
 
 /// Something wrong, at a byte or at a token.

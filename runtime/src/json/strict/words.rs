@@ -1,7 +1,7 @@
 //! Numbers, `true`, `false` and `null`.
 
+use crate::Datum;
 use crate::json::number::{Decimal, short_decimal};
-use crate::{Datum, Page};
 
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
 
@@ -47,13 +47,13 @@ fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
 
 /// The valid number at `start`.
 #[inline(always)]
-pub(super) fn number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
-    match short_number(&page.source, start) {
+pub(crate) fn number<'a>(start: usize, source: &str) -> Datum<'a> {
+    match short_number(source, start) {
         Some(decimal) => match decimal.integer() {
             Some(integer) => Datum::Int(integer),
             None => Datum::Float(decimal.float()),
         },
-        None => other_number(start, page),
+        None => other_number(start, source),
     }
 }
 
@@ -64,13 +64,13 @@ fn short_number(text: &str, start: usize) -> Option<Decimal> {
 }
 
 /// An integer that no `i64` holds is text, because a float would lose its digits.
-fn other_number<'a>(start: usize, page: &Page<'a>) -> Datum<'a> {
-    let written = &page.source.as_bytes()[start..];
+fn other_number<'a>(start: usize, source: &str) -> Datum<'a> {
+    let written = &source.as_bytes()[start..];
     let end = start + written.len() - after_number(written).map_or(0, <[u8]>::len);
-    let spelling = &page.source[start..end];
+    let spelling = &source[start..end];
     match spelling.parse() {
         Ok(integer) => Datum::Int(integer),
         _ if spelling.contains(['.', 'e', 'E']) => spelling.parse().map_or(Datum::Null, Datum::Float),
-        _ => Datum::Text(page.slice(start..end)),
+        _ => Datum::Text(spelling.to_owned().into()),
     }
 }

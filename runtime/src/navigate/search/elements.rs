@@ -7,23 +7,7 @@ use crate::html::tokenizer::{Attributes, name_range};
 use crate::page::Position;
 use crate::page::index::{self, Constraint};
 use crate::prefilter::{End, Prefilter};
-use crate::{Area, Name, Node, Page};
-
-/// A tag name to look for.
-#[derive(Clone, Copy, Debug)]
-pub struct TagName<'s> {
-    /// Its number.
-    pub name: Name,
-    /// Its spelling, in any case.
-    pub spelling: &'s str,
-}
-
-impl<'s> TagName<'s> {
-    /// Works out a name's number.
-    pub const fn new(spelling: &'s str) -> Self {
-        TagName { name: Name::of(spelling.as_bytes()), spelling }
-    }
-}
+use crate::{Area, Node, Page, TagName};
 
 /// The first element called `wanted` that starts in `rest`, which then begins after its start tag.
 #[inline]

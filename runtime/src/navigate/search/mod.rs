@@ -4,5 +4,5 @@ mod elements;
 mod run;
 mod words;
 
-pub use elements::{TagName, attribute, enter, next_candidate, next_element, pass};
+pub use elements::{attribute, enter, next_candidate, next_element, pass};
 pub use words::{find_words, first_at_word_start, last_at_word_end, last_words, whole_words};

@@ -6,8 +6,7 @@ use super::lookups::{self, By, FEW, NARROW, may_be_wide};
 use super::relatives::Children;
 use super::{as_str, fingerprint, has_key, root};
 use crate::json::strict::Tokens;
-use crate::navigate::search::TagName;
-use crate::{Datum, Node, Page, dom};
+use crate::{Datum, Node, Page, TagName, dom};
 
 /// Exactly the children whose index is in `from..to`, in document order or backwards.
 #[inline(always)]
@@ -119,8 +118,24 @@ pub(super) fn member_named(parent: Node, name: &str, tokens: &Tokens, page: &Pag
     (entry != 0).then_some(Node { entry, part: parent.entry })
 }
 
-/// 0 for none. It learns that an object is wide by looping, so that a narrow one is passed only once.
+/// 0 for none. A small object is passed in line, where each comparison with a constant name is a load or two.
+#[inline(always)]
 fn member_entry(parent: Node, name: &str, tokens: &Tokens, page: &Page<'_>) -> u32 {
+    let (mut found, source) = (0, page.source.as_bytes());
+    for (passed, member) in tokens.members(parent).enumerate() {
+        if passed == FEW {
+            return entry_among_many(parent, name, tokens, page);
+        }
+        if tokens.has_key(member, name, source, page) {
+            found = member;
+        }
+    }
+    found
+}
+
+/// It learns that an object is wide by looping, which is all that a narrow one needs.
+#[inline(never)]
+fn entry_among_many(parent: Node, name: &str, tokens: &Tokens, page: &Page<'_>) -> u32 {
     let (mut found, source) = (0, page.source.as_bytes());
     for (passed, member) in tokens.members(parent).enumerate() {
         if passed == NARROW

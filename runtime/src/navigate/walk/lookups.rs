@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use super::relatives::{Children, last_entry};
 use super::{as_str, fingerprint, key, property, root};
+pub(super) use crate::page::lookups::By;
+use crate::page::lookups::{Chain, Index, Lookups, Parent, Question};
 use crate::{Node, Page};
 
 /// Up to this many children, a loop is about as fast as an index.
@@ -13,59 +15,6 @@ pub(super) const NARROW: usize = 64;
 pub(super) const FEW: usize = 8;
 /// Building an index costs about as much as this many loops.
 const LOOPS_BEFORE_INDEX: u32 = 8;
-
-/// What children are looked up by.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum By<Name> {
-    Key,
-    Property(Name),
-}
-
-/// What a page remembers of its wide parents. Nothing in it is replaced, so walks can borrow from it.
-pub(crate) struct Lookups {
-    /// Those that start among each [`NARROW`] entries.
-    parents: Box<[Chain<Parent>]>,
-}
-
-/// A list that grows behind a shared reference.
-struct Chain<T>(OnceCell<Box<(T, Chain<T>)>>);
-
-impl<T> Chain<T> {
-    #[inline]
-    fn find_or_add(&self, is_wanted: impl Fn(&T) -> bool, make: impl FnOnce() -> Option<T>) -> Option<&T> {
-        let mut chain = self;
-        while let Some((item, rest)) = chain.0.get().map(Box::as_ref) {
-            if is_wanted(item) {
-                return Some(item);
-            }
-            chain = rest;
-        }
-        let item = make()?;
-        Some(&chain.0.get_or_init(|| Box::new((item, Chain(OnceCell::new())))).0)
-    }
-}
-
-struct Parent {
-    entry: u32,
-    children: OnceCell<Box<[Node]>>,
-    /// The position that was last asked for. The next is mostly the one after it.
-    last_position: Cell<usize>,
-    questions: Chain<Question>,
-}
-
-struct Question {
-    by: By<Box<str>>,
-    times_asked: Cell<u32>,
-    index: OnceCell<Index>,
-}
-
-/// Children, sorted by a fingerprint and then by position.
-struct Index {
-    children: Box<[Node]>,
-    keys: Box<[(u64, u32)]>,
-    /// Where each equal share of all fingerprints starts, which leaves little to search.
-    starts: Box<[u32]>,
-}
 
 /// False if a node has too few entries inside it to be wide.
 #[inline(always)]

@@ -3,7 +3,8 @@
 //! The page must come from [`open_json`] or [`open_markup`], and a node from the page it is used with.
 //!
 //! ```
-//! use scrapec_runtime::{Context, Datum, walk};
+//! use scrapec_runtime::navigate::walk;
+//! use scrapec_runtime::{Context, Datum};
 //!
 //! let page = walk::open_json(r#"[{"km": 3}, {"km": 0.5}]"#.into(), &Context::new())?;
 //! let stops = walk::children(walk::root(&page), 0, i64::MAX, true, &page);
@@ -25,7 +26,6 @@ mod values;
 pub use crate::format::looks_like_json;
 pub use candidates::{children, children_having, children_keyed, children_named, member, members_by_key};
 pub use keys::{has_key, key};
-pub(crate) use lookups::Lookups;
 pub use open::{open_json, open_markup};
 pub use outline::outline;
 pub use relatives::{index, parent, parent_or_self, root};

@@ -6,7 +6,7 @@ use super::candidates::member_named;
 use super::relatives::Children;
 use super::{has_key, items, root};
 use crate::html::tape::EntryKind;
-use crate::value::datum::{finish, finish_text, is_plain, same, tidy};
+use crate::value::datum::{copied, finish, finish_text, is_plain, same, tidy};
 use crate::value::filter::{trim, trimmed};
 use crate::{Datum, Node, Page, Text, budget, dom};
 
@@ -45,9 +45,7 @@ pub fn finished_values<'a>(nodes: impl IntoIterator<Item = Node>, page: &Page<'a
 #[inline(never)]
 fn finished_list<'a>(nodes: &mut dyn Iterator<Item = Node>, page: &Page<'a>) -> Datum<'a> {
     // The same long text may be among them many times over.
-    let paid = nodes
-        .take_while(|_| !budget::have_run_out())
-        .map(|node| budget::copied_datum(finished_value(node, page)));
+    let paid = nodes.take_while(|_| !budget::have_run_out()).map(|node| copied(finished_value(node, page)));
     Datum::List(paid.collect())
 }
 

@@ -5,8 +5,8 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 
-use super::compare::{members_called, position_of_name};
 use super::convert::{or_unchanged, warn};
+use super::lookup::{members_called, position_of_name};
 use super::{Datum, strptime};
 use crate::case::without_suffix;
 use crate::value::filter::int_of_float;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Datum;
-use crate::settings::Functions;
+use crate::context::settings::Functions;
 use crate::{Context, Error};
 
 /// An error that names each id in the list `ids` that has no link function, unless those are skipped.

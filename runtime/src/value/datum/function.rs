@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::calendar::standard_instant;
-use super::compare::members_called;
 use super::field::has_no_content;
+use super::lookup::members_called;
 use super::split::join_parts;
 use super::{Datum, same, text_of};
 use crate::case::same_ignoring_case;

@@ -16,4 +16,4 @@ pub use edits::*;
 pub use number::number;
 pub use text::*;
 pub use unescape::unescape;
-pub use url::{absolute, absolute_url, base_url, own_url, resolve_link, xml_base};
+pub use url::resolve_link;

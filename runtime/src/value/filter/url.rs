@@ -6,9 +6,8 @@ use std::fmt::Write;
 
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 
-use super::{all_bytes, part_of, trim};
-use crate::budget;
-use crate::{Area, Context, Node, Origin, Page, Text};
+use super::{all_bytes, part_of};
+use crate::{Text, budget};
 
 /// The URL that a browser would request for `link` on a page in `charset`, or nothing if the link is blank.
 ///
@@ -42,37 +41,6 @@ pub fn resolve_link(link: &str, base: Option<&str>, charset: &'static Encoding) 
     url + query + &encoded(fragment)
 }
 
-/// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
-pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
-    let base = if xml_base.is_empty() { base } else { xml_base };
-    let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
-    Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), origin.charset()))
-}
-
-/// `link` resolved against the base URL that holds where it was `found`. Unlike [`resolve_link`], this
-/// encodes no path or fragment, and leaves the path of a link with a scheme as it is.
-pub fn absolute<'a>(link: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a> {
-    let (offset, charset) = (found.start.offset, page.charset());
-    page.find_base_tag(offset);
-    resolve(trim(link), page.base_url_from(offset).as_deref(), charset)
-}
-
-/// The input's URL, or nothing if it is not known.
-pub fn own_url<'a>(context: &Context) -> Text<'a> {
-    Cow::Owned(context.base_url.clone().unwrap_or_default())
-}
-
-/// The base URL of a whole page, or nothing if it is not known.
-pub fn base_url<'a>(page: &Page<'_>) -> Text<'a> {
-    Cow::Owned(page.document_base_url().unwrap_or_default().to_owned())
-}
-
-/// The base URL that an `xml:base` on or around `node` sets, or nothing if there is none.
-#[inline]
-pub fn xml_base<'a>(node: Node, page: &Page<'_>) -> Text<'a> {
-    page.xml_base_of(node).map(Cow::Owned).unwrap_or_default()
-}
-
 /// What every kind of link goes through.
 pub(crate) fn resolve<'a>(link: Text<'a>, base: Option<&str>, charset: &'static Encoding) -> Text<'a> {
     let base = base.filter(|base| pay_for(base));
@@ -87,12 +55,12 @@ pub(crate) fn resolve<'a>(link: Text<'a>, base: Option<&str>, charset: &'static 
 }
 
 /// A base may come from the page, and is read for each link. False if the steps have run out.
-fn pay_for(base: &str) -> bool {
+pub(crate) fn pay_for(base: &str) -> bool {
     base.len() <= 256 || budget::take_text(base.len())
 }
 
 /// A link as a browser reads it before it resolves it.
-fn cleaned<'a>(link: Text<'a>, base: Option<&str>) -> Text<'a> {
+pub(crate) fn cleaned<'a>(link: Text<'a>, base: Option<&str>) -> Text<'a> {
     const BREAKS: [char; 3] = ['\t', '\n', '\r'];
     if all_bytes(&link, |byte| (byte > b' ') & (byte != b'\\')) {
         return link;

@@ -34,8 +34,7 @@ use crate::case::same_name;
 pub use crate::html::tape::Namespace;
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tokenizer::{Doctype, name_range};
-use crate::navigate::search::TagName;
-use crate::{Name, Node, Page, TextKind, decode};
+use crate::{Name, Node, Page, TagName, TextKind, decode};
 
 /// What a node is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

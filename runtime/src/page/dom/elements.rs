@@ -4,8 +4,8 @@ use std::iter::successors;
 
 use super::{content_end, parent, parents};
 use crate::budget;
+use crate::html::tables::LONG;
 use crate::html::tape::EntryKind;
-use crate::navigate::shortcuts::LONG;
 use crate::{Name, Node, Page};
 
 /// The elements inside a node with their names, in document order.

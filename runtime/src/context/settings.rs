@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 
-use crate::value::datum::value_set;
+use crate::datum::order::value_set;
 use crate::{Context, Datum, Limits};
 
 pub(crate) type Functions = BTreeMap<i64, Arc<dyn for<'a> Fn(&[Datum<'a>]) -> Datum<'a> + Send + Sync>>;

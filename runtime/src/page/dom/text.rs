@@ -6,9 +6,9 @@ use std::ops::Range;
 use super::{Kind, content_end, kind, last_entry, written, written_attribute};
 use crate::budget;
 use crate::html::decode::{decode_if_changed, push_decoded};
+use crate::html::tables::{self, LONG, Question, Table};
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tokenizer::comment_text;
-use crate::navigate::shortcuts::{self, LONG, Question, Table};
 use crate::page::Piece;
 use crate::simd::{Block, Lanes, first_where, with_lanes};
 use crate::{Node, Page, Text, TextKind};
@@ -68,7 +68,7 @@ pub fn text_start<'a>(node: Node, bytes: i64, page: &Page<'a>) -> Text<'a> {
 /// For each entry, the first from it on that text follows, if long reads have come to need that.
 fn next_text(entries: &[Entry], page: &Page<'_>) -> Option<Table> {
     let has_text = |index: u32| page.tape[index].end < page.tape[index + 1].start;
-    shortcuts::table(Question::NextText, entries.len(), page, &|| shortcuts::next_where(page, has_text))
+    tables::table(Question::NextText, entries.len(), &page.tape, &|| tables::next_where(&page.tape, has_text))
 }
 
 /// The [`pieces`] of `entries`, which start with that of `node`, without a look at the entries between them.

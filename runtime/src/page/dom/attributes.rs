@@ -7,9 +7,9 @@ use std::ops::Range;
 use super::text::decoded;
 use crate::budget;
 use crate::case::same_name;
+use crate::html::tables::LONG;
 use crate::html::tape::{Entry, EntryKind};
 use crate::html::tokenizer::{Attribute, Attributes};
-use crate::navigate::shortcuts::LONG;
 use crate::simd::{BLOCK, Block, Lanes, near, with_lanes};
 use crate::{Node, Page, Text, TextKind, decode};
 
@@ -183,7 +183,7 @@ fn find<const WITH_VALUE: bool>(node: Node, name: &str, page: &Page<'_>) -> Opti
 #[cold]
 fn find_in_huge_tag(node: Node, name: &str, page: &Page<'_>) -> Option<Attribute> {
     let tag = tags(node, page).0.filter(|_| !budget::have_run_out())?;
-    let mut known = page.tape.shortcuts.attributes.borrow_mut();
+    let mut known = page.tape.tables.attributes.borrow_mut();
     known.entry((tag, name.to_owned())).or_insert_with(|| read::<true>(node, name, page)).clone()
 }
 

@@ -1,8 +1,11 @@
 //! What an extraction takes from its caller besides the document, and what it reports back.
 
+pub(crate) mod settings;
+
 use std::sync::Arc;
 
-use crate::settings::Settings;
+use settings::Settings;
+
 use crate::{Fetcher, Format, Instructions, Warning};
 
 /// The settings of an extraction, and the warnings that it leaves.

@@ -1,10 +1,9 @@
-//! Reads valid tokens as a tree. A node's `entry` is its first token and its `part` is its parent's.
+//! Reads the tokens of a JSON page as a tree. A node's `entry` is its first token and its `part` is its parent's.
 
 use std::ops::Range;
 
-use super::{Tokens, words};
-use crate::json::masks::CURLY_BIT;
-use crate::json::skip::quoted;
+use crate::json::strict::{Tokens, words};
+use crate::json::{CURLY_BIT, Json, quoted};
 use crate::simd::{near, with_lanes};
 use crate::{Datum, Node, Page, Text};
 
@@ -105,12 +104,9 @@ impl Tokens {
         if written[0] != b'\\' && wanted.as_bytes().first().is_some_and(|&first| first != written[0]) {
             return false;
         }
-        let is_same = |&(&byte, wanted): &(&u8, u8)| byte == wanted && byte != b'\\' && byte != b'"';
-        let same = written.iter().zip(wanted.bytes()).take_while(is_same).count();
-        match written[same] {
-            b'\\' => spells(quote, wanted, page),
-            byte => byte == b'"' && same == wanted.len(),
-        }
+        let is_plain = !wanted.bytes().any(|byte| matches!(byte, b'"' | b'\\'));
+        is_plain && matches!(written.strip_prefix(wanted.as_bytes()), Some([b'"', ..]))
+            || spells(quote, wanted, page)
     }
 
     /// Null for a container.
@@ -127,7 +123,7 @@ impl Tokens {
     #[inline(always)]
     pub fn scalar<'a>(&self, node: Node, page: &Page<'a>) -> Datum<'a> {
         match self.kind(node.entry) {
-            b'-' | b'0'..=b'9' => words::number(self.slot(node.entry) as usize, page),
+            b'-' | b'0'..=b'9' => words::number(self.slot(node.entry) as usize, &page.source),
             b't' => Datum::Bool(true),
             b'f' => Datum::Bool(false),
             _ => Datum::Null,
@@ -201,6 +197,20 @@ impl Tokens {
         Text::Owned(string.decode(source).into_owned())
     }
 
+    /// The bytes of a value.
+    pub fn range_of(&self, node: Node, page: &Page<'_>) -> Range<usize> {
+        // An opening bracket may have a link in place of its offset. Only spaces part it from the next token.
+        let linked = (node.entry..).take_while(|&token| self.last(token) > token + 1).count();
+        let known = self.slots[node.entry as usize + linked] as usize;
+        let start = (0..linked).fold(known, |at, _| page.source[..at].rfind(['[', '{']).unwrap_or(0));
+        start..start + Json::new(page.source[start..].into(), page.instructions).written().1.end
+    }
+
+    /// The offset of a member's key.
+    pub fn key_offset(&self, node: Node) -> Option<usize> {
+        self.is_member(node).then(|| self.slots[node.entry as usize - 2] as usize)
+    }
+
     /// Puts all the items of an array in the order given. Nodes inside it are no longer valid.
     pub fn reorder(&mut self, array: Node, items: impl Iterator<Item = Node>) {
         let (mut kinds, mut slots) = (Vec::new(), Vec::new());
@@ -226,9 +236,15 @@ fn is_trimmed(text: &str) -> bool {
     text.trim().len() == text.len()
 }
 
-/// Whether the string with escapes at `quote` stands for `wanted`.
-#[cold]
+/// Whether the string at `quote`, which may have escapes, stands for `wanted`.
+#[inline(never)]
 fn spells(quote: usize, wanted: &str, page: &Page<'_>) -> bool {
-    let source = &*page.source;
-    with_lanes!(page.instructions, lanes => quoted(lanes, source.as_bytes(), quote)).is(source, wanted)
+    let (source, written) = (&*page.source, &page.source.as_bytes()[quote + 1..]);
+    let is_same = |&(&byte, wanted): &(&u8, u8)| byte == wanted && byte != b'\\' && byte != b'"';
+    let same = written.iter().zip(wanted.bytes()).take_while(is_same).count();
+    match written[same] {
+        b'\\' => with_lanes!(page.instructions, lanes => quoted(lanes, source.as_bytes(), quote))
+            .is(source, wanted),
+        byte => byte == b'"' && same == wanted.len(),
+    }
 }

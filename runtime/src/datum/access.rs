@@ -6,7 +6,6 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 
 use super::{Datum, Seconds};
-use crate::value::filter::Textual;
 use crate::{IntoOwned, Text};
 
 macro_rules! accessors {
@@ -88,33 +87,15 @@ impl<'a> Datum<'a> {
 
     /// Its items. What is not a list is a list of one.
     #[inline]
-    pub(super) fn items(&self) -> &[Datum<'a>] {
+    pub(crate) fn items(&self) -> &[Datum<'a>] {
         self.as_list().unwrap_or(std::slice::from_ref(self))
     }
 
     /// Its members. What is not an object has none.
     #[inline]
-    pub(super) fn members(&self) -> &[(Text<'a>, Datum<'a>)] {
+    pub(crate) fn members(&self) -> &[(Text<'a>, Datum<'a>)] {
         self.as_object().unwrap_or_default()
     }
-}
-
-impl<'a> Textual<'a> for Datum<'a> {
-    #[inline(always)]
-    fn try_map_text<E>(self, change: impl FnOnce(Text<'a>) -> Result<Text<'a>, E>) -> Result<Self, E> {
-        if let Datum::Text(text) = self { change(text).map(Datum::Text) } else { Ok(self) }
-    }
-}
-
-/// A list of `items`.
-#[inline]
-pub fn list<'a>(items: impl IntoIterator<Item = Datum<'a>>) -> Datum<'a> {
-    Datum::List(items.into_iter().collect())
-}
-
-/// An object that pairs the list `names` with `values`.
-pub fn object<'a>(names: &Datum<'a>, values: impl IntoIterator<Item = Datum<'a>>) -> Datum<'a> {
-    Datum::Object(names.items().iter().cloned().map(super::text_of).zip(values).collect())
 }
 
 impl IntoOwned for Datum<'_> {
@@ -160,6 +141,6 @@ impl<'a, T: Into<Datum<'a>>> From<Option<T>> for Datum<'a> {
 
 impl<'a, T: Into<Datum<'a>>> From<Vec<T>> for Datum<'a> {
     fn from(items: Vec<T>) -> Self {
-        list(items.into_iter().map(T::into))
+        Datum::List(items.into_iter().map(T::into).collect())
     }
 }

@@ -8,9 +8,9 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::ElementAxis;
+use super::tape::Tape;
 use crate::html::tokenizer::Attribute;
-use crate::{NameSet, Page, Text};
+use crate::{NameSet, Text};
 
 /// Fewer entries than this are always read directly.
 pub(crate) const LONG: usize = 128;
@@ -18,6 +18,25 @@ pub(crate) const LONG: usize = 128;
 const PASSES_BEFORE_TABLE: usize = 8;
 /// Bounds the memory for a pattern with many questions. Further ones are answered directly.
 const MOST_QUESTIONS: usize = 32;
+
+/// An axis whose walks from different nodes overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ElementAxis {
+    /// The elements around.
+    Ancestors,
+    /// The elements inside.
+    Descendants,
+    /// The earlier siblings.
+    EarlierSiblings,
+    /// The later siblings.
+    LaterSiblings,
+    /// All that ends before.
+    Preceding,
+    /// All that starts after.
+    Following,
+    /// The elements directly inside.
+    Children,
+}
 
 #[derive(PartialEq)]
 #[allow(clippy::large_enum_variant, reason = "a page keeps few, and a box could not borrow")]
@@ -47,7 +66,7 @@ pub(crate) type Table = Arc<[u32]>;
 
 /// What a tape remembers of the long reads made of it.
 #[derive(Default)]
-pub(crate) struct Shortcuts {
+pub(crate) struct Tables {
     entries_read: Cell<usize>,
     asked: RefCell<Vec<Asked>>,
     /// What was found in huge tags, by the tag's offset and the name.
@@ -68,11 +87,11 @@ struct Asked {
 pub(crate) fn table(
     question: Question<'_>,
     entries: usize,
-    page: &Page<'_>,
+    tape: &Tape,
     build: &dyn Fn() -> Table,
 ) -> Option<Table> {
-    let Shortcuts { entries_read, asked, .. } = &page.tape.shortcuts;
-    let due_at = page.tape.entries.len() * PASSES_BEFORE_TABLE;
+    let Tables { entries_read, asked, .. } = &tape.tables;
+    let due_at = tape.entries.len() * PASSES_BEFORE_TABLE;
     entries_read.set(entries_read.get().saturating_add(entries));
     if entries_read.get() < due_at {
         return None;
@@ -90,9 +109,9 @@ pub(crate) fn table(
 }
 
 /// For each entry, the first from it on that `passes`, or else the last of all.
-pub(crate) fn next_where(page: &Page<'_>, passes: impl Fn(u32) -> bool) -> Table {
-    let last = page.tape.len() - 1;
-    let mut next = vec![last; page.tape.entries.len()];
+pub(crate) fn next_where(tape: &Tape, passes: impl Fn(u32) -> bool) -> Table {
+    let last = tape.len() - 1;
+    let mut next = vec![last; tape.entries.len()];
     for index in (0..last).rev() {
         next[index as usize] = if passes(index) { index } else { next[index as usize + 1] };
     }

@@ -1,0 +1,38 @@
+//! Reads a page's base URLs, and resolves its links against them.
+
+use std::borrow::Cow;
+
+use crate::value::filter::trim;
+use crate::value::filter::url::{cleaned, pay_for, resolve, resolve_link};
+use crate::{Area, Context, Node, Origin, Page, Text};
+
+/// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
+pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
+    let base = if xml_base.is_empty() { base } else { xml_base };
+    let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
+    Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), origin.charset()))
+}
+
+/// `link` resolved against the base URL that holds where it was `found`. Unlike [`resolve_link`], this
+/// encodes no path or fragment, and leaves the path of a link with a scheme as it is.
+pub fn absolute<'a>(link: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a> {
+    let (offset, charset) = (found.start.offset, page.charset());
+    page.find_base_tag(offset);
+    resolve(trim(link), page.base_url_from(offset).as_deref(), charset)
+}
+
+/// The input's URL, or nothing if it is not known.
+pub fn own_url<'a>(context: &Context) -> Text<'a> {
+    Cow::Owned(context.base_url.clone().unwrap_or_default())
+}
+
+/// The base URL of a whole page, or nothing if it is not known.
+pub fn base_url<'a>(page: &Page<'_>) -> Text<'a> {
+    Cow::Owned(page.document_base_url().unwrap_or_default().to_owned())
+}
+
+/// The base URL that an `xml:base` on or around `node` sets, or nothing if there is none.
+#[inline]
+pub fn xml_base<'a>(node: Node, page: &Page<'_>) -> Text<'a> {
+    page.xml_base_of(node).map(Cow::Owned).unwrap_or_default()
+}
