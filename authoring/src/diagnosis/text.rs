@@ -1,6 +1,8 @@
 //! Quotes pages and values in messages.
 
 use scrapec::Datum;
+use scrapec::interpreter::inspect::PlanValue;
+use scrapec::runtime::json;
 
 /// How many characters of a page's text a message quotes.
 const QUOTED_CHARS: usize = 60;
@@ -19,4 +21,9 @@ pub(super) fn text_of(datum: &Datum<'_>) -> String {
         Datum::Text(text) => text.to_string(),
         other => serde_json::to_string(other).unwrap_or_default(),
     }
+}
+
+pub(super) fn text_in(value: &PlanValue<'_>) -> String {
+    let plain = || value.datum().map(|datum| text_of(&datum)).unwrap_or_default();
+    value.json().map_or_else(plain, |value| json::string(value).into_owned())
 }

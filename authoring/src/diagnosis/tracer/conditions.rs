@@ -1,14 +1,13 @@
 //! Grades conditions.
 
-use scrapec::interpreter::inspect::PlanValue;
 use scrapec::runtime::navigate::walk;
-use scrapec::runtime::{Node, dom, json};
+use scrapec::runtime::{Node, dom};
 use scrapec_compiler::ir::{Axis, Expr, For, Function, Purpose, Var};
 
 use super::state::Tracer;
 use crate::diagnosis::grade::{Focus, Grade, best, loss};
 use crate::diagnosis::plan_facts::{attribute_read, call_of, find, literal};
-use crate::diagnosis::text::text_of;
+use crate::diagnosis::text::{text_in, text_of};
 
 /// How many siblings or descendants of one candidate are graded.
 const RELATIVES: usize = 100;
@@ -190,9 +189,4 @@ impl<'a> Tracer<'a, '_> {
     pub(super) fn text(&mut self, expr: &'a Expr) -> String {
         literal(expr).unwrap_or_else(|| text_in(&self.machine.value(expr)))
     }
-}
-
-pub(super) fn text_in(value: &PlanValue<'_>) -> String {
-    let plain = || value.datum().map(|datum| text_of(&datum)).unwrap_or_default();
-    value.json().map_or_else(plain, |value| json::string(value).into_owned())
 }

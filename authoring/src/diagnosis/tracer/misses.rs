@@ -11,7 +11,7 @@ use super::state::Tracer;
 use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
 use crate::diagnosis::location::Location;
 use crate::diagnosis::plan_facts::{Slot, attribute_read};
-use crate::diagnosis::text::{shortened, text_of};
+use crate::diagnosis::text::{shortened, text_in, text_of};
 
 /// How many elements inside misses are tried in one step.
 const MOST_INSIDE: usize = 20_000;

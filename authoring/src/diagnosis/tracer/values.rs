@@ -12,7 +12,7 @@ use crate::diagnosis::grade::{Focus, Grade};
 use crate::diagnosis::location::Location;
 use crate::diagnosis::mismatch::{Mismatch, Problem};
 use crate::diagnosis::plan_facts::{Slot, attribute_read, call_of, find};
-use crate::diagnosis::text::shortened;
+use crate::diagnosis::text::{shortened, text_in};
 use crate::diagnosis::trace::Trace;
 
 /// How often one variable's emptiness is looked into on a page. Its later misses go unexplained.
