@@ -154,7 +154,6 @@ fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Res
 }
 
 /// The file that writing to `path` would replace, or `None` if it would be written directly.
-#[cfg(feature = "program")]
 pub(crate) fn replaced_file(path: &Path) -> Option<PathBuf> {
     follow_links(path).ok().filter(|target| !is_descriptor(target) && (target.is_file() || !target.exists()))
 }

@@ -3,13 +3,17 @@
 //! The feature `fetch` adds an HTTP session, `program` runs and crawls, and `jobs` job files. `sqlite`, `sql` and
 //! `parquet` add those outputs. Runs and crawls return values; `scrapec-command` is their command line.
 
+// A build with fewer features leaves parts of the shared modules unused. The full build still reports dead code.
+#![cfg_attr(
+    not(all(feature = "jobs", feature = "parquet", feature = "sql")),
+    allow(dead_code, unused_imports)
+)]
+
 mod atomic_file;
-#[cfg(any(feature = "jobs", feature = "program"))]
 mod byte_test;
 #[cfg(feature = "program")]
 #[doc(hidden)]
 pub mod crawl;
-#[cfg(any(feature = "jobs", feature = "program"))]
 mod csv_cell;
 #[cfg(feature = "program")]
 mod error;
@@ -41,7 +45,6 @@ mod rows;
 #[cfg(feature = "program")]
 #[doc(hidden)]
 pub mod run;
-#[cfg(any(feature = "jobs", feature = "program"))]
 #[doc(hidden)]
 pub mod say;
 #[cfg(feature = "program")]
@@ -65,6 +68,7 @@ pub use fetch::is_public_address;
 #[cfg(feature = "fetch")]
 pub use fetch::{Download, Request, Resolver, Session, SessionBuilder, SetupError};
 #[cfg(feature = "program")]
+#[doc(hidden)]
 pub use identity::is_same_file;
 #[cfg(feature = "program")]
 pub use {error::RunError, state::Error as StateError};

@@ -18,7 +18,6 @@ use crate::fetch::urls::parse_http;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum BaseTag {
     /// As in a browser.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
     All,
     /// As for ScrapeMark's `abs`.
     Later,

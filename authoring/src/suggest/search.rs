@@ -3,8 +3,6 @@
 use super::draft::{Field, List};
 use super::error::{Error, Goal, MissingValue};
 use super::examples::{Example, ExamplePage, ExampleValues};
-use super::finder;
-use super::listing;
 use super::locators::{Requirements, Target};
 use super::names::Keywords;
 use super::nearest::nearest;
@@ -13,6 +11,7 @@ use super::records::{self, Records};
 use super::syntax::Syntax;
 use super::text::has_digit;
 use super::trial::{self, Fit};
+use super::{finder, listing};
 
 /// How many readings of the page as a list are tried, and how many selectors for each.
 const MAX_LISTS: usize = 3;

@@ -10,12 +10,12 @@ use super::progress::Progress;
 use super::scope::Scope;
 use super::start_lists::Lists;
 use super::state_location::Opener;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::extract::{Encoding, Shape, Sources};
 use crate::monitor::{Level, Monitor, Observer, Summary};
 use crate::options::written_files;
 use crate::state;
-use crate::{Access, AtomicFile};
 
 /// Crawls, or goes on with a crawl that was stopped. It blocks.
 ///

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::options::CrawlOptions;
-use crate::SessionBuilder;
+use crate::fetch::SessionBuilder;
 
 /// For the state, the cookie jar, the output and the I/O threads.
 const RESERVE: usize = 32;

@@ -6,10 +6,10 @@ use std::path::Path;
 use scrapec_runtime::counted;
 
 use super::frontier::Frontier;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::monitor::{Level, Monitor};
 use crate::state::Error;
-use crate::{Access, AtomicFile};
 
 /// Says whether the link is new.
 pub(super) fn note(url: &str, frontier: &Frontier) -> Result<bool, Error> {

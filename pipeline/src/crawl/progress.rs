@@ -11,12 +11,12 @@ use super::event::Finished;
 use super::frontier::Frontier;
 use super::scope::{Admitted, Scope};
 use super::warc_writer::WarcWriter;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::extract::{Outcome, Report};
 use crate::monitor::Monitor;
 use crate::output::Output;
 use crate::state::{Error, Spool};
-use crate::{Access, AtomicFile};
 
 pub(super) struct Progress {
     pub(super) frontier: Frontier,

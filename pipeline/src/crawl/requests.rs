@@ -8,12 +8,10 @@ use url::{Origin, Url};
 use super::entry::{Entry, Role};
 use super::frontier::Frontier;
 use super::open_files::Connections;
-use super::seeds;
-use super::seeds::Seeds;
-use crate::Session;
+use super::seeds::{self, Seeds};
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
-use crate::fetch::{Failure, Hop};
+use crate::fetch::{Failure, Hop, Session};
 use crate::options::CommonOptions;
 use crate::state::Error;
 

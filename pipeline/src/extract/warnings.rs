@@ -2,8 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use scrapec_runtime::Warning;
-use scrapec_runtime::counted;
+use scrapec_runtime::{Warning, counted};
 
 /// How many documents' warnings of one group are shown in full.
 const DOCUMENTS_SHOWN: u64 = 3;

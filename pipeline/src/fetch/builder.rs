@@ -90,7 +90,6 @@ impl SessionBuilder {
     }
 
     /// As [`Session::trust`], for each of `urls`.
-    #[cfg(feature = "program")]
     pub(crate) fn trust(mut self, urls: impl IntoIterator<Item = Url>) -> Self {
         self.trusted.extend(urls);
         self
@@ -170,7 +169,6 @@ impl SessionBuilder {
     }
 
     /// Limits the number of origins whose idle connections stay open.
-    #[cfg(feature = "program")]
     pub(crate) fn kept_origins(mut self, most: usize) -> Self {
         self.kept_origins = most;
         self

@@ -10,7 +10,7 @@ use url::Url;
 use super::cookies::{CookieJar, octets};
 use super::setup_error::Cause;
 use super::urls::parse_host;
-use crate::{Access, AtomicFile};
+use crate::atomic_file::{Access, AtomicFile};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const HEADING: &str = "# Netscape HTTP Cookie File\n";

@@ -16,7 +16,6 @@ use crate::intake::{CUT_OFF, Refusal};
 pub(crate) struct Failure {
     pub(super) phase: Phase,
     /// What a crawl's summary counts it as.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
     pub(crate) kind: &'static str,
     pub(crate) reason: String,
 }

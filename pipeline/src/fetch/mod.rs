@@ -24,17 +24,12 @@ pub(crate) mod urls;
 
 pub use address::is_public_address;
 pub use builder::SessionBuilder;
-#[cfg(feature = "program")]
 pub(crate) use builder::follows_from_request;
 pub use download::Download;
-#[cfg(feature = "program")]
 pub(crate) use failure::Failure;
 pub use host_rule::Resolver;
+pub(crate) use reply::{Outcome, Reply, Wanted};
 pub use request::Request;
 pub use session::Session;
 pub use setup_error::SetupError;
-#[cfg(feature = "program")]
-pub(crate) use {
-    reply::{Outcome, Reply, Wanted},
-    transport::Hop,
-};
+pub(crate) use transport::Hop;

@@ -31,7 +31,6 @@ pub(crate) enum Wanted {
     /// The same, as the [intake] gives it. What is no page is a failure, and is not downloaded.
     Page,
     /// No more than this many bytes.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
     Start(usize),
     /// None: it is left in [`Reply::unread`].
     Head,

@@ -133,7 +133,6 @@ impl Session {
 }
 
 /// What bulk runs need besides, to give each attempt its turn and to resume.
-#[cfg(feature = "program")]
 impl Session {
     /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
     pub(crate) fn start(

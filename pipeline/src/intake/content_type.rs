@@ -72,12 +72,10 @@ pub(crate) fn of_download(header: Option<String>, url: &str) -> Option<String> {
 }
 
 /// The type with another charset.
-#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) fn with_charset(content_type: Option<&str>, charset: &str) -> String {
     format!("{}; charset={charset}", content_type.map(essence).unwrap_or_default())
 }
 
-#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) fn is_json_lines(essence: &str) -> bool {
     let subtype = essence.split_once('/').map(|(_, subtype)| subtype.trim_start_matches("x-"));
     matches!(subtype, Some("ndjson" | "jsonl" | "jsonlines" | "json-lines" | "ldjson"))

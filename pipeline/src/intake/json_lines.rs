@@ -80,7 +80,6 @@ impl<R: Read> Documents<R> {
     }
 
     /// Whether a body that is in memory is sure to be one document.
-    #[cfg(feature = "program")]
     pub(crate) fn is_surely_one(body: &[u8], content_type: Option<&str>) -> bool {
         let is_json = matches!(first_byte(body), Some(b'{' | b'['));
         !is_declared(content_type) && (!is_json || memchr2(b'\n', b'\r', body.trim_ascii()).is_none())
@@ -91,7 +90,6 @@ impl<R: Read> Documents<R> {
     }
 
     /// Whether the current document has been read to its end, and another may follow.
-    #[cfg(feature = "program")]
     pub(crate) fn is_between_lines(&self) -> bool {
         matches!(self.place, Place::EndOfLine | Place::EndOfFirstLine)
     }
@@ -140,7 +138,6 @@ impl<R: Read> Documents<R> {
     }
 
     /// Whether [`advance`](Self::advance), or reading the next line, may have to wait for the source.
-    #[cfg(feature = "program")]
     pub(crate) fn may_wait(&self) -> bool {
         memchr2(b'\n', b'\r', self.source.buffer().trim_ascii_start()).is_none()
     }

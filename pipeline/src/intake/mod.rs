@@ -8,7 +8,6 @@
 mod coding;
 pub(crate) mod content_type;
 mod gzip;
-#[cfg(any(feature = "jobs", feature = "program"))]
 mod json_lines;
 mod peek_reader;
 mod refusal;
@@ -19,29 +18,18 @@ use std::io::{self, ErrorKind, Read};
 
 use coding::MAX_LAYERS;
 pub(crate) use coding::{Codings, Stream};
-#[cfg(feature = "program")]
 pub(crate) use gzip::GzipMember;
-#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) use json_lines::Documents;
 pub(crate) use peek_reader::PeekReader;
-pub(crate) use refusal::{CUT_OFF, NO_PAGE, Refusal};
-#[cfg(any(feature = "jobs", feature = "program"))]
-pub(crate) use refusal::{NOT_JSON, TOO_LARGE};
+pub(crate) use refusal::{CUT_OFF, NO_PAGE, NOT_JSON, Refusal, TOO_LARGE, UNREADABLE};
 use sniff::Content;
-#[cfg(feature = "program")]
-pub(crate) use {
-    refusal::UNREADABLE,
-    sniff::{GZIP_MAGIC, ZSTD_MAGIC},
-};
 
 /// A smaller document is read whole, so that its result rests on no assumption about what follows.
-#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) const MIN_STREAMED_BYTES: u64 = 16 << 20;
 
 pub(crate) struct Opened<'a> {
     pub(crate) page: Stream<'a>,
     /// If so, the source's size says nothing about the page's.
-    #[cfg_attr(not(any(feature = "jobs", feature = "program")), expect(dead_code))]
     pub(crate) is_unpacked: bool,
 }
 

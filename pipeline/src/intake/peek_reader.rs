@@ -26,7 +26,6 @@ impl<R: Read> PeekReader<R> {
         PeekReader { source, buffer, start: 0, end: 0, offset, read_bytes, is_exhausted: false, error: None }
     }
 
-    #[cfg(any(feature = "jobs", feature = "program"))]
     pub(crate) fn offset(&self) -> u64 {
         self.offset
     }

@@ -9,7 +9,6 @@ pub(crate) const CUT_OFF: &str = "cut off";
 pub(crate) const UNREADABLE: &str = "unreadable";
 pub(super) const UNDECODABLE: &str = "undecodable body";
 pub(crate) const TOO_LARGE: &str = "too large";
-#[cfg(any(feature = "jobs", feature = "program"))]
 pub(crate) const NOT_JSON: &str = "invalid JSON";
 
 /// A reader carries it inside an [`io::Error`], and the conversions both ways keep its kind.

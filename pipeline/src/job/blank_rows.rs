@@ -2,7 +2,7 @@
 
 use scrapec_job::{Batch, Cell};
 
-use super::Error;
+use super::error::Error;
 use super::select::Take;
 
 #[derive(Clone, Copy)]

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use super::Report;
 use super::document::Document;
 use super::error::{Cause, Error};
+use super::report::Report;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::fetch::urls::without_userinfo;
-use crate::{Access, AtomicFile};
 
 const FORMAT: &str = "scrapec cache 1";
 /// With the hash, this stays under the 143 bytes that the most cramped file systems allow.

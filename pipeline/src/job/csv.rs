@@ -7,8 +7,9 @@ use memchr::memchr_iter;
 use scrapec_job::{Batch, Column, Separator, Splitter, Survey};
 
 use super::document::Document;
+use super::error::Error;
+use super::report::Report;
 use super::select::{Select, Take};
-use super::{Error, Report};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const MAX_ROW_BYTES: usize = 64 << 20;

@@ -2,7 +2,7 @@
 
 use scrapec_runtime::Encoding;
 
-use super::Error;
+use super::error::Error;
 use crate::intake::{self, Stream, content_type};
 
 pub(super) struct Document {

@@ -4,8 +4,9 @@ use std::fmt::{self, Display};
 
 use scrapec_runtime::FetchError;
 
+use crate::fetch::SetupError;
 use crate::fetch::urls::UrlError;
-use crate::{SetupError, sql};
+use crate::sql;
 
 /// Why a job failed. It never holds a password.
 ///

@@ -2,9 +2,10 @@
 
 use scrapec_job::{Batch, Element, Export, Style};
 
+use super::error::Error;
 use super::files::{FilePerRow, OneFile};
+use super::login;
 use super::style::Writer;
-use super::{Error, login};
 use crate::sql::{Address, Insert};
 
 pub(super) enum Exporter<'j> {

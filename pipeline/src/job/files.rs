@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use scrapec_job::Batch;
 
-use super::Error;
+use super::error::Error;
 use super::queue::Queue;
 use super::style::Writer;
-use crate::{Access, AtomicFile};
+use crate::atomic_file::{Access, AtomicFile};
 
 const BUFFER_BYTES: usize = 256 << 10;
 

@@ -12,12 +12,13 @@ use url::Url;
 use super::cache::Cache;
 use super::document::Document;
 use super::error::{Cause, Error};
-use super::{Report, login};
+use super::login;
+use super::report::Report;
 use crate::fetch::urls::without_userinfo;
+use crate::fetch::{Request, Session};
 use crate::intake::{MIN_STREAMED_BYTES, Stream};
 use crate::links::{BaseTag, Links};
 use crate::url_list::{self, BadEntry, Listed};
-use crate::{Request, Session};
 
 pub(super) struct Importer {
     /// `None` if the job cannot make a request, or once its cookies are saved.

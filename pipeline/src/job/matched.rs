@@ -3,9 +3,9 @@
 use scrapec_runtime::stream::{Extent, Flow, StreamError, Want};
 use scrapec_runtime::{Context, Input};
 
-use super::Report;
 use super::document::Document;
 use super::error::{Cause, Error};
+use super::report::Report;
 use super::select::{Select, Take};
 use crate::feed::{FeedError, Feeder, InputInfo};
 use crate::intake::{NOT_JSON, Refusal, Stream, TOO_LARGE};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use scrapec_runtime::Context;
 
-use crate::{Session, SessionBuilder};
+use crate::fetch::{Session, SessionBuilder};
 
 /// What a job takes from its caller. Start from the default.
 pub struct Options {

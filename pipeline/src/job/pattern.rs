@@ -8,7 +8,7 @@ use scrapec_runtime::schema::Columns;
 use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 
-use super::Error;
+use super::error::Error;
 use super::matched::Assemble;
 use super::queue::Queue;
 use super::select::Take;

@@ -2,8 +2,10 @@
 
 use scrapec_job::{Batch, Cell, Element, Endpoint};
 
+use super::error::Error;
+use super::login;
+use super::report::Report;
 use super::select::{Select, Take};
-use super::{Error, Report, login};
 use crate::sql::Query;
 
 /// A batch of long values is handed on before it has its number of rows.

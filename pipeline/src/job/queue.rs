@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::Error;
+use super::error::Error;
 
 const MEMORY_BYTES: usize = 512 << 10;
 const BLOCK_BYTES: usize = 32 << 10;

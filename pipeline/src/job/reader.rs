@@ -13,11 +13,12 @@ use super::document::Document;
 use super::error::{Cause, Error};
 use super::import::Importer;
 use super::matched::{Matched, Start};
+use super::options::Options;
 use super::pattern::Records;
 use super::query::QueryRows;
+use super::report::Report;
 use super::select::{Select, Take};
 use super::tree::Zipper;
-use super::{Options, Report};
 
 pub(super) struct Reader<'j> {
     code: &'j dyn Code,

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 
 use scrapec_job::{Cell, Code, Element};
 
+use super::error::Error;
+use super::options::Options;
 use super::reader::Reader;
-use super::{Error, Options, Report};
+use super::report::Report;
 
 /// The rows that leave a job's filters, as they are read. It ends after an error.
 pub struct Rows<'j, R> {

@@ -2,7 +2,8 @@
 
 use scrapec_job::Batch;
 
-use super::{Error, Report};
+use super::error::Error;
+use super::report::Report;
 
 /// What is done with each batch of rows.
 pub(super) type Take<'t> = dyn FnMut(Batch<'_>) -> Result<(), Error> + 't;

@@ -4,7 +4,7 @@ use scrapec_job::{Batch, Cell, Code, Element, Mapping};
 use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 
-use super::Error;
+use super::error::Error;
 use super::matched::Assemble;
 use super::queue::Queue;
 use super::select::Take;

@@ -11,7 +11,7 @@ use url::{Origin, Url};
 
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
-use crate::{Session, SessionBuilder};
+use crate::fetch::{Session, SessionBuilder};
 
 pub(crate) type Pairs = Vec<(String, String)>;
 

@@ -2,21 +2,14 @@
 //!
 //! Columns, counts, required fields and a crawl's links are all read from those, and never from JSON.
 
-#[cfg(feature = "program")]
 mod batch;
 mod cells;
 mod json;
-#[cfg(feature = "program")]
 mod spooled;
-#[cfg_attr(not(feature = "program"), expect(dead_code))]
 mod value;
 
+pub(crate) use batch::{Data, RowBatch};
 pub(crate) use cells::fill_cells;
-pub(crate) use value::{Value, Values};
-#[cfg(feature = "program")]
-pub(crate) use {
-    batch::{Data, RowBatch},
-    json::{JsonWriter, write_json},
-    spooled::read_spooled,
-    value::{Kind, path_after},
-};
+pub(crate) use json::{JsonWriter, write_json};
+pub(crate) use spooled::read_spooled;
+pub(crate) use value::{Kind, Value, Values, path_after};

@@ -238,7 +238,6 @@ impl<'a> Value<'a> {
     }
 
     /// About how many bytes it takes in a column.
-    #[cfg(feature = "parquet")]
     pub(crate) fn size(self) -> usize {
         let inner = self.inner_nodes();
         let last = inner.last().unwrap_or(&self.nodes[0]);

@@ -12,10 +12,9 @@ use super::options::RunOptions;
 use super::pattern_request;
 use crate::error::RunError;
 use crate::extract::Failure;
-use crate::fetch::Download;
 use crate::fetch::urls::{parse_http, without_userinfo};
+use crate::fetch::{Download, Request, Session};
 use crate::options::{Pairs, RequestSettings, parse_base};
-use crate::{Request, Session};
 
 pub(super) struct Network {
     pub(super) session: Session,

@@ -4,9 +4,8 @@ use reqwest::header::{CONTENT_TYPE, HeaderName, USER_AGENT};
 use scrapec_runtime::extractor::Extractor;
 use scrapec_runtime::{Context, Datum, Error, PageRequest};
 
-use crate::Request;
 use crate::error::RunError;
-use crate::fetch::follows_from_request;
+use crate::fetch::{Request, follows_from_request};
 use crate::options::Pairs;
 use crate::rows::write_json;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use flate2::write::GzEncoder;
 
+use crate::atomic_file::{Access, AtomicFile};
 use crate::warc::Compression;
-use crate::{Access, AtomicFile};
 
 const BUFFER_BYTES: usize = 64 << 10;
 

@@ -52,7 +52,6 @@ impl Address {
             })
     }
 
-    #[cfg(feature = "program")]
     pub(crate) fn engine(&self) -> Engine {
         match &self.0 {
             Location::File { .. } => Engine::Sqlite,

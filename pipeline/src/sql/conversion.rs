@@ -8,7 +8,6 @@ use super::error::{Cause, Error};
 
 /// What a column needs done to a value before the database converts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "sql"), allow(dead_code))]
 pub(crate) enum Conversion {
     /// Text goes as it is, and an absent value is empty.
     Text,

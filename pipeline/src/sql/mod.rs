@@ -6,11 +6,9 @@
 mod address;
 mod batch;
 mod connection;
-#[cfg(feature = "program")]
 mod constraints;
 mod conversion;
 mod error;
-#[cfg(feature = "program")]
 mod indexes;
 mod insert;
 mod names;
@@ -22,14 +20,11 @@ mod statement;
 mod worker;
 
 pub use address::Address;
+pub(crate) use connection::{Connection, Engine};
+pub(crate) use constraints::{Constraints, constraints};
 pub use error::Error;
+pub(crate) use indexes::unique_indexes;
 pub use insert::Insert;
 pub use query::Query;
-#[cfg(feature = "program")]
-pub(crate) use {
-    connection::{Connection, Engine},
-    constraints::{Constraints, constraints},
-    indexes::unique_indexes,
-    statement::Destination,
-    worker::Worker,
-};
+pub(crate) use statement::Destination;
+pub(crate) use worker::Worker;

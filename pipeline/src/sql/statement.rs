@@ -13,7 +13,6 @@ pub(crate) struct Destination {
     /// The number of values in a row.
     pub(crate) width: usize,
     /// The positions of the fields that identify a row.
-    #[cfg_attr(not(feature = "sql"), allow(dead_code))]
     pub(crate) key: Vec<usize>,
     /// The clause that says what happens to a row whose key is there already.
     pub(crate) on_conflict: String,

@@ -2,8 +2,9 @@
 
 use std::fs;
 
-use super::{Error, State};
-use crate::Session;
+use super::State;
+use super::error::Error;
+use crate::fetch::Session;
 
 const JAR: &str = "cookies.jar";
 const HAS_USERS_JAR: &str = "cookies: in the user's jar";

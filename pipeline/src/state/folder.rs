@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::Error;
+use super::error::Error;
 
 const FORMAT_VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"scrp");

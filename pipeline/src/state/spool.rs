@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::Error;
+use super::error::Error;
 
 pub(crate) struct Spool {
     name: &'static str,

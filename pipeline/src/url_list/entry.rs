@@ -11,7 +11,6 @@ pub(crate) struct Listed {
     /// With any userinfo.
     pub(crate) url: Url,
     /// The URL as it is written, less its fragment and userinfo.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
     pub(crate) source: String,
     /// The body of a POST.
     pub(crate) form: Option<String>,

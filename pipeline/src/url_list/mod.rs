@@ -13,7 +13,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use scrapec_runtime::Error;
 use url::Url;
 
-#[cfg(feature = "program")]
 pub(crate) use self::entry::Item;
 pub(crate) use self::entry::{BadEntry, Listed};
 use self::entry::{Visitor, is_title, parse_line};

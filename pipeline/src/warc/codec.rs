@@ -8,8 +8,7 @@ use memchr::memmem;
 use zstd::stream::raw::{self, InBuffer, Operation, OutBuffer};
 
 use super::record::MAGIC;
-use crate::intake::PeekReader;
-use crate::intake::{self, GzipMember};
+use crate::intake::{GzipMember, PeekReader, sniff};
 
 /// Starts the skippable frame in which a `.warc.zst` keeps its dictionary.
 pub(super) const DICTIONARY_MAGIC: &[u8] = b"\x5d\x2a\x4d\x18";
@@ -39,8 +38,8 @@ impl Compression {
 
     pub(super) fn magic(self) -> &'static [u8] {
         match self {
-            Compression::Gzip => intake::GZIP_MAGIC,
-            Compression::Zstd => intake::ZSTD_MAGIC,
+            Compression::Gzip => sniff::GZIP_MAGIC,
+            Compression::Zstd => sniff::ZSTD_MAGIC,
         }
     }
 

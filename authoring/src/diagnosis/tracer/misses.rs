@@ -1,9 +1,8 @@
 //! Lists what an expression that gives nothing nearly gives.
 
 use scrapec::interpreter::inspect::PlanValue;
-use scrapec::runtime::counted;
 use scrapec::runtime::navigate::walk;
-use scrapec::runtime::{Node, dom, json};
+use scrapec::runtime::{Node, counted, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
 use super::candidates::{Candidate, dead_end};

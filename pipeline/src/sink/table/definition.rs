@@ -6,7 +6,7 @@ use super::dialect::{Dialect, exists};
 use super::key::Key;
 use super::merging::{KeyColumn, same_key_or_failure};
 use super::runs::{self, Run};
-use crate::sink::Error;
+use crate::sink::error::Error;
 use crate::sql::{self, Connection, Destination, Engine};
 
 /// PostgreSQL would cut a longer name short.

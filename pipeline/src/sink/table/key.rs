@@ -4,7 +4,7 @@ use scrapec_runtime::schema::{Column, Schema};
 
 use super::dialect::Dialect;
 use super::error::TableError;
-use crate::sink::Error;
+use crate::sink::error::Error;
 
 /// It is empty if rows are only appended.
 pub(super) struct Key(pub(super) Vec<usize>);

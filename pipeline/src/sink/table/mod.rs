@@ -17,8 +17,9 @@ use runs::Run;
 use scrapec_runtime::Text;
 use scrapec_runtime::schema::Column;
 
+use super::error::Error;
+use super::options::SinkOptions;
 use super::tabular::RowWriter;
-use super::{Error, SinkOptions};
 use crate::rows::Value;
 use crate::sql::{Address, Engine, Insert, Worker};
 
