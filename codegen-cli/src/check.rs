@@ -2,7 +2,6 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use scrapec_authoring::check::{Baseline, Regression, Report, Survey};
 use scrapec_authoring::diagnosis::{Depth, TracedPattern};
@@ -45,15 +44,14 @@ pub struct CheckOptions {
     pages: Box<PageOptions>,
 }
 
-pub fn check(options: CheckOptions) -> Result<ExitCode, Failure> {
+pub fn check(options: CheckOptions) -> Result<(), Failure> {
     match options.patterns.as_slice() {
         _ if options.against.is_empty() => {
             patterns::load_by(&options.patterns, &[], with_warnings(Planned::of)).map(drop)
         }
         [_] => check_against(options),
-        _ => Err(Failure::mistake("--against tries one pattern at a time: name just one".to_owned())),
+        _ => Err(Failure::mistake("--against tries one pattern at a time: name just one")),
     }
-    .map(|()| ExitCode::SUCCESS)
 }
 
 /// Plans a pattern with `plan`, after pointing out what is probably a slip in it.

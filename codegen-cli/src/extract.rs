@@ -39,12 +39,12 @@ pub fn url(pattern: &Path, settings: &Settings) -> Result<ExitCode, Failure> {
 }
 
 pub fn tree(pattern: Option<&Path>, options: TreeOptions) -> Result<ExitCode, Failure> {
-    let plan = match pattern {
-        Some(path) => patterns::load_one(path)?,
-        None => scrapec_compiler::plan(&Source::new("tree", PLAIN_DATA_DEF, Language::DataDef))?,
+    let source = match pattern {
+        Some(path) => Source::read(path)?,
+        None => Source::new("tree", PLAIN_DATA_DEF, Language::DataDef),
     };
-    let outline = plan.outline.ok_or_else(|| {
-        Failure::mistake("tree shows what a data_def sees, so --pattern takes only a data_def".to_owned())
+    let outline = scrapec_compiler::plan(&source)?.outline.ok_or_else(|| {
+        Failure::mistake("tree shows what a data_def sees, so --pattern takes only a data_def")
     })?;
     Ok(program::tree(&Pattern::from(*outline), options))
 }

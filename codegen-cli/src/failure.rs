@@ -13,8 +13,8 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn mistake(message: String) -> Failure {
-        Failure::Mistakes(vec![message])
+    pub fn mistake(message: impl ToString) -> Failure {
+        Failure::Mistakes(vec![message.to_string()])
     }
 
     /// For `map_err`: says what could not be done to a file.
@@ -25,17 +25,13 @@ impl Failure {
 
 impl From<scrapec_compiler::Error> for Failure {
     fn from(error: scrapec_compiler::Error) -> Failure {
-        Failure::mistake(error.to_string())
+        Failure::mistake(error)
     }
 }
 
 impl From<RunError> for Failure {
     fn from(error: RunError) -> Failure {
-        if error.is_mistake() {
-            Failure::mistake(error.to_string())
-        } else {
-            Failure::WhileRunning(error.to_string())
-        }
+        if error.is_mistake() { Failure::mistake(error) } else { Failure::WhileRunning(error.to_string()) }
     }
 }
 

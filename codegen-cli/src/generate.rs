@@ -26,7 +26,7 @@ pub fn generate(paths: &[PathBuf], output: Option<&Path>, check: bool) -> Result
     let code = emit::pretty(items.collect());
     match output::file(output) {
         Some(path) if check => check_current(path, &code),
-        None if check => Err(Failure::mistake("--check needs -o with the file to compare".to_owned())),
+        None if check => Err(Failure::mistake("--check needs -o with the file to compare")),
         file => output::write(file, &code),
     }
 }

@@ -127,7 +127,7 @@ fn obey(command: Command) -> ExitCode {
         Command::Crawl { pattern, options } => extract::crawl(&pattern, *options),
         Command::Url { pattern, settings } => extract::url(&pattern, &settings),
         Command::Tree { pattern, options } => extract::tree(pattern.as_deref(), *options),
-        Command::Check(options) => check::check(options),
+        Command::Check(options) => check::check(options).map(done),
         Command::Suggest(options) => suggest::suggest(options).map(done),
         Command::Gen { patterns, output, check } => {
             generate::generate(&patterns, output.as_deref(), check).map(done)

@@ -3,21 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use scrapec_compiler::{Error, Plan, Planned, Source};
+use scrapec_compiler::{Error, Planned, Source};
 
 use crate::failure::Failure;
 use crate::output::check_kept;
 
-/// A file, and what it was planned as: a [`Plan`], or a [`Planned`] where a job will do too.
+/// A file, and what it was planned as: a pattern, or a [`Planned`] where a job will do too.
 pub struct File<P> {
     pub path: PathBuf,
     /// The file's name without its extension, and then any `#section`.
     pub stem: String,
     pub plan: P,
-}
-
-pub fn load_one(path: &Path) -> Result<Plan, Failure> {
-    Ok(scrapec_compiler::plan(&Source::read(path)?)?)
 }
 
 /// As [`load_by`], for patterns and jobs that are to become code. No two may get the same name.

@@ -44,7 +44,7 @@ pub fn suggest(options: SuggestOptions) -> Result<(), Failure> {
     let syntax = output.map_or(Ok(Syntax::GraphQuery), syntax_of)?;
     let usage = "--field takes NAME=VALUE, as in --field title=\"European larch\"";
     let pairs = split_pairs(&options.fields, '=', usage)?;
-    let values = ExampleValues::new(pairs, syntax).map_err(|error| Failure::mistake(error.to_string()))?;
+    let values = ExampleValues::new(pairs, syntax).map_err(Failure::mistake)?;
 
     let mut reading = RunOptions { inputs: options.pages, base_url: options.base_url, ..Default::default() };
     reading.common.fetch = *options.fetch;
@@ -60,33 +60,22 @@ pub fn suggest(options: SuggestOptions) -> Result<(), Failure> {
     Ok(())
 }
 
-/// A copy of a page, which outlasts the run that read it.
+/// A copy of a page, which outlasts the run that read it. A run gives a whole page as bytes, never as text.
 struct Document {
     bytes: Vec<u8>,
     content_type: Option<String>,
-    /// It came decoded.
-    is_text: bool,
     context: Context,
 }
 
 impl Document {
     fn of(input: Input<'_>, context: &Context) -> Document {
-        let (bytes, is_text) = match input {
-            Input::Bytes { bytes, .. } => (bytes.into(), false),
-            decoded => (decoded.as_bytes().into(), true),
-        };
-        Document {
-            bytes,
-            content_type: input.content_type().map(str::to_owned),
-            is_text,
-            context: context.clone(),
-        }
+        let content_type = input.content_type().map(str::to_owned);
+        Document { bytes: input.as_bytes().into(), content_type, context: context.clone() }
     }
 
     fn as_example<'a>(&'a self, name: &'a str) -> ExamplePage<'a> {
-        let text = self.is_text.then(|| str::from_utf8(&self.bytes).ok()).flatten();
-        let bytes = Input::Bytes { bytes: &self.bytes, content_type: self.content_type.as_deref() };
-        ExamplePage { name, input: text.map_or(bytes, Input::Text), context: self.context.clone() }
+        let input = Input::Bytes { bytes: &self.bytes, content_type: self.content_type.as_deref() };
+        ExamplePage { name, input, context: self.context.clone() }
     }
 }
 
@@ -104,7 +93,7 @@ fn read(options: RunOptions) -> Result<Vec<(String, Document)>, Failure> {
 /// Adds what to do about an error, in terms of the command's options.
 fn with_advice(error: &Error, syntax: Syntax, pages: usize) -> Failure {
     Failure::WhileRunning(match error {
-        Error::ValueCount { .. } => return Failure::mistake(error.to_string()),
+        Error::ValueCount { .. } => return Failure::mistake(error),
         Error::NotFound(values) => Vec::from_iter(values.iter().map(not_found)).join("\n\nerror: "),
         Error::SeveralRecords => "with --single, give each field once for each page".to_owned(),
         Error::NoCounterpart { field, .. } => format!(

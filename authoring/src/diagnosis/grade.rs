@@ -118,19 +118,22 @@ pub(super) fn narrow_down<T>(candidates: &mut Vec<T>, grade: impl Fn(&T) -> &Gra
 }
 
 impl Focus {
-    pub fn missing(&self, literal: &str, wanted: String, found: Option<String>, is_alike: bool) -> Mismatch {
+    pub fn lacks(
+        &self,
+        loss: f32,
+        literal: &str,
+        wanted: String,
+        found: Option<String>,
+        is_alike: bool,
+    ) -> Grade {
         let problem = Problem::Missing { wanted, found, is_alike };
-        Mismatch {
-            literal: literal.to_owned(),
-            ..Mismatch::new(self.place.clone(), problem, self.location.clone())
-        }
+        let mismatch = Mismatch::new(self.place.clone(), problem, self.location.clone());
+        Grade::failed(loss, Mismatch { literal: literal.to_owned(), ..mismatch })
     }
 
     pub fn fails(&self, loss: f32, message: impl Into<String>) -> Grade {
-        Grade::failed(
-            loss,
-            Mismatch::new(self.place.clone(), Problem::Other(message.into()), self.location.clone()),
-        )
+        let problem = Problem::Other(message.into());
+        Grade::failed(loss, Mismatch::new(self.place.clone(), problem, self.location.clone()))
     }
 
     pub fn on(&self, location: Option<Location>) -> Focus {

@@ -217,7 +217,7 @@ impl Engine<'_, '_> {
         let wanted =
             if request.is_for_robots() { Wanted::Start(robots_txt::MAX_BYTES) } else { Wanted::Page };
         let report = move |outcome| _ = events.send(Event::Answered(number, Box::new(outcome)));
-        match self.requests.session.start(&request.hop, wanted, report) {
+        match self.requests.session.transport.start(&request.hop, wanted, report) {
             Ok(()) => _ = self.in_flight.insert(number, request),
             Err(failure) => self.take_outcome(request, Err(failure))?,
         }

@@ -8,7 +8,7 @@ use super::patterns::Patterns;
 use super::phases::Crawl;
 use super::progress::Progress;
 use super::scope::Scope;
-use super::start_lists::Lists;
+use super::start_lists::List;
 use super::state_location::Opener;
 use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
@@ -32,7 +32,8 @@ pub fn crawl(
     let (scope, politeness) = (Scope::new(&options)?, options.politeness()?);
     check_files(&options)?;
 
-    let (monitor, mut lists) = (Monitor::new(observer, options.common.max_errors), Lists::new(&options.urls));
+    let monitor = Monitor::new(observer, options.common.max_errors);
+    let mut lists = Vec::from_iter(options.urls.iter().cloned().map(List::new));
     let opener = Opener {
         patterns: &patterns,
         options: &mut options,

@@ -4,7 +4,7 @@ use rusqlite::{OptionalExtension, Params, Row};
 
 use super::entry::{COLUMNS, Entry, Key, Role};
 use crate::extract::Failure;
-use crate::state::{Error, Failed, State};
+use crate::state::{Error, State};
 
 const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS seen (key BLOB PRIMARY KEY, depth INTEGER) WITHOUT ROWID;
@@ -55,6 +55,11 @@ impl Frontier {
         read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
     ) -> Result<Option<T>, Error> {
         Ok(self.state.database.prepare_cached(query)?.query_row(values, read).optional()?)
+    }
+
+    /// Whether a query gives any row.
+    pub(super) fn exists(&self, query: &str, values: impl Params) -> Result<bool, Error> {
+        Ok(self.state.database.prepare_cached(query)?.exists(values)?)
     }
 
     /// The pages that count towards `--max-pages`.
@@ -116,13 +121,7 @@ impl Frontier {
     }
 
     pub(super) fn list_failure(&self, entry: &Entry, failure: &Failure) -> Result<(), Error> {
-        let (kind, reason) = (failure.kind.to_string(), failure.reason.clone());
-        self.state.add_failure(&Failed {
-            key: entry.id.to_string(),
-            source: entry.source.clone(),
-            kind,
-            reason,
-        })
+        self.state.add_failure(&entry.id.to_string(), &entry.source, &failure.kind, &failure.reason)
     }
 
     pub(super) fn retry_failed(&mut self) -> Result<(), Error> {
@@ -133,22 +132,14 @@ impl Frontier {
         self.execute("DELETE FROM failed_entries", []).map(drop)
     }
 
-    pub(super) fn each_failed_record(
-        &self,
-        mut write: impl FnMut(&[u8]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut select = self.state.database.prepare("SELECT records FROM failed_entries")?;
-        select.query_map([], |row| row.get::<_, Vec<u8>>(0))?.try_for_each(|records| write(&records?))
-    }
-
     /// Whether nothing is left to fetch or to try again.
     pub(super) fn is_exhausted(&self) -> Result<bool, Error> {
-        Ok(self.queued == 0 && self.first("SELECT id FROM failed_entries", [], |_| Ok(()))?.is_none())
+        Ok(self.queued == 0 && !self.exists("SELECT id FROM failed_entries", [])?)
     }
 
     /// Whether this run's lists have a POST.
     pub(super) fn has_forms(&self) -> Result<bool, Error> {
-        Ok(self.first("SELECT key FROM secrets WHERE form IS NOT NULL", [], |_| Ok(()))?.is_some())
+        self.exists("SELECT key FROM secrets WHERE form IS NOT NULL", [])
     }
 
     pub(super) fn commit(&mut self) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::host::Politeness;
 use crate::error::RunError;
-use crate::options::CommonOptions;
+use crate::options::{CommonOptions, defaults};
 
 const DEFAULT_PER_HOST: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 const DEFAULT_DELAY: f64 = 0.5;
@@ -70,25 +70,13 @@ pub struct CrawlOptions {
 
 impl Default for CrawlOptions {
     fn default() -> Self {
-        CrawlOptions {
-            urls: Vec::new(),
-            follow: Vec::new(),
-            depth: None,
-            max_pages: None,
-            scope: Vec::new(),
-            per_host: DEFAULT_PER_HOST,
-            delay: DEFAULT_DELAY,
-            connections: DEFAULT_CONNECTIONS,
-            ignore_robots: false,
-            save_warc: None,
-            results_so_far: false,
-            common: CommonOptions::default(),
-        }
+        defaults()
     }
 }
 
 impl CrawlOptions {
     /// The PATTERN of each `--follow FIELD=PATTERN`.
+    #[doc(hidden)]
     pub fn followed_patterns(&self) -> impl Iterator<Item = &str> {
         self.follow.iter().filter_map(|follow| Some(follow.split_once('=')?.1))
     }

@@ -1,4 +1,4 @@
-//! The links that belong to other shards, which set_rules of them only if the user passes them on.
+//! The links that belong to other shards, which learn of them only if the user passes them on.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -10,6 +10,8 @@ use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::monitor::{Level, Monitor};
 use crate::state::Error;
+
+const LINKS: &str = "SELECT source FROM other_shards";
 
 /// Says whether the link is new.
 pub(super) fn note(url: &str, frontier: &Frontier) -> Result<bool, Error> {
@@ -25,12 +27,14 @@ pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor
             let unwritable = |error: io::Error| RunError::from(Error::from(error));
             let mut file =
                 io::BufWriter::new(AtomicFile::create(&path, Access::Ordinary).map_err(unwritable)?);
-            each(frontier, |url| writeln!(file, "{url}").map_err(unwritable))?;
+            frontier
+                .state
+                .each_row(LINKS, |(url,): (String,)| writeln!(file, "{url}").map_err(unwritable))?;
             file.into_inner().map_err(io::Error::from).and_then(AtomicFile::commit).map_err(unwritable)?;
             format!("in {}", path.display())
         }
         None => {
-            each(frontier, |url| monitor.tell(Level::OtherShard, &url))?;
+            frontier.state.each_row(LINKS, |(url,): (String,)| monitor.tell(Level::OtherShard, &url))?;
             "above".to_owned()
         }
     };
@@ -41,11 +45,4 @@ pub(super) fn tell(frontier: &Frontier, folder: Option<&Path>, monitor: &Monitor
             counted(count.cast_unsigned(), "link")
         ),
     )
-}
-
-fn each(frontier: &Frontier, mut visit: impl FnMut(String) -> Result<(), RunError>) -> Result<(), RunError> {
-    let mut select =
-        frontier.state.database.prepare("SELECT source FROM other_shards").map_err(Error::from)?;
-    let mut urls = select.query_map([], |row| row.get(0)).map_err(Error::from)?;
-    urls.try_for_each(|url| visit(url.map_err(Error::from)?))
 }

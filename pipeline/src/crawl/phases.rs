@@ -12,17 +12,16 @@ use super::engine::{Ending, Engine, Interrupt};
 use super::host::Politeness;
 use super::open_files::Connections;
 use super::options::CrawlOptions;
-use super::other_shards;
 use super::patterns::Patterns;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::reader::ReaderSetup;
 use super::requests::Requests;
 use super::schedule::Schedule;
-use super::seeds::Seeds;
-use super::start_lists::Lists;
+use super::start_lists::List;
 use super::state_location::StateLocation;
 use super::warc_writer::WarcWriter;
+use super::{other_shards, seeds};
 use crate::error::RunError;
 use crate::extract::Shape;
 use crate::monitor::Level;
@@ -43,7 +42,7 @@ impl Crawl<'_> {
     pub(super) fn prepare<'p>(
         &self,
         patterns: Patterns<'p>,
-        lists: &Lists,
+        lists: &[List],
         progress: &mut Progress,
     ) -> Result<(ReaderSetup<'p>, Requests), RunError> {
         let Crawl { options, shape, location, .. } = *self;
@@ -76,24 +75,24 @@ impl Crawl<'_> {
         Ok((setup, requests))
     }
 
-    fn fill_queue(&self, lists: &Lists, progress: &mut Progress) -> Result<Requests, RunError> {
+    fn fill_queue(&self, lists: &[List], progress: &mut Progress) -> Result<Requests, RunError> {
         let (Crawl { options, location, .. }, Progress { frontier, monitor, scope, .. }) =
             (self, &mut *progress);
         // An implicit state goes when the crawl finishes, so its failed pages will have no later chance.
         if (options.common.retry_failed || location.is_implicit()) && !options.results_so_far {
             frontier.retry_failed()?;
         }
-        frontier.state.each_failure(|failed| monitor.recall_failure(&failed.source, &failed.reason))?;
+        frontier.state.each_failure(|(_, source, reason)| monitor.recall_failure(&source, &reason))?;
         if !options.results_so_far {
             monitor.check_failures()?;
         }
-        let seeds = Seeds::load(lists, options.common.shard, location.is_implicit(), frontier, monitor)?;
+        let origins = seeds::load(lists, options.common.shard, location.is_implicit(), frontier, monitor)?;
         if !options.follow.is_empty() {
             scope.count_starts(frontier)?;
         }
         let connections = Connections::allowed(options);
         let requests =
-            Requests::new(&options.common, &seeds, frontier, connections, location.is_resumable())?;
+            Requests::new(&options.common, &origins, frontier, connections, location.is_resumable())?;
         if frontier.queued > 0 && frontier.state.has_lost_cookies()? {
             let loss = "the crawl had finished, so its cookies were deleted";
             if frontier.has_forms()? || !options.common.fetch.form.is_empty() {

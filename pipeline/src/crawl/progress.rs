@@ -117,7 +117,8 @@ impl Progress {
             io::copy(&mut io::BufReader::with_capacity(1 << 20, spool.read()?), &mut file)
                 .map_err(unwritable)?;
         }
-        self.frontier.each_failed_record(|records| file.write_all(records).map_err(unwritable))?;
+        let write = |(records,): (Vec<u8>,)| file.write_all(&records).map_err(unwritable);
+        self.frontier.state.each_row("SELECT records FROM failed_entries", write)?;
         file.commit().map_err(unwritable)
     }
 }

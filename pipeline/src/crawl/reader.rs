@@ -71,8 +71,8 @@ impl<'a> Reader<'a> {
 
     fn read_page(&mut self, Answer { url, reply, date }: &Answer, finished: &mut Finished) {
         let Entry { source, parent, pattern, .. } = &finished.visit.entry;
-        let content_type = reply.content_type();
-        let input = Input::Bytes { bytes: &reply.body, content_type: content_type.as_deref() };
+        let content_type = reply.content_type.as_deref();
+        let input = Input::Bytes { bytes: &reply.body, content_type };
         let (parent, date, status) = (parent.as_deref(), Some(date.as_str()), Some(reply.status));
         let from = Provenance { source, parent, date, status, ..Provenance::default() };
         let (ReaderSetup { patterns, context, .. }, pattern) = (self.setup, *pattern as usize);
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         };
         let inspect = (!follows.is_empty()).then_some(find_links as _);
         let page = PageInfo { url: Some(url.as_str()), from: &from, inspect };
-        self.workers[pattern].extract_body(&reply.body, content_type.as_deref(), page, &mut finished.report);
+        self.workers[pattern].extract_body(&reply.body, content_type, page, &mut finished.report);
     }
 
     fn read_sitemap(

@@ -8,7 +8,7 @@ use url::{Origin, Url};
 use super::entry::{Entry, Role};
 use super::frontier::Frontier;
 use super::open_files::Connections;
-use super::seeds::{self, Seeds};
+use super::seeds;
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
 use crate::fetch::{Failure, Hop, Session};
@@ -28,12 +28,12 @@ pub(super) struct Requests {
 impl Requests {
     pub(super) fn new(
         options: &CommonOptions,
-        seeds: &Seeds,
+        origins: &[Origin],
         frontier: &Frontier,
         connections: Connections,
         is_resumable: bool,
     ) -> Result<Requests, RunError> {
-        let request_settings = options.fetch.request_settings(&seeds.origins)?;
+        let request_settings = options.fetch.request_settings(origins)?;
         let builder = request_settings.builder.kept_origins(connections.kept_origins);
         let mut session = builder.build().map_err(RunError::Session)?;
         if is_resumable {

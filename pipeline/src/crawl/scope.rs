@@ -195,9 +195,7 @@ impl Scope {
             name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
         };
         Ok(self.domains.as_ref().is_none_or(|domains| domains.iter().any(is_under))
-            || frontier
-                .first("SELECT * FROM start_sites WHERE site = ?", [site_of(&link.host)], |_| Ok(()))?
-                .is_some())
+            || frontier.exists("SELECT * FROM start_sites WHERE site = ?", [site_of(&link.host)])?)
     }
 
     fn is_in_shard(&self, entry: &Entry) -> bool {

@@ -22,12 +22,13 @@ pub(super) struct Staging {
 }
 
 impl Staging {
-    pub(super) fn prepare(frontier: &Frontier) -> Result<(), Error> {
-        Ok(frontier.state.database.execute_batch(&format!(
+    pub(super) fn new(frontier: &Frontier) -> Result<Staging, Error> {
+        frontier.state.database.execute_batch(&format!(
             "CREATE TEMP TABLE staged ({COLUMNS});
             CREATE TEMP TABLE staged_keys (start, key);
             CREATE TEMP TABLE staged_hosts (name, site)"
-        ))?)
+        ))?;
+        Ok(Staging::default())
     }
 
     pub(super) fn add(&mut self, entry: &Entry, frontier: &Frontier) -> Result<(), Error> {
@@ -89,12 +90,10 @@ impl Staging {
     /// Leaves the first of each key that is new, and marks those as seen.
     fn drop_seen(&self, frontier: &Frontier) -> Result<(), Error> {
         let mut repeats = vec![0u8; self.rows / 8 + 1];
-        let mut select =
-            frontier.state.database.prepare("SELECT rowid, key FROM staged_keys ORDER BY start, rowid")?;
-        for row in select.query_map([], |row| <(i64, Key)>::try_from(row))? {
-            let (id, key) = row?;
-            repeats[id as usize / 8] |= u8::from(!frontier.see(key, 0)?) << (id % 8);
-        }
+        let query = "SELECT rowid, key FROM staged_keys ORDER BY start, rowid";
+        frontier.state.each_row(query, |(id, key): (i64, Key)| {
+            frontier.see(key, 0).map(|is_new| repeats[id as usize / 8] |= u8::from(!is_new) << (id % 8))
+        })?;
         let mut repeated = (1..=self.rows).filter(|id| repeats[id / 8] >> (id % 8) & 1 == 1);
         repeated
             .try_for_each(|id| frontier.execute("DELETE FROM staged WHERE rowid = ?", [id as i64]).map(drop))

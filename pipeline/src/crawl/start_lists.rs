@@ -12,38 +12,34 @@ use crate::fetch::urls::without_userinfo;
 use crate::state::Error;
 use crate::url_list::{self, Item, Listed};
 
-/// The arguments of `--urls`.
-pub(super) struct Lists(pub(super) Vec<List>);
-
+/// An argument of `--urls`.
 pub(super) struct List {
     pub(super) path: PathBuf,
     /// What a pipe gave, if it has to be read twice. The file has no name.
     copy: Option<File>,
 }
 
-impl Lists {
-    pub(super) fn new(paths: &[PathBuf]) -> Lists {
-        Lists(paths.iter().map(|path| List { path: path.clone(), copy: None }).collect())
+/// Whether `lists` have every URL that those of an implicit state had, in any order.
+pub(super) fn has_all_starts(lists: &mut [List], frontier: &Frontier) -> Result<bool, RunError> {
+    frontier.execute("CREATE TEMP TABLE listed_now (start)", [])?;
+    for list in lists {
+        list.copy_if_pipe()?;
+        list.read(&mut |item| {
+            let start = item.map(|listed| start_of(Entry::listed(&listed, true).key));
+            Ok(start.iter().try_for_each(|start| {
+                frontier.execute("INSERT INTO listed_now VALUES (?)", [start]).map(drop)
+            })?)
+        })?;
     }
-
-    /// Whether they have every URL that the lists of an implicit state had, in any order.
-    pub(super) fn has_all_starts_of(&mut self, frontier: &Frontier) -> Result<bool, RunError> {
-        frontier.execute("CREATE TEMP TABLE listed_now (start)", [])?;
-        for list in &mut self.0 {
-            list.copy_if_pipe()?;
-            list.read(&mut |item| {
-                let start = item.map(|listed| start_of(Entry::listed(&listed, true).key));
-                Ok(start.iter().try_for_each(|start| {
-                    frontier.execute("INSERT INTO listed_now VALUES (?)", [start]).map(drop)
-                })?)
-            })?;
-        }
-        let missing = "SELECT start FROM listed EXCEPT SELECT start FROM listed_now ORDER BY start LIMIT 1";
-        Ok(frontier.first(missing, [], |_| Ok(()))?.is_none())
-    }
+    let missing = "SELECT start FROM listed EXCEPT SELECT start FROM listed_now ORDER BY start LIMIT 1";
+    Ok(!frontier.exists(missing, [])?)
 }
 
 impl List {
+    pub(super) fn new(path: PathBuf) -> List {
+        List { path, copy: None }
+    }
+
     fn is_url(&self) -> bool {
         self.path.to_string_lossy().contains("://")
     }

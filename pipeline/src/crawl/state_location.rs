@@ -10,7 +10,7 @@ use super::frontier::Frontier;
 use super::implicit_state::Implicit;
 use super::options::CrawlOptions;
 use super::patterns::Patterns;
-use super::start_lists::Lists;
+use super::start_lists::{List, has_all_starts};
 use crate::atomic_file::replaced_file;
 use crate::error::RunError;
 use crate::extract::Shape;
@@ -36,7 +36,7 @@ pub(super) struct Opener<'a> {
     pub(super) patterns: &'a Patterns<'a>,
     pub(super) options: &'a mut CrawlOptions,
     pub(super) shape: &'a mut Shape,
-    pub(super) lists: &'a mut Lists,
+    pub(super) lists: &'a mut [List],
     pub(super) monitor: &'a Monitor,
 }
 
@@ -71,7 +71,7 @@ impl Opener<'_> {
                         fs::remove_dir_all(&own).map_err(Error::from)?;
                         None
                     }
-                    Some(began) if self.lists.has_all_starts_of(&frontier)? => {
+                    Some(began) if has_all_starts(self.lists, &frontier)? => {
                         if !self.options.results_so_far {
                             self.monitor.tell(Level::Note, &format!("resuming the crawl that began at {began}; to start afresh, delete {folder}"
                             ))?;

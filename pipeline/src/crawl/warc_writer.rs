@@ -64,8 +64,11 @@ impl WarcWriter {
         for (name, value) in reply.headers.iter().filter(|(name, _)| KEPT_HEADERS.contains(&name.as_str())) {
             head.extend([name.as_ref(), &b": "[..], value.as_bytes(), b"\r\n"].concat());
         }
-        if let Some(mut target) =
-            reply.redirect_target().filter(|_| !is_refresh(reply)).and_then(|target| url.join(&target).ok())
+        if let Some(mut target) = reply
+            .redirect_target
+            .as_ref()
+            .filter(|_| !is_refresh(reply))
+            .and_then(|target| url.join(target).ok())
         {
             remove_userinfo(&mut target);
             remove_parameters(&mut target, &self.query);
@@ -106,5 +109,5 @@ impl WarcWriter {
 
 /// Whether it is a page that leads to another at once, as a redirect does.
 fn is_refresh(reply: &Reply) -> bool {
-    matches!(reply.status, 200..300) && reply.redirect_target().is_some()
+    matches!(reply.status, 200..300) && reply.redirect_target.is_some()
 }

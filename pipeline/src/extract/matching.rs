@@ -21,29 +21,16 @@ pub(super) enum Mode {
 
 /// A document that is being matched, whole or window by window.
 pub(super) struct Matching<'a> {
-    extractor: &'a dyn Extractor,
-    shape: &'a Shape,
-    from: &'a Provenance<'a>,
-    mode: Mode,
+    pub(super) extractor: &'a dyn Extractor,
+    pub(super) shape: &'a Shape,
+    pub(super) from: &'a Provenance<'a>,
+    pub(super) mode: Mode,
     /// That of the latest window.
-    result: &'a mut Values,
-    report: &'a mut Report,
+    pub(super) result: &'a mut Values,
+    pub(super) report: &'a mut Report,
 }
 
-impl<'a> Matching<'a> {
-    pub(super) fn start(
-        extractor: &'a dyn Extractor,
-        shape: &'a Shape,
-        from: &'a Provenance<'a>,
-        mode: Mode,
-        result: &'a mut Values,
-        report: &'a mut Report,
-    ) -> Self {
-        report.reset(Outcome::Done);
-        result.clear();
-        Matching { extractor, shape, from, mode, result, report }
-    }
-
+impl Matching<'_> {
     /// Runs the pattern. Unless records are streamed, only the last window's result counts.
     pub(super) fn window(&mut self, input: Input<'_>, context: &mut Context) -> Result<(), Error> {
         let Matching { extractor, shape, from, mode, result, report: Report { rows, fields, .. } } = self;

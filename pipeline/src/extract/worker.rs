@@ -10,7 +10,7 @@ use scrapec_runtime::stream::{Flow, StreamError, Want};
 use scrapec_runtime::{Context, Error, Fetcher, Input};
 
 use super::matching::{Inspect, Matching, Mode};
-use super::report::{Failure, Provenance, Report};
+use super::report::{Failure, Outcome, Provenance, Report};
 use super::shape::Shape;
 use crate::feed::{FeedError, Feeder};
 use crate::intake::{CUT_OFF, NOT_JSON, Refusal, TOO_LARGE};
@@ -114,7 +114,9 @@ impl<'a> Worker<'a> {
         if let Some(url) = page.url {
             *located = mem::take(located).base_url(url);
         }
-        let matching = Matching::start(*extractor, shape, page.from, mode, result, report);
+        report.reset(Outcome::Done);
+        result.clear();
+        let matching = Matching { extractor: *extractor, shape, from: page.from, mode, result, report };
         (matching, if page.url.is_some() { located } else { context })
     }
 }

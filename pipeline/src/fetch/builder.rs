@@ -11,12 +11,11 @@ use url::{Origin, Url};
 
 use super::clients::{Clients, certificates, proxies};
 use super::cookie_file;
-use super::credentials::Credentials;
 use super::host_rule::{HostRule, Resolver, system_resolver};
 use super::retry::RetryPolicy;
 use super::session::Session;
 use super::setup_error::{Cause, SetupError};
-use super::transport::{Settings, Transport};
+use super::transport::Transport;
 use super::urls::{parse_http, parse_one_host, without_userinfo};
 
 /// The settings of a [`Session`]. Mistakes in them are reported by [`build`](Self::build).
@@ -186,27 +185,33 @@ impl SessionBuilder {
             ProxyChoice::Direct => (Matcher::builder().build_lossy(), Default::default()),
             ProxyChoice::Url(url) => (proxies::from_url(url)?, Default::default()),
         };
-        let settings = Settings {
-            user_agent: self.user_agent.parse().map_err(|_| Cause::UserAgent)?,
-            proxies,
-            timeout: self.timeout,
-            max_body: self.max_body,
-        };
+        let user_agent = self.user_agent.parse().map_err(|_| Cause::UserAgent)?;
         let cookies = self.cookie_file.as_deref().map(cookie_file::load).transpose()?.unwrap_or_default();
         let mut trusted = Vec::new();
         for path in &self.certificate_files {
             trusted.extend(certificates::read(path)?);
         }
-        let clients = Clients::new(
-            settings.user_agent.clone(),
-            rule.clone(),
-            trusted,
+        let clients = Clients {
+            user_agent,
+            rule,
+            certificates: trusted,
             unusable_proxies,
-            self.kept_origins,
-        );
+            max_kept_origins: self.kept_origins,
+            slots: Default::default(),
+            kept: Default::default(),
+        };
+        let transport = Transport {
+            clients,
+            proxies,
+            headers: headers_by_origin(&self.headers)?,
+            cookies: Arc::new(cookies),
+            timeout: self.timeout,
+            max_body: self.max_body,
+            runtime: Default::default(),
+        };
         let session = Session {
-            transport: Transport::new(settings, rule, cookies, clients),
-            credentials: Credentials::new(headers_by_origin(&self.headers)?),
+            transport,
+            logins: Default::default(),
             retry: self.retry,
             max_redirects: self.max_redirects,
             cookie_file: self.cookie_file,

@@ -8,7 +8,6 @@ mod builder;
 mod clients;
 mod cookie_file;
 mod cookies;
-mod credentials;
 mod download;
 mod failure;
 mod host_rule;

@@ -51,9 +51,9 @@ pub(crate) struct Reply {
     pub(crate) headers: HeaderMap,
     pub(crate) body: Vec<u8>,
     pub(super) unread: Option<Body>,
-    content_type: Option<String>,
+    pub(crate) content_type: Option<String>,
     /// Where a `Location` or a prompt refresh leads.
-    target: Option<String>,
+    pub(crate) redirect_target: Option<String>,
 }
 
 pub(crate) type Outcome = Result<Reply, Failure>;
@@ -62,18 +62,19 @@ impl Reply {
     pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> Outcome {
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         let content_type = content_type::from_headers(values(&headers, CONTENT_TYPE));
-        let mut reply = Reply { status, headers, body: Vec::new(), unread: None, content_type, target: None };
+        let mut reply =
+            Reply { status, headers, body: Vec::new(), unread: None, content_type, redirect_target: None };
         let is_success = matches!(status, 200..300);
         // An error page that refreshes to the home page must not turn a dead link into a result.
         let may_refresh = is_success && !matches!(options.wanted, Wanted::Start(_));
-        reply.target = match status {
+        reply.redirect_target = match status {
             301 | 302 | 303 | 307 | 308 => reply.link_header(LOCATION),
             _ if may_refresh => {
                 reply.link_header(REFRESH).and_then(|text| refresh::in_header(&text, &options.url))
             }
             _ => None,
         };
-        if reply.target.is_some() {
+        if reply.redirect_target.is_some() {
             return Ok(reply);
         }
         if status == 206 && !options.has_range {
@@ -87,12 +88,12 @@ impl Reply {
         let body = match options.wanted {
             Wanted::Head => {
                 if may_refresh {
-                    reply.target =
+                    reply.redirect_target =
                         await_refresh(&mut incoming, &codings, reply.content_type.as_deref(), &options.url)
                             .await;
                 }
                 reply.unread =
-                    reply.target.is_none().then(|| Body::start(incoming, codings, options.timeout));
+                    reply.redirect_target.is_none().then(|| Body::start(incoming, codings, options.timeout));
                 return Ok(reply);
             }
             Wanted::Start(length) => read_start(incoming, &codings, length).await,
@@ -108,7 +109,8 @@ impl Reply {
             body => body?,
         };
         if may_refresh {
-            reply.target = Search::new(&reply.body, reply.content_type.as_deref()).target(&options.url);
+            reply.redirect_target =
+                Search::new(&reply.body, reply.content_type.as_deref()).target(&options.url);
         }
         Ok(reply)
     }
@@ -121,14 +123,6 @@ impl Reply {
     fn link_header(&self, name: HeaderName) -> Option<String> {
         let value = self.headers.get(name)?.as_bytes();
         Some(percent_encode(value, NOT_ASCII).to_string())
-    }
-
-    pub(crate) fn redirect_target(&self) -> Option<String> {
-        self.target.clone()
-    }
-
-    pub(crate) fn content_type(&self) -> Option<String> {
-        self.content_type.clone()
     }
 
     pub(crate) fn into_response(self, url: Url) -> Response {

@@ -1,21 +1,23 @@
 //! The session: whose URL it is, and what a redirect keeps.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+use std::sync::{PoisonError, RwLock};
 use std::{fmt, io};
 
 use scrapec_runtime::{FetchError, Fetcher, Response};
-use url::Url;
+use url::{Origin, Url};
 
 use super::cookie_file;
-use super::credentials::{BasicAuth, Credentials};
 use super::download::Download;
 use super::failure::Failure;
 use super::reply::{Reply, Wanted};
 use super::request::Request;
 use super::retry::RetryPolicy;
+use super::setup_error::SetupError;
 use super::transport::{Hop, Transport};
-use super::urls::{parse_http, require_http, without_userinfo};
+use super::urls::{BasicAuth, parse_http, require_http, take_userinfo, without_userinfo};
 
 /// A blocking HTTP client with cookies, which threads can share.
 ///
@@ -33,8 +35,9 @@ use super::urls::{parse_http, require_http, without_userinfo};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Session {
-    pub(super) transport: Transport,
-    pub(super) credentials: Credentials,
+    pub(crate) transport: Transport,
+    /// The userinfo of the URLs that the user chose. Each serves one origin only.
+    pub(super) logins: RwLock<HashMap<Origin, BasicAuth>>,
     pub(crate) retry: RetryPolicy,
     pub(super) max_redirects: usize,
     pub(crate) cookie_file: Option<PathBuf>,
@@ -55,9 +58,8 @@ impl Session {
     /// no size limit, and the time-out is for each wait for more of it. Nothing is retried once this has returned.
     pub fn open(&self, request: Request) -> Result<Download, FetchError> {
         let (url, reply) = self.send_for(request, Wanted::Head)?;
-        let content_type = reply.content_type();
         let body = reply.unread.expect("only a redirect has no body");
-        Ok(Download::new(url.into(), reply.status, content_type, body))
+        Ok(Download::new(url.into(), reply.status, reply.content_type, body))
     }
 
     /// Writes the cookies to the file given to [`cookie_jar`](crate::SessionBuilder::cookie_jar), if there is one.
@@ -71,9 +73,9 @@ impl Session {
 
     /// Takes a URL as the user's: its host is allowed, and its userinfo serves its origin from now on.
     pub(crate) fn trust(&self, url: &Url) {
-        self.transport.rule.allow(url.host_str().unwrap_or_default());
-        if let Some(login) = BasicAuth::take_from(&mut url.clone()) {
-            self.credentials.remember(url.origin(), login);
+        self.transport.clients.rule.allow(url.host_str().unwrap_or_default());
+        if let Some(login) = take_userinfo(&mut url.clone()) {
+            self.logins.write().unwrap_or_else(PoisonError::into_inner).insert(url.origin(), login);
         }
     }
 
@@ -90,8 +92,7 @@ impl Session {
 
     fn follow_redirects(&self, mut hop: Hop, wanted: Wanted) -> Result<(Url, Reply), Failure> {
         loop {
-            let origin = hop.url.origin();
-            let attempt = || self.transport.exchange(&hop, self.credentials.headers(&origin), wanted);
+            let attempt = || self.transport.exchange(&hop, wanted);
             let reply = self.retry.run(&hop, attempt).map_err(|failure| hop.locate(failure))?;
             match self.next_hop(&hop, &reply)? {
                 Some(next) => hop = next,
@@ -107,8 +108,8 @@ impl Session {
     /// Where the reply redirects to, if anywhere.
     pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, Failure> {
         let refused = |reason| Failure::conclusive("redirects", reason);
-        let Some(target) = reply.redirect_target() else { return Ok(None) };
-        let url = from.url.join(&target).map_err(|error| error.to_string());
+        let Some(target) = &reply.redirect_target else { return Ok(None) };
+        let url = from.url.join(target).map_err(|error| error.to_string());
         let url = url.and_then(|url| require_http(url).map_err(|error| error.to_string()));
         let url = url.map_err(|problem| refused(format!("cannot follow a redirect: {problem}")))?;
         let same_origin = url.origin() == from.url.origin();
@@ -126,34 +127,21 @@ impl Session {
     }
 
     fn hop(&self, mut url: Url, form: Option<String>, carried: Option<BasicAuth>, redirects: usize) -> Hop {
-        let login =
-            BasicAuth::take_from(&mut url).or(carried).or_else(|| self.credentials.login(&url.origin()));
+        let logins = self.logins.read().unwrap_or_else(PoisonError::into_inner);
+        let login = take_userinfo(&mut url).or(carried).or_else(|| logins.get(&url.origin()).cloned());
         Hop { url, form, login, redirects }
     }
 }
 
-/// What bulk runs need besides, to give each attempt its turn and to resume.
+/// What runs and crawls need besides.
 impl Session {
-    /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
-    pub(crate) fn start(
-        &self,
-        hop: &Hop,
-        wanted: Wanted,
-        done: impl FnOnce(super::reply::Outcome) + Send + 'static,
-    ) -> Result<(), Failure> {
-        self.transport.start(hop, self.credentials.headers(&hop.url.origin()), wanted, done)
-    }
-
     /// Allows the hosts for which `is_named` holds. Only the first call counts.
     pub(crate) fn trust_hosts(&self, is_named: impl Fn(&str) -> bool + Send + Sync + 'static) {
-        _ = self.transport.rule.also_named.set(Box::new(is_named));
+        _ = self.transport.clients.rule.also_named.set(Box::new(is_named));
     }
 
     /// Replaces all cookies with those of a file.
-    pub(crate) fn load_cookies(
-        &mut self,
-        path: &std::path::Path,
-    ) -> Result<(), super::setup_error::SetupError> {
+    pub(crate) fn load_cookies(&mut self, path: &Path) -> Result<(), SetupError> {
         self.transport.cookies = cookie_file::load(path)?.into();
         Ok(())
     }
@@ -163,7 +151,7 @@ impl Session {
     }
 
     pub(crate) fn user_agent(&self) -> &str {
-        str::from_utf8(self.transport.settings.user_agent.as_bytes()).unwrap_or_default()
+        str::from_utf8(self.transport.clients.user_agent.as_bytes()).unwrap_or_default()
     }
 }
 

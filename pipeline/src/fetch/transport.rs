@@ -1,20 +1,20 @@
 //! One request and its reply, with no redirects or retries. Nothing starts before the first request.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue, RANGE};
+use reqwest::header::{CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, RANGE};
 use reqwest::{Client, RequestBuilder};
 use tokio::runtime::Runtime;
-use url::Url;
+use url::{Origin, Url};
 
 use super::clients::Clients;
 use super::cookies::CookieJar;
-use super::credentials::BasicAuth;
 use super::failure::{Failure, Phase};
-use super::host_rule::HostRule;
 use super::reply::{Outcome, ReadOptions, Reply, Wanted};
+use super::urls::BasicAuth;
 
 /// One request of a chain of redirects.
 pub(crate) struct Hop {
@@ -37,51 +37,43 @@ impl Hop {
     }
 }
 
-pub(super) struct Settings {
-    pub(super) user_agent: HeaderValue,
+pub(crate) struct Transport {
+    pub(super) clients: Clients,
     pub(super) proxies: Matcher,
+    /// The user's headers. Each goes to one origin only.
+    pub(super) headers: HashMap<Origin, HeaderMap>,
+    pub(super) cookies: Arc<CookieJar>,
     pub(super) timeout: Duration,
     pub(super) max_body: usize,
-}
-
-pub(super) struct Transport {
-    pub(super) settings: Settings,
-    pub(super) rule: Arc<HostRule>,
-    pub(super) cookies: Arc<CookieJar>,
-    runtime: OnceLock<std::io::Result<Runtime>>,
-    clients: Clients,
+    pub(super) runtime: OnceLock<std::io::Result<Runtime>>,
 }
 
 impl Transport {
-    pub(super) fn new(settings: Settings, rule: Arc<HostRule>, cookies: CookieJar, clients: Clients) -> Self {
-        Transport { settings, rule, cookies: Arc::new(cookies), runtime: OnceLock::new(), clients }
-    }
-
     /// Waits on a channel, as `block_on` would panic if the caller is itself inside a runtime.
-    pub(super) fn exchange(&self, hop: &Hop, headers: HeaderMap, wanted: Wanted) -> Outcome {
+    pub(super) fn exchange(&self, hop: &Hop, wanted: Wanted) -> Outcome {
         let (sender, receiver) = mpsc::channel();
-        self.start(hop, headers, wanted, move |outcome| drop(sender.send(outcome)))?;
+        self.start(hop, wanted, move |outcome| drop(sender.send(outcome)))?;
         receiver.recv().unwrap_or_else(|_| Err(Failure::client_stopped()))
     }
 
-    /// Returns at once. Unless it fails, `done` is called later on an I/O thread.
-    pub(super) fn start(
+    /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
+    pub(crate) fn start(
         &self,
         hop: &Hop,
-        mut headers: HeaderMap,
         wanted: Wanted,
         done: impl FnOnce(Outcome) + Send + 'static,
     ) -> Result<(), Failure> {
         let url = hop.url.clone();
         let uri = url.as_str().parse();
         let uri = uri.map_err(|error| Failure::conclusive("bad URL", format!("bad URL: {error}")))?;
-        let proxy = self.settings.proxies.intercept(&uri);
+        let proxy = self.proxies.intercept(&uri);
+        let mut headers = self.headers.get(&url.origin()).cloned().unwrap_or_default();
         self.cookies.attach(&url, &mut headers);
         let has_range = headers.contains_key(RANGE);
         let request = prepare(self.clients.get(&url, proxy.as_ref())?, hop).headers(headers);
 
-        let (rule, cookies) = (self.rule.clone(), self.cookies.clone());
-        let Settings { timeout, max_body, .. } = self.settings;
+        let (rule, cookies) = (self.clients.rule.clone(), self.cookies.clone());
+        let Transport { timeout, max_body, .. } = *self;
         let exchange = async move {
             rule.check_before_sending(&url, proxy.is_some())
                 .await

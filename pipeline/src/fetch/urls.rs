@@ -2,6 +2,7 @@
 
 use std::net::Ipv6Addr;
 
+use percent_encoding::percent_decode_str;
 use url::{Host, Url};
 
 /// Why text is no http(s) URL. It does not repeat the text, which may hold a password.
@@ -35,6 +36,20 @@ pub(super) fn parse_host(text: &str) -> Option<Host> {
 /// As [`parse_host`], for an option in which a user may try a wildcard or a list.
 pub(crate) fn parse_one_host(text: &str) -> Option<Host> {
     parse_host(text).filter(|_| !text.contains(['*', ',']))
+}
+
+/// A user name and password for HTTP Basic authentication.
+#[derive(Clone)]
+pub(super) struct BasicAuth {
+    pub(super) user: String,
+    pub(super) password: String,
+}
+
+/// Moves the userinfo out of a URL.
+pub(super) fn take_userinfo(url: &mut Url) -> Option<BasicAuth> {
+    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let login = BasicAuth { user: decode(url.username()), password: decode(url.password().unwrap_or("")) };
+    remove_userinfo(url).then_some(login)
 }
 
 /// Removes the user name and password, and says whether there were any.

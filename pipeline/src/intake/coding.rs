@@ -48,7 +48,9 @@ impl Codings {
 }
 
 pub(super) fn undo<'a>(coding: &str, body: Stream<'a>) -> Result<Stream<'a>, Refusal> {
-    let mut body = PeekReader::new(Box::new(Source(body)) as Stream<'a>, 0);
+    // The source's own errors become refusals first, so that they are not blamed on the decoder.
+    let source: Stream<'a> = Box::new(Refusing { reader: body, refuse: Refusal::from });
+    let mut body = PeekReader::new(source, 0);
     let is_text = body.peek(|start, is_all| {
         let start = &start[..start.len().min(TEXT_PROBE_BYTES)];
         (is_all || start.len() == TEXT_PROBE_BYTES || start.iter().any(is_control)).then(|| is_text(start))
@@ -59,7 +61,8 @@ pub(super) fn undo<'a>(coding: &str, body: Stream<'a>) -> Result<Stream<'a>, Ref
     }
     body.fill_to(2);
     let decoder = decoder(coding, body).map_err(|error| explain(error, coding))?;
-    Ok(Box::new(Explained { decoder, coding: coding.to_owned() }))
+    let coding = coding.to_owned();
+    Ok(Box::new(Refusing { reader: decoder, refuse: move |error| explain(error, &coding) }))
 }
 
 fn is_text(start: &[u8]) -> bool {
@@ -93,29 +96,17 @@ fn has_zlib_header(body: &[u8]) -> bool {
         .is_some_and(|&[method, flags]| method & 0x0f == 8 && u16::from_be_bytes([method, flags]) % 31 == 0)
 }
 
-/// Turns the errors of the bytes' source into refusals, so that they are not blamed on the decoder.
-struct Source<'a>(Stream<'a>);
-
-impl Read for Source<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| match error.kind() {
-            ErrorKind::Interrupted => error,
-            _ => Refusal::from(error).into(),
-        })
-    }
+/// Turns a reader's errors into refusals.
+struct Refusing<'a, F> {
+    reader: Stream<'a>,
+    refuse: F,
 }
 
-/// Names the coding in a decoder's errors.
-struct Explained<'a> {
-    decoder: Stream<'a>,
-    coding: String,
-}
-
-impl Read for Explained<'_> {
+impl<F: Fn(io::Error) -> Refusal> Read for Refusing<'_, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decoder.read(buffer).map_err(|error| match error.kind() {
+        self.reader.read(buffer).map_err(|error| match error.kind() {
             ErrorKind::Interrupted => error,
-            _ => explain(error, &self.coding).into(),
+            _ => (self.refuse)(error).into(),
         })
     }
 }

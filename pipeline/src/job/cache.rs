@@ -91,14 +91,7 @@ fn read(path: &Path, name: String) -> io::Result<Document> {
     match <[String; 4]>::try_from(lines) {
         Ok([format, _, url, content_type]) if format == FORMAT => {
             let content_type = Some(content_type).filter(|text| !text.is_empty());
-            Ok(Document {
-                name,
-                url: Some(url),
-                content_type,
-                length,
-                is_unpacked: false,
-                body: Box::new(body),
-            })
+            Ok(Document { url: Some(url), content_type, length, ..Document::new(name, Box::new(body)) })
         }
         _ => Err(io::Error::other("it is damaged or from a later version; delete it, or use --refresh")),
     }

@@ -18,6 +18,11 @@ pub(super) struct Document {
 }
 
 impl Document {
+    /// One of which nothing else is known yet.
+    pub fn new(name: String, body: Stream<'static>) -> Document {
+        Document { name, url: None, content_type: None, length: None, is_unpacked: false, body }
+    }
+
     /// Passes it through the intake. `encoding` is the importer's setting, which beats a header.
     pub fn open(mut self, encoding: Option<&'static Encoding>) -> Result<Document, Error> {
         self.content_type = match &self.url {

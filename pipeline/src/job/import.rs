@@ -69,15 +69,7 @@ impl Importer {
         if let Some(path) = self.file.take() {
             let file = File::open(&path).map_err(Error::cannot("read", &path))?;
             let length = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-            let document = Document {
-                name: path,
-                url: None,
-                content_type: None,
-                length,
-                is_unpacked: false,
-                body: Box::new(file),
-            };
-            return document.open(self.encoding).map(Some);
+            return Document { length, ..Document::new(path, Box::new(file)) }.open(self.encoding).map(Some);
         }
         let is_named = !self.named.is_empty();
         let url = match link {
@@ -140,9 +132,7 @@ fn fetch(session: &Session, url: &Url, is_named: bool) -> Result<Document, Error
         (response.status, response.url, response.content_type, Box::new(Cursor::new(response.body)))
     };
     match status {
-        200..300 => {
-            Ok(Document { name, url: Some(url), content_type, length: None, is_unpacked: false, body })
-        }
+        200..300 => Ok(Document { url: Some(url), content_type, ..Document::new(name, body) }),
         _ => Err(Cause::Status { url: name, status }.into()),
     }
 }

@@ -1,10 +1,12 @@
 //! The export styles that write text.
 
 use scrapec_job::{Cell, Element, Part, Style, parse_template};
+use scrapec_runtime::extractor::Event;
 use scrapec_runtime::html;
 
 use super::error::{Cause, Error};
 use crate::csv_cell::write_cell;
+use crate::rows::JsonWriter;
 
 /// A style, once all the elements are known.
 pub(super) struct Writer<'j> {
@@ -24,7 +26,7 @@ enum RowStyle<'j> {
         parts: Vec<Part>,
         escapes: bool,
     },
-    /// Each element, and its name as a JSON key with its colon.
+    /// Each element, and its name.
     Json(Vec<(usize, String)>),
 }
 
@@ -50,12 +52,7 @@ impl<'j> Writer<'j> {
                 let chosen = if elements.is_empty() { &Vec::from_iter(0..all.len()) } else { elements };
                 let once =
                     chosen.iter().enumerate().filter(|(index, element)| !chosen[..*index].contains(element));
-                bare(RowStyle::Json(
-                    once.map(|(_, &element)| {
-                        (element, serde_json::Value::from(all[element].name.as_str()).to_string() + ":")
-                    })
-                    .collect(),
-                ))
+                bare(RowStyle::Json(once.map(|(_, &element)| (element, all[element].name.clone())).collect()))
             }
         })
     }
@@ -85,14 +82,14 @@ impl<'j> Writer<'j> {
                 Part::Element(element) => out.extend_from_slice(text(element).unwrap_or_default().as_bytes()),
             }),
             RowStyle::Json(keys) => {
-                out.push(b'{');
-                let present = keys.iter().filter_map(|(element, key)| Some((key, text(*element)?)));
-                for (index, (key, value)) in present.enumerate() {
-                    out.extend((index > 0).then_some(b','));
-                    out.extend_from_slice(key.as_bytes());
-                    serde_json::to_writer(&mut *out, value).expect("text has a JSON form");
+                let mut writer = JsonWriter::new(out);
+                writer.push(Event::StartObject);
+                for (key, value) in keys.iter().filter_map(|(element, key)| Some((key, text(*element)?))) {
+                    writer.push(Event::Key(key));
+                    writer.push(Event::Text(value));
                 }
-                out.extend_from_slice(b"}\n");
+                writer.push(Event::EndObject);
+                out.push(b'\n');
             }
         }
     }

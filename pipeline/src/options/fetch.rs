@@ -9,6 +9,7 @@ use std::time::Duration;
 use scrapec_runtime::Error;
 use url::{Origin, Url};
 
+use super::defaults::defaults;
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
 use crate::fetch::{Session, SessionBuilder};
@@ -71,20 +72,7 @@ pub struct FetchOptions {
 
 impl Default for FetchOptions {
     fn default() -> Self {
-        FetchOptions {
-            allow_host: Vec::new(),
-            header: Vec::new(),
-            form: Vec::new(),
-            origin: None,
-            query: Vec::new(),
-            cookie_jar: None,
-            cacert: Vec::new(),
-            user_agent: None,
-            proxy: None,
-            timeout: SessionBuilder::DEFAULT_TIMEOUT.as_secs_f64(),
-            retries: SessionBuilder::DEFAULT_RETRIES,
-            max_body: None,
-        }
+        defaults()
     }
 }
 
@@ -127,7 +115,7 @@ impl FetchOptions {
     }
 
     /// All but what is for one origin or one request.
-    pub fn session_builder(&self) -> SessionBuilder {
+    fn session_builder(&self) -> SessionBuilder {
         let mut builder = Session::builder()
             .timeout(Duration::from_secs_f64(self.timeout))
             .retries(self.retries)

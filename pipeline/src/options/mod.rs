@@ -3,6 +3,7 @@
 //! Each field also says how a command line spells it, so that an option is declared once.
 
 mod common;
+mod defaults;
 mod fetch;
 mod json_argument;
 mod settings;
@@ -10,6 +11,7 @@ mod shard;
 pub(crate) mod written_files;
 
 pub use common::CommonOptions;
+pub(crate) use defaults::defaults;
 pub use fetch::{FetchOptions, split_pairs};
 pub(crate) use fetch::{Pairs, RequestSettings, parse_base};
 pub use settings::{Settings, parse_format};

@@ -6,6 +6,7 @@ use scrapec_runtime::{Context, Datum, Error, PageRequest};
 
 use crate::error::RunError;
 use crate::fetch::{Request, follows_from_request};
+use crate::intake::content_type::essence;
 use crate::options::Pairs;
 use crate::rows::write_json;
 
@@ -63,7 +64,7 @@ pub(super) fn to_send<'a>(
 }
 
 fn is_json_type(content_type: &str) -> bool {
-    let essence = content_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let essence = essence(content_type);
     essence.ends_with("/json") || essence.ends_with("+json")
 }
 

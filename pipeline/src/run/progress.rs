@@ -9,7 +9,7 @@ use super::network::Network;
 use crate::error::RunError;
 use crate::extract::Report;
 use crate::monitor::{Level, Monitor};
-use crate::state::{Failed, State};
+use crate::state::State;
 use crate::warc::Position;
 
 /// Starts the key of a failure whose page has a line, which trying it again would repeat.
@@ -91,13 +91,13 @@ impl Progress {
         monitor: &mut Monitor,
     ) -> Result<Self, RunError> {
         let mut failures = HashMap::<_, BTreeSet<_>>::new();
-        state.each_failure(|failed| {
-            let (entry, input) = failed.key.split_once(' ').unwrap_or_default();
+        state.each_failure(|(key, source, reason)| {
+            let (entry, input) = key.split_once(' ').unwrap_or_default();
             if entry == FINAL {
-                return monitor.recall_failure(&failed.source, &failed.reason);
+                return monitor.recall_failure(&source, &reason);
             }
             failures.entry(input.to_owned()).or_default().insert(entry.parse().ok());
-            if retries_failed { Ok(()) } else { monitor.recall_failure(&failed.source, &failed.reason) }
+            if retries_failed { Ok(()) } else { monitor.recall_failure(&source, &reason) }
         })?;
         monitor.check_failures()?;
         Ok(Progress { state, network, failures, retries_failed, latest: None, has_worked: false })
@@ -140,9 +140,7 @@ impl Progress {
         let is_final = report.failure().is_none() || !report.rows.is_empty();
         if let Some(failure) = report.failure() {
             let key = if is_final { format!("{FINAL} {}", key()) } else { key() };
-            let (source, kind, reason) =
-                (report.label.clone(), failure.kind.to_string(), failure.reason.clone());
-            self.state.add_failure(&Failed { key, source, kind, reason })?;
+            self.state.add_failure(&key, &report.label, &failure.kind, &failure.reason)?;
         }
         let done = match completion.entry {
             Some(position) => (!completion.is_retry).then_some(Done::Through(position)),

@@ -19,6 +19,7 @@ use file::File;
 pub use layout::Layout;
 pub use options::SinkOptions;
 use scrapec_runtime::schema::Form;
+#[doc(hidden)]
 pub use spark::spark_schema;
 use tabular::Tabular;
 use target::{Format, Target};

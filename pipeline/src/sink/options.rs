@@ -54,7 +54,7 @@ impl SinkOptions {
     }
 
     /// Whether the output has columns.
-    pub fn is_tabular(&self) -> bool {
+    pub(crate) fn is_tabular(&self) -> bool {
         !matches!(self.target(), Ok(Target::Stdout | Target::File(_, Format::JsonLines, _)))
     }
 

@@ -13,7 +13,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, Row};
 use scrapec_runtime::jiff::Timestamp;
 use sha2::{Digest, Sha256};
 
@@ -36,19 +36,6 @@ pub(crate) struct State {
     results: Spool,
     last_commit: Instant,
     _lock: File,
-}
-
-/// Something that failed, as the state lists it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Failed {
-    /// Identifies it, and lets its owner try it again.
-    pub(crate) key: String,
-    /// What messages call it.
-    pub(crate) source: String,
-    /// What the summary counts it as.
-    pub(crate) kind: String,
-    /// What went wrong.
-    pub(crate) reason: String,
 }
 
 impl State {
@@ -121,9 +108,9 @@ impl State {
         self.results.append(lines)
     }
 
-    /// Lists a failure, in place of any with the same key.
-    pub(crate) fn add_failure(&self, failed: &Failed) -> Result<(), Error> {
-        let Failed { key, source, kind, reason } = failed;
+    /// Lists a failure, in place of any with the same `key`, which lets its owner try it again.
+    /// `source` is what messages call it, and `kind` what the summary counts it as.
+    pub(crate) fn add_failure(&self, key: &str, source: &str, kind: &str, reason: &str) -> Result<(), Error> {
         let mut insert = self.database.prepare_cached("REPLACE INTO failures VALUES (?, ?, ?, ?)")?;
         insert.execute([key, source, kind, reason])?;
         Ok(())
@@ -135,18 +122,26 @@ impl State {
         Ok(())
     }
 
-    /// Visits the failures in the order in which they were added.
+    /// Visits the key, source and reason of each failure, in the order in which they were added.
     pub(crate) fn each_failure<E: From<Error>>(
         &self,
-        mut visit: impl FnMut(Failed) -> Result<(), E>,
+        visit: impl FnMut((String, String, String)) -> Result<(), E>,
     ) -> Result<(), E> {
-        let query = "SELECT key, source, kind, reason FROM failures ORDER BY rowid";
+        self.each_row("SELECT key, source, reason FROM failures ORDER BY rowid", visit)
+    }
+
+    /// Visits the rows of a query as tuples, without holding them all.
+    pub(crate) fn each_row<T, E: From<Error>>(
+        &self,
+        query: &str,
+        mut visit: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E>
+    where
+        T: for<'r> TryFrom<&'r Row<'r>, Error = rusqlite::Error>,
+    {
         let mut select = self.database.prepare(query).map_err(Error::from)?;
-        for row in select.query_map([], |row| row.try_into()).map_err(Error::from)? {
-            let (key, source, kind, reason) = row.map_err(Error::from)?;
-            visit(Failed { key, source, kind, reason })?;
-        }
-        Ok(())
+        let mut rows = select.query_map([], |row| row.try_into()).map_err(Error::from)?;
+        rows.try_for_each(|row| visit(row.map_err(Error::from)?))
     }
 
     /// Whether enough time has passed for another commit.

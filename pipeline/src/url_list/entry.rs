@@ -1,6 +1,6 @@
 //! One entry of a list of URLs, and how it is written on a line or in a cell.
 
-use std::{fmt, io};
+use std::io;
 
 use url::Url;
 
@@ -38,7 +38,8 @@ impl Listed {
 }
 
 /// An entry that cannot be used. It does not repeat the entry, which may hold a password.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{unit} {number}: {problem}")]
 pub(crate) struct BadEntry {
     /// What `number` counts, such as `line` or `row`.
     pub(crate) unit: &'static str,
@@ -52,14 +53,6 @@ impl BadEntry {
         move |problem| BadEntry { unit, number, problem }
     }
 }
-
-impl fmt::Display for BadEntry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}: {}", self.unit, self.number, self.problem)
-    }
-}
-
-impl std::error::Error for BadEntry {}
 
 pub(crate) type Item = Result<Listed, BadEntry>;
 

@@ -56,7 +56,7 @@ impl<'a> Tracer<'a, '_> {
             }
         };
         let focus = self.focus_on(var).on(location);
-        grade.unwrap_or_else(|| Grade::failed(loss::NOTHING, focus.missing(&literal, wanted, None, false)))
+        grade.unwrap_or_else(|| focus.lacks(loss::NOTHING, &literal, wanted, None, false))
     }
 
     fn words(&mut self, words: &str, area: Area, page: Var, focus: &Focus) -> Option<Grade> {
@@ -156,7 +156,7 @@ impl<'a> Tracer<'a, '_> {
             (self.text(test.exprs()[0].parts()[0]), |text: &str| format!("{name}=\"{text}\""));
         let Some(attribute) = dom::attribute(element, &name, self.machine.page(page)) else {
             let tag = focus.location.as_ref().map(|location| location.sample(self.input).to_owned());
-            return Grade::failed(loss::NO_ATTRIBUTE, focus.missing(&words, spell(&words), tag, false));
+            return focus.lacks(loss::NO_ATTRIBUTE, &words, spell(&words), tag, false);
         };
         let focus = focus.on(Some(self.location_of_node(attribute, page)));
         self.wrong_value(&words, &dom::text(attribute, self.machine.page(page)), &focus, spell)

@@ -174,10 +174,7 @@ impl<'a> Tracer<'a, '_> {
         alike.unwrap_or_else(|| {
             let location = self.location_of_node(node, var);
             let tag = Some(location.sample(self.input)).filter(|tag| tag.starts_with('<')).map(str::to_owned);
-            Grade::failed(
-                loss::NO_ATTRIBUTE,
-                focus.on(Some(location)).missing(wanted, wanted.to_owned(), tag, false),
-            )
+            focus.on(Some(location)).lacks(loss::NO_ATTRIBUTE, wanted, wanted.to_owned(), tag, false)
         })
     }
 

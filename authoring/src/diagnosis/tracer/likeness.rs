@@ -60,7 +60,7 @@ impl Tracer<'_, '_> {
         };
         let found = Some(spell(actual[..actual.floor_char_boundary(4 * COMPARED_BYTES)].trim()));
         let found = found.filter(|found| !found.is_empty());
-        Grade::failed(loss, focus.missing(wanted, spell(wanted), found, similarity >= ALIKE))
+        focus.lacks(loss, wanted, spell(wanted), found, similarity >= ALIKE)
     }
 
     /// The grade of an element that is called `actual` and should be called `wanted`.
@@ -76,6 +76,6 @@ impl Tracer<'_, '_> {
             |tag| tag[..tag.floor_char_boundary(COMPARED_BYTES)].to_owned(),
         );
         let loss = if is_alike { loss::ALIKE_NAME } else { loss::OTHER_NAME };
-        Grade::failed(loss, focus.missing(wanted, format!("<{wanted}>"), Some(found), is_alike))
+        focus.lacks(loss, wanted, format!("<{wanted}>"), Some(found), is_alike)
     }
 }

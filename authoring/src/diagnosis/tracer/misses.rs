@@ -69,10 +69,7 @@ impl<'a> Tracer<'a, '_> {
                     (self.text(&arguments[1]), self.children(&arguments[0], &[], page, focus));
                 for one in &mut all {
                     let Some(node) = one.item.as_ref().and_then(PlanValue::node) else {
-                        one.grade = Grade::failed(
-                            loss::NOTHING,
-                            one.focus.missing(&wanted, quoted(&wanted), None, false),
-                        );
+                        one.grade = one.focus.lacks(loss::NOTHING, &wanted, quoted(&wanted), None, false);
                         continue;
                     };
                     let key = text_of(&walk::key(node, self.machine.page(page)));
@@ -188,7 +185,7 @@ impl<'a> Tracer<'a, '_> {
                 found.push(one);
                 continue;
             };
-            let none = Grade::failed(loss::NOTHING, one.focus.missing(&wanted, quoted(&wanted), None, false));
+            let none = one.focus.lacks(loss::NOTHING, &wanted, quoted(&wanted), None, false);
             found.extend(dead_end(one.grade.clone().and(none), &one.focus));
             for (key, value) in json::members(object).take(MOST_INSIDE) {
                 let focus = focus.on(Some(self.location_of_json(&value, Some(&key))));

@@ -23,37 +23,19 @@ const MAX_HEADERS: usize = 2000;
 const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 
 pub(super) struct Clients {
-    user_agent: HeaderValue,
-    rule: Arc<HostRule>,
-    certificates: Vec<certificates::Certificate>,
-    unusable_proxies: proxies::Unusable,
+    pub(super) user_agent: HeaderValue,
+    pub(super) rule: Arc<HostRule>,
+    pub(super) certificates: Vec<certificates::Certificate>,
+    pub(super) unusable_proxies: proxies::Unusable,
     /// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
-    max_kept_origins: usize,
+    pub(super) max_kept_origins: usize,
     /// Indexed by whether the URL is https, goes to that scheme's proxy, and keeps its connection.
-    slots: [[[OnceLock<Client>; 2]; 2]; 2],
+    pub(super) slots: [[[OnceLock<Client>; 2]; 2]; 2],
     /// The origins whose connections are kept, and when each was last used.
-    kept: Mutex<HashMap<Origin, Instant>>,
+    pub(super) kept: Mutex<HashMap<Origin, Instant>>,
 }
 
 impl Clients {
-    pub(super) fn new(
-        user_agent: HeaderValue,
-        rule: Arc<HostRule>,
-        certificates: Vec<certificates::Certificate>,
-        unusable_proxies: proxies::Unusable,
-        max_kept_origins: usize,
-    ) -> Self {
-        Clients {
-            user_agent,
-            rule,
-            certificates,
-            unusable_proxies,
-            max_kept_origins,
-            slots: Default::default(),
-            kept: Mutex::default(),
-        }
-    }
-
     pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, Failure> {
         let (https, keeps) = (url.scheme() == "https", self.may_keep(url.origin()));
         let slot = &self.slots[usize::from(https)][usize::from(proxy.is_some())][usize::from(keeps)];

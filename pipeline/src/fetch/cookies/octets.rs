@@ -1,14 +1,10 @@
 //! A cookie is bytes in no known charset, but the store holds text. So each byte above ASCII stands there as a
 //! private-use character, as in the charset `x-user-defined`. Unlike Latin-1, that makes none a space or a control.
 
-const OFFSET: u32 = 0xF700;
+use encoding_rs::X_USER_DEFINED;
 
 pub(in crate::fetch) fn to_text(bytes: &[u8]) -> String {
-    let to_char = |&byte: &u8| match byte {
-        ..0x80 => char::from(byte),
-        _ => char::from_u32(OFFSET + u32::from(byte)).expect("it is in the private use area"),
-    };
-    bytes.iter().map(to_char).collect()
+    X_USER_DEFINED.decode_without_bom_handling(bytes).0.into_owned()
 }
 
 /// Undoes [`to_text`].
