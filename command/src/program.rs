@@ -4,10 +4,10 @@
 pub use scrapec_pipeline::RunError;
 pub use scrapec_pipeline::extract::Emptiness;
 pub use scrapec_pipeline::monitor::Summary;
-pub use scrapec_pipeline::options::{CommonOptions, FetchOptions, Settings, Shard};
+pub use scrapec_pipeline::options::{CommonOptions, FetchOptions, ParseShardError, Settings, Shard};
 pub use scrapec_pipeline::run::RunOptions;
 pub use scrapec_pipeline::sink::SinkOptions;
-pub use scrapec_pipeline::warc::{Filter, StatusRange};
+pub use scrapec_pipeline::warc::{Filter, ParseStatusError, StatusRange};
 pub use scrapec_runtime::extractor::{Emit, Event, Extractor, emit};
 pub use scrapec_runtime::schema::Schema;
 

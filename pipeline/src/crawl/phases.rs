@@ -112,9 +112,9 @@ impl Crawl<'_> {
         mut requests: Requests,
         progress: &mut Progress,
     ) -> Result<Ending, RunError> {
-        let Crawl { options, shape, location, .. } = *self;
+        let Crawl { options, location, .. } = *self;
         if options.results_so_far {
-            write_outputs(options, shape, setup, progress)?;
+            self.write_outputs(setup, progress)?;
             let (pages, queued) =
                 (counted(progress.frontier.extracted.cast_unsigned(), "page"), progress.frontier.queued);
             progress.monitor.tell(
@@ -124,10 +124,17 @@ impl Crawl<'_> {
             return Ok(Ending::Stopped);
         }
         let outcome = self.work(setup, progress, &mut requests);
-        if keep_progress(options, &requests, progress, outcome)? == Ending::Stopped {
+        // The cookies come first, as the pages that are left may need them.
+        if options.common.fetch.cookie_jar.is_some() || requests.session.has_unsaved_cookies() {
+            requests.save_cookies()?;
+        }
+        if outcome.is_ok() || progress.stopped_between_pages {
+            progress.commit()?;
+        }
+        if outcome? == Ending::Stopped {
             return Ok(Ending::Stopped);
         }
-        write_outputs(options, shape, setup, progress)?;
+        self.write_outputs(setup, progress)?;
         other_shards::tell(&progress.frontier, options.common.state.as_deref(), &progress.monitor)?;
         if progress.frontier.is_exhausted()? && !location.is_implicit() {
             progress.frontier.state.delete_cookies()?;
@@ -173,44 +180,24 @@ impl Crawl<'_> {
         progress.frontier.state.note_work()?;
         Ok(ending)
     }
-}
 
-/// The cookies come first, as the pages that are left may need them.
-fn keep_progress(
-    options: &CrawlOptions,
-    requests: &Requests,
-    progress: &mut Progress,
-    outcome: Result<Ending, RunError>,
-) -> Result<Ending, RunError> {
-    if options.common.fetch.cookie_jar.is_some() || requests.session.has_unsaved_cookies() {
-        requests.save_cookies()?;
-    }
-    if outcome.is_ok() || progress.stopped_between_pages {
-        progress.commit()?;
-    }
-    outcome
-}
-
-fn write_outputs(
-    options: &CrawlOptions,
-    shape: &Shape,
-    setup: &ReaderSetup<'_>,
-    progress: &mut Progress,
-) -> Result<(), RunError> {
-    // An archive of nothing must not replace an earlier one.
-    if let Some((warc_writer, path)) = setup.warc_writer.as_ref().zip(options.save_warc.as_deref())
-        && (progress.frontier.extracted > 0 || !path.exists())
-    {
-        progress.save_warc(warc_writer, path)?;
-    }
-    let output = match progress.output.take() {
-        Some(output) => output,
-        None => {
-            let state = &mut progress.frontier.state;
-            let mut output = Output::open(&options.common, shape, Some(state.run_id()))?;
-            output.replay(state)?;
-            output
+    fn write_outputs(&self, setup: &ReaderSetup<'_>, progress: &mut Progress) -> Result<(), RunError> {
+        let Crawl { options, shape, .. } = *self;
+        // An archive of nothing must not replace an earlier one.
+        if let Some((warc_writer, path)) = setup.warc_writer.as_ref().zip(options.save_warc.as_deref())
+            && (progress.frontier.extracted > 0 || !path.exists())
+        {
+            progress.save_warc(warc_writer, path)?;
         }
-    };
-    output.finish(&progress.monitor)
+        let output = match progress.output.take() {
+            Some(output) => output,
+            None => {
+                let state = &mut progress.frontier.state;
+                let mut output = Output::open(&options.common, shape, Some(state.run_id()))?;
+                output.replay(state)?;
+                output
+            }
+        };
+        output.finish(&progress.monitor)
+    }
 }

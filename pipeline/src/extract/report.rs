@@ -45,12 +45,10 @@ pub(crate) const PART_OF_SET: &str = "pattern of a set";
 pub(crate) struct Failure {
     /// What the summary counts it under.
     pub(crate) kind: Cow<'static, str>,
-    /// The message.
     pub(crate) reason: String,
 }
 
 impl Failure {
-    /// A failure of this kind.
     pub(crate) fn new(kind: impl Into<Cow<'static, str>>, reason: impl ToString) -> Self {
         Failure { kind: kind.into(), reason: reason.to_string() }
     }

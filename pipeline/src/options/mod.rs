@@ -15,4 +15,4 @@ pub(crate) use defaults::defaults;
 pub use fetch::{FetchOptions, split_pairs};
 pub(crate) use fetch::{Pairs, RequestSettings, parse_base};
 pub use settings::{Settings, parse_format};
-pub use shard::Shard;
+pub use shard::{ParseShardError, Shard};

@@ -29,15 +29,20 @@ impl Shard {
     }
 }
 
+/// The text is no [`Shard`].
+#[derive(Debug, thiserror::Error)]
+#[error("expected I/N, with I from 0 to N - 1 or from 1 to N")]
+pub struct ParseShardError;
+
 impl FromStr for Shard {
-    type Err = &'static str;
+    type Err = ParseShardError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         text.split_once('/')
             .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }))
             .filter(|shard| shard.index <= shard.count && shard.count > 0)
             .map(|Shard { index, count }| Shard { index: index % count, count })
-            .ok_or("expected I/N, with I from 0 to N - 1 or from 1 to N")
+            .ok_or(ParseShardError)
     }
 }
 

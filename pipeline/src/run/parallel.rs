@@ -118,6 +118,7 @@ impl<'a, W: Iterator<Item = Work>> Shared<'a, W> {
 
 struct Order<'a> {
     deliver: Deliver<'a>,
+    /// The only task whose reports may be delivered. Those of later tasks wait, by their indexes.
     next: usize,
     waiting: HashMap<usize, TaskReports>,
     waiting_bytes: usize,

@@ -33,6 +33,7 @@ pub(super) struct Completion {
     pub(super) is_retry: bool,
 }
 
+/// How far an input has come. The variants are in order, so an entry is done unless it compares as greater.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Done {
     #[default]

@@ -6,7 +6,7 @@ use std::slice::ChunksExact;
 use scrapec_runtime::schema::Column;
 
 use super::error::Error;
-use super::file::File;
+use super::file::{self, File};
 use super::tabular::RowWriter;
 use crate::csv_cell::write_cell;
 use crate::rows::{Kind, Value};
@@ -76,6 +76,6 @@ impl RowWriter for Csv {
     }
 
     fn finish(self: Box<Self>) -> Result<(), Error> {
-        Ok(self.file.commit()?)
+        Ok(file::commit(self.file)?)
     }
 }

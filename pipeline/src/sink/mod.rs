@@ -58,9 +58,9 @@ impl Sink {
                     "--key and --table need a database as the output, such as -o out.db, and {name} is none"
                 )));
             }
-            Target::Stdout => Writer::Verbatim(Box::new(File::stdout())),
+            Target::Stdout => Writer::Verbatim(Box::new(file::stdout())),
             Target::File(path, format, compression) => {
-                let create = || File::create(path, compression).map_err(Error::from);
+                let create = || file::create(path, compression).map_err(Error::from);
                 let writer = match format {
                     Format::JsonLines => create().map(Box::new).map(Writer::Verbatim),
                     Format::Separated(separator) => {
@@ -109,13 +109,13 @@ impl Sink {
     /// Passes on what is buffered, if a reader may be waiting for it.
     pub fn flush(&mut self) -> Result<(), Error> {
         let Writer::Verbatim(file) = &mut self.writer else { return Ok(()) };
-        file.show().map_err(|error| Error::from(error).writing_to(&self.name))
+        file::show(file).map_err(|error| Error::from(error).writing_to(&self.name))
     }
 
     /// Puts the file in place, or commits the rows.
     pub fn finish(self) -> Result<(), Error> {
         let outcome = match self.writer {
-            Writer::Verbatim(file) => file.commit().map_err(Error::from),
+            Writer::Verbatim(file) => file::commit(*file).map_err(Error::from),
             Writer::Tabular(table) => table.finish(),
         };
         outcome.map_err(|error| error.writing_to(&self.name))

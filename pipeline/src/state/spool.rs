@@ -13,6 +13,7 @@ pub(crate) struct Spool {
     path: PathBuf,
     writer: BufWriter<File>,
     length: u64,
+    /// How much is on the disk. The database never holds a greater length, so a kill loses no committed byte.
     synced: u64,
 }
 

@@ -39,7 +39,7 @@ pub struct Archive<R> {
 
 impl<R: Read> Archive<R> {
     /// Reads from `start` on, where `source` must stand. `head` is what
-    /// [`Format::detect`](super::Format::detect) read, which may hold a dictionary. Records whose body
+    /// `Format::detect` read, which may hold a dictionary. Records whose body
     /// is over `max_body` are passed over, and segments are handed out to be decompressed if there are several `threads`.
     pub fn new(
         source: R,

@@ -53,8 +53,13 @@ impl Filter {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StatusRange(pub RangeInclusive<u16>);
 
+/// The text is no [`StatusRange`].
+#[derive(Debug, thiserror::Error)]
+#[error("expected a status such as 404, 4xx, 400-403 or any")]
+pub struct ParseStatusError;
+
 impl FromStr for StatusRange {
-    type Err = &'static str;
+    type Err = ParseStatusError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().to_ascii_lowercase();
@@ -68,7 +73,7 @@ impl FromStr for StatusRange {
         };
         match bound(low, "0").zip(bound(high, "9")) {
             Some((low @ 100.., high @ ..1000)) if low <= high => Ok(StatusRange(low..=high)),
-            _ => Err("expected a status such as 404, 4xx, 400-403 or any"),
+            _ => Err(ParseStatusError),
         }
     }
 }

@@ -15,17 +15,16 @@ const READ_BYTES: usize = 1 << 10;
 
 /// What an input holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Format {
-    /// How it is compressed, if it is.
-    pub compression: Option<Compression>,
+pub(crate) struct Format {
+    pub(crate) compression: Option<Compression>,
     /// Whether it is a WARC, and not a single document.
-    pub is_archive: bool,
+    pub(crate) is_archive: bool,
 }
 
 impl Format {
     /// Reads no more than it takes to tell, and gives back those bytes. `name` counts only if they are
     /// neither an archive's nor a page's, so that an archive with a damaged start is still one.
-    pub fn detect(source: &mut impl Read, name: &str) -> io::Result<(Format, Vec<u8>)> {
+    pub(crate) fn detect(source: &mut impl Read, name: &str) -> io::Result<(Format, Vec<u8>)> {
         let mut head = Vec::new();
         let magics = [MAGIC, Compression::Gzip.magic(), Compression::Zstd.magic(), DICTIONARY_MAGIC];
         while magics.iter().any(|magic| magic.starts_with(&head)) && read_once(source, &mut head)? {}

@@ -40,7 +40,6 @@ enum Segment {
 pub struct Decompression(Arc<Mutex<Segment>>);
 
 impl Decompression {
-    /// Does it.
     pub fn run(&self) {
         let mut segment = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Segment::Waiting(codec, buffers, input) = &*segment {

@@ -1,6 +1,6 @@
 //! Reads WARC archives: plain, gzip or zstd, compressed record by record or as a whole.
 //!
-//! [`Format::detect`] recognises one by its first bytes. An [`Archive`] cuts it into batches of
+//! `Format::detect` recognises one by its first bytes. An [`Archive`] cuts it into batches of
 //! [`Entry`]s, and a [`Filter`] finds the [`Page`] in an entry. Only the cutting is sequential.
 
 mod archive;
@@ -19,8 +19,8 @@ mod record;
 
 pub use archive::{Archive, Step};
 pub use codec::Compression;
-pub use filter::{Filter, StatusRange};
-pub use format::Format;
+pub use filter::{Filter, ParseStatusError, StatusRange};
+pub(crate) use format::Format;
 pub use lookahead::Decompression;
 pub use page::{Page, Rejection};
 pub use record::{Batch, Entry, Position};

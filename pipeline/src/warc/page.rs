@@ -40,7 +40,6 @@ pub enum Rejection {
         url: String,
         /// A few words, to count it under.
         kind: &'static str,
-        /// The message.
         reason: String,
     },
 }

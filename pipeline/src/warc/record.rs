@@ -77,7 +77,6 @@ pub(super) enum Content {
 
 /// Consecutive entries.
 pub struct Batch {
-    /// The entries.
     pub entries: Vec<Entry>,
     pub(super) bytes: Vec<u8>,
     pub(super) buffers: Buffers,

@@ -14,7 +14,7 @@ use parquet::file::properties::WriterProperties;
 use scrapec_runtime::schema::Columns;
 
 use super::error::Error;
-use super::file::File;
+use super::file::{self, File};
 use super::tabular::RowWriter;
 use crate::rows::Value;
 
@@ -65,6 +65,6 @@ impl RowWriter for Parquet {
 
     fn finish(mut self: Box<Self>) -> Result<(), Error> {
         self.encode()?;
-        Ok(self.writer.into_inner().map_err(io::Error::from)?.commit()?)
+        Ok(file::commit(self.writer.into_inner().map_err(io::Error::from)?)?)
     }
 }

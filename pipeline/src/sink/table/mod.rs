@@ -61,7 +61,7 @@ impl Table {
         let plain_name = || default_name.replace(|c: char| !c.is_alphanumeric(), "_");
         let name = options.table.clone().unwrap_or_else(plain_name);
         let definition = Definition::new(engine, &name, columns, &options.key)?;
-        let run = run.map(|id| Run::new(id, &name));
+        let run = run.map(|id| Run { id: id.to_owned(), table: name.clone() });
 
         let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
         let (mut worker, claimed) = (Worker::connect(address)?, run.clone());

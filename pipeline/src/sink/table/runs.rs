@@ -9,15 +9,11 @@ pub(super) const TABLE: &str = "scrapec_runs";
 
 #[derive(Clone)]
 pub(super) struct Run {
-    id: String,
-    table: String,
+    pub(super) id: String,
+    pub(super) table: String,
 }
 
 impl Run {
-    pub(super) fn new(id: &str, table: &str) -> Run {
-        Run { id: id.to_owned(), table: table.to_owned() }
-    }
-
     /// Gives the count, and locks it. A killed process's commit that is still under way is waited for.
     pub(super) fn claim(&self, connection: &mut dyn Connection) -> Result<u64, Error> {
         let on_conflict = match connection.engine() {
