@@ -117,10 +117,10 @@ fn examples(arguments: &[&str]) -> String {
 
 fn main() -> ExitCode {
     let (CommandLine { command, .. }, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);
-    limits.apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || obey(command)))
+    limits.apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || execute(command)))
 }
 
-fn obey(command: Command) -> ExitCode {
+fn execute(command: Command) -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match command {
         Command::Run { pattern, options } => extract::run(&pattern, *options),

@@ -26,7 +26,7 @@ impl Interrupt for Signals {
         _ = self.register();
     }
 
-    fn has_come(&self) -> bool {
+    fn is_triggered(&self) -> bool {
         self.signal.load(Ordering::SeqCst) != 0
     }
 }
@@ -52,7 +52,7 @@ impl Signals {
 
     /// Ends the process by the signal that came, if any did. Only that makes a shell stop its script too.
     pub(crate) fn pass_on(&self) {
-        if self.has_come() {
+        if self.is_triggered() {
             _ = low_level::emulate_default_handler(self.signal.load(Ordering::SeqCst) as c_int);
         }
     }

@@ -1,14 +1,14 @@
 //! `scrapec build`: compiles patterns into a standalone program.
 
+mod build_folder;
 mod project;
-mod workshop;
 
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use build_folder::BuildFolder;
 use scrapec_pipeline::{Access, AtomicFile};
-use workshop::Workshop;
 
 use crate::failure::Failure;
 use crate::patterns;
@@ -28,9 +28,9 @@ pub fn build(paths: &[PathBuf], output: &Path, debug: bool, extras: &[Extra]) ->
     let create = || AtomicFile::create(output, Access::Executable).map_err(Failure::cannot("write", output));
     drop(create()?);
 
-    let workshop = Workshop::enter()?;
-    workshop.lay_out(&project::manifest(&files, extras), &project::main(&files))?;
-    let built = workshop.compile(debug)?;
+    let folder = BuildFolder::lock()?;
+    folder.write_project(&project::manifest(&files, extras), &project::main(&files))?;
+    let built = folder.compile(debug)?;
 
     let mut program = create()?;
     File::open(&built)

@@ -48,7 +48,7 @@ pub trait Interrupt {
     fn listen(&self);
 
     /// Whether the crawl is to wind down.
-    fn has_come(&self) -> bool;
+    fn is_triggered(&self) -> bool;
 }
 
 pub(super) struct Engine<'scope, 'env> {
@@ -74,7 +74,7 @@ impl Engine<'_, '_> {
         interrupt: Option<&dyn Interrupt>,
         advice: &str,
     ) -> Result<Ending, RunError> {
-        while !interrupt.is_some_and(Interrupt::has_come) {
+        while !interrupt.is_some_and(Interrupt::is_triggered) {
             let timeout = self.start_requests()?;
             if self.open == 0 && !self.progress.has_pages_left() {
                 return Ok(Ending::Finished);
@@ -151,7 +151,7 @@ impl Engine<'_, '_> {
         match self.schedule.queue(host).host.take_turn(now) {
             Turn::Send(request) => self.send(request)?,
             Turn::Refuse(request, failure) => self.fail_at_hop(*request, failure)?,
-            Turn::Ask(url) => self.enqueue(PendingRequest::new(
+            Turn::FetchRobots(url) => self.enqueue(PendingRequest::new(
                 self.requests.session.first_hop(url.clone(), None),
                 Purpose::Robots(url),
             )),

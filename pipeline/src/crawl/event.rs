@@ -7,13 +7,13 @@ use url::Url;
 use super::entry::Entry;
 use super::pending::{Answer, Visit};
 use crate::extract::Report;
-use crate::fetch::{Failure, Outcome};
+use crate::fetch::{RequestError, RequestResult};
 
 pub(super) enum Event {
     /// The outcome of the request with this number.
-    Answered(u64, Box<Outcome>),
+    Answered(u64, Box<RequestResult>),
     /// A pattern follows a link.
-    Link(Url, Sender<Result<Answer, Failure>>),
+    Link(Url, Sender<Result<Answer, RequestError>>),
     Read(Box<Finished>),
     Panicked,
 }

@@ -57,7 +57,7 @@ pub fn crawl(
     };
     let phases = Crawl { options: &options, shape: &shape, location: &location, interrupt, politeness };
     let (outcome, has_begun) = match phases.prepare(patterns, &lists, &mut progress) {
-        Ok((setup, requests)) => (phases.go(&setup, requests, &mut progress), true),
+        Ok((setup, requests)) => (phases.run(&setup, requests, &mut progress), true),
         Err(stop) => (Err(stop), false),
     };
 

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::pending::PendingRequest;
 use super::robots::Rules;
-use crate::fetch::Failure;
+use crate::fetch::RequestError;
 
 /// A host that asks for a longer wait is left alone: its pages fail, and can be retried later.
 pub(super) const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -31,9 +31,9 @@ pub(super) struct Politeness {
 
 pub(super) enum Turn {
     Send(Box<PendingRequest>),
-    Refuse(Box<PendingRequest>, Failure),
+    Refuse(Box<PendingRequest>, RequestError),
     /// This robots.txt has to be fetched first.
-    Ask(Url),
+    FetchRobots(Url),
     /// It has a request whose turn has not come.
     Busy,
     Free,
@@ -42,7 +42,7 @@ pub(super) enum Turn {
 #[derive(Default)]
 struct Robots {
     /// With the time at which it expires.
-    known: Option<(Result<Rules, Failure>, Instant)>,
+    known: Option<(Result<Rules, RequestError>, Instant)>,
     /// The requests that wait for it, while it is being fetched.
     held: VecDeque<Box<PendingRequest>>,
 }
@@ -79,14 +79,14 @@ impl Host {
             if let Some((_, wait)) = self.closed.filter(|&(since, wait)| now - since < wait) {
                 let reason =
                     format!("the host asks for a pause of {} seconds, with Retry-After", wait.as_secs());
-                return Turn::Refuse(request, Failure::conclusive("asked to wait", reason));
+                return Turn::Refuse(request, RequestError::conclusive("asked to wait", reason));
             }
             if self.politeness.obeys_robots && !request.is_for_robots() {
                 let robots = &mut self.robots[slot(&request.hop.url)];
                 let Some((known, _)) = robots.known.as_ref().filter(|(_, expiry)| now < *expiry) else {
                     let url = request.hop.url.join("/robots.txt").expect("an http URL is a base");
                     robots.held.push_back(request);
-                    if robots.held.len() == 1 { return Turn::Ask(url) } else { continue }
+                    if robots.held.len() == 1 { return Turn::FetchRobots(url) } else { continue }
                 };
                 if let Some(failure) = refusal(known, &request.hop.url) {
                     return Turn::Refuse(request, failure);
@@ -129,7 +129,7 @@ impl Host {
     }
 
     /// Takes the rules of the robots.txt at `url`, or why it is unreachable. Then older rules stay in force.
-    pub(super) fn set_rules(&mut self, url: &Url, fetched: Result<Rules, Failure>, now: Instant) {
+    pub(super) fn set_rules(&mut self, url: &Url, fetched: Result<Rules, RequestError>, now: Instant) {
         if let Some(rules) = fetched.as_ref().ok().filter(|rules| rules.delay <= LONGEST_WAIT) {
             self.politeness.delay = self.politeness.delay.max(rules.delay);
             self.pause(now, rules.delay);
@@ -156,14 +156,14 @@ fn slot(url: &Url) -> usize {
     usize::from(url.scheme() == "https")
 }
 
-fn refusal(known: &Result<Rules, Failure>, url: &Url) -> Option<Failure> {
+fn refusal(known: &Result<Rules, RequestError>, url: &Url) -> Option<RequestError> {
     match known {
         Err(failure) => Some(failure.clone()),
-        Ok(rules) if !rules.allow(url) => Some(Failure::conclusive(DISALLOWED, DISALLOWED)),
+        Ok(rules) if !rules.allow(url) => Some(RequestError::conclusive(DISALLOWED, DISALLOWED)),
         Ok(rules) => (rules.delay > LONGEST_WAIT).then(|| {
             let reason =
                 format!("robots.txt asks for a Crawl-delay of over {} seconds", LONGEST_WAIT.as_secs());
-            Failure::conclusive("asked to wait", reason)
+            RequestError::conclusive("asked to wait", reason)
         }),
     }
 }

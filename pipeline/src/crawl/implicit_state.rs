@@ -28,18 +28,21 @@ const LOCK_ATTEMPTS: usize = 10;
 const MAX_NAME_BYTES: usize = 255;
 
 /// A locked folder of states. Dropping it removes the folder if no state is left in it.
-pub(super) struct Implicit {
+pub(super) struct ImplicitStates {
     pub(super) folder: PathBuf,
     _lock: Handle,
 }
 
-impl Implicit {
+impl ImplicitStates {
     /// `None` if the output is a stream, a device or a database server, or if its file system cannot hold a state.
-    pub(super) fn claim(options: &CommonOptions, monitor: &Monitor) -> Result<Option<Implicit>, RunError> {
+    pub(super) fn claim(
+        options: &CommonOptions,
+        monitor: &Monitor,
+    ) -> Result<Option<ImplicitStates>, RunError> {
         let Some(folder) = folder_for(options) else { return Ok(None) };
         let outcome = (0..LOCK_ATTEMPTS).find_map(|_| lock(&folder).transpose());
         match outcome.unwrap_or(Err(TryLockError::WouldBlock)) {
-            Ok(lock) => Ok(Some(Implicit { folder, _lock: lock })),
+            Ok(lock) => Ok(Some(ImplicitStates { folder, _lock: lock })),
             Err(TryLockError::WouldBlock) => {
                 Err(RunError::mistake(format!("another crawl is writing to {}", options.sink.name())))
             }
@@ -77,7 +80,7 @@ impl Implicit {
     }
 }
 
-impl Drop for Implicit {
+impl Drop for ImplicitStates {
     fn drop(&mut self) {
         if self.numbers().is_ok_and(|numbers| numbers.is_empty()) {
             // Once the lock is gone another crawl may move in, and then the folder stays.

@@ -11,7 +11,7 @@ use super::host::{DISALLOWED, LONGEST_WAIT};
 use super::pending::{Answer, PendingRequest, Purpose, Visit};
 use super::robots::Rules;
 use crate::error::RunError;
-use crate::fetch::{Failure, Outcome, Reply};
+use crate::fetch::{Reply, RequestError, RequestResult};
 use crate::intake::NO_PAGE;
 use crate::monitor::Level;
 
@@ -22,7 +22,7 @@ impl Engine<'_, '_> {
     pub(super) fn take_outcome(
         &mut self,
         mut request: Box<PendingRequest>,
-        outcome: Outcome,
+        outcome: RequestResult,
     ) -> Result<(), RunError> {
         let (now, retry) = (Instant::now(), self.requests.session.retry);
         let hosts_pause = match &outcome {
@@ -76,7 +76,7 @@ impl Engine<'_, '_> {
                 self.schedule.queue(&visit.entry.host).reading += 1;
                 let moved_to = (hop.redirects > 0 && matches!(answer.reply.status, 200..300))
                     .then(|| answer.url.clone());
-                self.pool.hand_in(Finished { moved_to, ..Finished::new(visit) }, answer)?;
+                self.pool.submit(Finished { moved_to, ..Finished::new(visit) }, answer)?;
             }
             Purpose::Link(asker) => {
                 self.pool.waiting -= 1;
@@ -95,7 +95,11 @@ impl Engine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn fail_at_hop(&mut self, request: PendingRequest, failure: Failure) -> Result<(), RunError> {
+    pub(super) fn fail_at_hop(
+        &mut self,
+        request: PendingRequest,
+        failure: RequestError,
+    ) -> Result<(), RunError> {
         let failure = request.hop.locate(failure);
         self.fail(request, failure)
     }
@@ -103,7 +107,7 @@ impl Engine<'_, '_> {
     fn fail(
         &mut self,
         PendingRequest { hop, purpose, .. }: PendingRequest,
-        failure: Failure,
+        failure: RequestError,
     ) -> Result<(), RunError> {
         match purpose {
             Purpose::Entry(visit) => self.fail_entry(visit, failure)?,
@@ -120,7 +124,7 @@ impl Engine<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn fail_entry(&mut self, visit: Visit, failure: Failure) -> Result<(), RunError> {
+    pub(super) fn fail_entry(&mut self, visit: Visit, failure: RequestError) -> Result<(), RunError> {
         let mut finished = Finished::new(visit);
         let entry = &finished.visit.entry;
         if matches!(failure.kind, DISALLOWED | NO_PAGE) && entry.role == Role::Page {
@@ -136,7 +140,7 @@ impl Engine<'_, '_> {
         self.close(finished)
     }
 
-    fn set_rules(&mut self, url: &Url, fetched: Result<Rules, Failure>) {
+    fn set_rules(&mut self, url: &Url, fetched: Result<Rules, RequestError>) {
         self.schedule.rules_size += fetched.as_ref().map_or(0, Rules::size);
         self.schedule.touch(host_of(url)).host.set_rules(url, fetched, Instant::now());
     }
@@ -144,13 +148,13 @@ impl Engine<'_, '_> {
     pub(super) fn close(&mut self, finished: Finished) -> Result<(), RunError> {
         self.schedule.touch(&finished.visit.entry.host).open -= 1;
         self.open -= 1;
-        self.progress.enter(finished)?.iter().for_each(|host| self.schedule.note_entries(host));
+        self.progress.record(finished)?.iter().for_each(|host| self.schedule.note_entries(host));
         Ok(())
     }
 }
 
-fn unreachable_robots(reason: String) -> Failure {
-    Failure::conclusive(
+fn unreachable_robots(reason: String) -> RequestError {
+    RequestError::conclusive(
         "robots.txt unreachable",
         format!("not requested, as robots.txt is unreachable: {reason}"),
     )

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::entry::Entry;
 use super::redaction::remove_parameters;
-use crate::fetch::{Failure, Hop, Reply};
+use crate::fetch::{Hop, Reply, RequestError};
 
 /// A request makes one attempt at one hop for each turn that it gets, so retries and redirects are polite too.
 pub(super) struct PendingRequest {
@@ -20,7 +20,7 @@ pub(super) struct PendingRequest {
 pub(super) enum Purpose {
     Entry(Visit),
     /// A link that a pattern follows. Its thread is waiting.
-    Link(Sender<Result<Answer, Failure>>),
+    Link(Sender<Result<Answer, RequestError>>),
     /// The robots.txt at this URL, wherever redirects lead from there.
     Robots(Url),
 }

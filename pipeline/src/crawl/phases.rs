@@ -106,7 +106,7 @@ impl Crawl<'_> {
         Ok(requests)
     }
 
-    pub(super) fn go(
+    pub(super) fn run(
         &self,
         setup: &ReaderSetup<'_>,
         mut requests: Requests,

@@ -6,7 +6,7 @@ use std::thread::{self, Scope};
 
 use super::event::{Event, Finished};
 use super::pending::Answer;
-use super::reader::{Reader, ReaderSetup};
+use super::reader::{AnswerReader, ReaderSetup};
 use crate::error::RunError;
 use crate::extract::STACK_BYTES;
 
@@ -38,7 +38,7 @@ impl<'scope, 'env> Pool<'scope, 'env> {
         Pool { scope, setup, events, sender, receiver, width, threads: 0, load: 0, waiting: 0 }
     }
 
-    pub(super) fn hand_in(&mut self, finished: Finished, answer: Answer) -> Result<(), RunError> {
+    pub(super) fn submit(&mut self, finished: Finished, answer: Answer) -> Result<(), RunError> {
         self.load += 1;
         self.sender.send((finished, answer)).expect("the pool holds the receiver");
         self.grow()
@@ -50,7 +50,7 @@ impl<'scope, 'env> Pool<'scope, 'env> {
         }
         let (setup, events, receiver) = (self.setup, self.events.clone(), self.receiver.clone());
         let work = move || {
-            let (mut reader, _guard) = (Reader::new(setup, events.clone()), PanicGuard(&events));
+            let (mut reader, _guard) = (AnswerReader::new(setup, events.clone()), PanicGuard(&events));
             while let Some((finished, answer)) =
                 receiver.lock().ok().and_then(|receiver| receiver.recv().ok())
             {

@@ -35,7 +35,7 @@ pub(super) struct Progress {
 
 impl Progress {
     /// Gives the hosts that have new entries.
-    pub(super) fn enter(&mut self, finished: Finished) -> Result<BTreeSet<String>, RunError> {
+    pub(super) fn record(&mut self, finished: Finished) -> Result<BTreeSet<String>, RunError> {
         let Finished { visit, mut report, found, moved_to } = finished;
         let (entry, frontier) = (&visit.entry, &mut self.frontier);
         if let Some(key) =
@@ -111,7 +111,7 @@ impl Progress {
         let unwritable = |error| Error::Unwritable(path.to_owned(), error);
         let (mut file, mut start) =
             (AtomicFile::create(path, Access::Ordinary).map_err(unwritable)?, Vec::new());
-        warc_writer.introduction(&mut start);
+        warc_writer.warcinfo(&mut start);
         file.write_all(&start).map_err(unwritable)?;
         if let Some(spool) = &self.records {
             io::copy(&mut io::BufReader::with_capacity(1 << 20, spool.read()?), &mut file)

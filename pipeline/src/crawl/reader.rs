@@ -14,7 +14,7 @@ use super::patterns::Patterns;
 use super::pending::Answer;
 use super::warc_writer::WarcWriter;
 use crate::extract::{PageInfo, Provenance, Shape, Worker};
-use crate::fetch::Failure;
+use crate::fetch::RequestError;
 use crate::fetch::urls::{parse_http, remove_userinfo, without_userinfo};
 use crate::links::{BaseTag, Links};
 use crate::rows::Value;
@@ -35,13 +35,13 @@ pub(super) struct ReaderSetup<'a> {
     pub(super) warc_writer: Option<WarcWriter>,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct AnswerReader<'a> {
     setup: &'a ReaderSetup<'a>,
     workers: Vec<Worker<'a>>,
     follower: Arc<Follower>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AnswerReader<'a> {
     pub(super) fn new(setup: &'a ReaderSetup<'a>, events: Sender<Event>) -> Self {
         let follower =
             Arc::new(Follower { events, warc_writer: setup.warc_writer.clone(), records: Mutex::default() });
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         let patterns = setup.patterns.extractors.iter().zip(&setup.shapes);
         let workers =
             patterns.map(|(&extractor, shape)| Worker::new(extractor, shape, context.clone())).collect();
-        Reader { setup, workers, follower }
+        AnswerReader { setup, workers, follower }
     }
 
     pub(super) fn read(&mut self, mut finished: Finished, answer: Answer) -> Finished {
@@ -151,8 +151,9 @@ impl Fetcher for Follower {
         _ = self
             .events
             .send(Event::Link(parse_http(link).map_err(|error| failed(error.to_string()))?, sender));
-        let answer =
-            receiver.recv().unwrap_or_else(|_| Err(Failure::conclusive("stopped", "the run has stopped")));
+        let answer = receiver
+            .recv()
+            .unwrap_or_else(|_| Err(RequestError::conclusive("stopped", "the run has stopped")));
         let answer = answer.map_err(|failure| failed(failure.reason))?;
         if let Some(warc_writer) = &self.warc_writer {
             let mut records = self.records.lock().unwrap_or_else(PoisonError::into_inner);

@@ -11,7 +11,7 @@ use super::open_files::Connections;
 use super::seeds;
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
-use crate::fetch::{Failure, Hop, Session};
+use crate::fetch::{Hop, RequestError, Session};
 use crate::options::CommonOptions;
 use crate::state::Error;
 
@@ -50,10 +50,10 @@ impl Requests {
         &self,
         entry: &Entry,
         frontier: &Frontier,
-    ) -> Result<Result<Hop, Failure>, Error> {
+    ) -> Result<Result<Hop, RequestError>, Error> {
         let secret =
             if entry.has_secret { frontier.secret(entry.key)? } else { Some((entry.source.clone(), None)) };
-        let gone = || Failure::conclusive("bad URL", "its form or password is no longer in the list");
+        let gone = || RequestError::conclusive("bad URL", "its form or password is no longer in the list");
         let request = secret.ok_or_else(gone).and_then(|(url, form)| Ok((parse_http(&url)?, form)));
         Ok(request.map(|(url, form)| self.amend(entry, url, form)))
     }

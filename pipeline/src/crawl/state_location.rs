@@ -7,7 +7,7 @@ use scrapec_runtime::jiff::Timestamp;
 use tempfile::TempDir;
 
 use super::frontier::Frontier;
-use super::implicit_state::Implicit;
+use super::implicit_state::ImplicitStates;
 use super::options::CrawlOptions;
 use super::patterns::Patterns;
 use super::start_lists::{List, has_all_starts};
@@ -26,7 +26,7 @@ pub(super) enum StateLocation {
     /// In the folder of `--state`.
     Named(PathBuf),
     /// Beside the output, until the crawl has finished.
-    Implicit { states: Implicit, own: PathBuf, is_resumed: bool },
+    Implicit { states: ImplicitStates, own: PathBuf, is_resumed: bool },
     /// The queue is on disk even if the crawl cannot be resumed.
     Temporary(#[expect(dead_code, reason = "dropping it removes the folder")] TempDir),
 }
@@ -45,7 +45,7 @@ impl Opener<'_> {
         if let Some(folder) = self.options.common.state.clone() {
             return self.open_in(&folder, &[]).map(|frontier| (StateLocation::Named(folder), frontier));
         }
-        if let Some(states) = Implicit::claim(&self.options.common, self.monitor)? {
+        if let Some(states) = ImplicitStates::claim(&self.options.common, self.monitor)? {
             return self.open_implicit(states);
         }
         let folder = tempfile::tempdir().map_err(Error::from)?;
@@ -53,7 +53,7 @@ impl Opener<'_> {
             .map(|frontier| (StateLocation::Temporary(folder), frontier))
     }
 
-    fn open_implicit(mut self, states: Implicit) -> Result<(StateLocation, Frontier), RunError> {
+    fn open_implicit(mut self, states: ImplicitStates) -> Result<(StateLocation, Frontier), RunError> {
         let (folder, now) = (states.folder.display().to_string(), self.options.common.settings.now);
         // Who is logged in shapes the results too. A header's value may be a token that is renewed.
         let fetch = &self.options.common.fetch;
@@ -138,7 +138,7 @@ impl StateLocation {
     pub(super) fn advice(&self, options: &CrawlOptions) -> String {
         let (folder, output) = match self {
             StateLocation::Named(folder)
-            | StateLocation::Implicit { states: Implicit { folder, .. }, .. } => {
+            | StateLocation::Implicit { states: ImplicitStates { folder, .. }, .. } => {
                 (folder.display(), options.common.sink.name())
             }
             StateLocation::Temporary(_) => {

@@ -39,7 +39,7 @@ pub(super) struct WarcWriter {
 
 impl WarcWriter {
     /// The record that an archive begins with.
-    pub(super) fn introduction(&self, out: &mut Vec<u8>) {
+    pub(super) fn warcinfo(&self, out: &mut Vec<u8>) {
         let fields =
             concat!("software: scrapec/", env!("CARGO_PKG_VERSION"), "\r\nformat: WARC File Format 1.1\r\n");
         let headers = "WARC-Type: warcinfo\r\nContent-Type: application/warc-fields\r\n";

@@ -10,8 +10,8 @@ use scrapec_runtime::FetchError;
 use tokio::sync::Semaphore;
 use tokio::task::AbortHandle;
 
-use super::failure::Failure;
 use super::incoming::Incoming;
+use super::request_error::RequestError;
 use crate::intake::{Codings, Refusal, Stream};
 
 /// How far the connection may run ahead of the reader. A chunk is at most about 400 KB.
@@ -111,7 +111,7 @@ impl Body {
 /// The reader's end of a task that pulls chunks from the connection.
 struct Chunks {
     /// An empty one is the end. Tokio's own channel cannot be waited on inside another runtime.
-    receiver: mpsc::Receiver<Result<Vec<u8>, Failure>>,
+    receiver: mpsc::Receiver<Result<Vec<u8>, RequestError>>,
     room: Arc<Semaphore>,
     task: AbortHandle,
     chunk: Cursor<Vec<u8>>,
@@ -123,7 +123,7 @@ struct Chunks {
 }
 
 impl Chunks {
-    fn wait(&mut self) -> Result<Vec<u8>, Failure> {
+    fn wait(&mut self) -> Result<Vec<u8>, RequestError> {
         if self.is_waited_for.swap(false, Ordering::Relaxed) {
             self.waiting_since = Instant::now();
         }
@@ -133,8 +133,8 @@ impl Chunks {
             .map(|left| self.receiver.recv_timeout(left))
         {
             Some(Ok(chunk)) => chunk,
-            Some(Err(mpsc::RecvTimeoutError::Disconnected)) => Err(Failure::client_stopped()),
-            _ => Err(Failure::timed_out(self.stall)),
+            Some(Err(mpsc::RecvTimeoutError::Disconnected)) => Err(RequestError::client_stopped()),
+            _ => Err(RequestError::timed_out(self.stall)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use reqwest::Response;
 
-use super::failure::Failure;
+use super::request_error::RequestError;
 use crate::intake::Refusal;
 
 pub(super) struct Incoming {
@@ -10,7 +10,7 @@ pub(super) struct Incoming {
     /// What the server announced.
     pub(super) length: Option<u64>,
     pub(super) bytes: Vec<u8>,
-    end: Option<Result<(), Failure>>,
+    end: Option<Result<(), RequestError>>,
 }
 
 impl Incoming {
@@ -23,14 +23,14 @@ impl Incoming {
         while self.bytes.len() < count && self.end.is_none() {
             match self.response.chunk().await {
                 Ok(Some(chunk)) => self.bytes.extend_from_slice(&chunk),
-                end => self.end = Some(end.map(drop).map_err(Failure::from)),
+                end => self.end = Some(end.map(drop).map_err(RequestError::from)),
             }
         }
         self.bytes.len() >= count
     }
 
     /// Says why the body ended, if not at its end.
-    pub(super) fn check(&self) -> Result<(), Failure> {
+    pub(super) fn check(&self) -> Result<(), RequestError> {
         self.end.clone().unwrap_or(Ok(()))
     }
 
@@ -38,7 +38,7 @@ impl Incoming {
         matches!(self.end, Some(Ok(()))) || self.length == Some(self.bytes.len() as u64)
     }
 
-    pub(super) async fn read_all(mut self, max_body: usize) -> Result<Vec<u8>, Failure> {
+    pub(super) async fn read_all(mut self, max_body: usize) -> Result<Vec<u8>, RequestError> {
         if let Some(length) = self.length {
             let length = usize::try_from(length).ok().filter(|&length| length <= max_body);
             let length = length.ok_or_else(|| Refusal::too_large(max_body))?;

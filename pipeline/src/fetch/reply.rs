@@ -11,9 +11,9 @@ use scrapec_runtime::Response;
 use url::Url;
 
 use super::download::Body;
-use super::failure::Failure;
 use super::incoming::Incoming;
 use super::refresh::{self, Search};
+use super::request_error::RequestError;
 use crate::intake::{self, Codings, content_type};
 
 /// How long a body that is wanted as it arrives is held back to look for a refresh, once its text has begun.
@@ -56,10 +56,10 @@ pub(crate) struct Reply {
     pub(crate) redirect_target: Option<String>,
 }
 
-pub(crate) type Outcome = Result<Reply, Failure>;
+pub(crate) type RequestResult = Result<Reply, RequestError>;
 
 impl Reply {
-    pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> Outcome {
+    pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> RequestResult {
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         let content_type = content_type::from_headers(values(&headers, CONTENT_TYPE));
         let mut reply =
@@ -154,14 +154,18 @@ async fn await_refresh(
     }
 }
 
-async fn read_start(mut incoming: Incoming, codings: &Codings, length: usize) -> Result<Vec<u8>, Failure> {
+async fn read_start(
+    mut incoming: Incoming,
+    codings: &Codings,
+    length: usize,
+) -> Result<Vec<u8>, RequestError> {
     incoming.fill_to(length).await;
     incoming.check()?;
     let start = intake::read_start(codings.undo(Box::new(&incoming.bytes[..]))?, length)?;
     Ok(if incoming.is_complete() { start.complete()? } else { start.bytes }.into_owned())
 }
 
-async fn read_whole(incoming: Incoming, codings: &Codings, max_body: usize) -> Result<Vec<u8>, Failure> {
+async fn read_whole(incoming: Incoming, codings: &Codings, max_body: usize) -> Result<Vec<u8>, RequestError> {
     let body = incoming.read_all(max_body).await?;
     if codings.is_empty() {
         return Ok(body);
@@ -174,7 +178,7 @@ async fn read_page(
     codings: &Codings,
     content_type: Option<&str>,
     max_body: usize,
-) -> Result<Vec<u8>, Failure> {
+) -> Result<Vec<u8>, RequestError> {
     // The amount doubles, so that a body which drips is not unpacked again for each byte.
     let mut wanted = 1;
     while wanted <= MAX_PROBED_BYTES && incoming.fill_to(wanted).await && !incoming.is_complete() {

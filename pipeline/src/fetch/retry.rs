@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::RETRY_AFTER;
 
-use super::failure::{Failure, Phase};
-use super::reply::{Outcome, Reply};
+use super::reply::{Reply, RequestResult};
+use super::request_error::{Phase, RequestError};
 use super::transport::Hop;
 
 /// A server that asks for more is not tried again: coming back early would be rude.
@@ -21,7 +21,7 @@ pub(crate) struct RetryPolicy {
 
 impl RetryPolicy {
     /// Gives the last attempt's outcome.
-    pub(super) fn run(self, hop: &Hop, attempt: impl Fn() -> Outcome) -> Outcome {
+    pub(super) fn run(self, hop: &Hop, attempt: impl Fn() -> RequestResult) -> RequestResult {
         let mut retries = 0;
         loop {
             let outcome = attempt();
@@ -35,12 +35,12 @@ impl RetryPolicy {
     }
 
     /// The pause before another attempt, if one should follow. Only a GET may reach the server twice.
-    pub(crate) fn pause(self, hop: &Hop, outcome: &Outcome, retries: usize) -> Option<Duration> {
+    pub(crate) fn pause(self, hop: &Hop, outcome: &RequestResult, retries: usize) -> Option<Duration> {
         let may_pass = match outcome {
             Ok(reply) => hop.form.is_none() && matches!(reply.status, 408 | 429 | 500..600),
-            Err(Failure { phase: Phase::Connecting, .. }) => true,
-            Err(Failure { phase: Phase::Exchanging, .. }) => hop.form.is_none(),
-            Err(Failure { phase: Phase::Final, .. }) => false,
+            Err(RequestError { phase: Phase::Connecting, .. }) => true,
+            Err(RequestError { phase: Phase::Exchanging, .. }) => hop.form.is_none(),
+            Err(RequestError { phase: Phase::Final, .. }) => false,
         };
         (may_pass && retries < self.retries).then(|| self.back_off(retries))
     }

@@ -11,9 +11,9 @@ use url::{Origin, Url};
 
 use super::cookie_file;
 use super::download::Download;
-use super::failure::Failure;
 use super::reply::{Reply, Wanted};
 use super::request::Request;
+use super::request_error::RequestError;
 use super::retry::RetryPolicy;
 use super::setup_error::SetupError;
 use super::transport::{Hop, Transport};
@@ -80,7 +80,7 @@ impl Session {
     }
 
     fn send_for(&self, request: Request, wanted: Wanted) -> Result<(Url, Reply), FetchError> {
-        let outcome = parse_http(&request.url).map_err(Failure::from).and_then(|mut url| {
+        let outcome = parse_http(&request.url).map_err(RequestError::from).and_then(|mut url| {
             self.trust(&url);
             if !request.query.is_empty() {
                 url.query_pairs_mut().extend_pairs(&request.query);
@@ -90,7 +90,7 @@ impl Session {
         outcome.map_err(|failure| FetchError::new(without_userinfo(&request.url), failure.reason))
     }
 
-    fn follow_redirects(&self, mut hop: Hop, wanted: Wanted) -> Result<(Url, Reply), Failure> {
+    fn follow_redirects(&self, mut hop: Hop, wanted: Wanted) -> Result<(Url, Reply), RequestError> {
         loop {
             let attempt = || self.transport.exchange(&hop, wanted);
             let reply = self.retry.run(&hop, attempt).map_err(|failure| hop.locate(failure))?;
@@ -106,8 +106,8 @@ impl Session {
     }
 
     /// Where the reply redirects to, if anywhere.
-    pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, Failure> {
-        let refused = |reason| Failure::conclusive("redirects", reason);
+    pub(crate) fn next_hop(&self, from: &Hop, reply: &Reply) -> Result<Option<Hop>, RequestError> {
+        let refused = |reason| RequestError::conclusive("redirects", reason);
         let Some(target) = &reply.redirect_target else { return Ok(None) };
         let url = from.url.join(target).map_err(|error| error.to_string());
         let url = url.and_then(|url| require_http(url).map_err(|error| error.to_string()));
@@ -158,7 +158,7 @@ impl Session {
 impl Fetcher for Session {
     fn fetch(&self, url: &str) -> Result<Response, FetchError> {
         parse_http(url)
-            .map_err(Failure::from)
+            .map_err(RequestError::from)
             .and_then(|url| self.follow_redirects(self.first_hop(url, None), Wanted::Page))
             .map(|(url, reply)| reply.into_response(url))
             .map_err(|failure| FetchError::new(without_userinfo(url), failure.reason))

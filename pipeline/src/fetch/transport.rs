@@ -12,8 +12,8 @@ use url::{Origin, Url};
 
 use super::clients::Clients;
 use super::cookies::CookieJar;
-use super::failure::{Failure, Phase};
-use super::reply::{Outcome, ReadOptions, Reply, Wanted};
+use super::reply::{ReadOptions, Reply, RequestResult, Wanted};
+use super::request_error::{Phase, RequestError};
 use super::urls::BasicAuth;
 
 /// One request of a chain of redirects.
@@ -28,7 +28,7 @@ pub(crate) struct Hop {
 
 impl Hop {
     /// Says where the failure was, unless that is the URL that was asked for.
-    pub(crate) fn locate(&self, mut failure: Failure) -> Failure {
+    pub(crate) fn locate(&self, mut failure: RequestError) -> RequestError {
         if self.redirects > 0 {
             let origin = self.url.origin().ascii_serialization();
             failure.reason = format!("redirected to {origin}: {}", failure.reason);
@@ -50,10 +50,10 @@ pub(crate) struct Transport {
 
 impl Transport {
     /// Waits on a channel, as `block_on` would panic if the caller is itself inside a runtime.
-    pub(super) fn exchange(&self, hop: &Hop, wanted: Wanted) -> Outcome {
+    pub(super) fn exchange(&self, hop: &Hop, wanted: Wanted) -> RequestResult {
         let (sender, receiver) = mpsc::channel();
         self.start(hop, wanted, move |outcome| drop(sender.send(outcome)))?;
-        receiver.recv().unwrap_or_else(|_| Err(Failure::client_stopped()))
+        receiver.recv().unwrap_or_else(|_| Err(RequestError::client_stopped()))
     }
 
     /// Makes one attempt, and returns at once. Unless it fails, `done` is called later on an I/O thread.
@@ -61,11 +61,11 @@ impl Transport {
         &self,
         hop: &Hop,
         wanted: Wanted,
-        done: impl FnOnce(Outcome) + Send + 'static,
-    ) -> Result<(), Failure> {
+        done: impl FnOnce(RequestResult) + Send + 'static,
+    ) -> Result<(), RequestError> {
         let url = hop.url.clone();
         let uri = url.as_str().parse();
-        let uri = uri.map_err(|error| Failure::conclusive("bad URL", format!("bad URL: {error}")))?;
+        let uri = uri.map_err(|error| RequestError::conclusive("bad URL", format!("bad URL: {error}")))?;
         let proxy = self.proxies.intercept(&uri);
         let mut headers = self.headers.get(&url.origin()).cloned().unwrap_or_default();
         self.cookies.attach(&url, &mut headers);
@@ -75,9 +75,9 @@ impl Transport {
         let (rule, cookies) = (self.clients.rule.clone(), self.cookies.clone());
         let Transport { timeout, max_body, .. } = *self;
         let exchange = async move {
-            rule.check_before_sending(&url, proxy.is_some())
-                .await
-                .map_err(|error| Failure::caused_by(&*error, Phase::Connecting, "cannot check the host"))?;
+            rule.check_before_sending(&url, proxy.is_some()).await.map_err(|error| {
+                RequestError::caused_by(&*error, Phase::Connecting, "cannot check the host")
+            })?;
             let response = request.send().await?;
             cookies.receive(&url, response.headers());
             Reply::receive(response, ReadOptions { url, wanted, has_range, max_body, timeout }).await
@@ -86,15 +86,15 @@ impl Transport {
         let mut done = Callback(Some(done));
         runtime.spawn(async move {
             let outcome = tokio::time::timeout(timeout, exchange).await;
-            done.call(outcome.unwrap_or_else(|_| Err(Failure::timed_out(timeout))));
+            done.call(outcome.unwrap_or_else(|_| Err(RequestError::timed_out(timeout))));
         });
         Ok(())
     }
 
-    fn runtime(&self) -> Result<&Runtime, Failure> {
+    fn runtime(&self) -> Result<&Runtime, RequestError> {
         let start = || tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
         let runtime = self.runtime.get_or_init(start).as_ref();
-        runtime.map_err(|error| Failure::conclusive("connection", format!("cannot start I/O: {error}")))
+        runtime.map_err(|error| RequestError::conclusive("connection", format!("cannot start I/O: {error}")))
     }
 }
 
@@ -108,19 +108,19 @@ impl Drop for Transport {
 }
 
 /// Calls its function even if the task that holds it panics, so that nobody waits for ever.
-struct Callback<F: FnOnce(Outcome)>(Option<F>);
+struct Callback<F: FnOnce(RequestResult)>(Option<F>);
 
-impl<F: FnOnce(Outcome)> Callback<F> {
-    fn call(&mut self, outcome: Outcome) {
+impl<F: FnOnce(RequestResult)> Callback<F> {
+    fn call(&mut self, outcome: RequestResult) {
         if let Some(done) = self.0.take() {
             done(outcome);
         }
     }
 }
 
-impl<F: FnOnce(Outcome)> Drop for Callback<F> {
+impl<F: FnOnce(RequestResult)> Drop for Callback<F> {
     fn drop(&mut self) {
-        self.call(Err(Failure::client_stopped()));
+        self.call(Err(RequestError::client_stopped()));
     }
 }
 

@@ -3,7 +3,7 @@
 use scrapec_job::{Batch, Cell};
 
 use super::error::Error;
-use super::select::Take;
+use super::select::TakeBatch;
 
 #[derive(Clone, Copy)]
 pub(super) struct BlankRows {
@@ -18,7 +18,7 @@ impl BlankRows {
         BlankRows { width, held: 0, passed: 0 }
     }
 
-    pub fn pass(&mut self, batch: Batch<'_>, take: &mut Take<'_>) -> Result<(), Error> {
+    pub fn pass(&mut self, batch: Batch<'_>, take: &mut TakeBatch<'_>) -> Result<(), Error> {
         let count = batch.rows().len() as u64;
         if count == 0 || (self.passed == 0 && !batch.rows().any(Cell::any)) {
             self.held += count;

@@ -9,7 +9,7 @@ use scrapec_job::{Batch, Column, Separator, Splitter, Survey};
 use super::document::Document;
 use super::error::Error;
 use super::report::Report;
-use super::select::{Select, Take};
+use super::select::{Select, TakeBatch};
 
 const CHUNK_BYTES: usize = 64 << 10;
 const MAX_ROW_BYTES: usize = 64 << 20;
@@ -32,7 +32,7 @@ enum CsvError {
     LongRow,
 }
 
-pub(super) struct Csv {
+pub(super) struct CsvRows {
     document: Document,
     decoder: Decoder,
     splitter: Splitter,
@@ -44,15 +44,15 @@ pub(super) struct Csv {
     line: usize,
 }
 
-impl Csv {
+impl CsvRows {
     pub fn new(
         document: Document,
         encoding: &'static Encoding,
         separator: &Separator,
         columns: &[Column],
         width: usize,
-    ) -> Csv {
-        Csv {
+    ) -> CsvRows {
+        CsvRows {
             document,
             decoder: encoding.new_decoder(),
             splitter: Splitter::new(separator, columns),
@@ -137,8 +137,8 @@ impl Csv {
     }
 }
 
-impl Select for Csv {
-    fn advance(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<bool, Error> {
+impl Select for CsvRows {
+    fn advance(&mut self, report: &mut Report, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         let is_start = self.bytes.capacity() == 0;
         let is_last = if is_start { self.read_start(report) } else { self.read_chunk() }?;
         let mut used = 0;

@@ -6,12 +6,12 @@ use scrapec_runtime::{Context, Input};
 use super::document::Document;
 use super::error::{Cause, Error};
 use super::report::Report;
-use super::select::{Select, Take};
+use super::select::{Select, TakeBatch};
 use crate::feed::{FeedError, Feeder, InputInfo};
 use crate::intake::{NOT_JSON, Refusal, Stream, TOO_LARGE};
 
 /// Makes rows of what a plan finds in one document.
-pub(super) trait Assemble: Send {
+pub(super) trait RowAssembler: Send {
     /// What it needs of each window.
     fn want(&self) -> Want;
 
@@ -21,11 +21,11 @@ pub(super) trait Assemble: Send {
         input: Input<'_>,
         context: &mut Context,
         is_last: bool,
-        take: &mut Take<'_>,
+        take: &mut TakeBatch<'_>,
     ) -> Result<Result<(), Error>, scrapec_runtime::Error>;
 
     /// After the last window, hands over some of the rows that waited, and says whether there are more.
-    fn drain(&mut self, take: &mut Take<'_>) -> Result<bool, Error>;
+    fn drain(&mut self, take: &mut TakeBatch<'_>) -> Result<bool, Error>;
 
     /// What the user should know about the rows, once they are all out.
     fn remark(&self) -> Option<String> {
@@ -34,16 +34,16 @@ pub(super) trait Assemble: Send {
 }
 
 /// Makes what assembles the rows of a document, or of one line.
-pub(super) type Start<'j> = Box<dyn Fn() -> Box<dyn Assemble + 'j> + Send + 'j>;
+pub(super) type MakeAssembler<'j> = Box<dyn Fn() -> Box<dyn RowAssembler + 'j> + Send + 'j>;
 
-pub(super) struct Matched<'j> {
+pub(super) struct MatchedRows<'j> {
     name: String,
     /// `None` if it is JSON Lines with no line.
     feeder: Option<Feeder<'j, Stream<'static>>>,
     /// The plan's, if a large document may be streamed.
     extent: Option<&'j Extent>,
-    start: Start<'j>,
-    rows: Box<dyn Assemble + 'j>,
+    start: MakeAssembler<'j>,
+    rows: Box<dyn RowAssembler + 'j>,
     context: Context,
     stage: Stage,
 }
@@ -56,21 +56,21 @@ enum Stage {
     Read,
 }
 
-impl<'j> Matched<'j> {
+impl<'j> MatchedRows<'j> {
     pub fn new(
         document: Document,
-        start: Start<'j>,
+        start: MakeAssembler<'j>,
         context: Context,
         extent: Option<&'j Extent>,
     ) -> Result<Self, Error> {
         let Document { name, content_type, length, is_unpacked, body, .. } = document;
         let info = InputInfo { content_type, size: length, is_unpacked, ..InputInfo::default() };
         let feeder = Feeder::open(body, info, &context).map_err(Error::cannot("read", &name))?;
-        Ok(Matched { name, feeder, extent, rows: start(), start, context, stage: Stage::Unread })
+        Ok(MatchedRows { name, feeder, extent, rows: start(), start, context, stage: Stage::Unread })
     }
 
-    fn read_on(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<(), Error> {
-        let Matched { name, feeder: Some(feeder), extent, rows, context, stage, .. } = self else {
+    fn read_on(&mut self, report: &mut Report, take: &mut TakeBatch<'_>) -> Result<(), Error> {
+        let MatchedRows { name, feeder: Some(feeder), extent, rows, context, stage, .. } = self else {
             return Ok(());
         };
         let mut taken = Ok(());
@@ -110,8 +110,8 @@ impl<'j> Matched<'j> {
     }
 }
 
-impl Select for Matched<'_> {
-    fn advance(&mut self, report: &mut Report, take: &mut Take<'_>) -> Result<bool, Error> {
+impl Select for MatchedRows<'_> {
+    fn advance(&mut self, report: &mut Report, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         let Some(feeder) = &mut self.feeder else { return Ok(false) };
         if self.stage != Stage::Read {
             return self.read_on(report, take).map(|()| true);

@@ -9,9 +9,9 @@ use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 
 use super::error::Error;
-use super::matched::Assemble;
+use super::matched::RowAssembler;
 use super::queue::Queue;
-use super::select::Take;
+use super::select::TakeBatch;
 use crate::rows::{Value, Values, fill_cells};
 
 /// How much of the records that waited is handed over at a time.
@@ -20,7 +20,7 @@ const BACKLOG_BYTES: usize = 64 << 10;
 /// Precedes the text of a waiting cell, which tells an empty one from an absent one.
 const PRESENT: char = '+';
 
-pub(super) struct Records<'j> {
+pub(super) struct PatternRows<'j> {
     pattern: &'j dyn Extractor,
     width: usize,
     /// The list's place among the result's parts.
@@ -36,17 +36,17 @@ pub(super) struct Records<'j> {
     result: Values,
 }
 
-impl<'j> Records<'j> {
+impl<'j> PatternRows<'j> {
     pub fn new(pattern: &'j dyn Extractor, list: Option<usize>, width: usize, link: Option<usize>) -> Self {
         let parts = &pattern.extent().parts;
         let columns = pattern_columns(&pattern.schema(), list.map(|part| parts[part].path.as_slice()));
         let page = (list.is_none() || parts.iter().all(|part| part.is_list)).then(Vec::new);
         let (waiting, result) = Default::default();
-        Records { pattern, width, list, columns, page, waiting, link, result }
+        PatternRows { pattern, width, list, columns, page, waiting, link, result }
     }
 
     /// Makes rows of the latest window's result.
-    fn add(&mut self, is_last: bool, take: &mut Take<'_>) -> Result<(), Error> {
+    fn add(&mut self, is_last: bool, take: &mut TakeBatch<'_>) -> Result<(), Error> {
         let (result, Columns { list, shared, .. }) = (self.result.at(0), &self.columns);
         let mut cells = vec![Value::NULL; list.len()];
         let fill = |part, value, cells: &mut [_]| {
@@ -92,7 +92,7 @@ fn start_row<'t, 'a>(batch: &'t mut Batch<'a>, page: &'a [Option<String>]) -> &'
     row
 }
 
-impl Assemble for Records<'_> {
+impl RowAssembler for PatternRows<'_> {
     fn want(&self) -> Want {
         self.list
             .map_or(Want::Result, |part| Want::Records { lists: vec![part], fields: self.page.is_none() })
@@ -103,14 +103,14 @@ impl Assemble for Records<'_> {
         input: Input<'_>,
         context: &mut Context,
         is_last: bool,
-        take: &mut Take<'_>,
+        take: &mut TakeBatch<'_>,
     ) -> Result<Result<(), Error>, scrapec_runtime::Error> {
         self.result.clear();
         self.pattern.extract(input, context, &mut |event| self.result.push(event))?;
         Ok(self.add(is_last, take))
     }
 
-    fn drain(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
+    fn drain(&mut self, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         let (mut batch, mut bytes) = (Batch::new(self.width), 0);
         while self.waiting.len() > 0 && bytes < BACKLOG_BYTES && !batch.is_full() {
             let row = start_row(&mut batch, self.page.as_deref().unwrap_or_default());

@@ -5,7 +5,7 @@ use scrapec_job::{Batch, Cell, Element, Endpoint};
 use super::error::Error;
 use super::login;
 use super::report::Report;
-use super::select::{Select, Take};
+use super::select::{Select, TakeBatch};
 use crate::sql::Query;
 
 /// A batch of long values is handed on before it has its number of rows.
@@ -35,7 +35,7 @@ impl QueryRows {
 }
 
 impl Select for QueryRows {
-    fn advance(&mut self, _: &mut Report, take: &mut Take<'_>) -> Result<bool, Error> {
+    fn advance(&mut self, _: &mut Report, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         let (mut batch, mut bytes) = (Batch::new(self.width), 0);
         while !batch.is_full() && bytes < BATCH_BYTES {
             let Some(values) = self.query.next_row()? else { return take(batch).map(|()| false) };

@@ -8,23 +8,23 @@ use scrapec_runtime::Context;
 
 use super::blank_rows::BlankRows;
 use super::cache::Cache;
-use super::csv::Csv;
+use super::csv::CsvRows;
 use super::document::Document;
 use super::error::{Cause, Error};
 use super::import::Importer;
-use super::matched::{Matched, Start};
+use super::matched::{MakeAssembler, MatchedRows};
 use super::options::Options;
-use super::pattern::Records;
+use super::pattern::PatternRows;
 use super::query::QueryRows;
 use super::report::Report;
-use super::select::{Select, Take};
-use super::tree::Zipper;
+use super::select::{Select, TakeBatch};
+use super::tree::TreeRows;
 
 pub(super) struct Reader<'j> {
     code: &'j dyn Code,
     elements: Vec<Element>,
     current: Option<Box<dyn Select + 'j>>,
-    later: Option<Later>,
+    pending: Option<PendingDocuments>,
     /// The element that leads to the next page, and its first value on this one.
     link: Option<(usize, Option<String>)>,
     filters: Filters,
@@ -35,7 +35,7 @@ pub(super) struct Reader<'j> {
 }
 
 /// The documents that are still to come, and how to select from them.
-struct Later {
+struct PendingDocuments {
     importer: Importer,
     selector: Selector,
     encoding: Option<&'static Encoding>,
@@ -46,7 +46,7 @@ struct Later {
 impl<'j> Reader<'j> {
     pub fn open(code: &'j dyn Code, job: &Job, options: Options) -> Result<Self, Error> {
         let mut elements = job.elements.clone();
-        let (mut current, mut later, mut link) = (None, None, None);
+        let (mut current, mut pending, mut link) = (None, None, None);
         let mut report = Report::default();
         match &job.import {
             Import::Query { database, sql } => {
@@ -62,7 +62,7 @@ impl<'j> Reader<'j> {
                     .map_err(Cause::Setup)?;
                 let cache = Cache::new(options.cache, options.refresh, options.max_download);
                 let encoding = encoding.as_ref().and_then(|label| Encoding::for_label(label.as_bytes()));
-                later = Some(Later {
+                pending = Some(PendingDocuments {
                     importer: Importer::new(source, selector, encoding, session.clone(), cache, &mut report)?,
                     selector: selector.clone(),
                     encoding,
@@ -82,7 +82,7 @@ impl<'j> Reader<'j> {
             code,
             elements,
             current,
-            later,
+            pending,
             link,
             filters,
             imported: blank_rows,
@@ -101,21 +101,21 @@ impl<'j> Reader<'j> {
     }
 
     /// Hands over some rows, and says whether there may be more. It is not to be called after that.
-    pub fn advance(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
+    pub fn advance(&mut self, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         if self.current.is_none()
-            && let Some(later) = &mut self.later
+            && let Some(pending) = &mut self.pending
         {
             let link = self.link.as_mut().and_then(|(_, link)| link.take());
-            let document = later.importer.next(link.as_deref(), &later.context, &mut self.report)?;
+            let document = pending.importer.next(link.as_deref(), &pending.context, &mut self.report)?;
             let next = self.link.as_ref().map(|&(element, _)| element);
-            let select = |document| later.select(document, self.code, &self.elements, next);
+            let select = |document| pending.select(document, self.code, &self.elements, next);
             self.current = document.map(select).transpose()?;
         }
         let Reader { code, elements, current, link, filters, imported, filtered, report, .. } = self;
         let failure = |error| filter_failure(error, elements);
         let Some(select) = current else {
             filtered.pass(filters.finish(*code).map_err(failure)?, take)?;
-            self.later.take().map_or(Ok(()), |later| later.importer.finish())?;
+            self.pending.take().map_or(Ok(()), |pending| pending.importer.finish())?;
             return Ok(false);
         };
         let has_more = select.advance(report, &mut |batch| {
@@ -135,7 +135,7 @@ impl<'j> Reader<'j> {
     }
 }
 
-impl Later {
+impl PendingDocuments {
     fn select<'j>(
         &self,
         document: Document,
@@ -146,9 +146,9 @@ impl Later {
         let (width, elements) = (elements.len(), elements.to_vec());
         let selector =
             move || code.selector().expect("a job that selects from markup or JSON has a plan for it");
-        let start: Start<'j> = match self.selector.clone() {
+        let start: MakeAssembler<'j> = match self.selector.clone() {
             Selector::Csv { separator, columns } => {
-                return Ok(Box::new(Csv::new(
+                return Ok(Box::new(CsvRows::new(
                     document,
                     self.encoding.unwrap_or(UTF_8),
                     &separator,
@@ -157,14 +157,19 @@ impl Later {
                 )));
             }
             Selector::Tree { mappings } => {
-                Box::new(move || Box::new(Zipper::new(code, &mappings, &elements)))
+                Box::new(move || Box::new(TreeRows::new(code, &mappings, &elements)))
             }
             Selector::Pattern { list } => {
-                Box::new(move || Box::new(Records::new(selector(), list, width, link)))
+                Box::new(move || Box::new(PatternRows::new(selector(), list, width, link)))
             }
         };
         let context = document.url.iter().fold(self.context.clone(), Context::base_url);
-        Ok(Box::new(Matched::new(document, start, context, (!self.buffered).then(|| selector().extent()))?))
+        Ok(Box::new(MatchedRows::new(
+            document,
+            start,
+            context,
+            (!self.buffered).then(|| selector().extent()),
+        )?))
     }
 }
 

@@ -5,14 +5,14 @@ use scrapec_runtime::stream::Want;
 use scrapec_runtime::{Context, Input, Text};
 
 use super::error::Error;
-use super::matched::Assemble;
+use super::matched::RowAssembler;
 use super::queue::Queue;
-use super::select::Take;
+use super::select::TakeBatch;
 
 /// How many rows that waited are handed over at a time.
 const BACKLOG_ROWS: usize = 256;
 
-pub(super) struct Zipper<'j> {
+pub(super) struct TreeRows<'j> {
     code: &'j dyn Code,
     width: usize,
     lists: Vec<List>,
@@ -26,7 +26,7 @@ struct List {
     waiting: Queue,
 }
 
-impl<'j> Zipper<'j> {
+impl<'j> TreeRows<'j> {
     pub fn new(code: &'j dyn Code, mappings: &[Mapping], elements: &[Element]) -> Self {
         let list = |mapping: &Mapping| List {
             mapping: mapping.clone(),
@@ -34,10 +34,15 @@ impl<'j> Zipper<'j> {
             length: 0,
             waiting: Queue::default(),
         };
-        Zipper { code, width: elements.len(), lists: mappings.iter().map(list).collect() }
+        TreeRows { code, width: elements.len(), lists: mappings.iter().map(list).collect() }
     }
 
-    fn zip(&mut self, found: Vec<Vec<Text<'_>>>, is_last: bool, take: &mut Take<'_>) -> Result<(), Error> {
+    fn zip(
+        &mut self,
+        found: Vec<Vec<Text<'_>>>,
+        is_last: bool,
+        take: &mut TakeBatch<'_>,
+    ) -> Result<(), Error> {
         let lengths = self.lists.iter().zip(&found).map(|(list, new)| list.waiting.len() + new.len());
         let complete = if is_last { lengths.max() } else { lengths.min() };
         let count = complete.unwrap_or(0).min(BACKLOG_ROWS + found.iter().map(Vec::len).max().unwrap_or(0));
@@ -63,7 +68,7 @@ impl<'j> Zipper<'j> {
     }
 }
 
-impl Assemble for Zipper<'_> {
+impl RowAssembler for TreeRows<'_> {
     fn want(&self) -> Want {
         Want::Records { lists: (0..self.lists.len()).collect(), fields: false }
     }
@@ -73,12 +78,12 @@ impl Assemble for Zipper<'_> {
         input: Input<'_>,
         context: &mut Context,
         is_last: bool,
-        take: &mut Take<'_>,
+        take: &mut TakeBatch<'_>,
     ) -> Result<Result<(), Error>, scrapec_runtime::Error> {
         self.code.locate(input, context).map(|found| self.zip(found, is_last, take))
     }
 
-    fn drain(&mut self, take: &mut Take<'_>) -> Result<bool, Error> {
+    fn drain(&mut self, take: &mut TakeBatch<'_>) -> Result<bool, Error> {
         let has_more = self.lists.iter().any(|list| list.waiting.len() > 0);
         if has_more {
             self.zip(vec![Vec::new(); self.lists.len()], true, take)?;

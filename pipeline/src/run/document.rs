@@ -3,7 +3,7 @@
 use std::time::Duration;
 use std::{mem, thread};
 
-use super::opened::{Opened, Stream};
+use super::opened::{OpenInput, Stream};
 use super::parallel::HandOver;
 use super::shared::Run;
 use super::task_reports::TaskReports;
@@ -21,7 +21,7 @@ const MAX_GATHERED_LINES: usize = 256;
 
 /// One thread's means of reading documents.
 #[derive(Clone)]
-pub(super) struct Reader<'a> {
+pub(super) struct DocumentReader<'a> {
     run: &'a Run<'a>,
     pub(super) worker: Worker<'a>,
     bytes: Vec<u8>,
@@ -78,15 +78,15 @@ impl Reporter<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DocumentReader<'a> {
     pub(super) fn new(run: &'a Run<'a>, worker: Worker<'a>) -> Self {
-        Reader { run, worker, bytes: Vec::new(), report: Report::default() }
+        DocumentReader { run, worker, bytes: Vec::new(), report: Report::default() }
     }
 
     pub(super) fn process(
         &mut self,
         pending: &PendingInput,
-        mut opened: Result<Opened, Failure>,
+        mut opened: Result<OpenInput, Failure>,
         reports: &mut TaskReports,
         hand_over: HandOver<'_>,
     ) {
@@ -107,22 +107,25 @@ impl<'a> Reader<'a> {
             }
             retries -= 1;
             thread::sleep(RETRY_PAUSE);
-            opened = Opened::new(source, &run.network);
+            opened = OpenInput::new(source, &run.network);
         }
     }
 
     /// An error is the input's as a whole, and is not reported yet.
-    fn read(&mut self, opened: Opened, reporter: &mut Reporter<'_>) -> Result<(), Failure> {
+    fn read(&mut self, opened: OpenInput, reporter: &mut Reporter<'_>) -> Result<(), Failure> {
         let options = &self.run.options.common.fetch;
-        let (answer, size, content_type) = (opened.answer.clone(), opened.size, opened.content_type.clone());
+        let (response, size, content_type) =
+            (opened.response.clone(), opened.size, opened.content_type.clone());
         let opened = opened.into_page()?;
         let info = InputInfo {
             content_type,
             size,
             is_unpacked: opened.is_unpacked,
             is_live: size.is_none(),
-            max_body: (answer.is_some() || opened.is_unpacked).then_some(options.body_limit()),
-            timer: answer.as_ref().map(|answer| (answer.asked_at, Duration::from_secs_f64(options.timeout))),
+            max_body: (response.is_some() || opened.is_unpacked).then_some(options.body_limit()),
+            timer: response
+                .as_ref()
+                .map(|response| (response.asked_at, Duration::from_secs_f64(options.timeout))),
         };
         let Some(mut feeder) = Feeder::open(opened.page, info, &self.worker.context)? else {
             reporter.end();
@@ -130,7 +133,8 @@ impl<'a> Reader<'a> {
         };
         let name = reporter.pending.source.name();
         let from = Provenance { source: &name, ..Provenance::default() };
-        let page = PageInfo { url: answer.as_ref().map(|answer| &*answer.url), from: &from, inspect: None };
+        let page =
+            PageInfo { url: response.as_ref().map(|response| &*response.url), from: &from, inspect: None };
         feeder.buffer = mem::take(&mut self.bytes);
         let outcome = self.read_documents(&mut feeder, page, size.is_none(), reporter);
         self.bytes = feeder.buffer;

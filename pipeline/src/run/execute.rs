@@ -6,7 +6,7 @@ use scrapec_runtime::extractor::Extractor;
 
 use super::archived;
 use super::delivery::Delivery;
-use super::document::Reader;
+use super::document::DocumentReader;
 use super::inputs::{Source, expand};
 use super::options::RunOptions;
 use super::parallel::{HandOver, process_in_order};
@@ -132,7 +132,7 @@ impl Run<'_> {
         let written = written_files::identities(&self.options.common);
         let total = if monitor.observer.wants_total() { self.total_bytes(&written).unwrap_or(0) } else { 0 };
         let mut delivery = Delivery { run: self, monitor, output, total };
-        let (mut reader, mut totals) = (Reader::new(self, worker), Totals::default());
+        let (mut reader, mut totals) = (DocumentReader::new(self, worker), Totals::default());
         let process = move |task: Task, reports: &mut TaskReports, hand_over: HandOver<'_>| {
             self.process(&mut reader, task, reports, hand_over)
         };
@@ -154,7 +154,7 @@ impl Run<'_> {
 
     fn process(
         &self,
-        reader: &mut Reader<'_>,
+        reader: &mut DocumentReader<'_>,
         task: Task,
         reports: &mut TaskReports,
         hand_over: HandOver<'_>,

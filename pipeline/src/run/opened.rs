@@ -21,13 +21,13 @@ enum Rest {
     Stream(Stream),
 }
 
-pub(super) struct Opened {
+pub(super) struct OpenInput {
     pub(super) format: Format,
     /// In bytes, as it is stored, if it is a regular file.
     pub(super) size: Option<u64>,
     /// What its header or its name says.
     pub(super) content_type: Option<String>,
-    pub(super) answer: Option<Answer>,
+    pub(super) response: Option<ResponseInfo>,
     /// What has been read so far.
     head: Vec<u8>,
     rest: Rest,
@@ -35,7 +35,7 @@ pub(super) struct Opened {
 
 /// What a server said besides the body.
 #[derive(Clone)]
-pub(super) struct Answer {
+pub(super) struct ResponseInfo {
     /// After redirects.
     pub(super) url: String,
     pub(super) asked_at: Instant,
@@ -45,9 +45,9 @@ pub(super) fn unreadable(error: impl ToString) -> Failure {
     Failure::new(UNREADABLE, error)
 }
 
-impl Opened {
+impl OpenInput {
     pub(super) fn new(source: &Source, network: &Network) -> Result<Self, Failure> {
-        let (mut size, mut content_type, mut answer) = (None, None, None);
+        let (mut size, mut content_type, mut response) = (None, None, None);
         let mut rest = match source {
             Source::Unreadable(_, reason) => return Err(unreadable(reason)),
             Source::Stdin => Rest::Stream(Box::new(io::stdin())),
@@ -61,7 +61,7 @@ impl Opened {
             Source::Url(url) | Source::Request(url) => {
                 let download = network.open_input(url)?;
                 content_type = content_type::of_download(download.content_type.clone(), &download.url);
-                answer = Some(Answer { url: download.url.clone(), asked_at: Instant::now() });
+                response = Some(ResponseInfo { url: download.url.clone(), asked_at: Instant::now() });
                 Rest::Stream(Box::new(download))
             }
         };
@@ -70,7 +70,7 @@ impl Opened {
             Rest::Stream(stream) => Format::detect(stream, &source.name()),
         };
         let (format, head) = detected.map_err(Refusal::from)?;
-        Ok(Opened { format, size, content_type, answer, head, rest })
+        Ok(OpenInput { format, size, content_type, response, head, rest })
     }
 
     /// A digest of a stream's first bytes, which are still there to be read.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use super::inputs::Source;
-use super::opened::{Opened, Stream, unreadable};
+use super::opened::{OpenInput, Stream, unreadable};
 use super::progress::{InputId, Remainder};
 use super::shared::Run;
 use crate::error::RunError;
@@ -20,7 +20,7 @@ pub(super) struct PendingInput {
 }
 
 pub(super) enum Content {
-    Document(Result<Opened, Failure>),
+    Document(Result<OpenInput, Failure>),
     Entries(Batch),
     /// With the reason, if it came too soon.
     EndOfArchive(Option<Failure>),
@@ -54,7 +54,7 @@ pub(super) struct Tasks<'a, S> {
     sources: S,
     totals: &'a mut Totals,
     /// The input that was just assigned, if it had to be opened for that.
-    opened: Option<Result<Opened, Failure>>,
+    opened: Option<Result<OpenInput, Failure>>,
     archive: Option<(Arc<PendingInput>, Archive<Stream>)>,
 }
 
@@ -104,7 +104,7 @@ impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
             Source::Url(_) | Source::Request(_) | Source::Unreadable(..) => return None,
         }
         let mut version = None;
-        self.opened = Some(Opened::new(source, &self.run.network).and_then(|mut opened| {
+        self.opened = Some(OpenInput::new(source, &self.run.network).and_then(|mut opened| {
             version = Some(opened.digest_start().map_err(unreadable)?.to_string());
             Ok(opened)
         }));
@@ -113,7 +113,7 @@ impl<'a, S: Iterator<Item = (usize, Source)>> Tasks<'a, S> {
 
     /// `None` if it is an archive, which is then the one being read.
     fn open(&mut self, pending: Arc<PendingInput>) -> Option<Task> {
-        let opened = self.opened.take().unwrap_or_else(|| Opened::new(&pending.source, &self.run.network));
+        let opened = self.opened.take().unwrap_or_else(|| OpenInput::new(&pending.source, &self.run.network));
         let content = match opened {
             Ok(opened) if opened.format.is_archive => {
                 let options = &self.run.options.common;

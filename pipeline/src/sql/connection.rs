@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::error::Error;
-use super::statement::{Destination, Statement};
+use super::statement::{InsertTarget, Statement};
 
 /// What a failed commit's message starts with, if it is certain that the commit had no effect.
 pub(super) const NOTHING_STORED: &str = "the commit failed, and no row was stored";
@@ -40,7 +40,7 @@ pub(crate) trait Connection {
     fn begin(&mut self) -> Result<(), Error>;
 
     /// Works out how to insert, and has the database check that.
-    fn plan(&mut self, destination: Destination) -> Result<Statement, Error>;
+    fn plan(&mut self, target: InsertTarget) -> Result<Statement, Error>;
 
     /// Runs a [`Statement`]'s SQL on rows of `width` values. It stays prepared if it `recurs`.
     fn insert(&mut self, sql: Arc<str>, batch: &Batch, width: usize, recurs: bool) -> Result<(), Error>;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::address::Address;
 use super::batch::Batch;
 use super::connection::Connection;
+use super::connection_thread::ConnectionThread;
 use super::error::{Cause, Error};
 use super::names;
-use super::statement::{Destination, Statement};
-use super::worker::Worker;
+use super::statement::{InsertTarget, Statement};
 
 /// Well under every database's limit on placeholders. Larger batches measure no faster.
 const BATCH_VALUES: usize = 8192;
@@ -17,7 +17,7 @@ const BATCH_BYTES: usize = 512 << 10;
 
 /// Rows on their way into a table. Dropping it rolls them back.
 pub struct Insert {
-    worker: Worker,
+    database: ConnectionThread,
     statement: Statement,
     /// The SQL for a full batch.
     full: Arc<str>,
@@ -43,36 +43,41 @@ impl Insert {
             let (table, names) = (table.to_owned(), field_names.to_owned());
             return Err(Cause::WrongWidth { table, values: values_per_row, fields, names }.into());
         }
-        let mut worker = Worker::connect(address)?;
-        worker
+        let mut database = ConnectionThread::connect(address)?;
+        database
             .call(|connection| connection.begin())
             .map_err(|error| error.during(format!("cannot write to {address}")))?;
         let (table, fields) = (table.to_owned(), field_names.to_owned());
-        let destination =
-            Destination { table, fields, width: values_per_row, key: Vec::new(), on_conflict: String::new() };
-        Ok(Insert { keeps_null: false, ..Insert::within(worker, address, destination)? })
+        let target = InsertTarget {
+            table,
+            fields,
+            width: values_per_row,
+            key: Vec::new(),
+            on_conflict: String::new(),
+        };
+        Ok(Insert { keeps_null: false, ..Insert::within(database, address, target)? })
     }
 
-    /// Goes on in the transaction that `worker` has open.
+    /// Goes on in the transaction that `database` has open.
     pub(crate) fn within(
-        mut worker: Worker,
+        mut database: ConnectionThread,
         address: &Address,
-        destination: Destination,
+        target: InsertTarget,
     ) -> Result<Insert, Error> {
-        let label: Arc<str> = format!("{} in {address}", destination.table).into();
-        let full_rows = (BATCH_VALUES / destination.width).max(1);
-        let statement = worker
-            .call(move |connection| connection.plan(destination))
+        let label: Arc<str> = format!("{} in {address}", target.table).into();
+        let full_rows = (BATCH_VALUES / target.width).max(1);
+        let statement = database
+            .call(move |connection| connection.plan(target))
             .map_err(|error| error.during(format!("cannot insert into {label}")))?;
         let full = statement.sql(full_rows).into();
         let batch = Batch::default();
-        Ok(Insert { worker, statement, full, full_rows, batch, rows_sent: 0, label, keeps_null: true })
+        Ok(Insert { database, statement, full, full_rows, batch, rows_sent: 0, label, keeps_null: true })
     }
 
     /// Adds a row. An absent value is empty text, except in a number, boolean, date or time column, where it
     /// and an empty value are NULL. The database may refuse a row as late as [`flush`](Self::flush).
     pub fn push<'v>(&mut self, mut row: impl Iterator<Item = Option<&'v str>>) -> Result<(), Error> {
-        let width = self.statement.destination.width;
+        let width = self.statement.target.width;
         for (index, conversion) in self.statement.conversions.iter().enumerate() {
             match row.next().flatten() {
                 None if self.keeps_null => self.batch.push(None),
@@ -91,7 +96,7 @@ impl Insert {
     /// Waits until the database has accepted every row so far. They stay uncommitted.
     pub fn flush(&mut self) -> Result<(), Error> {
         self.send_batch()?;
-        self.worker.call(|_| Ok(()))
+        self.database.call(|_| Ok(()))
     }
 
     /// Makes the rows permanent. An error says whether none was stored, or the outcome is unknown.
@@ -106,21 +111,21 @@ impl Insert {
     ) -> Result<(), Error> {
         self.flush()?;
         let outcome =
-            self.worker.call(last).and_then(|()| self.worker.call(|connection| connection.commit()));
+            self.database.call(last).and_then(|()| self.database.call(|connection| connection.commit()));
         outcome.map_err(|error| error.during(&self.label))
     }
 
     /// Ends the transaction, as the database would have.
     fn refuse(&mut self, field: usize, error: Error) -> Result<(), Error> {
-        let Destination { fields, width, .. } = &self.statement.destination;
+        let InsertTarget { fields, width, .. } = &self.statement.target;
         let (row, field) =
             (self.rows_sent + self.batch.count() / width + 1, &names::split(fields, ',')[field]);
         let error = error.during(format!("cannot insert row {row} into {}: {field}", self.label));
-        self.worker.call(|_| Err(error))
+        self.database.call(|_| Err(error))
     }
 
     fn send_batch(&mut self) -> Result<(), Error> {
-        let width = self.statement.destination.width;
+        let width = self.statement.target.width;
         let (first, rows) = (self.rows_sent + 1, self.batch.count() / width);
         if rows == 0 {
             return Ok(());
@@ -130,7 +135,7 @@ impl Insert {
         let sql = if is_full { self.full.clone() } else { self.statement.sql(rows).into() };
         let next = self.batch.successor();
         let batch = std::mem::replace(&mut self.batch, next);
-        self.worker.send(move |connection| {
+        self.database.send(move |connection| {
             let outcome = connection.insert(sql, &batch, width, is_full);
             outcome
                 .map_err(|error| error.during(format!("cannot insert rows {first} to {last} into {label}")))

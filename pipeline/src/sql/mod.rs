@@ -6,6 +6,7 @@
 mod address;
 mod batch;
 mod connection;
+mod connection_thread;
 mod constraints;
 mod conversion;
 mod error;
@@ -17,14 +18,13 @@ mod query;
 mod server;
 mod sqlite;
 mod statement;
-mod worker;
 
 pub use address::Address;
 pub(crate) use connection::{Connection, Engine};
+pub(crate) use connection_thread::ConnectionThread;
 pub(crate) use constraints::{Constraints, constraints};
 pub use error::Error;
 pub(crate) use indexes::unique_indexes;
 pub use insert::Insert;
 pub use query::Query;
-pub(crate) use statement::Destination;
-pub(crate) use worker::Worker;
+pub(crate) use statement::InsertTarget;

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 use super::address::Address;
 use super::connection::{Connection, Engine};
+use super::connection_thread::ConnectionThread;
 use super::error::{Cause, Error};
-use super::worker::Worker;
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// Rows travel as each value's length and then its bytes. This length stands for NULL.
@@ -16,7 +16,7 @@ pub struct Query {
     columns: Vec<String>,
     row: Vec<Option<String>>,
     values: BufReader<Box<dyn Read + Send>>,
-    worker: Worker,
+    database: ConnectionThread,
     label: String,
 }
 
@@ -25,11 +25,11 @@ impl Query {
     pub fn start(address: &Address, sql: &str) -> Result<Query, Error> {
         let label = format!("the query of {address} failed");
         let sql = sql.trim_end_matches(|c: char| c == ';' || c.is_whitespace()).to_owned();
-        let mut worker = Worker::connect(address)?;
+        let mut database = ConnectionThread::connect(address)?;
         let (columns, values) =
-            open(&mut worker, sql, address.path().is_some()).map_err(|error| error.during(&label))?;
+            open(&mut database, sql, address.path().is_some()).map_err(|error| error.during(&label))?;
         let values = BufReader::with_capacity(BUFFER_BYTES, values);
-        Ok(Query { row: vec![None; columns.len()], columns, values, worker, label })
+        Ok(Query { row: vec![None; columns.len()], columns, values, database, label })
     }
 
     /// The labels of the columns.
@@ -47,12 +47,12 @@ impl Query {
 
     fn read_row(&mut self) -> Result<bool, Error> {
         if self.values.fill_buf()?.is_empty() {
-            return self.worker.finish().map(|()| false);
+            return self.database.finish().map(|()| false);
         }
         for (cell, column) in self.row.iter_mut().zip(&self.columns) {
             let bytes = match read_value(&mut self.values, cell.take().unwrap_or_default().into_bytes()) {
                 Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    return self.worker.finish().and(Err(error.into()));
+                    return self.database.finish().and(Err(error.into()));
                 }
                 bytes => bytes?,
             };
@@ -64,17 +64,17 @@ impl Query {
 
 impl Drop for Query {
     fn drop(&mut self) {
-        self.worker.abandon();
+        self.database.abandon();
     }
 }
 
 fn open(
-    worker: &mut Worker,
+    database: &mut ConnectionThread,
     sql: String,
     is_file: bool,
 ) -> Result<(Vec<String>, Box<dyn Read + Send>), Error> {
     let described = sql.clone();
-    let columns = worker.call(move |connection| {
+    let columns = database.call(move |connection| {
         match connection.engine() {
             Engine::Sqlite => connection.execute("PRAGMA query_only = ON")?,
             // By default the server hangs up on a reader that pauses for a minute.
@@ -89,16 +89,16 @@ fn open(
     }
     if is_file {
         // An open query would lock out a writer of the same file, such as this job's own exporter.
-        let mut spool = worker.call(move |connection| {
+        let mut spool = database.call(move |connection| {
             let mut spool = tempfile::spooled_tempfile(1 << 20);
             write_values(connection, &sql, width, &mut spool).map(|()| spool)
         })?;
-        worker.finish()?;
+        database.finish()?;
         spool.rewind()?;
         return Ok((columns, Box::new(spool)));
     }
     let (reader, writer) = io::pipe()?;
-    worker.send(move |connection| write_values(connection, &sql, width, writer))?;
+    database.send(move |connection| write_values(connection, &sql, width, writer))?;
     Ok((columns, Box::new(reader)))
 }
 

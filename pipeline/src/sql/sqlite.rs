@@ -14,7 +14,7 @@ use super::connection::{Connection, Engine, NOTHING_STORED, Visit};
 use super::conversion::Conversion;
 use super::error::{Cause, Error};
 use super::names;
-use super::statement::{Destination, Source, Statement};
+use super::statement::{InsertTarget, Source, Statement};
 
 /// How long another program may hold the file's lock.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
@@ -95,13 +95,13 @@ impl Connection for Sqlite {
         self.execute("BEGIN IMMEDIATE")
     }
 
-    fn plan(&mut self, destination: Destination) -> Result<Statement, Error> {
-        let (_, table) = names::of_table(&destination.table);
+    fn plan(&mut self, target: InsertTarget) -> Result<Statement, Error> {
+        let (_, table) = names::of_table(&target.table);
         let catalogue = self.rows("SELECT name, type FROM pragma_table_info(?)", &[&table])?;
-        let types = names::declared_types(&destination.fields, &catalogue);
+        let types = names::declared_types(&target.fields, &catalogue);
         let conversions = types.iter().map(|ty| conversion_for(ty)).collect();
-        let source = Source::Values(vec!["?"; destination.width].join(","));
-        let statement = Statement { destination, conversions, source };
+        let source = Source::Values(vec!["?"; target.width].join(","));
+        let statement = Statement { target, conversions, source };
         self.describe(&statement.sql(1)).map(|_| statement)
     }
 

@@ -6,7 +6,7 @@ use super::conversion::Conversion;
 
 /// Where rows go. All names are SQL text.
 #[derive(Clone)]
-pub(crate) struct Destination {
+pub(crate) struct InsertTarget {
     pub(crate) table: String,
     /// With commas between them.
     pub(crate) fields: String,
@@ -18,16 +18,16 @@ pub(crate) struct Destination {
     pub(crate) on_conflict: String,
 }
 
-impl Destination {
+impl InsertTarget {
     /// The whole statement, where `source` gives the rows.
     pub(super) fn insert(&self, source: &str) -> String {
         format!("INSERT INTO {} ({}) {source} {}", self.table, self.fields, self.on_conflict)
     }
 }
 
-/// How rows go to a destination in one database.
+/// How rows go to a target in one database.
 pub(crate) struct Statement {
-    pub(super) destination: Destination,
+    pub(super) target: InsertTarget,
     pub(super) conversions: Vec<Conversion>,
     pub(super) source: Source,
 }
@@ -46,10 +46,10 @@ impl Statement {
         match &self.source {
             Source::Values(row) => {
                 let rows = Vec::from_iter(repeat_n(row.as_str(), rows));
-                self.destination.insert(&format!("VALUES ({})", rows.join("),(")))
+                self.target.insert(&format!("VALUES ({})", rows.join("),(")))
             }
             #[cfg(feature = "sql")]
-            Source::Arrays(query) => self.destination.insert(query),
+            Source::Arrays(query) => self.target.insert(query),
         }
     }
 }

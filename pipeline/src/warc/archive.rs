@@ -3,10 +3,10 @@
 use std::io::{self, Read};
 
 use super::codec::{Codec, Compression};
-use super::cutter::Cutter;
 use super::lookahead::Decompression;
-use super::members::{Flow, Members, PIECE_BYTES};
+use super::members::{Continuation, Members, PIECE_BYTES};
 use super::record::{Batch, Content, Entry, Position};
+use super::splitter::Splitter;
 use crate::intake::PeekReader;
 
 /// How many segments each thread has in hand or waiting.
@@ -30,7 +30,7 @@ enum Data<R> {
 /// Gives an archive's entries in order, damaged ones included. An error from the source ends it.
 pub struct Archive<R> {
     data: Data<R>,
-    cutter: Cutter,
+    splitter: Splitter,
     has_ended: bool,
     /// Followed links, which go in one batch with the page after them.
     held: Vec<Entry>,
@@ -59,7 +59,7 @@ impl<R: Read> Archive<R> {
         };
         Ok(Archive {
             data,
-            cutter: Cutter::new(start.anchor, compression.is_some(), max_body),
+            splitter: Splitter::new(start.anchor, compression.is_some(), max_body),
             has_ended: false,
             held: Vec::new(),
             held_bytes: 0,
@@ -69,21 +69,21 @@ impl<R: Read> Archive<R> {
     /// How many of the archive's bytes have been used.
     pub fn offset(&self) -> u64 {
         match &self.data {
-            Data::Plain { .. } => self.cutter.text.end(),
+            Data::Plain { .. } => self.splitter.text.end(),
             Data::Compressed(members) => members.window.offset(),
         }
     }
 
     fn next_step(&mut self) -> io::Result<Option<Step>> {
         while !self.has_ended {
-            let text = &mut self.cutter.text;
+            let text = &mut self.splitter.text;
             let flow = match &mut self.data {
                 Data::Plain { error, .. } if error.is_some() => return error.take().map_or(Ok(None), Err),
                 Data::Plain { source, error } => {
                     text.bytes.reserve(PIECE_BYTES);
                     // What came before an error is kept, and is cut first.
                     let count = source.take(PIECE_BYTES as u64).read_to_end(&mut text.bytes);
-                    let flow = if matches!(count, Ok(0)) { Flow::End } else { Flow::More };
+                    let flow = if matches!(count, Ok(0)) { Continuation::End } else { Continuation::More };
                     *error = count.err();
                     flow
                 }
@@ -92,8 +92,8 @@ impl<R: Read> Archive<R> {
                     None => members.append(text)?,
                 },
             };
-            self.has_ended = flow == Flow::End;
-            if let Some(batch) = self.cutter.cut(&flow) {
+            self.has_ended = flow == Continuation::End;
+            if let Some(batch) = self.splitter.cut(&flow) {
                 return Ok(Some(Step::Batch(self.regroup(batch))));
             }
         }

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::headers::Headers;
-use super::members::Flow;
+use super::members::Continuation;
 use super::record::MAGIC;
 
 /// For a record's own headers, and for those of the response in it.
@@ -36,10 +36,16 @@ pub(super) enum Found {
 }
 
 /// `overruns` knows whether a record of some length would take in the start of the next.
-pub(super) fn examine(rest: &[u8], flow: &Flow, max_block: usize, overruns: impl Fn(u64) -> bool) -> Found {
+pub(super) fn examine(
+    rest: &[u8],
+    flow: &Continuation,
+    max_block: usize,
+    overruns: impl Fn(u64) -> bool,
+) -> Found {
     let damage = |reason, length| Found::Damage { reason, length };
-    let unfinished =
-        |length| if *flow == Flow::End && length > 0 { damage(CUT_OFF, length) } else { Found::Unfinished };
+    let unfinished = |length| {
+        if *flow == Continuation::End && length > 0 { damage(CUT_OFF, length) } else { Found::Unfinished }
+    };
     if !rest.starts_with(MAGIC) {
         return if MAGIC.starts_with(rest) {
             unfinished(rest.len())
@@ -87,16 +93,16 @@ pub(super) fn count_line_ends(bytes: &[u8]) -> usize {
 
 /// Whether this can follow a block, if there is enough of it to tell. Some writers end a record with
 /// other line ends than the standard's. Just before a break, only the next record vouches for one.
-fn ends_record(after: &[u8], flow: &Flow) -> Option<bool> {
+fn ends_record(after: &[u8], flow: &Continuation) -> Option<bool> {
     let next = &after[count_line_ends(&after[..after.len().min(8)])..];
     if next.starts_with(MAGIC) {
         Some(true)
-    } else if matches!(flow, Flow::Break(..)) {
+    } else if matches!(flow, Continuation::Break(..)) {
         (!next.is_empty() && MAGIC.starts_with(next)).then_some(true)
     } else if after.starts_with(b"\r\n\r\n") {
         Some(true)
     } else if MAGIC.starts_with(next) {
-        (*flow == Flow::End).then_some(true)
+        (*flow == Continuation::End).then_some(true)
     } else {
         Some(false)
     }

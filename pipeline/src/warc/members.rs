@@ -18,7 +18,7 @@ const PART_BYTES: usize = 1 << 20;
 
 /// Decompressed data.
 #[derive(Default)]
-pub(super) struct Text {
+pub(super) struct Decompressed {
     pub(super) bytes: Vec<u8>,
     /// The position of the first byte.
     pub(super) start: u64,
@@ -27,7 +27,7 @@ pub(super) struct Text {
     pub(super) buffers: Buffers,
 }
 
-impl Text {
+impl Decompressed {
     pub(super) fn end(&self) -> u64 {
         self.start + self.bytes.len() as u64
     }
@@ -35,7 +35,7 @@ impl Text {
 
 /// What follows a piece.
 #[derive(PartialEq)]
-pub(super) enum Flow {
+pub(super) enum Continuation {
     More,
     /// The rest of the member at this offset is lost, for this reason.
     Break(u64, String),
@@ -69,12 +69,12 @@ impl<R: Read> Members<R> {
     }
 
     /// Appends a piece. An error means that the archive cannot be read any further.
-    pub(super) fn append(&mut self, text: &mut Text) -> io::Result<Flow> {
+    pub(super) fn append(&mut self, text: &mut Decompressed) -> io::Result<Continuation> {
         if matches!(self.state, State::Lost) {
             self.find_member();
         }
         if matches!(self.state, State::BetweenMembers) && self.append_from_lookahead(text) {
-            return Ok(Flow::More);
+            return Ok(Continuation::More);
         }
         let piece_start = text.bytes.len();
         loop {
@@ -82,9 +82,9 @@ impl<R: Read> Members<R> {
             if matches!(self.state, State::BetweenMembers) {
                 let is_enough = part_start - piece_start >= PIECE_BYTES || self.window.buffer().is_empty();
                 if !is_first && (is_enough || self.lookahead.has(self.window.offset())) {
-                    return Ok(Flow::More);
+                    return Ok(Continuation::More);
                 } else if !self.window.fill_to(1) {
-                    return self.window.check().map(|()| Flow::End);
+                    return self.window.check().map(|()| Continuation::End);
                 }
                 self.decoder.restart()?;
                 self.state = State::Within(self.window.offset());
@@ -92,7 +92,7 @@ impl<R: Read> Members<R> {
             }
             let Err(damage) = self.decode_part(&mut text.bytes) else {
                 if matches!(self.state, State::Within(_)) {
-                    return Ok(Flow::More);
+                    return Ok(Continuation::More);
                 }
                 continue;
             };
@@ -100,13 +100,13 @@ impl<R: Read> Members<R> {
                 // The sound members go first, and the next call meets the damage again.
                 text.bytes.truncate(part_start);
                 self.state = State::BetweenMembers;
-                return Ok(Flow::More);
+                return Ok(Continuation::More);
             }
             return self.give_up_member(damage, part_start, text);
         }
     }
 
-    fn append_from_lookahead(&mut self, text: &mut Text) -> bool {
+    fn append_from_lookahead(&mut self, text: &mut Decompressed) -> bool {
         let (offset, position) = (self.window.offset(), text.end());
         let Some(mut decoded) = self.lookahead.take(offset) else { return false };
         for member in decoded.members {
@@ -149,8 +149,8 @@ impl<R: Read> Members<R> {
         &mut self,
         damage: Option<io::Error>,
         part_start: usize,
-        text: &mut Text,
-    ) -> io::Result<Flow> {
+        text: &mut Decompressed,
+    ) -> io::Result<Continuation> {
         let reason = match damage {
             Some(error) => {
                 text.bytes.truncate(part_start);
@@ -162,7 +162,7 @@ impl<R: Read> Members<R> {
         // A member that was cut off has run on into the next, so the search starts within it.
         self.window.consume(self.window.buffer().len().min(1));
         self.state = State::Lost;
-        Ok(Flow::Break(offset, reason))
+        Ok(Continuation::Break(offset, reason))
     }
 
     fn find_member(&mut self) {
@@ -181,7 +181,7 @@ impl<R: Read> Members<R> {
 }
 
 /// An empty member gives way to the next.
-fn note_member(text: &mut Text, member: Member) {
+fn note_member(text: &mut Decompressed, member: Member) {
     text.members.pop_back_if(|last| last.position == member.position);
     text.members.push_back(member);
 }

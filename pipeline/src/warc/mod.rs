@@ -7,7 +7,6 @@ mod archive;
 mod body;
 mod buffers;
 mod codec;
-mod cutter;
 mod filter;
 mod format;
 mod framing;
@@ -16,6 +15,7 @@ mod lookahead;
 mod members;
 mod page;
 mod record;
+mod splitter;
 
 pub use archive::{Archive, Step};
 pub use codec::Compression;

@@ -77,7 +77,7 @@ impl Batch {
             Content::Held(bytes) | Content::Oversized(bytes) => bytes,
             Content::Damaged(reason) => return Err(damaged("", reason)),
         };
-        Ok(Headers::split(record).expect("the cutter found the headers"))
+        Ok(Headers::split(record).expect("the splitter found the headers"))
     }
 
     fn response<'a>(

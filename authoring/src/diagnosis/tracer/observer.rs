@@ -6,7 +6,7 @@ use scrapec::runtime::Area;
 use scrapec::runtime::navigate::search;
 use scrapec_compiler::ir::{Expr, Repeat, Step, Var};
 
-use super::state::{Progress, Tracer};
+use super::state::{RepeatProgress, Tracer};
 use crate::diagnosis::findings::Depth;
 use crate::diagnosis::grade::Grade;
 use crate::diagnosis::plan_facts::{Slot, anchor, own_slots, slots};
@@ -35,7 +35,7 @@ impl<'a, 'c> Observer<'a, 'c> for Tracer<'a, 'c> {
                 }
                 stored.extend(trace);
             }
-            Step::Repeat(_) => self.repeats.push(Progress::default()),
+            Step::Repeat(_) => self.repeats.push(RepeatProgress::default()),
             _ => {}
         }
     }
@@ -99,7 +99,7 @@ impl<'a> Tracer<'a, '_> {
 
     /// Explains all that a repeat should have stored, if it has ended without a match.
     fn note_unmatched(&mut self, repeat: &Step) {
-        let Some(Progress { has_matched: false, mismatch, .. }) = self.repeats.pop() else { return };
+        let Some(RepeatProgress { has_matched: false, mismatch, .. }) = self.repeats.pop() else { return };
         for slot in slots(repeat, self.plan) {
             let trace = self.traces.entry(slot).or_default();
             trace.miss = trace.miss.take().or_else(|| mismatch.clone());

@@ -34,7 +34,7 @@ pub(super) struct Tracer<'a, 'c> {
     /// The traces of the result's fields.
     pub fields: Vec<Trace>,
     /// The repeats that are running, the innermost last.
-    pub repeats: Vec<Progress>,
+    pub repeats: Vec<RepeatProgress>,
     /// By the variable of the repeat.
     pub passed_over: Vec<(Var, Mismatch)>,
     /// How often each variable's emptiness has been looked into.
@@ -49,7 +49,7 @@ pub(super) struct Tracer<'a, 'c> {
 
 /// How a repeat has fared so far.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct RepeatProgress {
     pub has_matched: bool,
     /// Until it matches: the furthest step at which an iteration has failed, and why it did.
     pub furthest: Option<usize>,

@@ -12,8 +12,8 @@ use reqwest::Client;
 use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
 use url::{Origin, Url};
 
-use super::failure::Failure;
 use super::host_rule::{CheckedResolver, HostRule};
+use super::request_error::RequestError;
 
 const IDLE_TIME: Duration = Duration::from_secs(15);
 
@@ -36,7 +36,7 @@ pub(super) struct Clients {
 }
 
 impl Clients {
-    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, Failure> {
+    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, RequestError> {
         let (https, keeps) = (url.scheme() == "https", self.may_keep(url.origin()));
         let slot = &self.slots[usize::from(https)][usize::from(proxy.is_some())][usize::from(keeps)];
         if let Some(client) = slot.get() {
@@ -70,8 +70,9 @@ impl Clients {
             // Loading the system's certificates is slow, and fails on a machine that has none.
             builder = builder.tls_certs_only([]);
         } else if !self.certificates.is_empty() {
-            let config = certificates::tls_config(&self.certificates)
-                .map_err(|error| Failure::conclusive("certificate", format!("cannot set up TLS: {error}")))?;
+            let config = certificates::tls_config(&self.certificates).map_err(|error| {
+                RequestError::conclusive("certificate", format!("cannot set up TLS: {error}"))
+            })?;
             builder = builder.tls_backend_preconfigured(config);
         }
         let client = builder.build()?;

@@ -5,7 +5,7 @@ use std::env;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use reqwest::Proxy;
 
-use crate::fetch::failure::Failure;
+use crate::fetch::request_error::RequestError;
 use crate::fetch::setup_error::{Cause, PROXY_FORM};
 
 /// It takes the place of a proxy that cannot be used, so that `NO_PROXY` still decides which requests need one.
@@ -18,9 +18,9 @@ pub(in crate::fetch) struct Unusable([Option<&'static str>; 2]);
 
 impl Unusable {
     /// The value is not shown, as a password in a malformed URL cannot be told from the rest.
-    pub(super) fn check(&self, https: bool) -> Result<(), Failure> {
+    pub(super) fn check(&self, https: bool) -> Result<(), RequestError> {
         let Some(name) = self.0[usize::from(https)] else { return Ok(()) };
-        Err(Failure::conclusive(
+        Err(RequestError::conclusive(
             "proxy",
             format!(
                 "the proxy variable {name} is not {PROXY_FORM}, such as http://host:3128; correct it, or connect directly with --proxy ''"

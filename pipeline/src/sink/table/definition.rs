@@ -5,9 +5,9 @@ use scrapec_runtime::schema::Column;
 use super::dialect::{Dialect, exists};
 use super::key::Key;
 use super::merging::{KeyColumn, same_key_or_failure};
-use super::runs::{self, Run};
+use super::runs::{self, LineCounter};
 use crate::sink::error::Error;
-use crate::sql::{self, Connection, Destination, Engine};
+use crate::sql::{self, Connection, Engine, InsertTarget};
 
 /// PostgreSQL would cut a longer name short.
 const POSTGRES_NAME_BYTES: usize = 63;
@@ -21,7 +21,7 @@ pub(super) struct Definition {
 
 /// A table whose transaction is open.
 pub(super) struct Begun {
-    pub(super) destination: Destination,
+    pub(super) target: InsertTarget,
     pub(super) key: Vec<KeyColumn>,
     /// The number of the run's lines that it has already.
     pub(super) stored_lines: u64,
@@ -44,7 +44,7 @@ impl Definition {
     pub(super) fn begin(
         self,
         connection: &mut dyn Connection,
-        run: Option<&Run>,
+        run: Option<&LineCounter>,
     ) -> Result<Begun, sql::Error> {
         let dialect = Dialect::of(connection)?;
         let table = Vec::from_iter(self.name.split('.').map(|part| dialect.quote(part))).join(".");
@@ -70,8 +70,8 @@ impl Definition {
             connection.begin()?;
         }
         let (fields, width) = (self.list(dialect, |name, _| name), self.columns.len());
-        let destination = Destination { table, fields, width, key: self.key.0, on_conflict };
-        Ok(Begun { destination, key, stored_lines: run.map_or(Ok(0), |run| run.claim(connection))? })
+        let target = InsertTarget { table, fields, width, key: self.key.0, on_conflict };
+        Ok(Begun { target, key, stored_lines: run.map_or(Ok(0), |run| run.claim(connection))? })
     }
 
     /// Something for each column, given its quoted name, with commas between.

@@ -13,7 +13,7 @@ use std::slice::ChunksExact;
 
 use definition::{Begun, Definition};
 use merging::KeyColumn;
-use runs::Run;
+use runs::LineCounter;
 use scrapec_runtime::Text;
 use scrapec_runtime::schema::Column;
 
@@ -21,7 +21,7 @@ use super::error::Error;
 use super::options::SinkOptions;
 use super::tabular::RowWriter;
 use crate::rows::Value;
-use crate::sql::{Address, Engine, Insert, Worker};
+use crate::sql::{Address, ConnectionThread, Engine, Insert};
 
 pub(super) struct Table {
     insert: Insert,
@@ -29,7 +29,7 @@ pub(super) struct Table {
     /// The table and its database, for messages.
     label: String,
     engine: Engine,
-    run: Option<Run>,
+    run: Option<LineCounter>,
     /// How many lines have come, and how many of the run's lines the table had before.
     lines: u64,
     stored_lines: u64,
@@ -61,15 +61,15 @@ impl Table {
         let plain_name = || default_name.replace(|c: char| !c.is_alphanumeric(), "_");
         let name = options.table.clone().unwrap_or_else(plain_name);
         let definition = Definition::new(engine, &name, columns, &options.key)?;
-        let run = run.map(|id| Run { id: id.to_owned(), table: name.clone() });
+        let run = run.map(|id| LineCounter { id: id.to_owned(), table: name.clone() });
 
         let new_file = NewFile(address.path().filter(|path| !path.exists()).map(PathBuf::from));
-        let (mut worker, claimed) = (Worker::connect(address)?, run.clone());
-        let Begun { destination, key, stored_lines } = worker
+        let (mut database, claimed) = (ConnectionThread::connect(address)?, run.clone());
+        let Begun { target, key, stored_lines } = database
             .call(move |connection| definition.begin(connection, claimed.as_ref()))
             .map_err(|error| error.during(format!("cannot write to {address}")))?;
-        let label = format!("{} in {address}", destination.table);
-        let insert = Insert::within(worker, address, destination)?;
+        let label = format!("{} in {address}", target.table);
+        let insert = Insert::within(database, address, target)?;
         Ok(Table { insert, key, label, engine, run, lines: 0, stored_lines, _new_file: new_file })
     }
 }
@@ -106,7 +106,7 @@ impl RowWriter for Table {
 /// Deletes a run's counts of lines from a SQLite file.
 pub(super) fn forget_run(file: &Path, run: &str) -> Result<(), Error> {
     let (address, run) = (Address::of_file(file), run.to_owned());
-    let outcome = Worker::connect(&address)?.call(move |connection| runs::remove(connection, &run));
+    let outcome = ConnectionThread::connect(&address)?.call(move |connection| runs::remove(connection, &run));
     Ok(outcome.map_err(|error| error.during(format!("cannot write to {address}")))?)
 }
 

@@ -8,12 +8,12 @@ use crate::sql::{Connection, Engine, Error};
 pub(super) const TABLE: &str = "scrapec_runs";
 
 #[derive(Clone)]
-pub(super) struct Run {
+pub(super) struct LineCounter {
     pub(super) id: String,
     pub(super) table: String,
 }
 
-impl Run {
+impl LineCounter {
     /// Gives the count, and locks it. A killed process's commit that is still under way is waited for.
     pub(super) fn claim(&self, connection: &mut dyn Connection) -> Result<u64, Error> {
         let on_conflict = match connection.engine() {

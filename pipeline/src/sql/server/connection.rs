@@ -12,7 +12,7 @@ use super::{mysql, postgres};
 use crate::sql::batch::Batch;
 use crate::sql::connection::{Connection, Engine, NOTHING_STORED, Visit};
 use crate::sql::error::{Cause, Error};
-use crate::sql::statement::{Destination, Statement};
+use crate::sql::statement::{InsertTarget, Statement};
 
 enum Driver {
     MySql(sqlx::MySqlConnection),
@@ -119,12 +119,12 @@ impl Connection for ServerConnection {
         })
     }
 
-    fn plan(&mut self, destination: Destination) -> Result<Statement, Error> {
-        let Driver::Postgres(driver) = &mut self.driver else { return mysql::plan(self, destination) };
-        let one_row = driver.prepare(trusted(&postgres::insert_of_one_row(&destination)));
+    fn plan(&mut self, target: InsertTarget) -> Result<Statement, Error> {
+        let Driver::Postgres(driver) = &mut self.driver else { return mysql::plan(self, target) };
+        let one_row = driver.prepare(trusted(&postgres::insert_of_one_row(&target)));
         let one_row = self.runtime.block_on(one_row).map_err(driver_error)?;
         let types = one_row.parameters().and_then(|parameters| parameters.left()).unwrap_or_default();
-        postgres::plan(self, destination, types)
+        postgres::plan(self, target, types)
     }
 
     fn insert(&mut self, sql: Arc<str>, batch: &Batch, width: usize, recurs: bool) -> Result<(), Error> {

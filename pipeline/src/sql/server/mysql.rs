@@ -9,7 +9,7 @@ use crate::sql::connection::Connection;
 use crate::sql::conversion::Conversion;
 use crate::sql::error::Error;
 use crate::sql::names;
-use crate::sql::statement::{Destination, Source, Statement};
+use crate::sql::statement::{InsertTarget, Source, Statement};
 
 /// Why a failed run could leave some of its rows in a table.
 #[derive(Debug, thiserror::Error)]
@@ -55,16 +55,16 @@ pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<My
     options.connect().await
 }
 
-pub(super) fn plan(connection: &mut dyn Connection, destination: Destination) -> Result<Statement, Error> {
+pub(super) fn plan(connection: &mut dyn Connection, target: InsertTarget) -> Result<Statement, Error> {
     // Unlike a query of the table, this needs no right but to insert.
-    let catalogue = connection.rows(&format!("SHOW COLUMNS FROM {}", destination.table), &[])?;
-    require_transactions(connection, &destination.table)?;
-    let types = names::declared_types(&destination.fields, &catalogue);
+    let catalogue = connection.rows(&format!("SHOW COLUMNS FROM {}", target.table), &[])?;
+    require_transactions(connection, &target.table)?;
+    let types = names::declared_types(&target.fields, &catalogue);
     // Text would be stored in a BIT as its bytes.
     let placeholders = types.iter().map(|ty| if ty.starts_with("bit") { "CAST(? AS UNSIGNED)" } else { "?" });
     let source = Source::Values(Vec::from_iter(placeholders).join(","));
     let conversions = types.iter().map(|ty| conversion_for(ty)).collect();
-    let statement = Statement { destination, conversions, source };
+    let statement = Statement { target, conversions, source };
     connection.describe(&statement.sql(1)).map(|_| statement)
 }
 

@@ -10,7 +10,7 @@ use crate::sql::batch::Batch;
 use crate::sql::connection::Connection;
 use crate::sql::conversion::Conversion;
 use crate::sql::error::Error;
-use crate::sql::statement::{Destination, Source, Statement};
+use crate::sql::statement::{InsertTarget, Source, Statement};
 
 /// The name and category of each type in a list of OIDs. A cast to a length, or to a domain that has one, would
 /// cut text short, so this gives the bare type and leaves the rest to the assignment, which refuses.
@@ -50,28 +50,28 @@ pub(super) async fn connect(server: &Server, host: &str, port: u16) -> Result<Pg
 }
 
 /// A statement that is only prepared, so that the server says which type each field has.
-pub(super) fn insert_of_one_row(destination: &Destination) -> String {
-    destination.insert(&format!("VALUES ({})", numbered(destination.width, |n| format!("${n}"))))
+pub(super) fn insert_of_one_row(target: &InsertTarget) -> String {
+    target.insert(&format!("VALUES ({})", numbered(target.width, |n| format!("${n}"))))
 }
 
 /// Each field's values are bound as one array, so that one short statement serves every batch.
 pub(super) fn plan(
     connection: &mut dyn Connection,
-    destination: Destination,
+    target: InsertTarget,
     field_types: &[PgTypeInfo],
 ) -> Result<Statement, Error> {
-    let width = destination.width;
+    let width = target.width;
     let oids = field_types.iter().map(|ty| ty.oid().expect("the server names types by OID").0.to_string());
     let types = connection.rows(BARE_TYPES, &[&Vec::from_iter(oids).join(",")])?;
 
     let (arrays, columns) =
         (numbered(width, |n| format!("${n}::text[]")), numbered(width, |n| format!("c{n}")));
     let values = numbered(width, |n| format!("c{n}::{}", types[n - 1][0]));
-    let query = if destination.key.is_empty() {
+    let query = if target.key.is_empty() {
         format!("SELECT {values} FROM unnest({arrays}) batch ({columns})")
     } else {
         // One statement may not touch a row twice, so only the last row of each key goes in.
-        let key = Vec::from_iter(destination.key.iter().map(|index| format!("c{}", index + 1))).join(", ");
+        let key = Vec::from_iter(target.key.iter().map(|index| format!("c{}", index + 1))).join(", ");
         format!(
             "SELECT {values} FROM (SELECT *, max(n) OVER (PARTITION BY {key}) AS last \
              FROM unnest({arrays}) WITH ORDINALITY batch ({columns}, n)) ranked \
@@ -83,7 +83,7 @@ pub(super) fn plan(
         .iter()
         .map(|ty| if is_scalar(&ty[1]) { Conversion::Scalar } else { Conversion::Text })
         .collect();
-    let statement = Statement { destination, conversions, source: Source::Arrays(query) };
+    let statement = Statement { target, conversions, source: Source::Arrays(query) };
     // Rights and keys are checked only when a statement is planned.
     connection.insert(format!("EXPLAIN {}", statement.sql(0)).into(), &Batch::default(), width, false)?;
     Ok(statement)

@@ -11,13 +11,13 @@ type Task = Box<dyn FnOnce(&mut dyn Connection) -> Result<(), Error> + Send>;
 type Thread = JoinHandle<Result<(), Error>>;
 
 /// Runs tasks in turn. The first that fails closes the connection, so nothing can be committed after it.
-pub(crate) struct Worker {
+pub(crate) struct ConnectionThread {
     running: Option<(SyncSender<Task>, Thread)>,
     outcome: Result<(), Error>,
 }
 
-impl Worker {
-    pub(crate) fn connect(address: &Address) -> Result<Worker, Error> {
+impl ConnectionThread {
+    pub(crate) fn connect(address: &Address) -> Result<ConnectionThread, Error> {
         let (address, (tasks, inbox)) = (address.clone(), sync_channel::<Task>(1));
         let thread = thread::Builder::new().name("database".into()).spawn(move || {
             let mut connection = address.connect()?;
@@ -25,9 +25,9 @@ impl Worker {
             connection.close();
             outcome
         })?;
-        let mut worker = Worker { running: Some((tasks, thread)), outcome: Ok(()) };
-        worker.call(|_| Ok(()))?;
-        Ok(worker)
+        let mut database = ConnectionThread { running: Some((tasks, thread)), outcome: Ok(()) };
+        database.call(|_| Ok(()))?;
+        Ok(database)
     }
 
     /// Queues a task without waiting for it. A later call reports its failure.
@@ -70,7 +70,7 @@ impl Worker {
     }
 }
 
-impl Drop for Worker {
+impl Drop for ConnectionThread {
     /// Waits, so that locks are gone by the time that the caller goes on.
     fn drop(&mut self) {
         let _ = self.finish();

@@ -14,15 +14,15 @@ use crate::failure::Failure;
 /// The library's files, by their paths in the workspace.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
-pub struct Workshop {
+pub struct BuildFolder {
     folder: PathBuf,
     /// Keeps other builds out until the program is copied.
     _lock: File,
 }
 
-impl Workshop {
+impl BuildFolder {
     /// Waits until no other build is using the folder.
-    pub fn enter() -> Result<Workshop, Failure> {
+    pub fn lock() -> Result<BuildFolder, Failure> {
         let named = env::var_os("SCRAPEC_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = named.or_else(|| Some(dirs::cache_dir()?.join("scrapec"))).ok_or_else(|| {
             Failure::WhileRunning(
@@ -37,13 +37,13 @@ impl Workshop {
                 writeln!(io::stderr(), "waiting for another build in {}", folder.display())?;
                 lock.lock()?;
             }
-            Ok(Workshop { folder, _lock: lock })
+            Ok(BuildFolder { folder, _lock: lock })
         };
         open().map_err(Failure::cannot("build in SCRAPEC_CACHE,", &folder))
     }
 
     /// Writes the library and the program's own project.
-    pub fn lay_out(&self, manifest: &str, main: &str) -> Result<(), Failure> {
+    pub fn write_project(&self, manifest: &str, main: &str) -> Result<(), Failure> {
         // Another version may have left `name.rs` where this one has `name/mod.rs`, which Rust refuses.
         let library = self.folder.join("scrapec");
         for entry in WalkDir::new(&library).into_iter().flatten().filter(|entry| entry.file_type().is_file())

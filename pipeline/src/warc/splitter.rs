@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::framing::{CUT_OFF, Found, MAX_HEADER_BYTES, WRONG_LENGTH, count_line_ends, examine, find_record};
-use super::members::{Flow, Text};
+use super::members::{Continuation, Decompressed};
 use super::record::{Batch, Content, Entry, MAGIC, Member, Position};
 
 enum Mode {
@@ -19,8 +19,8 @@ enum Mode {
     },
 }
 
-pub(super) struct Cutter {
-    pub(super) text: Text,
+pub(super) struct Splitter {
+    pub(super) text: Decompressed,
     is_compressed: bool,
     max_block: usize,
     mode: Mode,
@@ -29,10 +29,10 @@ pub(super) struct Cutter {
     last_damage: Option<u64>,
 }
 
-impl Cutter {
+impl Splitter {
     pub(super) fn new(start: Member, is_compressed: bool, max_body: usize) -> Self {
-        Cutter {
-            text: Text { start: start.position, ..Text::default() },
+        Splitter {
+            text: Decompressed { start: start.position, ..Decompressed::default() },
             is_compressed,
             max_block: max_body.saturating_add(MAX_HEADER_BYTES),
             mode: Mode::Reading,
@@ -42,10 +42,10 @@ impl Cutter {
     }
 
     /// Takes the entries that are complete, and keeps the rest of the data.
-    pub(super) fn cut(&mut self, flow: &Flow) -> Option<Batch> {
+    pub(super) fn cut(&mut self, flow: &Continuation) -> Option<Batch> {
         let (mut entries, mut at) = (Vec::new(), 0);
         while self.advance(&mut at, flow, &mut entries) {}
-        if *flow != Flow::More {
+        if *flow != Continuation::More {
             self.close(at, flow, &mut entries);
             at = self.text.bytes.len();
         }
@@ -61,7 +61,7 @@ impl Cutter {
     }
 
     /// Takes one step, and says whether another is possible.
-    fn advance(&mut self, at: &mut usize, flow: &Flow, entries: &mut Vec<Entry>) -> bool {
+    fn advance(&mut self, at: &mut usize, flow: &Continuation, entries: &mut Vec<Entry>) -> bool {
         let rest = &self.text.bytes[*at..];
         match mem::replace(&mut self.mode, Mode::Reading) {
             Mode::Reading => {
@@ -97,7 +97,7 @@ impl Cutter {
         true
     }
 
-    fn read_record(&mut self, at: &mut usize, flow: &Flow, entries: &mut Vec<Entry>) -> bool {
+    fn read_record(&mut self, at: &mut usize, flow: &Continuation, entries: &mut Vec<Entry>) -> bool {
         let start = *at;
         let overruns = |length| self.runs_into_member(start, length);
         match examine(&self.text.bytes[start..], flow, self.max_block, overruns) {
@@ -131,13 +131,15 @@ impl Cutter {
     }
 
     /// Reports what the end of the data, or a break in it, has left unfinished at `at`.
-    fn close(&mut self, at: usize, flow: &Flow, entries: &mut Vec<Entry>) {
+    fn close(&mut self, at: usize, flow: &Continuation, entries: &mut Vec<Entry>) {
         match (mem::replace(&mut self.mode, Mode::Reading), flow) {
             (Mode::Passing { entry, .. }, _) => {
                 entries.push(Entry { content: Content::Damaged(CUT_OFF.to_owned()), ..entry })
             }
-            (_, Flow::Break(offset, _)) if self.last_damage == Some(*offset) => {}
-            (_, Flow::Break(_, reason)) => entries.push(self.entry(at, Content::Damaged(reason.clone()))),
+            (_, Continuation::Break(offset, _)) if self.last_damage == Some(*offset) => {}
+            (_, Continuation::Break(_, reason)) => {
+                entries.push(self.entry(at, Content::Damaged(reason.clone())))
+            }
             _ => {}
         }
     }

@@ -13,7 +13,7 @@ use crate::intake::{CUT_OFF, Refusal};
 /// It keeps only the words of its cause, since the client's own errors hold the URL with its query.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{reason}")]
-pub(crate) struct Failure {
+pub(crate) struct RequestError {
     pub(super) phase: Phase,
     /// What a crawl's summary counts it as.
     pub(crate) kind: &'static str,
@@ -31,29 +31,33 @@ pub(super) enum Phase {
     Final,
 }
 
-impl Failure {
+impl RequestError {
     pub(crate) fn conclusive(kind: &'static str, reason: impl Into<String>) -> Self {
-        Failure { phase: Phase::Final, kind, reason: reason.into() }
+        RequestError { phase: Phase::Final, kind, reason: reason.into() }
     }
 
     pub(super) fn timed_out(timeout: Duration) -> Self {
-        Failure { phase: Phase::Exchanging, kind: "timeout", reason: format!("timed out after {timeout:?}") }
+        RequestError {
+            phase: Phase::Exchanging,
+            kind: "timeout",
+            reason: format!("timed out after {timeout:?}"),
+        }
     }
 
     pub(super) fn client_stopped() -> Self {
-        Failure::conclusive("connection", "the HTTP client stopped unexpectedly")
+        RequestError::conclusive("connection", "the HTTP client stopped unexpectedly")
     }
 
     /// Reports the innermost cause: the outer ones say little, and repeat the URL with its query.
     pub(super) fn caused_by(error: &(dyn Error + 'static), phase: Phase, context: &str) -> Self {
         let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
         if cause.is::<ForbiddenHost>() {
-            return Failure::conclusive("refused", cause.to_string());
+            return RequestError::conclusive("refused", cause.to_string());
         }
         if let Some(problem) = certificate_problem(cause) {
-            return Failure::conclusive("certificate", format!("{context}: {problem}"));
+            return RequestError::conclusive("certificate", format!("{context}: {problem}"));
         }
-        Failure { phase, kind: "connection", reason: format!("{context}: {cause}") }
+        RequestError { phase, kind: "connection", reason: format!("{context}: {cause}") }
     }
 }
 
@@ -79,7 +83,7 @@ fn certificate_problem(cause: &(dyn Error + 'static)) -> Option<String> {
     ))
 }
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for RequestError {
     fn from(error: reqwest::Error) -> Self {
         let (phase, context) = if error.is_builder() {
             (Phase::Final, "cannot make the request")
@@ -90,19 +94,19 @@ impl From<reqwest::Error> for Failure {
         } else {
             (Phase::Exchanging, "cannot read the response")
         };
-        Failure::caused_by(&error.without_url(), phase, context)
+        RequestError::caused_by(&error.without_url(), phase, context)
     }
 }
 
-impl From<Refusal> for Failure {
-    fn from(Refusal { kind, reason, .. }: Refusal) -> Failure {
+impl From<Refusal> for RequestError {
+    fn from(Refusal { kind, reason, .. }: Refusal) -> RequestError {
         // Another attempt may get all of the body.
-        Failure { phase: if kind == CUT_OFF { Phase::Exchanging } else { Phase::Final }, kind, reason }
+        RequestError { phase: if kind == CUT_OFF { Phase::Exchanging } else { Phase::Final }, kind, reason }
     }
 }
 
-impl From<UrlError> for Failure {
-    fn from(error: UrlError) -> Failure {
-        Failure::conclusive("bad URL", error.to_string())
+impl From<UrlError> for RequestError {
+    fn from(error: UrlError) -> RequestError {
+        RequestError::conclusive("bad URL", error.to_string())
     }
 }
