@@ -117,17 +117,17 @@ fn examples(arguments: &[&str]) -> String {
 
 fn main() -> ExitCode {
     let (CommandLine { command, .. }, limits) = LimitOptions::parse(|line: &CommandLine| &line.limits);
-    limits.apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || obey(command)))
+    limits.apply(|| scrapec_compiler::with_stack_for(scrapec_compiler::stack_levels(), || execute(command)))
 }
 
-fn obey(command: Command) -> ExitCode {
+fn execute(command: Command) -> ExitCode {
     let done = |()| ExitCode::SUCCESS;
     let outcome = match command {
         Command::Run { pattern, options } => extract::run(&pattern, *options),
         Command::Crawl { pattern, options } => extract::crawl(&pattern, *options),
         Command::Url { pattern, settings } => extract::url(&pattern, &settings),
         Command::Tree { pattern, options } => extract::tree(pattern.as_deref(), *options),
-        Command::Check(options) => check::check(options),
+        Command::Check(options) => check::check(options).map(done),
         Command::Suggest(options) => suggest::suggest(options).map(done),
         Command::Gen { patterns, output, check } => {
             generate::generate(&patterns, output.as_deref(), check).map(done)

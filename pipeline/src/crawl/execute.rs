@@ -8,14 +8,14 @@ use super::patterns::Patterns;
 use super::phases::Crawl;
 use super::progress::Progress;
 use super::scope::Scope;
-use super::start_lists::Lists;
+use super::start_lists::List;
 use super::state_location::Opener;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::extract::{Encoding, Shape, Sources};
 use crate::monitor::{Level, Monitor, Observer, Summary};
 use crate::options::written_files;
 use crate::state;
-use crate::{Access, AtomicFile};
 
 /// Crawls, or goes on with a crawl that was stopped. It blocks.
 ///
@@ -32,7 +32,8 @@ pub fn crawl(
     let (scope, politeness) = (Scope::new(&options)?, options.politeness()?);
     check_files(&options)?;
 
-    let (monitor, mut lists) = (Monitor::new(observer, options.common.max_errors), Lists::new(&options.urls));
+    let monitor = Monitor::new(observer, options.common.max_errors);
+    let mut lists = Vec::from_iter(options.urls.iter().cloned().map(List::new));
     let opener = Opener {
         patterns: &patterns,
         options: &mut options,
@@ -56,7 +57,7 @@ pub fn crawl(
     };
     let phases = Crawl { options: &options, shape: &shape, location: &location, interrupt, politeness };
     let (outcome, has_begun) = match phases.prepare(patterns, &lists, &mut progress) {
-        Ok((setup, requests)) => (phases.go(&setup, requests, &mut progress), true),
+        Ok((setup, requests)) => (phases.run(&setup, requests, &mut progress), true),
         Err(stop) => (Err(stop), false),
     };
 

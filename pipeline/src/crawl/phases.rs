@@ -12,17 +12,16 @@ use super::engine::{Ending, Engine, Interrupt};
 use super::host::Politeness;
 use super::open_files::Connections;
 use super::options::CrawlOptions;
-use super::other_shards;
 use super::patterns::Patterns;
 use super::pool::Pool;
 use super::progress::Progress;
 use super::reader::ReaderSetup;
 use super::requests::Requests;
 use super::schedule::Schedule;
-use super::seeds::Seeds;
-use super::start_lists::Lists;
+use super::start_lists::List;
 use super::state_location::StateLocation;
 use super::warc_writer::WarcWriter;
+use super::{other_shards, seeds};
 use crate::error::RunError;
 use crate::extract::Shape;
 use crate::monitor::Level;
@@ -43,7 +42,7 @@ impl Crawl<'_> {
     pub(super) fn prepare<'p>(
         &self,
         patterns: Patterns<'p>,
-        lists: &Lists,
+        lists: &[List],
         progress: &mut Progress,
     ) -> Result<(ReaderSetup<'p>, Requests), RunError> {
         let Crawl { options, shape, location, .. } = *self;
@@ -76,24 +75,24 @@ impl Crawl<'_> {
         Ok((setup, requests))
     }
 
-    fn fill_queue(&self, lists: &Lists, progress: &mut Progress) -> Result<Requests, RunError> {
+    fn fill_queue(&self, lists: &[List], progress: &mut Progress) -> Result<Requests, RunError> {
         let (Crawl { options, location, .. }, Progress { frontier, monitor, scope, .. }) =
             (self, &mut *progress);
         // An implicit state goes when the crawl finishes, so its failed pages will have no later chance.
         if (options.common.retry_failed || location.is_implicit()) && !options.results_so_far {
             frontier.retry_failed()?;
         }
-        frontier.state.each_failure(|failed| monitor.recall_failure(&failed.source, &failed.reason))?;
+        frontier.state.each_failure(|(_, source, reason)| monitor.recall_failure(&source, &reason))?;
         if !options.results_so_far {
             monitor.check_failures()?;
         }
-        let seeds = Seeds::load(lists, options.common.shard, location.is_implicit(), frontier, monitor)?;
+        let origins = seeds::load(lists, options.common.shard, location.is_implicit(), frontier, monitor)?;
         if !options.follow.is_empty() {
             scope.count_starts(frontier)?;
         }
         let connections = Connections::allowed(options);
         let requests =
-            Requests::new(&options.common, &seeds, frontier, connections, location.is_resumable())?;
+            Requests::new(&options.common, &origins, frontier, connections, location.is_resumable())?;
         if frontier.queued > 0 && frontier.state.has_lost_cookies()? {
             let loss = "the crawl had finished, so its cookies were deleted";
             if frontier.has_forms()? || !options.common.fetch.form.is_empty() {
@@ -107,15 +106,15 @@ impl Crawl<'_> {
         Ok(requests)
     }
 
-    pub(super) fn go(
+    pub(super) fn run(
         &self,
         setup: &ReaderSetup<'_>,
         mut requests: Requests,
         progress: &mut Progress,
     ) -> Result<Ending, RunError> {
-        let Crawl { options, shape, location, .. } = *self;
+        let Crawl { options, location, .. } = *self;
         if options.results_so_far {
-            write_outputs(options, shape, setup, progress)?;
+            self.write_outputs(setup, progress)?;
             let (pages, queued) =
                 (counted(progress.frontier.extracted.cast_unsigned(), "page"), progress.frontier.queued);
             progress.monitor.tell(
@@ -125,10 +124,17 @@ impl Crawl<'_> {
             return Ok(Ending::Stopped);
         }
         let outcome = self.work(setup, progress, &mut requests);
-        if keep_progress(options, &requests, progress, outcome)? == Ending::Stopped {
+        // The cookies come first, as the pages that are left may need them.
+        if options.common.fetch.cookie_jar.is_some() || requests.session.has_unsaved_cookies() {
+            requests.save_cookies()?;
+        }
+        if outcome.is_ok() || progress.stopped_between_pages {
+            progress.commit()?;
+        }
+        if outcome? == Ending::Stopped {
             return Ok(Ending::Stopped);
         }
-        write_outputs(options, shape, setup, progress)?;
+        self.write_outputs(setup, progress)?;
         other_shards::tell(&progress.frontier, options.common.state.as_deref(), &progress.monitor)?;
         if progress.frontier.is_exhausted()? && !location.is_implicit() {
             progress.frontier.state.delete_cookies()?;
@@ -174,44 +180,24 @@ impl Crawl<'_> {
         progress.frontier.state.note_work()?;
         Ok(ending)
     }
-}
 
-/// The cookies come first, as the pages that are left may need them.
-fn keep_progress(
-    options: &CrawlOptions,
-    requests: &Requests,
-    progress: &mut Progress,
-    outcome: Result<Ending, RunError>,
-) -> Result<Ending, RunError> {
-    if options.common.fetch.cookie_jar.is_some() || requests.session.has_unsaved_cookies() {
-        requests.save_cookies()?;
-    }
-    if outcome.is_ok() || progress.stopped_between_pages {
-        progress.commit()?;
-    }
-    outcome
-}
-
-fn write_outputs(
-    options: &CrawlOptions,
-    shape: &Shape,
-    setup: &ReaderSetup<'_>,
-    progress: &mut Progress,
-) -> Result<(), RunError> {
-    // An archive of nothing must not replace an earlier one.
-    if let Some((warc_writer, path)) = setup.warc_writer.as_ref().zip(options.save_warc.as_deref())
-        && (progress.frontier.extracted > 0 || !path.exists())
-    {
-        progress.save_warc(warc_writer, path)?;
-    }
-    let output = match progress.output.take() {
-        Some(output) => output,
-        None => {
-            let state = &mut progress.frontier.state;
-            let mut output = Output::open(&options.common, shape, Some(state.run_id()))?;
-            output.replay(state)?;
-            output
+    fn write_outputs(&self, setup: &ReaderSetup<'_>, progress: &mut Progress) -> Result<(), RunError> {
+        let Crawl { options, shape, .. } = *self;
+        // An archive of nothing must not replace an earlier one.
+        if let Some((warc_writer, path)) = setup.warc_writer.as_ref().zip(options.save_warc.as_deref())
+            && (progress.frontier.extracted > 0 || !path.exists())
+        {
+            progress.save_warc(warc_writer, path)?;
         }
-    };
-    output.finish(&progress.monitor)
+        let output = match progress.output.take() {
+            Some(output) => output,
+            None => {
+                let state = &mut progress.frontier.state;
+                let mut output = Output::open(&options.common, shape, Some(state.run_id()))?;
+                output.replay(state)?;
+                output
+            }
+        };
+        output.finish(&progress.monitor)
+    }
 }

@@ -11,12 +11,12 @@ use super::event::Finished;
 use super::frontier::Frontier;
 use super::scope::{Admitted, Scope};
 use super::warc_writer::WarcWriter;
+use crate::atomic_file::{Access, AtomicFile};
 use crate::error::RunError;
 use crate::extract::{Outcome, Report};
 use crate::monitor::Monitor;
 use crate::output::Output;
 use crate::state::{Error, Spool};
-use crate::{Access, AtomicFile};
 
 pub(super) struct Progress {
     pub(super) frontier: Frontier,
@@ -35,7 +35,7 @@ pub(super) struct Progress {
 
 impl Progress {
     /// Gives the hosts that have new entries.
-    pub(super) fn enter(&mut self, finished: Finished) -> Result<BTreeSet<String>, RunError> {
+    pub(super) fn record(&mut self, finished: Finished) -> Result<BTreeSet<String>, RunError> {
         let Finished { visit, mut report, found, moved_to } = finished;
         let (entry, frontier) = (&visit.entry, &mut self.frontier);
         if let Some(key) =
@@ -111,13 +111,14 @@ impl Progress {
         let unwritable = |error| Error::Unwritable(path.to_owned(), error);
         let (mut file, mut start) =
             (AtomicFile::create(path, Access::Ordinary).map_err(unwritable)?, Vec::new());
-        warc_writer.introduction(&mut start);
+        warc_writer.warcinfo(&mut start);
         file.write_all(&start).map_err(unwritable)?;
         if let Some(spool) = &self.records {
             io::copy(&mut io::BufReader::with_capacity(1 << 20, spool.read()?), &mut file)
                 .map_err(unwritable)?;
         }
-        self.frontier.each_failed_record(|records| file.write_all(records).map_err(unwritable))?;
+        let write = |(records,): (Vec<u8>,)| file.write_all(&records).map_err(unwritable);
+        self.frontier.state.each_row("SELECT records FROM failed_entries", write)?;
         file.commit().map_err(unwritable)
     }
 }

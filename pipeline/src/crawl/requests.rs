@@ -9,11 +9,9 @@ use super::entry::{Entry, Role};
 use super::frontier::Frontier;
 use super::open_files::Connections;
 use super::seeds;
-use super::seeds::Seeds;
-use crate::Session;
 use crate::error::RunError;
 use crate::fetch::urls::parse_http;
-use crate::fetch::{Failure, Hop};
+use crate::fetch::{Hop, RequestError, Session};
 use crate::options::CommonOptions;
 use crate::state::Error;
 
@@ -30,12 +28,12 @@ pub(super) struct Requests {
 impl Requests {
     pub(super) fn new(
         options: &CommonOptions,
-        seeds: &Seeds,
+        origins: &[Origin],
         frontier: &Frontier,
         connections: Connections,
         is_resumable: bool,
     ) -> Result<Requests, RunError> {
-        let request_settings = options.fetch.request_settings(&seeds.origins)?;
+        let request_settings = options.fetch.request_settings(origins)?;
         let builder = request_settings.builder.kept_origins(connections.kept_origins);
         let mut session = builder.build().map_err(RunError::Session)?;
         if is_resumable {
@@ -52,10 +50,10 @@ impl Requests {
         &self,
         entry: &Entry,
         frontier: &Frontier,
-    ) -> Result<Result<Hop, Failure>, Error> {
+    ) -> Result<Result<Hop, RequestError>, Error> {
         let secret =
             if entry.has_secret { frontier.secret(entry.key)? } else { Some((entry.source.clone(), None)) };
-        let gone = || Failure::conclusive("bad URL", "its form or password is no longer in the list");
+        let gone = || RequestError::conclusive("bad URL", "its form or password is no longer in the list");
         let request = secret.ok_or_else(gone).and_then(|(url, form)| Ok((parse_http(&url)?, form)));
         Ok(request.map(|(url, form)| self.amend(entry, url, form)))
     }

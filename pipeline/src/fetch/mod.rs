@@ -8,14 +8,13 @@ mod builder;
 mod clients;
 mod cookie_file;
 mod cookies;
-mod credentials;
 mod download;
-mod failure;
 mod host_rule;
 mod incoming;
 mod refresh;
 mod reply;
 mod request;
+mod request_error;
 mod retry;
 mod session;
 mod setup_error;
@@ -24,17 +23,12 @@ pub(crate) mod urls;
 
 pub use address::is_public_address;
 pub use builder::SessionBuilder;
-#[cfg(feature = "program")]
 pub(crate) use builder::follows_from_request;
 pub use download::Download;
-#[cfg(feature = "program")]
-pub(crate) use failure::Failure;
 pub use host_rule::Resolver;
+pub(crate) use reply::{Reply, RequestResult, Wanted};
 pub use request::Request;
+pub(crate) use request_error::RequestError;
 pub use session::Session;
 pub use setup_error::SetupError;
-#[cfg(feature = "program")]
-pub(crate) use {
-    reply::{Outcome, Reply, Wanted},
-    transport::Hop,
-};
+pub(crate) use transport::Hop;

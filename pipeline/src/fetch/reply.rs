@@ -11,9 +11,9 @@ use scrapec_runtime::Response;
 use url::Url;
 
 use super::download::Body;
-use super::failure::Failure;
 use super::incoming::Incoming;
 use super::refresh::{self, Search};
+use super::request_error::RequestError;
 use crate::intake::{self, Codings, content_type};
 
 /// How long a body that is wanted as it arrives is held back to look for a refresh, once its text has begun.
@@ -31,7 +31,6 @@ pub(crate) enum Wanted {
     /// The same, as the [intake] gives it. What is no page is a failure, and is not downloaded.
     Page,
     /// No more than this many bytes.
-    #[cfg_attr(not(feature = "program"), expect(dead_code))]
     Start(usize),
     /// None: it is left in [`Reply::unread`].
     Head,
@@ -52,29 +51,30 @@ pub(crate) struct Reply {
     pub(crate) headers: HeaderMap,
     pub(crate) body: Vec<u8>,
     pub(super) unread: Option<Body>,
-    content_type: Option<String>,
+    pub(crate) content_type: Option<String>,
     /// Where a `Location` or a prompt refresh leads.
-    target: Option<String>,
+    pub(crate) redirect_target: Option<String>,
 }
 
-pub(crate) type Outcome = Result<Reply, Failure>;
+pub(crate) type RequestResult = Result<Reply, RequestError>;
 
 impl Reply {
-    pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> Outcome {
+    pub(super) async fn receive(mut response: reqwest::Response, options: ReadOptions) -> RequestResult {
         let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
         let content_type = content_type::from_headers(values(&headers, CONTENT_TYPE));
-        let mut reply = Reply { status, headers, body: Vec::new(), unread: None, content_type, target: None };
+        let mut reply =
+            Reply { status, headers, body: Vec::new(), unread: None, content_type, redirect_target: None };
         let is_success = matches!(status, 200..300);
         // An error page that refreshes to the home page must not turn a dead link into a result.
         let may_refresh = is_success && !matches!(options.wanted, Wanted::Start(_));
-        reply.target = match status {
+        reply.redirect_target = match status {
             301 | 302 | 303 | 307 | 308 => reply.link_header(LOCATION),
             _ if may_refresh => {
                 reply.link_header(REFRESH).and_then(|text| refresh::in_header(&text, &options.url))
             }
             _ => None,
         };
-        if reply.target.is_some() {
+        if reply.redirect_target.is_some() {
             return Ok(reply);
         }
         if status == 206 && !options.has_range {
@@ -88,12 +88,12 @@ impl Reply {
         let body = match options.wanted {
             Wanted::Head => {
                 if may_refresh {
-                    reply.target =
+                    reply.redirect_target =
                         await_refresh(&mut incoming, &codings, reply.content_type.as_deref(), &options.url)
                             .await;
                 }
                 reply.unread =
-                    reply.target.is_none().then(|| Body::start(incoming, codings, options.timeout));
+                    reply.redirect_target.is_none().then(|| Body::start(incoming, codings, options.timeout));
                 return Ok(reply);
             }
             Wanted::Start(length) => read_start(incoming, &codings, length).await,
@@ -109,7 +109,8 @@ impl Reply {
             body => body?,
         };
         if may_refresh {
-            reply.target = Search::new(&reply.body, reply.content_type.as_deref()).target(&options.url);
+            reply.redirect_target =
+                Search::new(&reply.body, reply.content_type.as_deref()).target(&options.url);
         }
         Ok(reply)
     }
@@ -122,14 +123,6 @@ impl Reply {
     fn link_header(&self, name: HeaderName) -> Option<String> {
         let value = self.headers.get(name)?.as_bytes();
         Some(percent_encode(value, NOT_ASCII).to_string())
-    }
-
-    pub(crate) fn redirect_target(&self) -> Option<String> {
-        self.target.clone()
-    }
-
-    pub(crate) fn content_type(&self) -> Option<String> {
-        self.content_type.clone()
     }
 
     pub(crate) fn into_response(self, url: Url) -> Response {
@@ -161,14 +154,18 @@ async fn await_refresh(
     }
 }
 
-async fn read_start(mut incoming: Incoming, codings: &Codings, length: usize) -> Result<Vec<u8>, Failure> {
+async fn read_start(
+    mut incoming: Incoming,
+    codings: &Codings,
+    length: usize,
+) -> Result<Vec<u8>, RequestError> {
     incoming.fill_to(length).await;
     incoming.check()?;
     let start = intake::read_start(codings.undo(Box::new(&incoming.bytes[..]))?, length)?;
     Ok(if incoming.is_complete() { start.complete()? } else { start.bytes }.into_owned())
 }
 
-async fn read_whole(incoming: Incoming, codings: &Codings, max_body: usize) -> Result<Vec<u8>, Failure> {
+async fn read_whole(incoming: Incoming, codings: &Codings, max_body: usize) -> Result<Vec<u8>, RequestError> {
     let body = incoming.read_all(max_body).await?;
     if codings.is_empty() {
         return Ok(body);
@@ -181,7 +178,7 @@ async fn read_page(
     codings: &Codings,
     content_type: Option<&str>,
     max_body: usize,
-) -> Result<Vec<u8>, Failure> {
+) -> Result<Vec<u8>, RequestError> {
     // The amount doubles, so that a body which drips is not unpacked again for each byte.
     let mut wanted = 1;
     while wanted <= MAX_PROBED_BYTES && incoming.fill_to(wanted).await && !incoming.is_complete() {

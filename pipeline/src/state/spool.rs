@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::Error;
+use super::error::Error;
 
 pub(crate) struct Spool {
     name: &'static str,
     path: PathBuf,
     writer: BufWriter<File>,
     length: u64,
+    /// How much is on the disk. The database never holds a greater length, so a kill loses no committed byte.
     synced: u64,
 }
 

@@ -1,9 +1,8 @@
 //! Lists what an expression that gives nothing nearly gives.
 
 use scrapec::interpreter::inspect::PlanValue;
-use scrapec::runtime::counted;
 use scrapec::runtime::navigate::walk;
-use scrapec::runtime::{Node, dom, json};
+use scrapec::runtime::{Node, counted, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
 use super::candidates::{Candidate, dead_end};
@@ -11,7 +10,7 @@ use super::state::Tracer;
 use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
 use crate::diagnosis::location::Location;
 use crate::diagnosis::plan_facts::{Slot, attribute_read};
-use crate::diagnosis::text::{shortened, text_of};
+use crate::diagnosis::text::{shortened, text_in, text_of};
 
 /// How many elements inside misses are tried in one step.
 const MOST_INSIDE: usize = 20_000;
@@ -70,10 +69,7 @@ impl<'a> Tracer<'a, '_> {
                     (self.text(&arguments[1]), self.children(&arguments[0], &[], page, focus));
                 for one in &mut all {
                     let Some(node) = one.item.as_ref().and_then(PlanValue::node) else {
-                        one.grade = Grade::failed(
-                            loss::NOTHING,
-                            one.focus.missing(&wanted, quoted(&wanted), None, false),
-                        );
+                        one.grade = one.focus.lacks(loss::NOTHING, &wanted, quoted(&wanted), None, false);
                         continue;
                     };
                     let key = text_of(&walk::key(node, self.machine.page(page)));
@@ -189,7 +185,7 @@ impl<'a> Tracer<'a, '_> {
                 found.push(one);
                 continue;
             };
-            let none = Grade::failed(loss::NOTHING, one.focus.missing(&wanted, quoted(&wanted), None, false));
+            let none = one.focus.lacks(loss::NOTHING, &wanted, quoted(&wanted), None, false);
             found.extend(dead_end(one.grade.clone().and(none), &one.focus));
             for (key, value) in json::members(object).take(MOST_INSIDE) {
                 let focus = focus.on(Some(self.location_of_json(&value, Some(&key))));

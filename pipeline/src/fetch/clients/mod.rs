@@ -12,8 +12,8 @@ use reqwest::Client;
 use reqwest::header::{ACCEPT_ENCODING, HeaderMap, HeaderValue};
 use url::{Origin, Url};
 
-use super::failure::Failure;
 use super::host_rule::{CheckedResolver, HostRule};
+use super::request_error::RequestError;
 
 const IDLE_TIME: Duration = Duration::from_secs(15);
 
@@ -23,38 +23,20 @@ const MAX_HEADERS: usize = 2000;
 const MAX_HTTP2_HEADER_BYTES: u32 = 256 << 10;
 
 pub(super) struct Clients {
-    user_agent: HeaderValue,
-    rule: Arc<HostRule>,
-    certificates: Vec<certificates::Certificate>,
-    unusable_proxies: proxies::Unusable,
+    pub(super) user_agent: HeaderValue,
+    pub(super) rule: Arc<HostRule>,
+    pub(super) certificates: Vec<certificates::Certificate>,
+    pub(super) unusable_proxies: proxies::Unusable,
     /// A client limits idle connections only for each origin, so a broad crawl would run out of descriptors.
-    max_kept_origins: usize,
+    pub(super) max_kept_origins: usize,
     /// Indexed by whether the URL is https, goes to that scheme's proxy, and keeps its connection.
-    slots: [[[OnceLock<Client>; 2]; 2]; 2],
+    pub(super) slots: [[[OnceLock<Client>; 2]; 2]; 2],
     /// The origins whose connections are kept, and when each was last used.
-    kept: Mutex<HashMap<Origin, Instant>>,
+    pub(super) kept: Mutex<HashMap<Origin, Instant>>,
 }
 
 impl Clients {
-    pub(super) fn new(
-        user_agent: HeaderValue,
-        rule: Arc<HostRule>,
-        certificates: Vec<certificates::Certificate>,
-        unusable_proxies: proxies::Unusable,
-        max_kept_origins: usize,
-    ) -> Self {
-        Clients {
-            user_agent,
-            rule,
-            certificates,
-            unusable_proxies,
-            max_kept_origins,
-            slots: Default::default(),
-            kept: Mutex::default(),
-        }
-    }
-
-    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, Failure> {
+    pub(super) fn get(&self, url: &Url, proxy: Option<&Intercept>) -> Result<&Client, RequestError> {
         let (https, keeps) = (url.scheme() == "https", self.may_keep(url.origin()));
         let slot = &self.slots[usize::from(https)][usize::from(proxy.is_some())][usize::from(keeps)];
         if let Some(client) = slot.get() {
@@ -88,8 +70,9 @@ impl Clients {
             // Loading the system's certificates is slow, and fails on a machine that has none.
             builder = builder.tls_certs_only([]);
         } else if !self.certificates.is_empty() {
-            let config = certificates::tls_config(&self.certificates)
-                .map_err(|error| Failure::conclusive("certificate", format!("cannot set up TLS: {error}")))?;
+            let config = certificates::tls_config(&self.certificates).map_err(|error| {
+                RequestError::conclusive("certificate", format!("cannot set up TLS: {error}"))
+            })?;
             builder = builder.tls_backend_preconfigured(config);
         }
         let client = builder.build()?;
