@@ -36,7 +36,7 @@ fn has_quirky_doctype(page: &Page<'_>) -> bool {
 
 /// Whether `class` is a word of an element's `class`, ignoring ASCII case in quirks mode.
 pub fn has_class(element: Node, class: &str, page: &Page<'_>) -> bool {
-    let Some(value) = dom::find_likely_first(element, " class=\"", page) else { return false };
+    let Some(value) = dom::class_that_may_hold(element, class, page) else { return false };
     let (source, written, word) = (page.source.as_bytes(), value.range(), class.as_bytes());
     let (Some(&first), ..=LONG) = (word.first(), written.len()) else {
         return has_decoded_class(element, value, class, page);
@@ -59,7 +59,9 @@ pub fn has_class(element: Node, class: &str, page: &Page<'_>) -> bool {
             return true;
         }
     }
-    is_in_quirks_mode(element, page) && has_decoded_class(element, value, class, page)
+    is_in_quirks_mode(element, page)
+        && (dom::may_mention(element, class, page) || !class.is_ascii())
+        && has_decoded_class(element, value, class, page)
 }
 
 #[inline(never)]

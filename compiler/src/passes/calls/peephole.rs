@@ -92,6 +92,7 @@ impl Peephole<'_> {
                 _ => None,
             },
             Expr::Exists(values) => class_test(values),
+            Expr::All(tests) => without_class_guards(tests),
             _ => None,
         };
         shorter.into_iter().for_each(|shorter| *expr = shorter);
@@ -141,6 +142,17 @@ fn class_test(values: &Expr) -> Option<Expr> {
     let class = &exact.arguments_of(Function::HasWord)?[1];
     condition.arguments_of(Function::IsInQuirksMode).filter(|_| arguments[1].as_text() == Some("class"))?;
     Some(Function::HasClass.on((*page)?, [arguments[0].clone(), class.clone()]))
+}
+
+/// Leaves out the guard before each test of a class, which rejects a tag as early by itself.
+fn without_class_guards(tests: &[Expr]) -> Option<Expr> {
+    let is_guard = |index: usize| {
+        tests[index].arguments_of(Function::MayMention).is_some()
+            && matches!(tests.get(index + 1), Some(Expr::Exists(values)) if class_test(values).is_some())
+    };
+    let kept =
+        Vec::from_iter((0..tests.len()).filter(|&index| !is_guard(index)).map(|index| tests[index].clone()));
+    (kept.len() < tests.len()).then(|| Expr::All(kept))
 }
 
 fn rename(step: &mut Step, from: Var, to: Var) {

@@ -48,6 +48,9 @@ fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
 /// The valid number at `start`.
 #[inline(always)]
 pub(crate) fn number<'a>(start: usize, source: &str) -> Datum<'a> {
+    if let Some(integer) = small_integer(source, start) {
+        return Datum::Int(integer.into());
+    }
     match short_number(source, start) {
         Some(decimal) => match decimal.integer() {
             Some(integer) => Datum::Int(integer),
@@ -55,6 +58,20 @@ pub(crate) fn number<'a>(start: usize, source: &str) -> Datum<'a> {
         },
         None => other_number(start, source),
     }
+}
+
+/// An integer of up to seven digits, from one load and with no branch on their number.
+#[inline(always)]
+fn small_integer(text: &str, start: usize) -> Option<u32> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    let word = u64::from_le_bytes(*text.as_bytes()[start..].first_chunk()?) ^ (ONES * u64::from(b'0'));
+    let bits = ((word.wrapping_add(ONES * 0x76) | word) & (ONES * 0x80)).trailing_zeros() & !7;
+    if bits == 0 || bits == 64 || matches!((word >> bits) as u8 ^ b'0', b'.' | b'e' | b'E') {
+        return None;
+    }
+    let pairs = ((word << (64 - bits)).wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32)
 }
 
 /// Out of line, as each field of a pattern has a copy of its caller.

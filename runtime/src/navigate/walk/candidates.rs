@@ -31,7 +31,7 @@ pub fn children_named<'p, 'a>(
     page: &'p Page<'a>,
 ) -> impl Iterator<Item = Node> + use<'p, 'a> {
     let fingerprint = || Some(fingerprint::of_text(name.spelling));
-    Named(Candidates::by(parent, By::Key, &fingerprint, positions(from, to), backwards, page), name)
+    Named(Candidates::by(parent, By::Key, fingerprint, positions(from, to), backwards, page), name)
 }
 
 /// Those of the [`children`] that may have this key.
@@ -54,7 +54,7 @@ pub fn children_keyed<'p, 'a>(
         ),
         Datum::Text(key) if !is_array => {
             let fingerprint = || Some(fingerprint::of_text(key));
-            Candidates::by(parent, By::Key, &fingerprint, positions(from, to), backwards, page)
+            Candidates::by(parent, By::Key, fingerprint, positions(from, to), backwards, page)
         }
         _ => Candidates::listed(&[], backwards, page),
     }
@@ -73,7 +73,7 @@ pub fn children_having<'p, 'a>(
     page: &'p Page<'a>,
 ) -> impl Iterator<Item = Node> + use<'p, 'a> {
     let fingerprint = || fingerprint::of_value(value, page.json.is_none());
-    Candidates::by(parent, By::Property(name), &fingerprint, positions(from, to), backwards, page)
+    Candidates::by(parent, By::Property(name), fingerprint, positions(from, to), backwards, page)
 }
 
 /// The last child with this key.
@@ -142,7 +142,7 @@ fn entry_among_many(parent: Node, name: &str, tokens: &Tokens, page: &Page<'_>) 
             && let Some(listed) = lookups::find(
                 parent,
                 By::Key,
-                &|| Some(fingerprint::of_text(name)),
+                || Some(fingerprint::of_text(name)),
                 positions(0, i64::MAX),
                 page,
             )
@@ -202,7 +202,7 @@ impl<'p, 'a> Candidates<'p, 'a> {
     fn by(
         parent: Node,
         by: By<&str>,
-        fingerprint: &dyn Fn() -> Option<u64>,
+        fingerprint: impl Fn() -> Option<u64>,
         positions: Range<usize>,
         backwards: bool,
         page: &'p Page<'a>,

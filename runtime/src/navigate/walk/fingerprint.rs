@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use crate::Datum;
 
 /// No two numbers share one, and a run of them is spread evenly.
+#[inline(always)]
 fn hash(number: i64) -> u64 {
     (number as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
@@ -16,6 +17,7 @@ pub(super) fn of_text(text: &str) -> u64 {
 }
 
 /// `None` for a value that may match values unlike it, such as a list.
+#[inline(always)]
 pub(super) fn of_value(value: &Datum<'_>, numbers_are_text: bool) -> Option<u64> {
     match value {
         Datum::Int(number) => Some(hash(*number)),

@@ -76,14 +76,19 @@ pub(super) fn position(child: Node, parent: Node, page: &Page<'_>) -> Option<usi
 }
 
 /// The children at `positions` that have this fingerprint. `None` while a loop is the cheaper way.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn find<'p>(
     parent: Node,
     by: By<&str>,
-    fingerprint: &dyn Fn() -> Option<u64>,
+    fingerprint: impl Fn() -> Option<u64>,
     positions: Range<usize>,
     page: &'p Page<'_>,
 ) -> Option<&'p [Node]> {
+    Some(index(parent, by, page)?.part(fingerprint()?, positions))
+}
+
+#[inline(never)]
+fn index<'p>(parent: Node, by: By<&str>, page: &'p Page<'_>) -> Option<&'p Index> {
     let is_same = |question: &Question| match (&question.by, by) {
         (By::Property(asked), By::Property(name)) => asked.bytes().eq(name.bytes()),
         (asked, by) => *asked == By::Key && by == By::Key,
@@ -98,7 +103,7 @@ pub(super) fn find<'p>(
         question.times_asked.update(|times| times + 1);
         return None;
     }
-    Some(question.index.get_or_init(|| Index::build(parent, by, page)).part(fingerprint()?, positions))
+    Some(question.index.get_or_init(|| Index::build(parent, by, page)))
 }
 
 /// Which of `count` equal shares a fingerprint is in.
@@ -134,6 +139,11 @@ impl Index {
     fn part(&self, fingerprint: u64, positions: Range<usize>) -> &[Node] {
         let share = share(fingerprint, self.starts.len() - 1);
         let near = self.starts[share] as usize..self.starts[share + 1] as usize;
+        // Most shares hold one child or none.
+        if let [(only, position)] = self.keys[near.clone()] {
+            let is_wanted = only == fingerprint && positions.contains(&(position as usize));
+            return &self.children[near][..usize::from(is_wanted)];
+        }
         let place =
             |position| self.keys[near.clone()].partition_point(|&key| key < (fingerprint, position as u32));
         &self.children[near.clone()][place(positions.start)..place(positions.end)]

@@ -81,22 +81,22 @@ fn find_value(node: Node, name: &str, page: &Page<'_>) -> Option<FoundValue> {
     FoundValue::of(&find::<true>(node, name, page)?)
 }
 
-/// As [`find_value`], but sooner if the tag starts with `opening`: a space, the name, `=` and a double quote.
+/// An element's `class`, unless its tag shows that `word` is not in it. Most tags have the class first.
 #[inline(always)]
-pub(crate) fn find_likely_first(node: Node, opening: &str, page: &Page<'_>) -> Option<FoundValue> {
+pub(crate) fn class_that_may_hold(node: Node, word: &str, page: &Page<'_>) -> Option<FoundValue> {
     let (source, entry) = (page.source.as_bytes(), &page.tape[node.entry]);
     let (after_name, tag_end) = (entry.start as usize + 1 + entry.name.spelling().len(), entry.end as usize);
-    let start = after_name + opening.len();
+    let (opening, start) = (b" class=\"", after_name + " class=\"".len());
     if node.part == Node::ITSELF
         && entry.kind == EntryKind::Open
         && entry.name.is_known()
-        && source.get(after_name..start) == Some(opening.as_bytes())
+        && source.get(after_name..start) == Some(opening)
         && let Some(end) =
             near::places::<32>(source, start..tag_end.min(start + LONG), |near| near.equal(b'"')).next()
     {
         return FoundValue::of(&Attribute { name: 0..0, value: start..end });
     }
-    find_value(node, &opening[1..opening.len() - 2], page)
+    (may_mention(node, word, page) || !word.is_ascii()).then(|| find_value(node, "class", page))?
 }
 
 /// Finds the [`attribute_value`] for each of `names` in one pass over the tag. `found` starts with an

@@ -16,7 +16,7 @@ pub use attributes::{
     FoundValue, attribute, attribute_value, attributes, attributes_by_name, found_value, has_attribute,
     may_mention,
 };
-pub(crate) use attributes::{find_likely_first, written_attribute};
+pub(crate) use attributes::{class_that_may_hold, written_attribute};
 pub use axes::{
     ancestors, ancestors_or_self, children, descendants, descendants_or_self, following, following_siblings,
     parent, preceding, preceding_siblings,
