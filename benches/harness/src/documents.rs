@@ -147,7 +147,7 @@ fn answer(count: usize) -> String {
     let product = |n: usize| {
         let (name, brand, about) = (names[n * 5 % 7], words[n * n % 7], phrase(&words, n, 2 + n % 11));
         let rating = if n.is_multiple_of(9) { "null".to_owned() } else { format!("{}.{}", n % 5, 1 + n % 9) };
-        let (id, price, in_stock, height) = (10_000 + n * 13, n * 37 % 900, n % 4 > 0, n % 200);
+        let (id, price, in_stock, height) = (10_000 + n * 13, n * 37 % 900, !n.is_multiple_of(4), n % 200);
         format!(
             r#",{{"id":{id},"sku":"TR-{n:06}","name":"{name}","description":"{about}","url":"https://shop.test/trees/{n}","price":{price}.95,"currency":"EUR","in_stock":{in_stock},"rating":{rating},"tags":["tree","outdoor"],"size":{{"height":{height},"unit":"cm"}},"brand":"{brand}"}}"#
         )

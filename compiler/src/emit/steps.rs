@@ -78,13 +78,8 @@ impl Emitter<'_> {
                 quote!(#effect #can_fail;)
             }
             Step::Set(var, value) => {
-                let (is_datum, var, value) =
-                    (self.plan[*var].ty == Type::Datum, self.var(*var), self.expr(value));
-                if is_datum {
-                    quote!(rt::value::datum::discard({ let new = #value; ::core::mem::replace(&mut #var, new) });)
-                } else {
-                    quote!(#var = #value;)
-                }
+                let (var, value) = (self.var(*var), self.expr(value));
+                quote!(#var = #value;)
             }
             Step::If(condition, steps) => {
                 let (condition, steps) = (self.expr(condition), self.block(steps, exits));

@@ -1,3 +1,4 @@
+use scrapec_runtime::Datum;
 use scrapec_runtime::time_zone;
 use scrapec_runtime::value::datum::*;
 

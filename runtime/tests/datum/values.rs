@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 
 use scrapec_runtime::Context;
+use scrapec_runtime::Datum;
 use scrapec_runtime::value::datum::*;
 use scrapec_runtime::value::filter::{
     capitalize, lower_case, replace_matches, replace_non_ascii, slug, strip_prefix, strip_suffix, trim, upper,

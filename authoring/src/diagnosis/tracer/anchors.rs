@@ -1,7 +1,7 @@
 //! Grades ScrapeMark's searches for elements and words. They are called anchors, as captures lie between them.
 
 use scrapec::runtime::navigate::search;
-use scrapec::runtime::{Area, Node, dom, read};
+use scrapec::runtime::{Area, Node, TagName, dom, read};
 use scrapec_compiler::ir::{Expr, Search, Step, Var};
 
 use super::candidates::MOST_CANDIDATES;

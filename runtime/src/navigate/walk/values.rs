@@ -135,7 +135,7 @@ pub fn finished_property<'a>(node: Node, name: &str, page: &Page<'a>) -> Datum<'
 }
 
 /// Whether there is such a [`property`], which is the [`same`] as `wanted` and not null.
-#[inline]
+#[inline(always)]
 pub fn has_property(node: Node, name: &str, wanted: &Datum<'_>, page: &Page<'_>) -> bool {
     match (&page.json, wanted) {
         (None, Datum::Text(wanted)) => {

@@ -41,12 +41,3 @@ fn size_of_datum(value: &Datum<'_>) -> usize {
         _ => 0,
     }
 }
-
-/// Drops `value`. The type is recursive, so a plain drop is a call even for a number.
-#[inline(always)]
-pub fn discard(value: Datum<'_>) {
-    match value {
-        Datum::Text(Text::Owned(_)) | Datum::List(_) | Datum::Object(_) => drop(value),
-        _ => std::mem::forget(value),
-    }
-}

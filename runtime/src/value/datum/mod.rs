@@ -16,7 +16,7 @@ mod split;
 mod strptime;
 mod tidy;
 
-pub use self::build::{copied, discard, list, object};
+pub use self::build::{copied, list, object};
 pub use self::calendar::*;
 pub use self::convert::*;
 pub use self::lookup::*;
