@@ -2,6 +2,7 @@
 
 use crate::Datum;
 use crate::json::number::{Decimal, short_decimal};
+use crate::simd::ONES;
 
 pub(super) const INVALID: &str = "this is not a number, a string, `true`, `false` or `null`";
 
@@ -63,7 +64,6 @@ pub(crate) fn number<'a>(start: usize, source: &str) -> Datum<'a> {
 /// An integer of up to seven digits, from one load and with no branch on their number.
 #[inline(always)]
 fn small_integer(text: &str, start: usize) -> Option<u32> {
-    const ONES: u64 = u64::MAX / 0xFF;
     let word = u64::from_le_bytes(*text.as_bytes()[start..].first_chunk()?) ^ (ONES * u64::from(b'0'));
     let bits = ((word.wrapping_add(ONES * 0x76) | word) & (ONES * 0x80)).trailing_zeros() & !7;
     if bits == 0 || bits == 64 || matches!((word >> bits) as u8 ^ b'0', b'.' | b'e' | b'E') {
