@@ -67,6 +67,7 @@ macro_rules! argument {
         $machine.origin.document(text, $machine.plan.document_kind(expr))
     }};
     ($machine:ident, $expr:expr, Textual) => { $machine.get::<Value<'a>>($expr) };
+    ($machine:ident, $expr:expr, Value) => { $machine.get::<Value<'a>>($expr).to_datum() };
     ($machine:ident, $expr:expr, Nodes) => { $machine.all::<Nodes, _>($expr) };
     ($machine:ident, $expr:expr, Texts) => { $machine.all::<Vec<Text<'a>>, _>($expr) };
     ($machine:ident, $expr:expr, Jsons) => { $machine.all::<Vec<Json<'a>>, _>($expr) };
@@ -88,6 +89,7 @@ macro_rules! argument {
 #[rustfmt::skip]
 macro_rules! invoke {
     ($how:tt [$($ready:tt)*] (Str $($rest:ident)*) $call:tt) => { invoke!(lend Text<'a>, $how [$($ready)*] ($($rest)*) $call) };
+    ($how:tt [$($ready:tt)*] (Field $($rest:ident)*) $call:tt) => { invoke!(lend Text<'a>, $how [$($ready)*] ($($rest)*) $call) };
     ($how:tt [$($ready:tt)*] (TextRef $($rest:ident)*) $call:tt) => { invoke!(lend Text<'a>, $how [$($ready)*] ($($rest)*) $call) };
     ($how:tt [$($ready:tt)*] (DatumRef $($rest:ident)*) $call:tt) => { invoke!(lend Datum<'a>, $how [$($ready)*] ($($rest)*) $call) };
     ($how:tt [$($ready:tt)*] (Json $($rest:ident)*) $call:tt) => { invoke!(lend Json<'a>, $how [$($ready)*] ($($rest)*) $call) };

@@ -71,14 +71,7 @@ impl<'a> PlanValue<'a> {
 
     /// The text, number or other plain value, if it is one.
     pub fn datum(&self) -> Option<Datum<'a>> {
-        Some(match &self.0 {
-            Value::Bool(value) => Datum::Bool(*value),
-            Value::Int(value) => Datum::Int(*value),
-            Value::Float(value) => Datum::Float(*value),
-            Value::Text(text) => Datum::Text(text.clone()),
-            Value::Datum(datum) => datum.clone(),
-            _ => return None,
-        })
+        self.0.to_datum()
     }
 
     /// Whether it is a condition that holds.

@@ -7,9 +7,11 @@ use std::mem;
 use std::rc::Rc;
 
 use scrapec_compiler::ir::Literal;
+use scrapec_runtime::jiff::Timestamp;
+use scrapec_runtime::jiff::civil::Date;
 use scrapec_runtime::json::Json;
 use scrapec_runtime::navigate::Memo;
-use scrapec_runtime::{Area, Datum, Error, Node, Page, PageRequest, Regex, Text};
+use scrapec_runtime::{Area, Datum, Error, Node, Page, PageRequest, Regex, Seconds, Text};
 
 use crate::SharedPage;
 use crate::value::{Value, mistyped};
@@ -238,6 +240,17 @@ impl<'a> IntoValue<'a> for Value<'a> {
         overwrite(slot, || self);
     }
 }
+
+macro_rules! stored_as_datum {
+    ($($ty:ty),*) => {$(
+        impl<'a> IntoValue<'a> for $ty {
+            fn store(self, slot: &mut Value<'a>) {
+                Datum::from(self).store(slot);
+            }
+        }
+    )*};
+}
+stored_as_datum!(Date, Timestamp, Seconds);
 
 impl<'a> IntoValue<'a> for PageRequest {
     fn store(self, slot: &mut Value<'a>) {

@@ -71,6 +71,18 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The text, number or other plain value, if it is one.
+    pub fn to_datum(&self) -> Option<Datum<'a>> {
+        Some(match self {
+            Value::Bool(value) => Datum::Bool(*value),
+            Value::Int(value) => Datum::Int(*value),
+            Value::Float(value) => Datum::Float(*value),
+            Value::Text(text) => Datum::Text(text.clone()),
+            Value::Datum(datum) => datum.clone(),
+            _ => return None,
+        })
+    }
+
     /// Whether this is an option, or a single value, with something stored in it.
     pub fn is_filled(&self) -> bool {
         !matches!(self, Value::Unset | Value::List(_) | Value::Rows(_))

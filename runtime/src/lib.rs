@@ -8,6 +8,7 @@ pub mod budget;
 pub mod case;
 mod compiled;
 mod context;
+pub mod convert;
 mod datum;
 mod error;
 mod extent;

@@ -36,6 +36,11 @@ pub enum Warning {
         /// The start of the value, as text.
         text: String,
     },
+    /// A required field has no value, so its record is left out or the page does not match.
+    Missing {
+        /// Its name, after those of the fields around it.
+        field: String,
+    },
     /// The path to the node that all others start from leads nowhere, so there are no rows.
     NoStartNode {
         /// Where the pattern has that path.
@@ -56,6 +61,7 @@ impl Warning {
         match self {
             Warning::DeadLink { .. } | Warning::PageDoesNotMatch { .. } => None,
             Warning::NotANumber { field: place, .. }
+            | Warning::Missing { field: place }
             | Warning::NotConverted { place, .. }
             | Warning::PatternFailed { pattern: place, .. }
             | Warning::NoStartNode { place } => Some(place),
@@ -80,6 +86,7 @@ impl fmt::Display for Warning {
             Warning::NotConverted { place, wanted, text } => {
                 write!(f, "{place}: cannot convert {text:?} to {wanted}")
             }
+            Warning::Missing { field } => write!(f, "{field}: this field is required, and has no value"),
             Warning::NoStartNode { place } => write!(f, "{place}: the start node is not in the document"),
             Warning::PatternFailed { pattern, error } => write!(f, "{pattern}: {error}"),
         }

@@ -9,7 +9,17 @@ use crate::ir::{Access, Expr, Function, Parameter, RecordId, Type, Var};
 pub(super) fn is_copy(ty: &Type) -> bool {
     match ty {
         Type::Option(item) => is_copy(item),
-        _ => matches!(ty, Type::Bool | Type::Int | Type::Float | Type::Area | Type::Node),
+        _ => matches!(
+            ty,
+            Type::Bool
+                | Type::Int
+                | Type::Float
+                | Type::Date
+                | Type::Timestamp
+                | Type::Duration
+                | Type::Area
+                | Type::Node
+        ),
     }
 }
 
@@ -129,7 +139,7 @@ impl Emitter<'_> {
         let path = signature.path.iter().map(|segment| format_ident!("{segment}"));
         let arguments =
             arguments.iter().zip(signature.parameters).map(|(argument, parameter)| match parameter {
-                Parameter::Str => self.borrowed(argument),
+                Parameter::Str | Parameter::Field => self.borrowed(argument),
                 Parameter::Document => {
                     let kind =
                         literals::variant(quote!(rt::DocumentKind), &self.plan.document_kind(argument));

@@ -71,17 +71,35 @@ impl Builder {
         item
     }
 
-    /// Ends the innermost loop, and gives the list of its `values` for each item. They have one type.
-    pub fn end_list(&mut self, name: &str, item: Var, items: Expr, values: Vec<Expr>) -> Var {
+    /// Ends the innermost loop, and gives a list of `ty`. The loop's last steps `store` into it.
+    pub fn end_list(
+        &mut self,
+        name: &str,
+        ty: Type,
+        item: Var,
+        items: Expr,
+        store: impl FnOnce(&mut Plan, Var) -> Vec<Step>,
+    ) -> Var {
         let mut body = self.blocks.pop().unwrap_or_default();
-        let level = self.blocks.len() - 1;
-        let ty = values.first().map_or(Type::Text, |value| self.plan.type_of(value)).list();
-        let list = self.variable(name, ty.clone(), level);
-        self.blocks[level].push(Step::Let(list, Expr::Empty(ty)));
-        if !values.is_empty() {
-            body.extend(values.into_iter().map(|value| Step::Push(list, value)));
-            self.blocks[level].push(Step::Each { item, over: items, body, until: None });
+        let list = self.list(name, ty);
+        let stores = store(&mut self.plan, list);
+        if !stores.is_empty() {
+            body.extend(stores);
+            self.add([Step::Each { item, over: items, body, until: None }]);
         }
         list
+    }
+
+    /// A new, empty list of `ty` in the innermost block.
+    pub fn list(&mut self, name: &str, ty: Type) -> Var {
+        let ty = ty.list();
+        let list = self.variable(name, ty.clone(), self.blocks.len() - 1);
+        self.add([Step::Let(list, Expr::Empty(ty))]);
+        list
+    }
+
+    /// Adds steps to the innermost block.
+    pub fn add(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.blocks.last_mut().expect("the outermost block stays").extend(steps);
     }
 }

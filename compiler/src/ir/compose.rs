@@ -172,6 +172,11 @@ impl Expr {
         self
     }
 
+    /// Whether this is the literal `true`.
+    pub(crate) fn is_true(&self) -> bool {
+        matches!(self, Expr::Literal(Literal::Bool(true)))
+    }
+
     /// The variable, if this is one.
     pub(crate) fn as_var(&self) -> Option<Var> {
         if let Expr::Var(var) = self { Some(*var) } else { None }

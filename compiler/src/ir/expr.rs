@@ -195,7 +195,7 @@ macro_rules! parts {
                     Is { node, .. } => vec![node],
                 },
                 Expr::Read(read) => match &$($mut)? **read {
-                    Read { node, part: Part::Attribute(name, _), .. } => vec![node, name],
+                    Read { node, part: Part::Attribute(other, _) | Part::Markdown(other), .. } => vec![node, other],
                     Read { node, .. } => vec![node],
                 },
                 Expr::Call { arguments: parts, .. } | Expr::Record(_, parts) | Expr::All(parts)

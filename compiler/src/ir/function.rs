@@ -7,6 +7,8 @@ use super::Type;
 pub enum Parameter {
     /// Text, as a `&str`.
     Str,
+    /// The literal name of the field that a warning is about, as a `&str`.
+    Field,
     /// Text, by value.
     Text,
     /// Text or a `Datum`, by value. It comes first, and the result has its type.
@@ -51,6 +53,8 @@ pub enum Parameter {
     Memo,
     /// A value of any type.
     Datum,
+    /// A value of any type that a `Datum` can hold, or an option of one.
+    Value,
     /// A value of any type, by reference.
     DatumRef,
     /// A literal regular expression that can backtrack.

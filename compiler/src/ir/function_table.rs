@@ -84,9 +84,48 @@ macro_rules! with_functions {
                 StrippedJsonText = read::stripped_json_text(Json) Context -> Result<Text>;
                 JsonNumber = read::json_number(Json, Str) Context -> Option<Float>;
 
+                VisibleText = read::visible_text(Node) Page -> Text;
+                VisibleNumeral = read::visible_numeral(Node) Page -> Text;
+                Lines = read::lines(Node) Page -> Text;
+                Markdown = read::markdown(Node, Str) Page -> Text;
+                LinkOf = read::link_of(Node) Page -> Text;
+                AttributeOrItself = read::attribute_or_itself(Node, Str) Page -> Option<Text>;
+                AreaText = read::area_text(Area) PageMut -> Text;
+                AreaLines = read::area_lines(Area) PageMut -> Text;
+                AreaMarkdown = read::area_markdown(Area, Str) PageMut -> Text;
+                SingleLine = read::single_line(Text) Nothing -> Text;
+                TextLines = read::text_lines(Text) Nothing -> Text;
+                HtmlToMarkdown = read::html_to_markdown(Text, Str) Context -> Text;
+                JsonLine = read::json_line(Json) Context -> Text;
+                JsonLines = read::json_lines(Json) Context -> Text;
+                JsonAsHtml = read::json_as_html(Json) Context -> Text;
+                IsBlankJson = read::is_blank_json(Json) Context -> Bool;
+
+                Table = structure::table(Nodes) Page[Content] -> Json;
+                Pairs = structure::pairs(Nodes) Page[Content] -> Json;
+                Microdata = structure::microdata(Nodes, Str, Str) Page -> Json;
+                Without = Page::without(Nodes) Page -> Page;
+
+                TypedNumber = convert::number(Str, Str, Field) Context -> Option<Float>;
+                TypedInt = convert::int(Str, Str, Field) Context -> Option<Int>;
+                TypedBool = convert::bool(Str, Field) Context -> Option<Bool>;
+                TypedDate = convert::date(Str, Str, Field) Context -> Option<Date>;
+                TypedDatetime = convert::datetime(Str, Str, Field) Context -> Option<Timestamp>;
+                TypedDuration = convert::duration(Str, Field) Context -> Option<Duration>;
+                TypedJson = convert::json(Text, Field) Context -> Option<Datum>;
+                JsonToNumber = convert::json_number(Json, Str, Field) Context -> Option<Float>;
+                JsonToInt = convert::json_int(Json, Str, Field) Context -> Option<Int>;
+                JsonScalar = convert::scalar(Json, Field) Context -> Option<Json>;
+                Required = convert::required(Bool, Field) Context -> Option<Bool>;
+                Printed = convert::printed(Value) Nothing -> Option<Text>;
+
                 ReadJson = read::open_json(Document) Context -> Json;
                 LinkedGraph = json::linked_graph(Texts) Context -> Json;
                 LinkedObject = json::linked_object(Texts, Str, Json) Nothing -> Json;
+                Assigned = json::assigned(Texts, Str) Nothing -> Json;
+                Dig = json::dig(Json, Str) Nothing -> Json;
+                HasJsonValue = json::has_value(Json) Nothing -> Bool;
+                JsonToDatum = json::to_datum(Json) Nothing -> Datum;
                 Member = json::member(Json, Str) Nothing -> Json;
                 Child = json::child(Json, Str, Int) Nothing -> Json;
                 JsonExists = json::exists(Json) Nothing -> Bool;
@@ -105,6 +144,7 @@ macro_rules! with_functions {
                 AbsoluteUrl = read::absolute_url(Str, Str, Str) Origin -> Text;
                 OwnUrl = read::own_url() Context -> Text;
                 BaseUrl = read::base_url() Page[Base] -> Text;
+                BaseAt = read::base_at(Area) PageMut[Base] -> Text;
                 XmlBase = read::xml_base(Node) Page[Name] -> Text;
 
                 Unescape = value::filter::unescape(Text) Nothing -> Text;
@@ -120,6 +160,7 @@ macro_rules! with_functions {
                 Substring = value::filter::substring(Text, Float, Float) Nothing -> Text;
                 Length = value::filter::length(Str) Nothing -> Float;
                 IsBlank = value::filter::is_blank(Str) Nothing -> Bool;
+                EmptyIfBlank = value::filter::empty_if_blank(Text) Nothing -> Text;
                 Equals = value::filter::equals(Str, Str) Nothing -> Bool;
                 Contains = value::filter::contains(Str, Str) Nothing -> Bool;
                 StartsWith = value::filter::starts_with(Str, Str) Nothing -> Bool;
@@ -131,8 +172,8 @@ macro_rules! with_functions {
                 Matches = Regex::matches(Regex, TextRef) Nothing -> List<Text>;
                 ReplaceMatches = Regex::replace(Regex, Text, Str) Nothing -> Text;
 
-                Int = value::filter::int(Str, Str) Context -> Option<Int>;
-                Float = value::filter::float(Str, Str) Context -> Option<Float>;
+                Int = value::filter::int(Str, Field) Context -> Option<Int>;
+                Float = value::filter::float(Str, Field) Context -> Option<Float>;
                 Number = value::filter::number(Str, Str) Nothing -> Option<Float>;
                 FirstNumber = read::first_number(Texts, Str) Nothing -> Option<Float>;
                 Index = value::filter::index(Str) Nothing -> Option<Int>;
@@ -304,8 +345,11 @@ macro_rules! with_functions {
                 InDocumentOrder = navigate::in_document_order(Nodes) Nothing -> Node;
                 Reversed = navigate::reversed(Nodes) Nothing -> Node;
                 WithIds = navigate::with_ids(Texts) Page -> Node;
+                Kept = Page::kept(Nodes) Page -> Node;
+                LargestImages = structure::largest_images(Nodes) Page[Content] -> Text;
 
                 Elements = json::elements(Json) Nothing -> Json;
+                Leaves = json::leaves(Json) Nothing -> Json;
                 Items = json::items(Json) Nothing -> Json;
                 MembersMatching = json::members_matching(Json, Str) Nothing -> Json;
 

@@ -26,6 +26,8 @@ pub enum Part {
     Markup,
     /// A node's markup, with no more escapes than it needs.
     PlainMarkup,
+    /// The content as Markdown, with its links resolved against this base URL.
+    Markdown(Expr),
     /// The name as markup has it.
     Name,
     /// The name without its prefix.
@@ -66,6 +68,8 @@ pub enum AttributeStyle {
     Source,
     /// Its decoded value or empty text. The node may be that attribute itself.
     OrItself,
+    /// As `Decoded`, but the node may be that attribute itself.
+    DecodedOrItself,
     /// As `Decoded`, but case matters in XML, and an empty `checked` or the like gives its name.
     Spelled,
     /// Its trimmed value, or that of a JSON member, as a `Datum` if it is there.
@@ -85,6 +89,14 @@ pub enum TextStyle {
     Numeral,
     /// As a reader sees it. The memo remembers which elements are preformatted.
     Readable(Var),
+    /// One line, without what a browser does not show, and with each run of any white space made one space.
+    Visible,
+    /// The same, with superscripts marked.
+    VisibleNumeral,
+    /// The same as `Visible`, with a line for each block.
+    Lines,
+    /// An element's `href` or `src`, or else the same as `Visible`.
+    Link,
     /// A JSON string without the markup that it holds.
     Stripped,
     /// The tidied text before an element's first child, or a JSON scalar, as a `Datum`.
@@ -113,7 +125,10 @@ pub(crate) struct PropertyTest<'e> {
 impl Read {
     pub(super) fn ty(&self) -> Type {
         match &self.part {
-            Part::Attribute(_, AttributeStyle::Decoded | AttributeStyle::Spelled) => Type::Text.optional(),
+            Part::Attribute(
+                _,
+                AttributeStyle::Decoded | AttributeStyle::DecodedOrItself | AttributeStyle::Spelled,
+            ) => Type::Text.optional(),
             Part::Attribute(_, AttributeStyle::Source) => Type::Area.optional(),
             Part::Attribute(_, AttributeStyle::Property) => Type::Datum.optional(),
             Part::Index | Part::Position { .. } => Type::Int,

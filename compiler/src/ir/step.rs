@@ -213,6 +213,11 @@ macro_rules! parts {
 }
 
 impl Step {
+    /// `steps`, which cannot fail, to be run only if `condition` holds.
+    pub(crate) fn all_if(condition: Expr, steps: Vec<Step>) -> Vec<Step> {
+        if condition.is_true() { steps } else { vec![Step::If(condition, steps)] }
+    }
+
     /// The variable for what the step looks for, if it fails without that.
     pub fn finds(&self) -> Option<Var> {
         match self {

@@ -146,7 +146,9 @@ impl Lowering {
             None if location.as_markup => Expr::read(node, Part::PlainMarkup, page),
             None => Expr::read(node, Part::Text(TextStyle::Readable(memo)), page),
         };
-        let values = self.builder.end_list("values", node, nodes.into(), vec![value]);
+        let ty = self.builder.plan.type_of(&value);
+        let values =
+            self.builder.end_list("values", ty, node, nodes.into(), |_, list| vec![Step::Push(list, value)]);
         self.builder.plan.place(since, location.steps.last().map_or(0..0, |last| last.span.clone()));
         values
     }

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::embedded::{has_markup, read_html};
 use crate::dom::{self, Kind};
 use crate::json::{self, Json};
 use crate::value::filter::part_of;
-use crate::{Context, Document, DocumentKind, Error, Node, Page, Reading, TagName, Text, TreeRule};
+use crate::{Context, Document, DocumentKind, Error, Node, Page, TagName, Text};
 
 /// The [text](dom::text) of each node, joined.
 #[inline]
@@ -28,13 +29,19 @@ pub fn all_markup<'a>(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) ->
     Cow::Owned(markup)
 }
 
-/// The value of a node's attribute `name`, or of the node itself if it is that attribute. Else empty.
+/// The value of a node's attribute `name`, or of the node itself if it is that attribute.
+#[inline]
+pub fn attribute_or_itself<'a>(node: Node, name: &str, page: &Page<'a>) -> Option<Text<'a>> {
+    if node.is_attribute() && dom::has_name(node, TagName::new(name), page) {
+        return Some(dom::text(node, page));
+    }
+    dom::attribute_value(node, name, page)
+}
+
+/// As [`attribute_or_itself`], or else empty.
 #[inline]
 pub fn named_value<'a>(node: Node, name: &str, page: &Page<'a>) -> Text<'a> {
-    if node.is_attribute() && dom::has_name(node, TagName::new(name), page) {
-        return dom::text(node, page);
-    }
-    dom::attribute_value(node, name, page).unwrap_or_default()
+    attribute_or_itself(node, name, page).unwrap_or_default()
 }
 
 /// A node's name as markup has it.
@@ -69,16 +76,13 @@ pub fn stripped_json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Tex
 }
 
 fn without_markup<'a>(mut text: Text<'a>, context: &Context) -> Result<Text<'a>, Error> {
-    let has_markup = text.contains(['<', '&']) && text.contains(['>', ';']);
-    if !has_markup {
+    if !has_markup(&text) {
         if !text.contains(['\r', '\0']) {
             return Ok(part_of(text, str::trim_ascii_start));
         }
         text = text.replace('&', "&amp;").replace('<', "&lt;").into();
     }
-    let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
-    let page = Page::open(text.into(), reading, context)?;
-    Ok(dom::text(dom::document(&page), &page))
+    read_html(text, context, dom::text)
 }
 
 /// As [`json::read`]. If the document is the extraction's input, and reading runs into its end with something

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Lowering;
 use super::parse::{Children, Field, Query};
 use super::selection::Sourced;
-use crate::ir::{Builder, Expr, Field as Alternative, Record, RecordKind};
+use crate::ir::{Builder, Expr, Field as Alternative, Record, RecordKind, Step, Type};
 
 impl<'t> Lowering<'t> {
     pub(super) fn query(&mut self, query: &Query<'t>) -> Expr {
@@ -24,16 +24,21 @@ impl<'t> Lowering<'t> {
         // All the pipelines come first, since children may refer to later fields of this level.
         let depth = self.levels.len();
         self.levels.push(Vec::new());
-        let mut numbers = Vec::new();
+        let mut converted = Vec::new();
         for field in fields {
-            let (selection, number) = self.pipeline(field, parent);
+            let (selection, value) = match &field.declared {
+                Some(declared) => self.typed_field(field, declared, parent),
+                None => self.alternatives(field, parent),
+            };
             self.levels[depth].push((field.name, selection));
-            numbers.push(number);
+            converted.push(value);
         }
         let mut values = Vec::new();
-        for (index, (field, number)) in fields.iter().zip(numbers).enumerate() {
+        for (index, (field, converted)) in fields.iter().zip(converted).enumerate() {
             let since = self.builder.plan.now();
-            let value = number.unwrap_or_else(|| self.value(field, depth, index));
+            self.path.push(field.name);
+            let value = converted.unwrap_or_else(|| self.value(field, depth, index));
+            self.path.pop();
             self.builder.plan.place(since, field.span.clone());
             values.extend((!field.is_hidden()).then_some((field.name, value)));
         }
@@ -64,6 +69,7 @@ impl<'t> Lowering<'t> {
         // Under an array, the field's own name means the current item.
         let current = whole.then(selection.with_items(item), &self.builder);
         self.levels[depth][index].1 = current;
+        self.requirements.push(Vec::new());
         let values = match field.children {
             Children::Objects(_) => vec![self.object(&item_name, fields, current)],
             _ => {
@@ -72,7 +78,13 @@ impl<'t> Lowering<'t> {
             }
         };
         self.levels[depth][index].1 = whole;
-        Expr::Take(self.builder.end_list(field.name, item, selection.items(), values))
+        let ty = values.first().map_or(Type::Text, |value| self.builder.plan.type_of(value));
+        let requirements = self.requirements.pop().unwrap_or_default();
+        let list = self.builder.end_list(field.name, ty, item, selection.items(), |_, list| {
+            let pushes = values.into_iter().map(|value| Step::Push(list, value)).collect();
+            Step::all_if(Expr::all(requirements), pushes)
+        });
+        Expr::Take(list)
     }
 }
 

@@ -19,8 +19,18 @@ pub(super) enum Query<'t> {
 pub(super) struct Field<'t> {
     pub name: &'t str,
     pub span: Range<usize>,
-    pub calls: Vec<Call<'t>>,
+    pub declared: Option<Declared<'t>>,
+    /// The alternatives, of which there is at least one.
+    pub pipelines: Vec<Vec<Call<'t>>>,
     pub children: Children<'t>,
+}
+
+/// The type that a field declares.
+pub(super) struct Declared<'t> {
+    pub name: &'t str,
+    pub span: Range<usize>,
+    pub is_list: bool,
+    pub is_required: bool,
 }
 
 pub(super) enum Children<'t> {
@@ -90,7 +100,9 @@ fn describe(rule: Rule) -> &'static str {
     match rule {
         Rule::query | Rule::field => "a field",
         Rule::name => "a name of letters, digits and `_`",
-        Rule::pipeline => "a pipeline in backquotes",
+        Rule::declared => "`:` and a type",
+        Rule::type_name | Rule::list_type => "a type, such as `text` or `[url]`",
+        Rule::pipelines => "a pipeline in backquotes",
         Rule::object => "`{`",
         Rule::objects | Rule::list => "`[`",
         Rule::string => "an argument in double quotes",
@@ -114,11 +126,16 @@ fn fields(parent: Pair<'_>) -> Vec<Field<'_>> {
 }
 
 fn field(pair: Pair<'_>) -> Field<'_> {
-    let mut field = Field { name: "", span: 0..0, calls: Vec::new(), children: Children::None };
+    let mut field =
+        Field { name: "", span: 0..0, declared: None, pipelines: Vec::new(), children: Children::None };
     for part in pair.into_inner() {
         match part.as_rule() {
             Rule::name => (field.name, field.span) = (part.as_str(), span(&part)),
-            Rule::pipeline => field.calls = all(part, Rule::call).map(call).collect(),
+            Rule::declared => field.declared = Some(declared(part)),
+            Rule::pipelines => {
+                let calls = |pipeline| all(pipeline, Rule::call).map(call).collect();
+                field.pipelines = all(part, Rule::pipeline).map(calls).collect()
+            }
             Rule::object => field.children = Children::Object(fields(part)),
             Rule::objects => {
                 field.children = Children::Objects(all(part, Rule::object).flat_map(fields).collect())
@@ -127,6 +144,13 @@ fn field(pair: Pair<'_>) -> Field<'_> {
         }
     }
     field
+}
+
+fn declared(pair: Pair<'_>) -> Declared<'_> {
+    let list = child(&pair, Rule::list_type);
+    let name = child(list.as_ref().unwrap_or(&pair), Rule::type_name).expect("a declaration has a type");
+    let is_required = child(&pair, Rule::required).is_some();
+    Declared { name: name.as_str(), span: span(&name), is_list: list.is_some(), is_required }
 }
 
 fn call(pair: Pair<'_>) -> Call<'_> {

@@ -12,26 +12,44 @@ use crate::mistake::Mistake;
 use crate::regex::go;
 
 /// Each function, with the least and the most arguments that it takes.
-const FUNCTIONS: [(&str, usize, usize); 16] = [
+const FUNCTIONS: [(&str, usize, usize); 23] = [
     ("absolute", 0, 1),
     ("attr", 1, 1),
     ("css", 1, 1),
     ("eq", 1, 1),
+    ("format", 1, 1),
+    ("js", 1, 1),
     ("json", 1, 1),
     ("jsonld", 1, 1),
     ("link", 1, 1),
+    ("microdata", 1, 1),
     ("number", 0, 1),
     ("or", 1, 1),
+    ("pairs", 0, 0),
     ("regex", 1, 1),
+    ("remove", 1, 1),
     ("replace", 2, 2),
+    ("srcset", 0, 0),
     ("string", 0, 0),
+    ("table", 0, 0),
     ("template", 1, 1),
     ("text", 0, 0),
     ("trim", 0, 0),
     ("xpath", 1, 1),
 ];
 
-const LINKED_DATA: &str = "script[type*='ld+json' i]";
+impl Call<'_> {
+    /// Checks its name and the number of its arguments.
+    pub(super) fn check(&self) -> Result<(), Mistake> {
+        Mistake::check_call("function", self.name, self.span.clone(), self.arguments.len(), &FUNCTIONS)
+    }
+
+    /// The mistake of a `format` that stands anywhere but where it can.
+    pub(super) fn misplaced_format(&self) -> Mistake {
+        Mistake::new(self.span.clone(), "`format` must end the pipeline of a `date` or `datetime` field")
+            .help("write day: date `css(\"time\");format(\"%m/%d/%Y\")`")
+    }
+}
 
 /// A call, in the pipeline of the field called `own`, on `input`.
 #[derive(Clone, Copy)]
@@ -39,26 +57,25 @@ pub(super) struct Site<'c, 't> {
     pub call: &'c Call<'t>,
     pub own: &'c str,
     pub input: Selection,
-    origin: Origin,
+    pub origin: Origin,
 }
 
 impl<'t> Lowering<'t> {
-    /// The field's selection, and its value too if it ends in `number()`.
-    pub(super) fn pipeline(&mut self, field: &Field<'t>, mut input: Sourced) -> (Sourced, Option<Expr>) {
+    /// What one of an untyped field's pipelines selects, and its value too if it ends in `number()`.
+    pub(super) fn pipeline(
+        &mut self,
+        field: &Field<'t>,
+        calls: &[Call<'t>],
+        mut input: Sourced,
+    ) -> (Sourced, Option<Expr>) {
         // The selection that the current text was taken from, as long as it has only been trimmed.
         let (mut number, mut text_of) = (None, None);
-        for (index, call) in field.calls.iter().enumerate() {
+        for (index, call) in calls.iter().enumerate() {
             let site = Site { call, own: field.name, input: input.selection, origin: input.origin };
             let since = self.builder.plan.now();
-            let is_last = index + 1 == field.calls.len() && matches!(field.children, Children::None);
-            let checked = Mistake::check_call(
-                "function",
-                call.name,
-                call.span.clone(),
-                call.arguments.len(),
-                &FUNCTIONS,
-            );
-            let done = checked.and_then(|()| match call.name {
+            let is_last = index + 1 == calls.len() && matches!(field.children, Children::None);
+            let done = call.check().and_then(|()| match call.name {
+                "format" => Err(call.misplaced_format()),
                 "number" => self.number(site, text_of, is_last).map(|value| number = Some(value)),
                 _ => self.call(site).map(|selection| {
                     text_of = if call.name == "text" {
@@ -66,7 +83,8 @@ impl<'t> Lowering<'t> {
                     } else {
                         text_of.filter(|_| call.name == "trim")
                     };
-                    input.origin = self.other_origin(site).unwrap_or(input.origin);
+                    let is_on_input = site.input.is_input(&self.builder);
+                    input.origin = self.other_origin(call, field.name, is_on_input).unwrap_or(input.origin);
                     input = input.then(selection, &self.builder);
                 }),
             });
@@ -76,7 +94,7 @@ impl<'t> Lowering<'t> {
         (input, number)
     }
 
-    fn call(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
+    pub(super) fn call(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
         let input = site.input;
         let text = match site.call.name {
             "css" => return self.css(site),
@@ -85,7 +103,10 @@ impl<'t> Lowering<'t> {
             "regex" => return self.regex(site),
             "eq" => return self.eq(site),
             "link" => return self.link(site),
+            "remove" => return self.remove(site),
             "jsonld" => return self.jsonld(site),
+            "js" => return self.js(site),
+            "microdata" | "pairs" | "srcset" | "table" => return Ok(self.structure(site)),
             "text" if let Selection::Json(value) = input => {
                 Expr::read(value, Part::Text(TextStyle::Stripped), None)
             }
@@ -118,7 +139,7 @@ impl<'t> Lowering<'t> {
     }
 
     /// What `literal` lowers the first argument to, or `dynamic` if it has placeholders.
-    fn compiled(
+    pub(super) fn compiled(
         &mut self,
         site: Site<'_, 't>,
         literal: impl FnOnce(&mut Self, &str) -> Result<Expr, Mistake>,
@@ -137,7 +158,7 @@ impl<'t> Lowering<'t> {
     }
 
     /// A variable for the items of `found`.
-    fn keep(&mut self, found: Expr) -> Var {
+    pub(super) fn keep(&mut self, found: Expr) -> Var {
         let is_lazy = matches!(self.builder.plan.type_of(&found), Type::Sequence(_));
         self.builder.bind("found", if is_lazy { found.collect() } else { found })
     }
@@ -153,15 +174,44 @@ impl<'t> Lowering<'t> {
         if matches!(site.input, Selection::Nodes { .. }) && site.call.arguments[0].text.is_empty() {
             return Ok(site.input);
         }
-        let (from, includes_roots) = (site.input.roots(&mut self.builder), site.input.is_from_xpath());
-        let found = self.compiled(
+        let from = site.input.roots(&mut self.builder);
+        let found = self.matching(site, from, site.input.is_from_xpath())?;
+        Ok(self.nodes(found, from, Dialect::Css, None))
+    }
+
+    /// The elements under `from` that match the selector in the first argument.
+    fn matching(
+        &mut self,
+        site: Site<'_, 't>,
+        from: Contexts,
+        includes_roots: bool,
+    ) -> Result<Expr, Mistake> {
+        self.compiled(
             site,
             |this, selector| css::select(selector, from, includes_roots, &mut this.builder),
             |selector| {
                 Function::DynamicCss.on(from.page, [selector, from.nodes.into(), includes_roots.into()])
             },
-        )?;
-        Ok(self.nodes(found, from, Dialect::Css, None))
+        )
+    }
+
+    fn remove(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
+        let argument = &site.call.arguments[0];
+        if argument.text.is_empty() {
+            return Err(argument.locate(Mistake::new(0..0, "`remove` needs a selector")));
+        }
+        let (from, roots) = (site.input.contexts(&mut self.builder), site.input.roots(&mut self.builder));
+        let removed = self.matching(site, roots, false)?;
+        let removed = self.keep(removed);
+        let page = self.builder.bind("copy", Function::Without.on(from.page, [removed.into()]));
+        // Each variable's nodes are those of one page.
+        let nodes = self.keep(if from.is_document {
+            Expr::Root(page)
+        } else {
+            Function::Kept.on(page, [from.nodes.into()])
+        });
+        let made_by = if site.input.is_from_xpath() { Dialect::Xpath } else { Dialect::Css };
+        Ok(Selection::Nodes { contexts: Contexts { page, nodes, ..from }, made_by, texts: None })
     }
 
     fn xpath(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
@@ -191,47 +241,30 @@ impl<'t> Lowering<'t> {
                 self.builder.bind("json", value)
             }
         };
-        let found = self.compiled(
-            site,
-            |this, path| json_path::select(path, from, &mut this.builder.plan),
-            |path| Function::DynamicJsonPath.of([path, from.into()]),
-        )?;
+        let found = self.json_path(site, from)?;
         Ok(Selection::Json(self.builder.bind("json", found)))
     }
 
-    fn jsonld(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
-        let (roots, types) = (site.input.roots(&mut self.builder), self.argument(site, 0));
-        let document = self.builder.bind("document", Expr::Root(roots.page));
-        let since = self.builder.plan.now();
-        // An `@id` can refer to an object anywhere in the page.
-        let everywhere = self.linked_data(Contexts { nodes: document, is_document: true, ..roots })?;
-        let scripts = if roots.is_document { everywhere } else { self.linked_data(roots)? };
-        // Their selector is not in the query.
-        self.builder.plan.relocate(since, |_| site.call.whole.clone());
-        let graph = self.builder.bind("graph", Function::LinkedGraph.of([everywhere.into()]));
-        let object = Function::LinkedObject.of([scripts.into(), types, graph.into()]);
-        Ok(Selection::Json(self.builder.bind("json", object)))
+    /// The value at the path in the first argument.
+    pub(super) fn json_path(&mut self, site: Site<'_, 't>, from: Var) -> Result<Expr, Mistake> {
+        self.compiled(
+            site,
+            |this, path| json_path::select(path, from, &mut this.builder.plan),
+            |path| Function::DynamicJsonPath.of([path, from.into()]),
+        )
     }
 
-    /// The text of each JSON-LD script inside `roots` or among them.
-    fn linked_data(&mut self, roots: Contexts) -> Result<Var, Mistake> {
-        if let Some(&texts) = self.scripts.get(&roots.nodes) {
-            return Ok(texts);
-        }
-        let scripts = css::select(LINKED_DATA, roots, true, &mut self.builder)?;
-        let text = |_: &mut _, script: Var| Expr::text(script, roots.page);
-        let texts = self.builder.plan.each(Purpose::Map, scripts, text);
-        let texts = self.keep(texts);
-        self.scripts.insert(roots.nodes, texts);
-        Ok(texts)
-    }
-
-    fn regex(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
-        let regex = self.compiled(
+    /// The regular expression in the first argument.
+    pub(super) fn compiled_regex(&mut self, site: Site<'_, 't>) -> Result<Expr, Mistake> {
+        self.compiled(
             site,
             |_, source| go::compile(source).map(|regex| Expr::Literal(Literal::Regex(regex))),
             |source| Function::DynamicRegex.of([source]),
-        )?;
+        )
+    }
+
+    fn regex(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
+        let regex = self.compiled_regex(site)?;
         let texts = if let Selection::Texts(texts) = site.input {
             texts
         } else {
@@ -246,14 +279,19 @@ impl<'t> Lowering<'t> {
         Ok(Selection::Texts(self.keep(found)))
     }
 
-    fn eq(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
+    /// The position in the first argument.
+    pub(super) fn index(&mut self, site: Site<'_, 't>) -> Result<Expr, Mistake> {
         let parse = |_: &mut Self, text: &str| {
             text.parse::<i64>().map(Expr::from).map_err(|_| {
                 Mistake::new(0..text.len(), format!("`{text}` is not an integer"))
                     .help("the first is \"0\", and the last \"-1\"")
             })
         };
-        let index = self.compiled(site, parse, |text| Function::Index.of([text]))?;
+        self.compiled(site, parse, |text| Function::Index.of([text]))
+    }
+
+    fn eq(&mut self, site: Site<'_, 't>) -> Result<Selection, Mistake> {
+        let index = self.index(site)?;
         let item = match site.input {
             Selection::Json(array) => {
                 Expr::select(array, Axis::Elements, Test::Any, None).nth(index).or_default()
@@ -298,16 +336,22 @@ impl<'t> Lowering<'t> {
         if !site.call.arguments.is_empty() {
             return Function::AbsoluteUrl.of([link, "".into(), self.argument(site, 0)]);
         }
-        if matches!(site.origin, Origin::Json) {
-            let base = self.builder.bind("base", Function::OwnUrl.of([]));
-            return Function::AbsoluteUrl.of([link, "".into(), base.into()]);
+        let [xml_base, base] = site.origin.bases(None, &mut self.builder);
+        Function::AbsoluteUrl.of([link, xml_base, base])
+    }
+
+    /// The decimal mark that a call of `number` names, or else `usual`.
+    pub(super) fn decimal_mark(&mut self, site: Site<'_, 't>, usual: &str) -> Result<Expr, Mistake> {
+        let check = |_: &mut Self, mark: &str| match mark {
+            "," | "." => Ok(mark.into()),
+            _ => Err(Mistake::new(0..mark.len(), format!("`{mark}` is not a decimal mark"))
+                .help("write \",\" or \".\"")),
+        };
+        if site.call.arguments.is_empty() {
+            Ok(usual.into())
+        } else {
+            self.compiled(site, check, |mark| mark)
         }
-        let input = Sourced::INPUT.selection.contexts(&mut self.builder);
-        let Contexts { page, nodes, .. } = if let Origin::Nodes(nodes) = site.origin { nodes } else { input };
-        let base = Function::BaseUrl.on(input.page, []);
-        let xml_base =
-            self.builder.plan.of_first(nodes.into(), |_, node| Function::XmlBase.on(page, [node.into()]));
-        Function::AbsoluteUrl.of([link, xml_base, self.builder.bind("base", base).into()])
     }
 
     fn number(
@@ -323,16 +367,7 @@ impl<'t> Lowering<'t> {
             );
             return Err(mistake.help("it gives a number, and the other functions take text"));
         }
-        let check = |_: &mut Self, mark: &str| match mark {
-            "," | "." => Ok(mark.into()),
-            _ => Err(Mistake::new(0..mark.len(), format!("`{mark}` is not a decimal mark"))
-                .help("write \",\" or \".\"")),
-        };
-        let mark = if site.call.arguments.is_empty() {
-            ".".into()
-        } else {
-            self.compiled(site, check, |mark| mark)?
-        };
+        let mark = self.decimal_mark(site, ".")?;
         Ok(match text_of.and_then(|nodes| nodes.numerals(&mut self.builder)) {
             // The text has lost what tells `19<sup>99</sup>` from 1999.
             Some(numerals) => Function::Number.of([Function::Join.of([numerals, "".into()]), mark]),

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Lowering;
-use super::parse::Argument;
+use super::parse::{Argument, Call};
 use super::pipeline::Site;
 use super::selection::{Origin, Selection, Sourced};
-use crate::ir::{Expr, Function, Type};
+use crate::ir::{Expr, Function, Type, Var};
 use crate::mistake::Mistake;
 
 /// Each `{$name}` and `{$}` in `text`, with its place.
@@ -19,6 +19,14 @@ fn placeholders(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         Some((start..searched, name))
     });
     all.filter(|(_, name)| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+}
+
+impl Call<'_> {
+    /// Whether a placeholder stands for the call's input, in the field called `own`.
+    pub(super) fn reads_input(&self, own: &str) -> bool {
+        let mut names = self.arguments.iter().flat_map(|argument| placeholders(&argument.text));
+        names.any(|(_, name)| name.is_empty() || name == own)
+    }
 }
 
 impl<'t> Lowering<'t> {
@@ -45,15 +53,28 @@ impl<'t> Lowering<'t> {
     }
 
     /// Where the result of a call comes from, if that is not where its input does.
-    pub(super) fn other_origin(&mut self, site: Site<'_, 't>) -> Option<Origin> {
-        let argument = site.call.arguments.first()?.text.as_str();
-        let name = match site.call.name {
-            "json" if site.input.is_input(&self.builder) => return Some(Origin::Json),
+    pub(super) fn other_origin(&mut self, call: &Call<'t>, own: &str, is_on_input: bool) -> Option<Origin> {
+        let argument = call.arguments.first()?.text.as_str();
+        let name = match call.name {
+            "json" if is_on_input => return Some(Origin::Json),
             "link" => argument,
             "template" => placeholders(argument).next()?.1,
             _ => return None,
         };
-        self.look_up(name).filter(|_| name != site.own).map(|field| field.origin)
+        self.look_up(name).filter(|_| name != own).map(|field| field.origin)
+    }
+
+    /// Whether each typed field that a call's placeholders name has a value.
+    pub(super) fn has_references(&mut self, call: &Call<'t>, own: &str) -> Expr {
+        let names = call.arguments.iter().flat_map(|argument| placeholders(&argument.text));
+        let typed = names.filter(|(_, name)| *name != own).filter_map(|(_, name)| self.printed_value(name));
+        Expr::all(Vec::from_iter(typed.map(|value| Expr::from(value).exists())))
+    }
+
+    /// The value of the typed field called `name`, as it is printed, if that name refers to one.
+    pub(super) fn printed_value(&mut self, name: &str) -> Option<Var> {
+        let Selection::Texts(text) = self.look_up(name)?.selection else { return None };
+        self.printed.contains(&text).then_some(text)
     }
 
     /// An argument with its placeholders filled. It is literal if it has none.

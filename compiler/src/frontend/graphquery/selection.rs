@@ -145,6 +145,30 @@ pub(super) enum Origin {
     Nodes(Contexts),
 }
 
+impl Origin {
+    /// The `xml:base` and the page's base URL, either of which may be empty. `each` is the variable for
+    /// one item of some nodes, and those nodes.
+    pub fn bases(self, each: Option<(Var, Var)>, builder: &mut Builder) -> [Expr; 2] {
+        if matches!(self, Origin::Json) {
+            return ["".into(), builder.bind("base", Function::OwnUrl.of([])).into()];
+        }
+        let input = Sourced::INPUT.selection.contexts(builder);
+        let Contexts { page, nodes, .. } = if let Origin::Nodes(nodes) = self { nodes } else { input };
+        let from = each.filter(|&(_, all)| all == nodes).map_or(nodes, |(one, _)| one);
+        let xml_base =
+            builder.plan.of_first(from.into(), |_, node| Function::XmlBase.on(page, [node.into()]));
+        [xml_base, builder.bind("base", Function::BaseUrl.on(input.page, [])).into()]
+    }
+
+    /// The one of [`Origin::bases`] that counts.
+    pub fn base(self, each: Option<(Var, Var)>, builder: &mut Builder) -> Expr {
+        let [xml_base, base] = self.bases(each, builder);
+        builder.plan.each(Purpose::With, xml_base, |_, xml_base| {
+            Expr::choose(Function::IsBlank.of([xml_base.into()]), base, xml_base.into())
+        })
+    }
+}
+
 impl Sourced {
     pub const INPUT: Sourced = Sourced { selection: Selection::Texts(Plan::INPUT), origin: Origin::Input };
 

@@ -69,6 +69,7 @@ impl Lowering<'_> {
                 Some(function) => function.of([value]),
                 None => value,
             }),
+            Kind::Dig(name) => Ok(Function::Dig.of([value, name.as_str().into()])),
             Kind::Wildcard(pattern) => {
                 let rest = std::mem::take(rest);
                 self.with(value, |this, object| {

@@ -24,6 +24,8 @@ pub(super) enum Kind<'t> {
         all: bool,
     },
     Modifier(Option<Function>),
+    /// `@dig:name`
+    Dig(String),
     /// `[paths]`
     Array(Vec<&'t str>),
     /// `{members}`
@@ -122,6 +124,7 @@ fn plain(text: &str) -> (Kind<'_>, &str) {
     let (written, after) = text.split_at(end);
     let kind = match MODIFIERS.iter().find(|(name, _)| *name == written) {
         Some(&(_, function)) => Kind::Modifier(function),
+        None if let Some(name) = written.strip_prefix("@dig:") => Kind::Dig(without_escapes(name)),
         None if written == "#" => Kind::Hash,
         None if unescaped(written).any(|(_, c)| matches!(c, '*' | '?')) => Kind::Wildcard(written),
         None => Kind::Key(without_escapes(written)),

@@ -55,6 +55,11 @@ pub(super) enum Filter {
     Float,
     Bool,
     Number { decimal_mark: &'static str },
+    Lines,
+    Markdown,
+    Date,
+    Datetime,
+    Duration,
 }
 
 /// What a chain of filters gives.
@@ -64,17 +69,28 @@ pub(super) enum Scalar {
     Int,
     Float,
     Bool,
+    Date,
+    Timestamp,
+    Duration,
 }
 
 impl Filter {
     /// What it converts to, if it converts.
     pub fn converts_to(self) -> Option<Scalar> {
         match self {
-            Filter::Html | Filter::Abs | Filter::Unescape => None,
+            Filter::Html | Filter::Abs | Filter::Unescape | Filter::Lines | Filter::Markdown => None,
             Filter::Int => Some(Scalar::Int),
             Filter::Float | Filter::Number { .. } => Some(Scalar::Float),
             Filter::Bool => Some(Scalar::Bool),
+            Filter::Date => Some(Scalar::Date),
+            Filter::Datetime => Some(Scalar::Timestamp),
+            Filter::Duration => Some(Scalar::Duration),
         }
+    }
+
+    /// Whether it reads the capture in its own way, and so takes no other filter beside it.
+    pub fn stands_alone(self) -> bool {
+        matches!(self, Filter::Lines | Filter::Markdown | Filter::Date | Filter::Datetime | Filter::Duration)
     }
 }
 

@@ -6,12 +6,17 @@ use super::ast::{Capture, Filter, Key};
 use crate::limits;
 use crate::mistake::Mistake;
 
-const FILTERS: [(&str, Filter); 7] = [
+const FILTERS: [(&str, Filter); 12] = [
     ("abs", Filter::Abs),
     ("bool", Filter::Bool),
+    ("date", Filter::Date),
+    ("datetime", Filter::Datetime),
+    ("duration", Filter::Duration),
     ("float", Filter::Float),
     ("html", Filter::Html),
     ("int", Filter::Int),
+    ("lines", Filter::Lines),
+    ("markdown", Filter::Markdown),
     ("number", Filter::Number { decimal_mark: "." }),
     ("unescape", Filter::Unescape),
 ];
@@ -58,9 +63,13 @@ pub(super) fn filters(chain: &str, mut start: usize, on_link: bool) -> Result<Ve
             return Err(limits::too_deep(span));
         }
         let filter = filter(written.trim(), span.clone())?;
-        if on_link && filter.converts_to().is_some() {
+        if on_link && (filter.converts_to().is_some() || filter.stands_alone()) {
             let message = format!("the filter `{}` cannot be used on a link to follow", written.trim());
             return Err(Mistake::new(span, message).help("a link is text: use `unescape`, `html` or `abs`"));
+        }
+        if filter.stands_alone() && chain.matches('|').count() > 1 {
+            let message = format!("`{}` must be a capture's only filter", written.trim());
+            return Err(Mistake::new(span, message).help("leave out the others"));
         }
         filters.push(filter);
     }

@@ -108,6 +108,9 @@ impl Shape {
             Scalar::Int => "integer",
             Scalar::Float => "float",
             Scalar::Bool => "boolean",
+            Scalar::Date => "date",
+            Scalar::Timestamp => "datetime",
+            Scalar::Duration => "duration",
         };
         match self {
             Shape::Value(scalar) => format!("a single {}", noun(scalar)),

@@ -54,6 +54,9 @@ fn type_of(scalar: Scalar) -> Type {
         Scalar::Int => Type::Int.optional(),
         Scalar::Float => Type::Float.optional(),
         Scalar::Bool => Type::Bool,
+        Scalar::Date => Type::Date.optional(),
+        Scalar::Timestamp => Type::Timestamp.optional(),
+        Scalar::Duration => Type::Duration.optional(),
     }
 }
 

@@ -8,6 +8,9 @@ pub(super) fn filtered(filters: &[Filter], field: &str, area: &Expr, page: Var) 
     let part = match filters.iter().find(|filter| filter.converts_to().is_some()) {
         _ if filters.contains(&Filter::Html) => Part::Markup,
         _ if filters.contains(&Filter::Abs) => Part::Text(TextStyle::Plain),
+        _ if filters == [Filter::Lines] => Part::Text(TextStyle::Lines),
+        _ if filters == [Filter::Markdown] => Part::Markdown(Function::BaseAt.on(page, [area.clone()])),
+        Some(Filter::Date | Filter::Datetime | Filter::Duration) => Part::Text(TextStyle::Visible),
         Some(Filter::Number { .. }) => Part::Text(TextStyle::Numeral),
         _ => Part::Text(TextStyle::Collapsed),
     };
@@ -21,6 +24,9 @@ pub(super) fn filtered(filters: &[Filter], field: &str, area: &Expr, page: Var) 
             (Scalar::Text, Filter::Number { decimal_mark }) => {
                 Function::Number.of([value, decimal_mark.into()])
             }
+            (Scalar::Text, Filter::Date) => Function::TypedDate.of([value, "".into(), field.into()]),
+            (Scalar::Text, Filter::Datetime) => Function::TypedDatetime.of([value, "".into(), field.into()]),
+            (Scalar::Text, Filter::Duration) => Function::TypedDuration.of([value, field.into()]),
             (Scalar::Text, Filter::Bool) => Function::BoolOfText.of([value]),
             _ => convert(value, scalar, filter.converts_to().unwrap_or(scalar)),
         };

@@ -153,11 +153,14 @@ impl Kernels<'_> {
                     AttributeStyle::Decoded => F::AttributeValue,
                     AttributeStyle::Source => F::Attribute,
                     AttributeStyle::OrItself => F::NamedValue,
+                    AttributeStyle::DecodedOrItself => F::AttributeOrItself,
                     AttributeStyle::Spelled => F::SpelledAttribute,
                     AttributeStyle::Property => F::Property,
                 };
                 (function, vec![name])
             }
+            (Part::Markdown(base), Type::Area) => (F::AreaMarkdown, vec![base]),
+            (Part::Markdown(base), _) => (F::Markdown, vec![base]),
             (Part::Text(T::Readable(memo)), _) => (F::ReadableText, vec![memo.into()]),
             (Part::Position { among, memo }, _) => {
                 let functions =
@@ -173,6 +176,12 @@ impl Kernels<'_> {
                     (Part::Text(T::Collapsed), _) => F::CollapsedText,
                     (Part::Text(T::Numeral), Type::Area) => F::CollapsedNumeral,
                     (Part::Text(T::Numeral), _) => F::NumeralText,
+                    (Part::Text(T::Visible), Type::Area) => F::AreaText,
+                    (Part::Text(T::Visible), _) => F::VisibleText,
+                    (Part::Text(T::VisibleNumeral), _) => F::VisibleNumeral,
+                    (Part::Text(T::Lines), Type::Area) => F::AreaLines,
+                    (Part::Text(T::Lines), _) => F::Lines,
+                    (Part::Text(T::Link), _) => F::LinkOf,
                     (Part::Text(T::Own), _) => F::OwnText,
                     (Part::Text(T::Leading), _) => F::NodeValue,
                     (Part::Text(T::Tail), _) => F::Tail,

@@ -29,7 +29,7 @@ mod tree;
 use hooks::Hooks;
 pub(crate) use parts::{Leaf, leaves};
 use scrapec_runtime::stream::{Cutting, Extent, Part, Reach};
-use slice::Slice;
+use slice::{Slice, fields_that_warn};
 pub(super) use stops::run;
 
 use crate::ir::{Expr, Form, Function, Plan, Step, Type};
@@ -68,7 +68,12 @@ pub(super) fn plan_streams(plan: &mut Plan) {
     let (mut findings, page_warnings) = if is_sequence {
         sequence::examine(plan, &slices)
     } else {
-        (examine_selections(&slices), Vec::new())
+        let findings = examine_selections(plan, &slices);
+        let is_streamed = |step: &Step| {
+            slices.iter().zip(&findings).any(|(slice, finding)| finding.is_ok() && slice.adds_records(step))
+        };
+        let page_warnings = fields_that_warn(plan.steps.iter().filter(|step| !is_streamed(step)));
+        (findings, page_warnings)
     };
     findings.resize_with(leaves.len(), || Err("the result has too many fields before it"));
 
@@ -106,7 +111,11 @@ pub(super) fn plan_streams(plan: &mut Plan) {
 }
 
 /// For a plan that selects from a tree of markup or of JSON.
-fn examine_selections(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
+fn examine_selections(plan: &Plan, slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
+    if plan.steps.iter().any(|step| matches!(step, Step::Expect(..))) {
+        let obstacle = "a required field outside the lists decides whether the page matches at all";
+        return slices.iter().map(|_| Err(obstacle)).collect();
+    }
     let reads_json = |slice: &Slice<'_>| {
         [Form::StrictJson, Form::LenientJson].iter().any(|form| slice.opens_input_as(form))
     };

@@ -3,7 +3,7 @@
 use scrapec_runtime::stream::{Cutting, Reach, Role};
 
 use super::hooks::{ExprHook, Hooks, StepHook, address, note, note_area};
-use super::slice::{Slice, any_in, areas_read, written_by};
+use super::slice::{Slice, any_in, areas_read, fields_that_warn, written_by};
 use super::stand_in::{span_of, trail};
 use super::{Finding, Obstacle};
 use crate::ir::{Expr, Function, Plan, Reads, Repeat, Step, Type, Var};
@@ -62,18 +62,8 @@ pub(super) fn examine(plan: &Plan, slices: &[Slice<'_>]) -> (Vec<Result<Finding,
             .any(is_cut)
             .then_some("it is taken from the same stretch as a list's records");
     }
-    let mut page_warnings = Vec::new();
-    for step in plan.steps.iter().filter(|step| !streamed.iter().any(|repeat| std::ptr::eq(*repeat, *step))) {
-        step.walk(&mut |step| {
-            page_warnings.extend(
-                calls(step, &[Function::Int, Function::Float])
-                    .iter()
-                    .filter_map(|call| call[1].as_text())
-                    .map(str::to_owned),
-            )
-        });
-    }
-    (findings.into_iter().map(Ok).collect(), page_warnings)
+    let others = plan.steps.iter().filter(|step| !streamed.iter().any(|repeat| std::ptr::eq(*repeat, *step)));
+    (findings.into_iter().map(Ok).collect(), fields_that_warn(others))
 }
 
 impl<'p> Examiner<'p> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Leaf, Obstacle};
-use crate::ir::{Expr, Form, Function, Plan, Reads, Step, Type, Var};
+use crate::ir::{Expr, Form, Function, Parameter, Plan, Reads, Step, Type, Var};
 
 pub(super) const READS_ALL_TEXT: Obstacle = "the document's text is read as a whole";
 pub(super) const NOT_IN_ONE_LOOP: Obstacle = "its items are not found in one pass, in the document's order";
@@ -56,6 +56,20 @@ pub(super) fn areas_read(step: &Step) -> Vec<&Expr> {
         });
     }
     areas
+}
+
+/// The fields that some steps can warn about.
+pub(super) fn fields_that_warn<'s>(steps: impl Iterator<Item = &'s Step>) -> Vec<String> {
+    let mut fields = Vec::new();
+    for step in steps {
+        step.walk_exprs(&mut |expr| {
+            let Expr::Call { function, arguments, .. } = expr else { return };
+            let named = arguments.iter().zip(function.signature().parameters);
+            let named = named.filter(|(_, parameter)| **parameter == Parameter::Field);
+            fields.extend(named.filter_map(|(name, _)| name.as_text().map(str::to_owned)));
+        });
+    }
+    fields
 }
 
 impl<'p> Slice<'p> {

@@ -186,6 +186,12 @@ pub fn is_blank(text: &str) -> bool {
     text.trim_start().is_empty()
 }
 
+/// The text, unless it is [blank](is_blank).
+#[inline]
+pub fn empty_if_blank(text: Text<'_>) -> Text<'_> {
+    if is_blank(&text) { Text::default() } else { text }
+}
+
 /// Whether the two are the same.
 #[inline]
 pub fn equals(text: &str, other: &str) -> bool {
