@@ -2,15 +2,21 @@
 //!
 //! An item has no link to the iterator that gave it, so the thread keeps the note. The iterator takes any
 //! note away at each step, and keeps the text alive until the next. A note that it then finds for the
-//! item's address is therefore about that item.
+//! item's address is therefore about that item, if its text also ends where the iterator's does: a part that was
+//! cut from the item can start at the same address.
 
 use std::cell::Cell;
 
 use super::walk::Walk;
 
 thread_local! {
-    /// The address of an object's bracket, and how many bytes after it the reading stopped.
-    static NOTE: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    /// The addresses of an object's bracket and of its text's end, and how many bytes after the bracket the reading stopped.
+    static NOTE: Cell<([usize; 2], usize)> = const { Cell::new(([0; 2], 0)) };
+}
+
+#[inline(always)]
+fn addresses(text: &str, bracket: usize) -> [usize; 2] {
+    [bracket, text.len()].map(|offset| text.as_ptr().addr() + offset)
 }
 
 /// Notes how far `walk` has read in the object at `bracket`.
@@ -18,13 +24,12 @@ thread_local! {
 pub(super) fn note(text: &str, bracket: usize, walk: &Walk) {
     // The closing bracket is left for the iterator to find.
     let offset = walk.end().map_or(walk.offset(), |end| end - 1);
-    NOTE.set((text.as_ptr().addr() + bracket, offset - bracket));
+    NOTE.set((addresses(text, bracket), offset - bracket));
 }
 
 /// The offset up to which the container that `walk` is on has been read, if that was noted.
 #[inline(always)]
 pub(super) fn take(text: &str, walk: &Walk) -> Option<usize> {
-    let (address, length) = NOTE.take();
-    (walk.is_on_container() && address == text.as_ptr().addr() + walk.offset())
-        .then(|| walk.offset() + length)
+    let (noted, length) = NOTE.take();
+    (walk.is_on_container() && noted == addresses(text, walk.offset())).then(|| walk.offset() + length)
 }

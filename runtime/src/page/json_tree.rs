@@ -203,7 +203,16 @@ impl Tokens {
         let linked = (node.entry..).take_while(|&token| self.last(token) > token + 1).count();
         let known = self.slots[node.entry as usize + linked] as usize;
         let start = (0..linked).fold(known, |at, _| page.source[..at].rfind(['[', '{']).unwrap_or(0));
-        start..start + Json::new(page.source[start..].into(), page.instructions).written().1.end
+        if linked == 0 {
+            return start..start + Json::new(page.source[start..].into(), page.instructions).written().1.end;
+        }
+        // Closing brackets have no offsets either, so the end is found from the last value inside.
+        let last = self.last(node.entry);
+        let closes = |token: u32| self.kind(token) | CURLY_BIT == b'}';
+        let inner = (node.entry..last).rfind(|&token| !closes(token)).unwrap_or(last);
+        let after_bracket =
+            |at: usize, _| at + page.source[at..].find([']', '}']).map_or(0, |found| found + 1);
+        start..(self.last(inner)..last).fold(self.range_of(Node::at(inner), page).end, after_bracket)
     }
 
     /// The offset of a member's key.

@@ -111,3 +111,12 @@ fn a_million_levels_need_no_stack() {
     assert_eq!(std::iter::successors(Some(deepest), |&node| walk::parent(node, page)).count(), 1_000_001);
     assert!(walk::outline(page).ends_with("(depth 1000000) [0] \"a\": 7\n"));
 }
+
+#[test]
+fn a_container_is_located_from_its_first_bracket_to_its_last() {
+    for inner in [r#"[ 1 , "]" ]"#, "[ [ ] ]", r#"{"a": [ {"b" : "}" } ] }"#, "{ }", "[[1], [ [2.5] ]\n]"] {
+        let source = format!("[0, {inner} , [3]]");
+        let page = json(&source);
+        assert_eq!(&source[page.range_of(at(&[1], &page))], inner);
+    }
+}

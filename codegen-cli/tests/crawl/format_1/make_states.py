@@ -17,13 +17,14 @@ stalled = threading.Event()
 class Site(http.server.BaseHTTPRequestHandler):
     """As a proxy it stands for shop.test, so no port gets into the states. Page N links to page N + 1, up to 4."""
 
-    stalls = None
+    stalls: str | None = None
 
-    def do_GET(self):
+    def do_GET(self) -> None:
         name = self.path.rsplit("/", 1)[1]
         if name == Site.stalls:
             stalled.set()
-            return time.sleep(60)
+            time.sleep(60)
+            return
         link = f"<a href=/{int(name) + 1}></a>" if name in ("1", "2", "3") else ""
         self.send_response(200 if name.isdigit() else 404)
         self.send_header("Set-Cookie", "visit=first")
@@ -35,7 +36,7 @@ server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Site)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 
 
-def start(state, words):
+def start(state: str, words: str) -> subprocess.Popen[bytes]:
     shutil.rmtree(state, ignore_errors=True)
     proxy = f"http://127.0.0.1:{server.server_port}"
     return subprocess.Popen([program, *words.split(), "--state", state, "--proxy", proxy])
