@@ -7,7 +7,8 @@ use crate::html::decode::{TextKind, decode_first};
 use crate::page::Piece;
 use crate::simd::{Block, Lanes, first_where, near};
 
-pub(super) struct Collapser<'p> {
+/// `UNICODE` says whether all of Unicode's white space collapses, or only ASCII's.
+pub(super) struct Collapser<'p, const UNICODE: bool> {
     source: &'p str,
     /// The text so far is `joined` followed by this part of the source.
     last: Range<usize>,
@@ -16,7 +17,7 @@ pub(super) struct Collapser<'p> {
     spaced: bool,
 }
 
-impl<'p> Collapser<'p> {
+impl<'p, const UNICODE: bool> Collapser<'p, UNICODE> {
     #[inline]
     pub fn new(source: &'p str, joined: &'p mut String) -> Self {
         joined.clear();
@@ -32,17 +33,24 @@ impl<'p> Collapser<'p> {
             if start == end {
                 return;
             }
-            at = first_where!(lanes, bytes, start..end, irregular).unwrap_or(end);
+            at = regular_end::<UNICODE>(lanes, bytes, start..end);
             if at < end && bytes[at] == b'&' {
-                let words_end = first_where!(lanes, bytes, at..end, irregular_spaces).unwrap_or(end);
+                let words_end = lanes
+                    .find(
+                        bytes,
+                        at..end,
+                        #[inline(always)]
+                        |block| irregular_spaces::<UNICODE>(block),
+                    )
+                    .unwrap_or(end);
                 at = self.push_with_references(start..words_end, kind);
             } else if at > start {
                 self.push_words(start..at);
             } else {
                 let decoded = decode_first(&self.source[at..], kind);
-                if decoded.length == 1 && decoded.first == char::from(bytes[at]) && bytes[at] != b'\x0C' {
-                    self.push_source(at..at + 1);
-                } else {
+                if bytes[at] != 0 && !Self::is_space(decoded.first) || decoded.first == '\0' {
+                    self.push_source(at..at + decoded.length);
+                } else if !(UNICODE && bytes[at] == 0 && kind.drops_nuls()) {
                     decoded.chars().for_each(|c| self.push_char(c));
                 }
                 at += decoded.length;
@@ -59,7 +67,7 @@ impl<'p> Collapser<'p> {
             if decoded.length == 1 {
                 continue;
             }
-            let is_space = decoded.first.is_ascii_whitespace();
+            let is_space = Self::is_space(decoded.first);
             if is_joining && !is_space {
                 self.joined.push_str(&source[copied..at]);
                 decoded.push_to(self.joined);
@@ -118,13 +126,18 @@ impl<'p> Collapser<'p> {
     }
 
     fn push_char(&mut self, c: char) {
-        if c.is_ascii_whitespace() {
+        if Self::is_space(c) {
             self.spaced = true;
         } else {
             self.flush();
             self.joined.push(c);
             self.spaced = false;
         }
+    }
+
+    #[inline(always)]
+    fn is_space(c: char) -> bool {
+        if UNICODE { c.is_whitespace() } else { c.is_ascii_whitespace() }
     }
 
     #[inline(always)]
@@ -154,15 +167,19 @@ impl<'p> Collapser<'p> {
 
 /// `range` less the spaces at its ends, if that is all it needs. Most text is like that.
 #[inline(always)]
-pub(super) fn plain_range(lanes: impl Lanes, source: &[u8], range: Range<usize>) -> Option<Range<usize>> {
+pub(super) fn plain_range<const UNICODE: bool>(
+    lanes: impl Lanes,
+    source: &[u8],
+    range: Range<usize>,
+) -> Option<Range<usize>> {
     let start = first_where!(lanes, source, range.clone(), not_common_spaces)?;
-    let mut end = first_where!(lanes, source, start..range.end, irregular).unwrap_or(range.end);
+    let mut end = regular_end::<UNICODE>(lanes, source, start..range.end);
     if end < range.end && first_where!(lanes, source, end..range.end, not_common_spaces).is_some() {
         return None;
     }
     end -= usize::from(source[end - 1] == b' ');
     // Any other space at an end is not ASCII.
-    (source[start] | source[end - 1]).is_ascii().then_some(start..end)
+    (UNICODE || (source[start] | source[end - 1]).is_ascii()).then_some(start..end)
 }
 
 #[inline(always)]
@@ -170,14 +187,33 @@ fn not_common_spaces(block: impl Block) -> u64 {
     !(block.equal(b' ') | block.equal(b'\n') | block.equal(b'\t') | block.equal(b'\r'))
 }
 
+/// Where the start of `range` that needs no change ends.
 #[inline(always)]
-fn irregular(block: impl Block) -> u64 {
-    block.equal(b'&') | irregular_spaces(block)
+fn regular_end<const UNICODE: bool>(lanes: impl Lanes, source: &[u8], range: Range<usize>) -> usize {
+    let end = range.end;
+    lanes
+        .find(
+            source,
+            range,
+            #[inline(always)]
+            |block| block.equal(b'&') | irregular_spaces::<UNICODE>(block),
+        )
+        .unwrap_or(end)
 }
 
 /// Control characters, and spaces that may not stand alone.
 #[inline(always)]
-fn irregular_spaces(block: impl Block) -> u64 {
+fn irregular_spaces<const UNICODE: bool>(block: impl Block) -> u64 {
     let (low, spaces) = (block.at_most(b' '), block.equal(b' '));
-    low & (!spaces | low >> 1 | 1 << 63)
+    low & (!spaces | low >> 1 | 1 << 63) | if UNICODE { wide_spaces(block) } else { 0 }
+}
+
+/// The first bytes of all white space beyond ASCII, and of some punctuation. The letters near them are left out.
+#[inline(always)]
+fn wide_spaces(block: impl Block) -> u64 {
+    if block.at_most(0x7F) == u64::MAX {
+        return 0;
+    }
+    let before_second = (block.equal(0x80) | block.equal(0x9A)) >> 1 | 1 << 63;
+    block.equal(0xC2) | block.equal(0xE2) | block.between(0xE1, 0xE3) & before_second
 }

@@ -7,6 +7,8 @@ mod links;
 mod numeral;
 mod readable;
 mod spelled;
+mod visible;
+mod walk;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -21,6 +23,7 @@ use numeral::{SUPERSCRIPT_MARK, is_superscript_tag};
 pub use numeral::{first_number, json_number, numeral_text};
 pub use readable::readable_text;
 pub use spelled::{children_or_self, is_spelled, name_contains, open_whole, plain_markup, spelled_attribute};
+pub use visible::{area_text, single_line, visible_numeral, visible_text};
 
 use crate::budget;
 use crate::html::decode::push_decoded;
@@ -66,7 +69,8 @@ fn plain_text<'a>(area: Area, page: &Page<'a>) -> Option<Text<'a>> {
     if area.start.entry != area.end.entry {
         return None;
     }
-    plain_range(area.start.offset as usize..area.end.offset as usize, page).map(|range| page.slice(range))
+    plain_range::<false>(area.start.offset as usize..area.end.offset as usize, page)
+        .map(|range| page.slice(range))
 }
 
 /// The entry that ends the next piece of text after the entry at `index`. A whole script or style has none.
@@ -85,15 +89,15 @@ fn paid_for(area: Area, page: &mut Page<'_>) -> Area {
 }
 
 /// Where the text of one piece is, if it only has to be trimmed.
-fn plain_range(range: Range<usize>, page: &Page<'_>) -> Option<Range<usize>> {
+fn plain_range<const UNICODE: bool>(range: Range<usize>, page: &Page<'_>) -> Option<Range<usize>> {
     let source = page.source.as_bytes();
-    with_lanes!(page.instructions, lanes => collapse::plain_range(lanes, source, range))
+    with_lanes!(page.instructions, lanes => collapse::plain_range::<UNICODE>(lanes, source, range))
 }
 
 fn collapse<'a, const MARKS_SUPERSCRIPTS: bool>(area: Area, page: &mut Page<'a>) -> Text<'a> {
     let mut scratch = std::mem::take(&mut page.scratch);
     let in_source = with_lanes!(page.instructions, lanes => {
-        let mut text = Collapser::new(&page.source, &mut scratch);
+        let mut text = Collapser::<false>::new(&page.source, &mut scratch);
         let mut index = area.start.entry;
         loop {
             text.push(lanes, page.piece(area, index));

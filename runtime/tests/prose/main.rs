@@ -1,0 +1,18 @@
+//! The types `text`, `lines` and `markdown`.
+
+mod text;
+
+use scrapec_runtime::{Context, Node, Page, Reading, TagName, TreeRule, dom};
+
+fn open(html: &str) -> Page<'_> {
+    open_in(html, TreeRule::Browser, &Context::default())
+}
+
+fn open_in<'a>(html: &'a str, tree: TreeRule, context: &Context) -> Page<'a> {
+    Page::open(html.into(), Reading { tree, ..Reading::default() }, context).unwrap()
+}
+
+fn first(name: &str, page: &Page<'_>) -> Node {
+    let mut elements = dom::descendant_elements(dom::document(page), page);
+    elements.find(|&element| dom::has_name(element, TagName::new(name), page)).unwrap()
+}
