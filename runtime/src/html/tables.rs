@@ -71,6 +71,8 @@ pub(crate) struct Tables {
     asked: RefCell<Vec<Asked>>,
     /// What was found in huge tags, by the tag's offset and the name.
     pub attributes: RefCell<BTreeMap<(usize, String), Option<Attribute>>>,
+    /// How many entries have been searched for `pre`, and the outermost ones among them.
+    pub preformatted: RefCell<(u32, Vec<u32>)>,
     /// Whether the page is in quirks mode.
     pub is_quirky: OnceCell<bool>,
 }

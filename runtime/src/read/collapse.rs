@@ -116,6 +116,12 @@ impl<'p, const UNICODE: bool> Collapser<'p, UNICODE> {
         self.spaced = true;
     }
 
+    /// Whether spaces have come since the last character.
+    #[inline(always)]
+    pub fn is_spaced(&self) -> bool {
+        self.spaced
+    }
+
     /// Adds text whose own spaces stay.
     pub fn push_verbatim(&mut self, text: &str) {
         if !text.is_empty() {

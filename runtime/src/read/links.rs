@@ -2,15 +2,21 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::Encoding;
+
 use crate::value::filter::trim;
 use crate::value::filter::url::{cleaned, pay_for, resolve, resolve_link};
 use crate::{Area, Context, Node, Origin, Page, Text};
 
 /// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
 pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
-    let base = if xml_base.is_empty() { base } else { xml_base };
+    Cow::Owned(resolved(link, if xml_base.is_empty() { base } else { xml_base }, origin.charset()))
+}
+
+/// [`resolve_link`] with a base that may be blank, or come from the page.
+pub(super) fn resolved(link: &str, base: &str, charset: &'static Encoding) -> String {
     let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
-    Cow::Owned(resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), origin.charset()))
+    resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), charset)
 }
 
 /// `link` resolved against the base URL that holds where it was `found`. Unlike [`resolve_link`], this

@@ -3,8 +3,11 @@
 mod blocks;
 mod collapse;
 mod joined;
+mod lines;
 mod links;
+mod markdown;
 mod numeral;
+mod passages;
 mod readable;
 mod spelled;
 mod visible;
@@ -18,7 +21,9 @@ use collapse::Collapser;
 pub use joined::{
     all_markup, all_text, json_text, local_name, name, named_value, open_json, own_text, stripped_json_text,
 };
+pub use lines::{area_lines, lines, text_lines};
 pub use links::{absolute, absolute_url, base_url, own_url, xml_base};
+pub use markdown::{area_markdown, markdown};
 use numeral::{SUPERSCRIPT_MARK, is_superscript_tag};
 pub use numeral::{first_number, json_number, numeral_text};
 pub use readable::readable_text;

@@ -9,12 +9,13 @@ use super::plain_range;
 use super::walk::{PROGRAMS, Walk, starts_any};
 use crate::budget;
 use crate::dom::{self, Kind};
+use crate::html::decode::decode_if_changed;
 use crate::html::tables::LONG;
 use crate::html::tape::EntryKind;
 use crate::page::Piece;
 use crate::simd::with_lanes;
 use crate::value::filter::{all_bytes, trim};
-use crate::{Area, Name, Node, Page, Text, decode};
+use crate::{Area, Name, Node, Page, Text};
 
 /// The text inside a node, less comments and the content of `script`, `style`, `template`, `noscript`, `iframe`
 /// and `svg`, as a [`single_line`]. The start and end of a block count as a space. A node that is itself a script
@@ -124,11 +125,15 @@ pub(super) fn is_program(node: Node, page: &Page<'_>) -> bool {
 /// The content of an area that lies in a script or style.
 pub(super) fn program_in<'a>(area: Area, page: &Page<'a>) -> Option<Text<'a>> {
     let before = area.start.entry.checked_sub(1)?;
-    (area.start.entry == area.end.entry && starts_any(&PROGRAMS, before, page)).then(|| {
-        let Piece { range, kind } = page.piece(area, area.start.entry);
-        match budget::take_text(range.len()).then(|| decode(&page.source[range.clone()], kind)) {
-            Some(Cow::Borrowed(_)) => page.slice(range),
-            changed => Cow::Owned(changed.unwrap_or_default().into_owned()),
-        }
-    })
+    (area.start.entry == area.end.entry && starts_any(&PROGRAMS, before, page))
+        .then(|| written_text(area, page))
+}
+
+/// The decoded text of an area that has no markup inside.
+pub(super) fn written_text<'a>(area: Area, page: &Page<'a>) -> Text<'a> {
+    let Piece { range, kind } = page.piece(area, area.start.entry);
+    if !budget::take_text(range.len()) {
+        return Text::default();
+    }
+    decode_if_changed(&page.source, range.clone(), kind).map_or_else(|| page.slice(range), Cow::Owned)
 }
