@@ -1,5 +1,9 @@
 //! The types `text`, `lines` and `markdown`.
 
+mod areas;
+mod lines;
+mod markdown;
+mod rendered;
 mod text;
 
 use scrapec_runtime::{Context, Node, Page, Reading, TagName, TreeRule, dom};
