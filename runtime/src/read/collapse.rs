@@ -33,16 +33,10 @@ impl<'p, const UNICODE: bool> Collapser<'p, UNICODE> {
             if start == end {
                 return;
             }
-            at = regular_end::<UNICODE>(lanes, bytes, start..end);
+            at = first_where!(lanes, bytes, start..end, irregular::<UNICODE>).unwrap_or(end);
             if at < end && bytes[at] == b'&' {
-                let words_end = lanes
-                    .find(
-                        bytes,
-                        at..end,
-                        #[inline(always)]
-                        |block| irregular_spaces::<UNICODE>(block),
-                    )
-                    .unwrap_or(end);
+                let words_end =
+                    first_where!(lanes, bytes, at..end, irregular_spaces::<UNICODE>).unwrap_or(end);
                 at = self.push_with_references(start..words_end, kind);
             } else if at > start {
                 self.push_words(start..at);
@@ -179,7 +173,7 @@ pub(super) fn plain_range<const UNICODE: bool>(
     range: Range<usize>,
 ) -> Option<Range<usize>> {
     let start = first_where!(lanes, source, range.clone(), not_common_spaces)?;
-    let mut end = regular_end::<UNICODE>(lanes, source, start..range.end);
+    let mut end = first_where!(lanes, source, start..range.end, irregular::<UNICODE>).unwrap_or(range.end);
     if end < range.end && first_where!(lanes, source, end..range.end, not_common_spaces).is_some() {
         return None;
     }
@@ -193,18 +187,9 @@ fn not_common_spaces(block: impl Block) -> u64 {
     !(block.equal(b' ') | block.equal(b'\n') | block.equal(b'\t') | block.equal(b'\r'))
 }
 
-/// Where the start of `range` that needs no change ends.
 #[inline(always)]
-fn regular_end<const UNICODE: bool>(lanes: impl Lanes, source: &[u8], range: Range<usize>) -> usize {
-    let end = range.end;
-    lanes
-        .find(
-            source,
-            range,
-            #[inline(always)]
-            |block| block.equal(b'&') | irregular_spaces::<UNICODE>(block),
-        )
-        .unwrap_or(end)
+fn irregular<const UNICODE: bool>(block: impl Block) -> u64 {
+    block.equal(b'&') | irregular_spaces::<UNICODE>(block)
 }
 
 /// Control characters, and spaces that may not stand alone.

@@ -45,7 +45,7 @@ pub(crate) use with_lanes;
 /// [`Lanes::find`] with a named function. Passed directly, that would be called through a shim which is
 /// not always inlined, and so lacks the instructions.
 macro_rules! first_where {
-    ($lanes:expr, $bytes:expr, $range:expr, $wanted:ident) => {
+    ($lanes:expr, $bytes:expr, $range:expr, $wanted:path) => {
         $lanes.find(
             $bytes,
             $range,

@@ -126,7 +126,8 @@ pub(super) fn push_destination(url: &str, markdown: &mut String) {
         return markdown.extend(["](", url, ")"]);
     }
     let mut parentheses = url.matches(['(', ')']).zip(["(", ")"].into_iter().cycle());
-    let are_paired = parentheses.all(|(found, due)| found == due) && url.matches(['(', ')']).count() % 2 == 0;
+    let are_paired =
+        parentheses.all(|(found, due)| found == due) && url.matches(['(', ')']).count().is_multiple_of(2);
     let is_bare = are_paired && !url.contains(|c: char| c == ' ' || c == '<' || c.is_ascii_control());
     markdown.push_str(if is_bare { "](" } else { "](<" });
     for (at, c) in url.char_indices() {
