@@ -28,6 +28,8 @@ pub enum Error {
     TooTangled,
     /// Building the tree and matching the pattern would take more steps than [`Limit::StepsPerByte`].
     TooManySteps,
+    /// The value of a `json` field nests more deeply than [`Limit::PatternDepth`].
+    TooDeep,
     /// The document is not JSON, or is cut off.
     InvalidJson {
         /// The byte offset of the first fault in the decoded text.
@@ -81,6 +83,11 @@ impl fmt::Display for Error {
                 f,
                 "the work on this document is over the limit on steps, as the same parts are read again and again; {}",
                 Limit::StepsPerByte.advice()
+            ),
+            Error::TooDeep => write!(
+                f,
+                "the value of a `json` field is over the limit on nesting; {}",
+                Limit::PatternDepth.advice()
             ),
             Error::InvalidJson { offset, problem } => write!(f, "invalid JSON at offset {offset}: {problem}"),
             Error::MissingFunctions(ids) => {

@@ -1,11 +1,12 @@
 //! New values, spelled with no added spaces around the source spelling of what they hold.
 
 use super::children::{elements, members};
+use super::descent::{Descent, Event};
 use super::escape::push_quoted;
 use super::skip::{Unclosed, walked_end};
 use super::token::{Kind, Token};
 use super::value::{Json, exists, is_array};
-use crate::{Instructions, Text};
+use crate::{Instructions, Text, budget};
 
 /// A new array of the values that exist.
 pub fn array<'a>(values: impl IntoIterator<Item = Json<'a>>) -> Json<'a> {
@@ -70,6 +71,25 @@ pub fn values<'a>(json: &Json<'a>) -> Json<'a> {
         Kind::Array => json.clone(),
         _ => Json::MISSING,
     }
+}
+
+/// An array of every member called `name`, at any depth, in source order. Missing only if `json` is.
+pub fn dig<'a>(json: &Json<'a>, name: &str) -> Json<'a> {
+    if !exists(json) {
+        return Json::MISSING;
+    }
+    let (text, mut found) = (json.text(), Vec::<Token>::new());
+    for event in Descent::new(json) {
+        match event {
+            Event::Code(_, code) => while found.pop_if(|inner| inner.start > code.start).is_some() {},
+            Event::Value(Some(key), value) if key.is(text, name) => found.push(value),
+            _ => {}
+        }
+    }
+    found.sort_unstable_by_key(|value| value.start);
+    // A member is copied again with each one around it, which can be quadratic.
+    let length = |value: &Token| if value.end == 0 { text.len() } else { value.end } - value.start;
+    array(found.into_iter().take_while(|value| budget::take_text(length(value))).map(|value| json.at(value)))
 }
 
 fn last_first<T>(children: impl Iterator<Item = T>) -> impl Iterator<Item = T> {

@@ -84,6 +84,12 @@ pub fn items<'a>(json: &Json<'a>) -> Items<'a> {
     Items { parent: json.clone(), rest, thread: PhantomData }
 }
 
+/// The elements of an array, or any other value once, leaving out null. An inner array is not opened.
+pub fn leaves<'a>(json: &Json<'a>) -> impl Iterator<Item = Json<'a>> + use<'a> {
+    let rest = if json.kind() == Kind::Array { Rest::Elements(json.walk()) } else { Rest::Itself };
+    Items { parent: json.clone(), rest, thread: PhantomData }.filter(|item| !is_null(item))
+}
+
 /// The decoded keys and the values of an object, repeats included. Any other value has none.
 pub fn members<'a>(json: &Json<'a>) -> Members<'a> {
     Members { parent: json.clone(), walk: (json.kind() == Kind::Object).then(|| json.walk()) }
@@ -142,19 +148,19 @@ fn next_whole_member(
     }
 }
 
-/// The `child` that `walk` has just given, or the code that it is the start of. To tell takes a skip,
-/// so it is done only where code is likely: after a key without double quotes, and in a script for an array or
-/// an element.
+/// The `child` that `walk` has just given, or the code that it is the start of.
 #[inline(always)]
 pub(super) fn whole(parent: &Json<'_>, walk: &mut Walk, key: Option<Quoted>, child: Token) -> Token {
+    if may_start_code(parent, key, child) { passed(parent, walk, key, child) } else { child }
+}
+
+/// To tell whether a container starts some code takes a skip, so it is done only where code is likely:
+/// after a key without double quotes, and in a script for an array or an element.
+#[inline(always)]
+pub(super) fn may_start_code(parent: &Json<'_>, key: Option<Quoted>, child: Token) -> bool {
     let is_in_script = || key.is_some_and(|key| key.is_bare(parent.text().as_bytes()));
-    if child.is_container()
+    child.is_container()
         && (((child.kind == Kind::Array || key.is_none()) && !parent.is_plain) || is_in_script())
-    {
-        passed(parent, walk, key, child)
-    } else {
-        child
-    }
 }
 
 #[inline(never)]

@@ -56,7 +56,7 @@ pub(super) fn code_end(bytes: &[u8], mut at: usize, mut follows_operand: bool) -
             b'(' => parentheses += 1,
             b')' => parentheses = parentheses.saturating_sub(1),
             b'"' | b'\'' | b'`' => end = bytes.len().min(string(bytes, at, |_| true).end + 1),
-            b'/' if !follows_operand => end = regex_end(bytes, at),
+            b'/' if !follows_operand => end = regex_end(bytes, at, true),
             _ => end = end.max(name_end(bytes, at, b"")),
         }
         // A `/` after `<` closes a tag.
@@ -66,9 +66,9 @@ pub(super) fn code_end(bytes: &[u8], mut at: usize, mut follows_operand: bool) -
     }
 }
 
-/// The end of the regular expression at `slash`, whose quotes start no strings. The slash may be a stray
-/// one, so it also ends with its line, and at a comma or closing bracket outside its own brackets.
-fn regex_end(bytes: &[u8], slash: usize) -> usize {
+/// The end of the regular expression at `slash`, whose quotes start no strings. It also ends with its line
+/// and, if the slash `may_be_stray`, at a comma or closing bracket outside its own brackets.
+pub(super) fn regex_end(bytes: &[u8], slash: usize, may_be_stray: bool) -> usize {
     let (mut in_class, mut depth, mut rest) = (false, 0usize, bytes.iter().enumerate().skip(slash + 1));
     while let Some((at, byte)) = rest.next() {
         match byte {
@@ -76,8 +76,9 @@ fn regex_end(bytes: &[u8], slash: usize) -> usize {
             b'\\' => _ = rest.next(),
             _ if in_class => in_class = *byte != b']',
             b'/' => return at + 1,
-            b',' | b')' | b'}' | b']' if depth == 0 => return at,
             b'[' => in_class = true,
+            _ if !may_be_stray => {}
+            b',' | b')' | b'}' | b']' if depth == 0 => return at,
             b'(' | b'{' => depth += 1,
             b')' | b'}' | b']' => depth -= 1,
             _ => {}

@@ -14,17 +14,21 @@
 //! assert_eq!(distances.collect::<Vec<_>>(), ["0.5", "12"]);
 //! ```
 
+mod assignment;
 mod build;
 mod by_key;
 mod children;
 mod code;
 mod compare;
+mod datum;
+mod descent;
 mod escape;
 mod graph;
 mod linked_data;
 mod masks;
 mod number;
 mod progress;
+mod script;
 mod skip;
 pub(crate) mod strict;
 pub(crate) mod survey;
@@ -33,16 +37,19 @@ mod value;
 mod walk;
 mod wildcard;
 
-pub use build::{array, flatten, keys, length, object, reverse, values};
+pub use assignment::assigned;
+pub use build::{array, dig, flatten, keys, length, object, reverse, values};
 pub use by_key::members_by_key;
 pub use children::{
-    Items, Members, child, element, elements, item, items, member, members, members_matching,
+    Items, Members, child, element, elements, item, items, leaves, member, members, members_matching,
 };
 pub use code::opening;
 pub(crate) use code::starts_as_script;
 pub use compare::{Operator, compare};
+pub use datum::to_datum;
 pub use linked_data::{linked_graph, linked_object};
 pub(crate) use masks::CURLY_BIT;
+pub(crate) use number::whole_decimal;
 pub(crate) use skip::quoted;
 pub(crate) use value::read_text;
-pub use value::{Json, as_number, exists, is_array, is_linked, is_string, read, spelling, string};
+pub use value::{Json, as_number, exact_int, exists, is_array, is_linked, is_string, read, spelling, string};

@@ -14,11 +14,51 @@ pub(super) fn float(text: &str, range: Range<usize>) -> Option<f64> {
 #[inline(never)]
 fn long_float(spelling: &str) -> Option<f64> {
     spelling.parse().ok().or_else(|| {
-        let (sign, unsigned) =
-            spelling.strip_prefix('-').map_or((1.0, spelling), |unsigned| (-1.0, unsigned));
-        let (prefix, digits) = unsigned.trim_start_matches('+').split_at_checked(2)?;
-        Some(sign * u128::from_str_radix(digits, radix(prefix.as_bytes()[1])?).ok()? as f64)
+        let (is_negative, unsigned) = split_sign(spelling);
+        let size = prefixed(unsigned)? as f64;
+        Some(if is_negative { -size } else { size })
     })
+}
+
+/// The exact value of a number, if it is whole and fits.
+pub(super) fn integer(spelling: &str) -> Option<i64> {
+    spelling.parse().ok().or_else(|| {
+        let (is_negative, unsigned) = split_sign(spelling);
+        match prefixed(unsigned) {
+            Some(size) => signed(is_negative, size.try_into().ok()?),
+            None => whole_decimal(is_negative, unsigned),
+        }
+    })
+}
+
+/// The exact value of a `size` such as `2.50e3`, with its sign, if that is whole and fits.
+pub(crate) fn whole_decimal(is_negative: bool, size: &str) -> Option<i64> {
+    let (mantissa, exponent) = size.split_once(['e', 'E']).unwrap_or((size, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = whole.chars().chain(fraction.chars());
+    let zeros = digits.clone().rev().take_while(|&digit| digit == '0').count();
+    let significand = digits
+        .take(whole.len() + fraction.len() - zeros)
+        .try_fold(0_u64, |value, digit| value.checked_mul(10)?.checked_add(digit.to_digit(10)?.into()))?;
+    if significand == 0 {
+        return Some(0);
+    }
+    let power = exponent.parse::<i64>().ok()?.checked_add(zeros as i64 - fraction.len() as i64)?;
+    signed(is_negative, significand.checked_mul(10_u64.checked_pow(power.try_into().ok()?)?)?)
+}
+
+fn signed(is_negative: bool, size: u64) -> Option<i64> {
+    if is_negative { 0_i64.checked_sub_unsigned(size) } else { size.try_into().ok() }
+}
+
+fn split_sign(spelling: &str) -> (bool, &str) {
+    (spelling.starts_with('-'), spelling.trim_start_matches(['+', '-']))
+}
+
+/// The value of `0x1F`, `0o17` or `0b11`.
+fn prefixed(unsigned: &str) -> Option<u128> {
+    let (prefix, digits) = unsigned.split_at_checked(2)?;
+    u128::from_str_radix(digits, radix(prefix.as_bytes()[1])?).ok()
 }
 
 /// A number as its digits, and the power of ten that divides them.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::code::{opening, starts_as_script};
 use super::graph::{self, Graph};
-use super::number::float;
+use super::number::{float, integer};
 use super::skip::{Quoted, container_end};
 use super::token::{self, Kind, Token};
 use super::walk::Walk;
@@ -227,7 +227,7 @@ impl fmt::Debug for Json<'_> {
 
 /// The value at `start`, outside any container. A string that is never closed is missing, and ends with the text.
 #[inline]
-fn first_token(text: &str, start: usize) -> Token {
+pub(super) fn first_token(text: &str, start: usize) -> Token {
     let bytes = text.as_bytes();
     match bytes.get(start) {
         Some(&bracket @ (b'{' | b'[')) => Token::container(bracket, start),
@@ -302,6 +302,12 @@ pub fn as_number(json: &Json<'_>) -> Option<f64> {
 #[inline(never)]
 fn only_number(list: &Json<'_>) -> Option<f64> {
     as_number(Some(&graph::single(list)).filter(|only| only.kind == Kind::Number)?)
+}
+
+/// The value of a number that is whole and fits, such as `30.0` or `2.5e3`, or of a JSON-LD list of one.
+pub fn exact_int(json: &Json<'_>) -> Option<i64> {
+    let json = json.single();
+    if json.kind == Kind::Number { integer(json.word()) } else { None }
 }
 
 /// The value as text: a string decoded, an array or object as it is spelled, nothing for null or

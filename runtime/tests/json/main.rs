@@ -1,11 +1,13 @@
 //! The JSON cursor, through its public functions.
 
 mod agreement;
+mod assignments;
 #[path = "../checks/mod.rs"]
 mod checks;
 mod javascript;
 mod linked_data;
 mod rules;
+mod trees;
 
 use std::path::PathBuf;
 
