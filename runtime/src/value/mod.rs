@@ -3,3 +3,4 @@
 pub(crate) mod backtracking;
 pub mod datum;
 pub mod filter;
+pub mod typed;

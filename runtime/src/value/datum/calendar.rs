@@ -58,7 +58,7 @@ pub fn to_datetime<'a>(
 }
 
 /// A time that is skipped or repeated is read as standard time, whose offset is the smaller.
-pub(super) fn standard_instant(local: DateTime, zone: &TimeZone) -> Option<Timestamp> {
+pub(crate) fn standard_instant(local: DateTime, zone: &TimeZone) -> Option<Timestamp> {
     zone.to_ambiguous_timestamp(local).later().ok()
 }
 
@@ -148,7 +148,7 @@ fn iso_timestamp_date(text: &str) -> Option<[i64; 3]> {
     Some([text[..4].parse().ok()?, text[5..7].parse().ok()?, text[8..10].parse().ok()?])
 }
 
-pub(super) fn date_of(year: i64, month: i64, day: i64) -> Option<Date> {
+pub(crate) fn date_of(year: i64, month: i64, day: i64) -> Option<Date> {
     let year = year.try_into().ok().filter(|&year| year > 0)?;
     Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
@@ -176,6 +176,6 @@ pub fn to_named_day<'a>(
     or_unchanged(date, value, "a day", place, context)
 }
 
-pub(super) fn days_after(date: Date, days: i64) -> Option<Date> {
+pub(crate) fn days_after(date: Date, days: i64) -> Option<Date> {
     date.checked_add(Span::new().try_days(days).ok()?).ok()
 }

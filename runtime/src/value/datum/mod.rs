@@ -13,7 +13,7 @@ pub mod request;
 mod results;
 mod setting_names;
 mod split;
-mod strptime;
+pub(super) mod strptime;
 mod tidy;
 
 pub use self::build::{copied, list, object};

@@ -14,7 +14,7 @@ use crate::case::without_prefix;
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 /// The zone names of RFC 2822, with their hours ahead of UTC.
-const ZONES: [(&str, i32); 12] = [
+pub(crate) const ZONES: [(&str, i32); 12] = [
     ("utc", 0),
     ("gmt", 0),
     ("ut", 0),
@@ -28,6 +28,8 @@ const ZONES: [(&str, i32); 12] = [
     ("pst", -8),
     ("pdt", -7),
 ];
+/// The letters that may follow a `%`.
+const DIRECTIVES: &str = "YymdjHIpMSfaAbBzZ";
 
 /// The value that each directive has read, by its letter.
 struct Fields {
@@ -37,7 +39,7 @@ struct Fields {
 }
 
 /// The local time that all of `text` gives, and its offset if the format has one. A missing year is `this_year`.
-pub(super) fn parse(
+pub(crate) fn parse(
     text: &str,
     format: &str,
     this_year: impl FnOnce() -> i16,
@@ -47,8 +49,7 @@ pub(super) fn parse(
     let get = |letter: char| {
         Fields::index(letter).filter(|&index| fields.has(index)).map(|index| fields.values[index])
     };
-    let short_year = get('y').map(|year| year + if year < 69 { 2000 } else { 1900 });
-    let year = get('Y').or(short_year).unwrap_or_else(|| this_year().into()).into();
+    let year = get('Y').or(get('y').map(full_year)).unwrap_or_else(|| this_year().into()).into();
     let date = match get('j') {
         Some(day) => days_after(date_of(year, 1, 1)?, (day - 1).into())?,
         None => {
@@ -60,6 +61,34 @@ pub(super) fn parse(
     let [hour, minute, second] = [hour, get('M'), get('S')].map(|part| part.unwrap_or(0) as i8);
     let offset = get('z').or(get('Z')).map(Offset::from_seconds).transpose().ok()?;
     Some((date.to_datetime(Time::new(hour, minute, second, 0).ok()?), offset))
+}
+
+/// Says what is wrong with a format that can read no date.
+pub(crate) fn check(format: &str) -> Result<(), String> {
+    let (mut rest, mut seen) = (format.chars(), String::new());
+    while rest.any(|c| c == '%') {
+        match rest.next() {
+            Some('%') => {}
+            Some(letter) if seen.contains(letter) => return Err(format!("the format has `%{letter}` twice")),
+            Some(letter) if DIRECTIVES.contains(letter) => seen.push(letter),
+            Some(letter) => {
+                let known = Vec::from_iter(DIRECTIVES.chars().map(|known| format!("%{known}"))).join(" ");
+                return Err(format!("a format has no `%{letter}`; it may use {known} and %%"));
+            }
+            None => return Err("the format ends in a lone `%`; write `%%` for a percent sign".to_owned()),
+        }
+    }
+    if seen.is_empty() { Err("the format has no directive, such as `%Y`".to_owned()) } else { Ok(()) }
+}
+
+/// The year from 1969 to 2068 that ends in these two digits.
+pub(crate) fn full_year(short: i32) -> i32 {
+    short + if short < 69 { 2000 } else { 1900 }
+}
+
+/// The number of the month whose whole or short name is `word`.
+pub(crate) fn month(word: &str) -> Option<i32> {
+    name(word, MONTHS, word.len() == 3).filter(|(_, rest)| rest.is_empty()).map(|(month, _)| month)
 }
 
 impl Fields {

@@ -13,6 +13,7 @@ pub(crate) mod url;
 pub use arithmetic::*;
 pub use convert::*;
 pub use edits::*;
+pub(super) use number::first_literal;
 pub use number::number;
 pub use text::*;
 pub use unescape::unescape;

@@ -13,6 +13,15 @@ const RAISED: char = '\u{1F}';
 /// fraction if it is `decimal_mark`, or if it follows a lone 0 or over three digits. Raised text, such
 /// as the cents in `19<sup>99</sup>`, has U+001F on both sides.
 pub fn number(text: &str, decimal_mark: &str) -> Option<f64> {
+    let (is_negative, literal) = first_literal(text, decimal_mark)?;
+    let size = literal.parse().ok().filter(|size: &f64| size.is_finite())?;
+    Some(if is_negative { -size } else { size })
+}
+
+/// Whether the first [`number`] is negative, and its size as a literal such as `1299.5e-3`. If
+/// `decimal_mark` is empty, both `,` and `.` group where they can.
+#[inline]
+pub(crate) fn first_literal(text: &str, decimal_mark: &str) -> Option<(bool, String)> {
     let (before, digits) = text.split_at(text.find(is_digit)?);
     let (mut literal, mut rest) = (String::new(), digits);
     // `.5` and `$.99` are fractions, and `No.5` and `wait...5` are not.
@@ -49,8 +58,7 @@ pub fn number(text: &str, decimal_mark: &str) -> Option<f64> {
             take_digits(&mut digits, &mut literal);
         }
     }
-    let size = literal.parse().ok().filter(|size: &f64| size.is_finite())?;
-    Some(if is_negative(bare_fraction.unwrap_or(before)) { -size } else { size })
+    Some((is_negative(bare_fraction.unwrap_or(before)), literal))
 }
 
 fn is_decimal_mark(c: char) -> bool {
