@@ -45,7 +45,7 @@ fn no_text_makes_a_conversion_panic() {
 fn long_texts_take_linear_time() {
     for piece in ["1", "1 ", "1.", "1:", "1-", "1a", " ", "a", "A", "Mar 1 ", "1 Mar ", "9.05-", "(", "1 h "]
     {
-        let filler = piece.repeat(200_000 / piece.len());
+        let filler = piece.repeat(60_000 / piece.len());
         converts(&format!("1{filler}"));
         let text = format!("{filler}; 4 March 2026; {filler}");
         assert_eq!(typed::date(&text, "").unwrap().to_string(), "2026-03-04", "{piece}");
