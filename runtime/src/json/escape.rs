@@ -104,7 +104,7 @@ pub(super) fn code_unit(bytes: &[u8]) -> Option<u16> {
 }
 
 /// Writes `value` as a JSON string.
-pub(super) fn push_quoted(spelling: &mut String, value: &str) {
+pub(crate) fn push_quoted(spelling: &mut String, value: &str) {
     spelling.push('"');
     for character in value.chars() {
         match character {

@@ -10,7 +10,7 @@ use super::walk::Walk;
 use crate::budget;
 use crate::html::decode::{TextKind, decode};
 use crate::simd::with_lanes;
-use crate::{Context, Text};
+use crate::{Context, Instructions, Text};
 
 /// All the JSON-LD `scripts` of a page, as a null that [`linked_object`] looks references up in.
 pub fn linked_graph<'a, 's>(scripts: impl IntoIterator<Item = Text<'s>>, context: &Context) -> Json<'a> {
@@ -26,11 +26,8 @@ pub fn linked_object<'a>(
     types: &str,
     graph: &Json<'_>,
 ) -> Json<'a> {
-    let types = Vec::from_iter(types.split(',').map(short_name).filter(|name| !name.is_empty()));
-    let is_wanted = |name: Json<'_>| {
-        is_string(&name)
-            && types.iter().any(|wanted| wanted.eq_ignore_ascii_case(short_name(&name.decoded())))
-    };
+    let is_among_types = type_test(types);
+    let is_wanted = |name: Json<'_>| is_string(&name) && is_among_types(&name.decoded());
     let (mut found, mut least_depth) = (Json::MISSING, usize::MAX);
     for script in scripts {
         let (script, mut best) = (decoded(script), None);
@@ -54,6 +51,18 @@ pub fn linked_object<'a>(
         }
     }
     found
+}
+
+/// An object from elsewhere than a script, to be read as JSON-LD is.
+pub(crate) fn as_linked<'a>(object: String, instructions: Instructions) -> Json<'a> {
+    let token = Token { end: object.len(), ..Token::container(b'{', 0) };
+    Json::of(object.into(), token, Some(Arc::new(Graph::new(Vec::new()))), instructions)
+}
+
+/// Tests whether a name is one of `types`, which have commas between them.
+pub(crate) fn type_test(types: &str) -> impl Fn(&str) -> bool {
+    let types = Vec::from_iter(types.split(',').map(short_name).filter(|name| !name.is_empty()));
+    move |name| types.iter().any(|wanted| wanted.eq_ignore_ascii_case(short_name(name)))
 }
 
 /// A type's name without a schema.org prefix.

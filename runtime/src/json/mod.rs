@@ -41,6 +41,8 @@ pub use children::{
 pub use code::opening;
 pub(crate) use code::starts_as_script;
 pub use compare::{Operator, compare};
+pub(crate) use escape::push_quoted;
+pub(crate) use linked_data::{as_linked, type_test};
 pub use linked_data::{linked_graph, linked_object};
 pub(crate) use masks::CURLY_BIT;
 pub(crate) use skip::quoted;
