@@ -173,6 +173,21 @@ impl Tape {
         }
     }
 
+    /// Turns the entries of an element into seams with no text between them. No other entry moves.
+    pub fn blank_out(&mut self, element: u32) {
+        let (first, close) = (self[element], self[element].close);
+        let Entry { end, text, .. } = self[close];
+        let entries = &mut self.entries[element as usize..=close as usize];
+        entries.fill(Entry { text, ..Entry::seam(end, end) });
+        entries[0].start = first.start;
+    }
+
+    /// Drops the tables that answer for each entry, which an edit has made stale.
+    pub fn forget_answers(&mut self) {
+        let Tables { attributes, is_quirky, .. } = std::mem::take(&mut self.tables);
+        (self.tables.attributes, self.tables.is_quirky) = (attributes, is_quirky);
+    }
+
     /// Works out the `close` of every element but the empty ones, whose `close` is their own index.
     pub fn link_elements(&mut self) {
         // Until an element ends, its `close` is its parent.

@@ -12,6 +12,7 @@ use crate::dom::{self, Namespace};
 use crate::html::tape::EntryKind;
 use crate::value::filter::url::{can_be_base, resolve};
 
+#[derive(Clone)]
 pub(super) struct Base {
     page_url: Option<String>,
     /// The first `<base href>`: where the tag ends, and its URL if that is of use.
@@ -25,7 +26,7 @@ pub(super) struct Base {
 }
 
 /// The `xml:base` attributes of the entries that have been read so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct XmlBases {
     read: u32,
     urls: Vec<String>,
@@ -75,6 +76,15 @@ impl Page<'_> {
         let entry = &self.tape[node.entry];
         let offset = if node.part == Node::TEXT { entry.end } else { entry.start + 1 };
         self.is_xml.then(|| self.xml_base_at(offset, self.document_base_url())).flatten()
+    }
+
+    /// The bases of a complete tape, all worked out, so that no later edit of the tape changes them.
+    pub(super) fn settled_base(&self) -> Base {
+        let outer = self.document_base_url();
+        if self.is_xml {
+            self.xml_base_at(u32::MAX, outer);
+        }
+        self.base.clone()
     }
 
     /// Looks for the first `<base href>` among the tags that start before `offset`.

@@ -165,16 +165,7 @@ impl Contents {
     }
 }
 
-impl Drop for Page<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        if let Some(tree) = self.cached.take() {
-            give_back(tree, self);
-        }
-    }
-}
-
-fn give_back(mut tree: Box<CachedTree>, page: &mut Page<'_>) {
+pub(super) fn give_back(mut tree: Box<CachedTree>, page: &mut Page<'_>) {
     // A panic may have left the tree half built, and a want of steps its indexes.
     let is_sound = !std::thread::panicking() && !crate::budget::have_run_out();
     let Some((cache, slot)) = tree.home.take().filter(|_| is_sound) else { return };

@@ -2,7 +2,7 @@
 //!
 //! An [`Input`] is decoded into a [`Document`], which a matcher opens as a [`Page`]: its text, and a tape that
 //! is filled only as far as the matcher asks. In a set the tape comes from a [`cache`] and has an [`index`].
-//! In a stream the page is a [`window`].
+//! In a stream the page is a [`window`]. A copy that lacks some elements comes from [`removal`].
 
 mod area;
 mod base;
@@ -11,6 +11,7 @@ mod cut_off;
 mod document;
 pub mod dom;
 mod follow;
+mod ids;
 pub(crate) mod index;
 mod input;
 mod json_tree;
@@ -18,12 +19,14 @@ mod literal;
 pub(crate) mod lookups;
 mod node;
 mod part;
+mod removal;
 mod spans;
 pub(crate) mod window;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use area::Area;
 pub(crate) use area::Position;
@@ -34,11 +37,13 @@ use cut_off::OnCutOff;
 pub(crate) use document::Sharing;
 pub use document::{Document, DocumentKind, Origin};
 use encoding_rs::{Encoding, UTF_8};
+use ids::Ids;
 pub(crate) use input::without_bom;
 pub use input::{DecodedInput, Input};
 use lookups::Lookups;
 pub use node::Node;
 use part::Guess;
+use removal::Version;
 use window::LentTracker;
 
 use crate::html::tape::{Entry, Tape};
@@ -71,6 +76,21 @@ pub struct Page<'a> {
     rule: Option<SourceRule>,
     base: Base,
     guess: Option<Guess>,
+    ids: OnceCell<Box<Ids>>,
+    /// Only a page that is a copy, or has had one, has this.
+    version: OnceCell<Arc<Version>>,
+}
+
+impl Drop for Page<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(tree) = self.cached.take() {
+            cache::give_back(tree, self);
+        }
+        if let Some(version) = self.version.take() {
+            version.give_back(self);
+        }
+    }
 }
 
 /// What a page takes over from its document.
@@ -147,6 +167,8 @@ impl<'a> Page<'a> {
             rule: None,
             base,
             guess: None,
+            ids: OnceCell::new(),
+            version: OnceCell::new(),
         }
     }
 

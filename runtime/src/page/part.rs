@@ -93,6 +93,8 @@ impl<'a> Page<'a> {
         page.tape =
             browser::build(source, Tape::new(page.tape[0].end), guess.reading, instructions, Stop::NEVER)?;
         page.parents.take();
+        page.ids.take();
+        page.version.take();
         Ok(())
     }
 }

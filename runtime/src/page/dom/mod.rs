@@ -186,7 +186,7 @@ fn written_name<'p>(node: Node, page: &'p Page<'_>) -> &'p str {
 
 /// For each entry, the element or document that is open just before it. So a `Close` has its `Open`.
 #[inline]
-fn parents<'p>(page: &'p Page<'_>) -> &'p [u32] {
+pub(super) fn parents<'p>(page: &'p Page<'_>) -> &'p [u32] {
     page.parents.get_or_init(|| {
         // Only the depth is carried from one entry to the next, so the loop need not wait for memory.
         let (mut open, mut depth) = (vec![0; 64], 0);
