@@ -31,6 +31,7 @@ pub mod sequence;
 pub mod set;
 mod simd;
 pub mod stream;
+pub mod structure;
 pub mod value;
 mod warning;
 
