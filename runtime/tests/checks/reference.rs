@@ -9,9 +9,9 @@ use scraper::{Html, Node};
 
 use super::outline::{Notation, Outline, outline};
 
-fn reference_outline(html: &str) -> String {
+pub fn reference_outline(html: &Html) -> String {
     let mut outline = Outline::default();
-    for node in Html::parse_document(html).tree.root().descendants() {
+    for node in html.tree.root().descendants() {
         let depth = node.ancestors().filter(|ancestor| ancestor.value().is_element()).count();
         match node.value() {
             Node::Text(text) => outline.line(depth, &format!("\"{}\"", &**text)),
@@ -40,7 +40,7 @@ fn reference_outline(html: &str) -> String {
 pub fn agrees(html: &str) -> bool {
     let reading = Reading { tree: TreeRule::Browser, always_html: true, ..Reading::default() };
     outline(&Page::open(html.into(), reading, &Context::new()).unwrap(), Notation::Plain)
-        == reference_outline(html)
+        == reference_outline(&Html::parse_document(html))
 }
 
 /// A short document, made of some of `tokens`, on which the trees differ for no known reason.
