@@ -32,6 +32,7 @@ pub mod sequence;
 pub mod set;
 mod simd;
 pub mod stream;
+pub mod structure;
 pub mod value;
 mod warning;
 

@@ -47,6 +47,8 @@ pub use code::opening;
 pub(crate) use code::starts_as_script;
 pub use compare::{Operator, compare};
 pub use datum::to_datum;
+pub(crate) use escape::push_quoted;
+pub(crate) use linked_data::{as_linked, type_test};
 pub use linked_data::{linked_graph, linked_object};
 pub(crate) use masks::CURLY_BIT;
 pub(crate) use number::whole_decimal;
