@@ -46,14 +46,22 @@ pub fn bool(text: &str, field: &str, context: &mut Context) -> Option<bool> {
     or_warn(typed::bool(text), text, field, context)
 }
 
-/// As [`typed::date`].
+/// As [`typed::formatted_date`], or as [`typed::date`] if `format` is empty.
 pub fn date(text: &str, format: &str, field: &str, context: &mut Context) -> Option<Date> {
-    or_warn(typed::date(text, format), text, field, context)
+    let date = match format {
+        "" => typed::date(text),
+        _ => typed::formatted_date(text, format, context.today("UTC").year()),
+    };
+    or_warn(date, text, field, context)
 }
 
-/// As [`typed::datetime`]. A time that names no zone is in the context's, or else in UTC.
+/// As [`date`], with its time. One that names no zone is in the context's, or else in UTC.
 pub fn datetime(text: &str, format: &str, field: &str, context: &mut Context) -> Option<Timestamp> {
-    or_warn(typed::datetime(text, format, context.zone("UTC")), text, field, context)
+    let instant = match format {
+        "" => typed::datetime(text, context.zone("UTC")),
+        _ => typed::formatted_datetime(text, format, context.today("UTC").year(), context.zone("UTC")),
+    };
+    or_warn(instant, text, field, context)
 }
 
 /// As [`typed::duration`].

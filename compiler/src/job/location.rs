@@ -6,7 +6,7 @@ use scrapec_runtime::Reading;
 use scrapec_runtime::dom::Kind;
 
 use crate::ir::{
-    AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record, RecordKind,
+    self, AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record, RecordKind,
     Test, TextStyle, Type, Var,
 };
 use crate::limits;
@@ -148,7 +148,7 @@ impl Lowering {
         };
         let ty = self.builder.plan.type_of(&value);
         let values =
-            self.builder.end_list("values", ty, node, nodes.into(), |_, list| vec![Step::Push(list, value)]);
+            self.builder.end_list("values", ty, node, nodes.into(), |_, list| vec![ir::Step::Push(list, value)]);
         self.builder.plan.place(since, location.steps.last().map_or(0..0, |last| last.span.clone()));
         values
     }

@@ -18,13 +18,19 @@ const DEEPEST_LIST: usize = 16;
 /// A page's JSON-LD.
 pub(super) struct Graph {
     scripts: Vec<String>,
+    pub may_hold_html: bool,
     /// For each `@id`, the script and the bytes of the first object that has it and more.
     objects: OnceLock<HashMap<String, (usize, Range<usize>)>>,
 }
 
 impl Graph {
     pub fn new(scripts: Vec<String>) -> Self {
-        Graph { scripts, objects: OnceLock::new() }
+        Graph { scripts, may_hold_html: true, objects: OnceLock::new() }
+    }
+
+    /// For values that are plain text, and refer to nothing.
+    pub fn of_text() -> Self {
+        Graph { may_hold_html: false, ..Graph::new(Vec::new()) }
     }
 
     /// The spelling of the object that `id` names.

@@ -56,7 +56,7 @@ pub fn linked_object<'a>(
 /// An object from elsewhere than a script, to be read as JSON-LD is.
 pub(crate) fn as_linked<'a>(object: String, instructions: Instructions) -> Json<'a> {
     let token = Token { end: object.len(), ..Token::container(b'{', 0) };
-    Json::of(object.into(), token, Some(Arc::new(Graph::new(Vec::new()))), instructions)
+    Json::of(object.into(), token, Some(Arc::new(Graph::of_text())), instructions)
 }
 
 /// Tests whether a name is one of `types`, which have commas between them.

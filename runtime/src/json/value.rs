@@ -268,6 +268,30 @@ pub fn is_linked(json: &Json<'_>) -> bool {
     json.graph().is_some()
 }
 
+/// Whether its strings may be HTML, as those of JSON-LD are. Microdata's are a page's text already.
+#[inline]
+pub(crate) fn may_hold_html(json: &Json<'_>) -> bool {
+    json.graph().is_some_and(|graph| graph.may_hold_html)
+}
+
+/// Whether there is a value other than null.
+#[inline]
+pub fn has_value(json: &Json<'_>) -> bool {
+    !is_null(json)
+}
+
+/// Whether the value is a number, or a JSON-LD list of one number.
+#[inline]
+pub(crate) fn is_number(json: &Json<'_>) -> bool {
+    json.single().kind == Kind::Number
+}
+
+/// Whether the value is an object, or an array other than a JSON-LD list of one scalar.
+#[inline]
+pub(crate) fn is_container(json: &Json<'_>) -> bool {
+    matches!(json.single().kind, Kind::Array | Kind::Object)
+}
+
 /// Whether the value is an array. In JSON-LD, any value but null counts as a list of one.
 #[inline]
 pub fn is_array(json: &Json<'_>) -> bool {

@@ -50,6 +50,17 @@ impl<'a> Page<'a> {
         copy
     }
 
+    /// Those of `nodes` that this copy still has.
+    pub fn kept(nodes: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
+        let removed = page.version.get().map_or(&[][..], |version| &version.removed);
+        nodes.into_iter().filter(move |node| {
+            let earlier = &removed[..removed.partition_point(|&(element, _)| element <= node.entry)];
+            // The text after an element has the element's last entry.
+            let end = node.entry as usize + usize::from(node.part == Node::TEXT);
+            earlier.last().is_none_or(|(element, entries)| end >= *element as usize + entries.len())
+        })
+    }
+
     /// The parents and the bases are worked out now, since those of an original hold for all its versions.
     fn new_spare(&self) -> Page<'static> {
         budget::take_search(self.tape.entries.len());

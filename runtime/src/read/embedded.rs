@@ -34,13 +34,13 @@ pub fn html_to_markdown<'a>(html: Text<'a>, base: &str, context: &Context) -> Te
 /// A JSON value as a string. Only one in JSON-LD is [read as HTML](json_as_html).
 #[inline]
 pub fn json_line<'a>(value: &Json<'a>, context: &Context) -> Text<'a> {
-    if json::is_linked(value) { json_as_html(value, context) } else { json::string(value) }
+    if json::may_hold_html(value) { json_as_html(value, context) } else { json::string(value) }
 }
 
 /// As [`json_line`], with a line for each block.
 pub fn json_lines<'a>(value: &Json<'a>, context: &Context) -> Text<'a> {
     match json::string(value) {
-        text if !json::is_linked(value) => text,
+        text if !json::may_hold_html(value) => text,
         html if has_markup(&html) => or_fail(read_html(html, context, lines)),
         text => text_lines(text),
     }

@@ -60,7 +60,7 @@ pub fn local_name<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
 /// A JSON value as a string. Only a string in JSON-LD is [stripped](stripped_json_text).
 #[inline(always)]
 pub fn json_text<'a>(value: &Json<'a>, context: &Context) -> Result<Text<'a>, Error> {
-    if json::is_linked(value) { stripped_json_text(value, context) } else { Ok(json::string(value)) }
+    if json::may_hold_html(value) { stripped_json_text(value, context) } else { Ok(json::string(value)) }
 }
 
 /// A JSON value as a string. One that is a string loses its markup, as if it were a page's text,

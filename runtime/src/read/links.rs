@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 
+use super::visible_text;
 use crate::value::filter::trim;
 use crate::value::filter::url::{cleaned, pay_for, resolve, resolve_link};
-use crate::{Area, Context, Node, Origin, Page, Text};
+use crate::{Area, Context, Node, Origin, Page, Text, dom};
 
 /// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
 pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
@@ -25,6 +26,19 @@ pub fn absolute<'a>(link: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a
     let (offset, charset) = (found.start.offset, page.charset());
     page.find_base_tag(offset);
     resolve(trim(link), page.base_url_from(offset).as_deref(), charset)
+}
+
+/// An element's `href` or `src`, or else the node's [`visible_text`].
+#[inline]
+pub fn link_of<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
+    let link = dom::attribute_value(node, "href", page).or_else(|| dom::attribute_value(node, "src", page));
+    link.unwrap_or_else(|| visible_text(node, page))
+}
+
+/// The base URL that holds at the end of an area, or nothing if it is not known.
+pub fn base_at<'a>(area: Area, page: &mut Page<'_>) -> Text<'a> {
+    page.find_base_tag(area.end.offset);
+    Cow::Owned(page.base_url_from(area.end.offset).unwrap_or_default().into_owned())
 }
 
 /// The input's URL, or nothing if it is not known.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod collapse;
+mod embedded;
 mod joined;
 mod lines;
 mod links;
@@ -18,13 +19,15 @@ use std::ops::Range;
 
 use blocks::is_block;
 use collapse::Collapser;
+pub use embedded::{html_to_markdown, is_blank_json, json_as_html, json_line, json_lines};
 pub use joined::{
-    all_markup, all_text, json_text, local_name, name, named_value, open_json, own_text, stripped_json_text,
+    all_markup, all_text, attribute_or_itself, json_text, local_name, name, named_value, open_json, own_text, stripped_json_text,
 };
 pub use lines::{area_lines, lines, text_lines};
-pub use links::{absolute, absolute_url, base_url, own_url, xml_base};
+pub use links::{absolute, absolute_url, base_at, base_url, link_of, own_url, xml_base};
 pub use markdown::{area_markdown, markdown};
-use numeral::{SUPERSCRIPT_MARK, is_superscript_tag};
+pub(crate) use numeral::SUPERSCRIPT_MARK;
+use numeral::is_superscript_tag;
 pub use numeral::{first_number, json_number, numeral_text};
 pub use readable::readable_text;
 pub use spelled::{children_or_self, is_spelled, name_contains, open_whole, plain_markup, spelled_attribute};

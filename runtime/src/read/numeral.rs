@@ -12,7 +12,7 @@ use crate::value::filter;
 use crate::{Context, Name, Node, Page, TagName, Text, dom, fault};
 
 /// What stands on both sides of a superscript, so that `19<sup>99</sup>` is not read as 1999.
-pub(super) const SUPERSCRIPT_MARK: &str = "\u{1F}";
+pub(crate) const SUPERSCRIPT_MARK: &str = "\u{1F}";
 
 /// Whether the entry at `index` starts or ends a `sup` that can have content.
 #[inline]

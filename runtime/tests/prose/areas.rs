@@ -1,10 +1,10 @@
 //! The three types of an area, on a tape that is filled as it is read.
 
 use scrapec_runtime::navigate::search::{attribute, enter, find_words, next_element};
-use scrapec_runtime::read::{area_lines, area_markdown, area_text};
+use scrapec_runtime::read::{area_lines, area_text};
 use scrapec_runtime::{Area, Context, Page, TagName, TreeRule};
 
-use crate::open_in;
+use crate::{area_markdown, open_in};
 
 fn read(html: &str, find: impl Fn(&mut Page<'_>) -> Area) -> [String; 3] {
     [area_text, area_lines, area_markdown].map(|reader| {

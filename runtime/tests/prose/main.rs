@@ -6,7 +6,7 @@ mod markdown;
 mod rendered;
 mod text;
 
-use scrapec_runtime::{Context, Node, Page, Reading, TagName, TreeRule, dom};
+use scrapec_runtime::{Area, Text, read, Context, Node, Page, Reading, TagName, TreeRule, dom};
 
 fn open(html: &str) -> Page<'_> {
     open_in(html, TreeRule::Browser, &Context::default())
@@ -19,4 +19,8 @@ fn open_in<'a>(html: &'a str, tree: TreeRule, context: &Context) -> Page<'a> {
 fn first(name: &str, page: &Page<'_>) -> Node {
     let mut elements = dom::descendant_elements(dom::document(page), page);
     elements.find(|&element| dom::has_name(element, TagName::new(name), page)).unwrap()
+}
+
+fn area_markdown<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
+    read::area_markdown(area, &read::base_at(area, page), page)
 }

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use scrapec_runtime::read::{area_lines, area_markdown, area_text, lines, markdown, visible_text};
+use scrapec_runtime::read::{area_lines, area_text, lines, markdown, visible_text};
 use scrapec_runtime::{Context, Input, TreeRule, dom};
 
-use crate::{open, open_in};
+use crate::{area_markdown, open, open_in};
 
 /// Text that became a mark would lose characters, and a mark that became text would add some.
 fn check(markdown: &str, lines: &str, text: &str, source: &str) {

@@ -50,7 +50,7 @@ fn real_timestamps_are_read_and_none_wrongly() {
         for text in
             page.select(&selector).filter_map(|element| element.attr("datetime").or(element.attr("content")))
         {
-            match typed::datetime(text, "", &TimeZone::UTC) {
+            match typed::datetime(text, &TimeZone::UTC) {
                 Ok(instant) => {
                     assert_eq!(Some(instant.as_second()), by_jiff(text.trim()), "{text:?} in {path:?}");
                     read += 1;

@@ -4,7 +4,7 @@ use scrapec_runtime::jiff::civil::Date;
 use scrapec_runtime::value::typed;
 
 fn check(cases: &str) {
-    crate::check(|text| typed::date(text, ""), cases);
+    crate::check(typed::date, cases);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn the_months_of_seven_languages() {
                 format!("{} 7, 2025", name.to_uppercase()),
                 format!("7 {short}. 2025"),
             ] {
-                assert_eq!(typed::date(&text, "").ok(), Date::new(2025, month, 7).ok(), "{text}");
+                assert_eq!(typed::date(&text).ok(), Date::new(2025, month, 7).ok(), "{text}");
             }
         }
     }
@@ -69,10 +69,10 @@ fn part_of_a_date_is_none() {
 #[test]
 fn a_format_reads_the_whole_text() {
     crate::check(
-        |text| typed::date(text, "%m/%d/%Y"),
+        |text| typed::formatted_date(text, "%m/%d/%Y", 2026),
         "03/04/2026 => 2026-03-04\n On 03/04/2026 => !this format",
     );
-    assert_eq!(typed::date("2026-03-04 23:30 -0500", "%Y-%m-%d %H:%M %z").unwrap().to_string(), "2026-03-04");
+    assert_eq!(typed::formatted_date("2026-03-04 23:30 -0500", "%Y-%m-%d %H:%M %z", 2026).unwrap().to_string(), "2026-03-04");
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn check<T: ToString>(convert: impl Fn(&str) -> Result<T, &'static str>, cases: 
 
 /// Whether any conversion reads `text`.
 fn converts(text: &str) -> bool {
-    let (date, datetime) = (typed::date(text, ""), typed::datetime(text, "", &TimeZone::UTC));
+    let (date, datetime) = (typed::date(text), typed::datetime(text, &TimeZone::UTC));
     assert!(date.is_ok() || datetime.is_err(), "{text:?}");
     date.is_ok() | typed::duration(text).is_ok() | typed::int(text, "").is_ok()
 }
@@ -48,7 +48,7 @@ fn long_texts_take_linear_time() {
         let filler = piece.repeat(60_000 / piece.len());
         converts(&format!("1{filler}"));
         let text = format!("{filler}; 4 March 2026; {filler}");
-        assert_eq!(typed::date(&text, "").unwrap().to_string(), "2026-03-04", "{piece}");
+        assert_eq!(typed::date(&text).unwrap().to_string(), "2026-03-04", "{piece}");
         converts(&text);
     }
 }

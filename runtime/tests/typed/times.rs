@@ -7,7 +7,7 @@ use scrapec_runtime::value::typed;
 
 /// `@` stands for a date, and an outcome is the day of the month and the time in UTC.
 fn check(cases: &str) {
-    let read = |text: &str| typed::datetime(&text.replace('@', "4 March 2026"), "", &TimeZone::UTC);
+    let read = |text: &str| typed::datetime(&text.replace('@', "4 March 2026"), &TimeZone::UTC);
     crate::check(|text| read(text).map(|instant| instant.strftime("%-d %T%.f").to_string()), cases);
 }
 
@@ -96,17 +96,17 @@ fn a_range_gives_its_start() {
 fn the_default_zone_holds_where_none_is_written() {
     let berlin = time_zone("Europe/Berlin").unwrap();
     crate::check(
-        |text| typed::datetime(text, "", &berlin),
+        |text| typed::datetime(text, &berlin),
         "4 July 2026 => 2026-07-03T22:00:00Z
         25.10.2026 02:30 => 2026-10-25T01:30:00Z
         4 July 2026 10:00 GMT => 2026-07-04T10:00:00Z
         1772615100 => 2026-03-04T09:05:00Z",
     );
     crate::check(
-        |text| typed::datetime(text, "%d/%m/%y %H:%M", &berlin),
+        |text| typed::formatted_datetime(text, "%d/%m/%y %H:%M", 2026, &berlin),
         "3/4/26 18:05 => 2026-04-03T16:05:00Z",
     );
-    crate::check(|text| typed::datetime(text, "%Y %Z", &berlin), "2026 EST => 2026-01-01T05:00:00Z");
+    crate::check(|text| typed::formatted_datetime(text, "%Y %Z", 2026, &berlin), "2026 EST => 2026-01-01T05:00:00Z");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn no_abbreviation_of_the_tz_database_is_passed_over() {
     }
     assert!(names.len() > 100);
     let odd_zone = TimeZone::fixed(Offset::from_seconds(1).unwrap());
-    let read = |name: &str| typed::datetime(&format!("4 March 2026 10:00 {name} today"), "", &odd_zone);
+    let read = |name: &str| typed::datetime(&format!("4 March 2026 10:00 {name} today"), &odd_zone);
     names.retain(|name| name.starts_with(char::is_alphabetic) && read(name) == read(""));
     assert!(names.is_empty(), "{names:?}");
 }
@@ -141,7 +141,7 @@ fn what_jiff_prints_is_read_back() {
             "%T %:z, %-d.%-m.%Y",
         ] {
             let text = zoned.strftime(format).to_string();
-            assert_eq!(typed::datetime(&text, "", &TimeZone::UTC), Ok(instant), "{text}");
+            assert_eq!(typed::datetime(&text, &TimeZone::UTC), Ok(instant), "{text}");
         }
     }
 }

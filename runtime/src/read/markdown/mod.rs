@@ -29,25 +29,16 @@ pub fn markdown<'a>(node: Node, base: &str, page: &Page<'a>) -> Text<'a> {
     if is_plain(node, page) {
         return of_plain_text(dom::text(node, page));
     }
-    let resolve = |link: &str, element: Node| {
-        resolved(link, page.xml_base_of(element).as_deref().unwrap_or(base), page.charset())
-    };
-    Writer::new(end_of(node, page), &resolve, page).write(Passages::of_node(node, page))
+    Writer::new(end_of(node, page), base, page).write(Passages::of_node(node, page))
 }
 
-/// As [`markdown`], for an area. Each link has the base that [`absolute`](super::absolute) finds for it.
-pub fn area_markdown<'a>(area: Area, page: &mut Page<'a>) -> Text<'a> {
+/// As [`markdown`], for an area.
+pub fn area_markdown<'a>(area: Area, base: &str, page: &mut Page<'a>) -> Text<'a> {
     let area = page.fill(area);
     if area.is_in_attribute() {
         return of_plain_text(written_text(area, page));
     }
-    page.find_base_tag(area.end.offset);
-    let page = &*page;
-    let resolve = |link: &str, element: Node| {
-        let base = page.base_url_from(page.tape[element.entry].start + 1);
-        resolved(link, &base.unwrap_or_default(), page.charset())
-    };
-    let (mut writer, before) = (Writer::new(area.end.entry, &resolve, page), area.start.entry - 1);
+    let (mut writer, before) = (Writer::new(area.end.entry, base, page), area.start.entry - 1);
     // The items that a pattern takes from inside `<ol>` keep their numbers.
     if starts_any(&const { NameSet::of(&[Name::OL]) }, before, page) {
         writer.open_block(Name::OL, before);
@@ -73,8 +64,8 @@ enum OneLine {
 
 struct Writer<'p> {
     page: &'p Page<'p>,
-    /// Gives the URL for a link in an element.
-    resolve: &'p dyn Fn(&str, Node) -> String,
+    /// Of the links that have no `xml:base` around them.
+    base: &'p str,
     /// The entry before which the walk ends.
     end: u32,
     blocks: Containers,
@@ -85,9 +76,9 @@ struct Writer<'p> {
 }
 
 impl<'p> Writer<'p> {
-    fn new(end: u32, resolve: &'p dyn Fn(&str, Node) -> String, page: &'p Page<'_>) -> Self {
+    fn new(end: u32, base: &'p str, page: &'p Page<'_>) -> Self {
         let (blocks, inline, table) = Default::default();
-        Writer { page, resolve, end, blocks, inline, table, one_line: None }
+        Writer { page, base, end, blocks, inline, table, one_line: None }
     }
 
     fn write<'a>(mut self, passages: Passages<'_>) -> Text<'a> {
@@ -156,7 +147,8 @@ impl<'p> Writer<'p> {
 
     /// The URL in an attribute, unless it is blank or following it would run the page's code.
     fn url(&self, element: Node, attribute: &str) -> Option<String> {
-        let url = (self.resolve)(dom::attribute_value(element, attribute, self.page)?.trim(), element);
+        let (link, xml_base) = (dom::attribute_value(element, attribute, self.page)?, self.page.xml_base_of(element));
+        let url = resolved(link.trim(), xml_base.as_deref().unwrap_or(self.base), self.page.charset());
         let starts_with =
             |start: &str| url.get(..start.len()).is_some_and(|url| url.eq_ignore_ascii_case(start));
         let is_picture = attribute == "src" && starts_with("data:image/");

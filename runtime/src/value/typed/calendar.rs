@@ -8,13 +8,9 @@ use super::zone::{self, Zone};
 use super::{clock, dates, scan};
 use crate::value::datum::strptime;
 
-/// The first date in `text` as it is written, or the date that all of it gives in a `strptime` `format`
-/// that is not empty. Unix time gives its date in UTC.
-pub fn date(text: &str, format: &str) -> Result<Date, &'static str> {
+/// The first date in `text` as it is written. Unix time gives its date in UTC.
+pub fn date(text: &str) -> Result<Date, &'static str> {
     let text = text.trim();
-    if !format.is_empty() {
-        return Ok(by_format(text, format, &TimeZone::UTC).ok_or("a date in this format")?.0.date());
-    }
     match unix_time(text) {
         Some(instant) => Ok(Offset::UTC.to_datetime(instant).date()),
         None => dates::first(text).ok_or("a date")?.1.date,
@@ -23,12 +19,8 @@ pub fn date(text: &str, format: &str) -> Result<Date, &'static str> {
 
 /// That [`date`], at the first time before any second date, or else at midnight. The time is in the zone
 /// written after it, or else in `zone`. Fractions of a second are dropped.
-pub fn datetime(text: &str, format: &str, zone: &TimeZone) -> Result<Timestamp, &'static str> {
+pub fn datetime(text: &str, zone: &TimeZone) -> Result<Timestamp, &'static str> {
     let text = text.trim();
-    if !format.is_empty() {
-        let (local, offset) = by_format(text, format, zone).ok_or("a date and time in this format")?;
-        return zone::instant(local, offset.map(|offset| Zone::Fixed(offset.seconds())), zone);
-    }
     if let Some(instant) = unix_time(text) {
         return Ok(instant);
     }
@@ -43,14 +35,29 @@ pub fn datetime(text: &str, format: &str, zone: &TimeZone) -> Result<Timestamp, 
     zone::instant(clock.on(date).ok_or("a date and time, since there is no such time")?, clock.zone, zone)
 }
 
-/// Says what is wrong with a format for [`date`] or [`datetime`].
+/// The date that all of `text` gives in a `strptime` `format`. A format with no year takes `this_year`.
+pub fn formatted_date(text: &str, format: &str, this_year: i16) -> Result<Date, &'static str> {
+    Ok(by_format(text, format, this_year).ok_or("a date in this format")?.0.date())
+}
+
+/// As [`formatted_date`], with its time. That is in `zone` unless the format reads another.
+pub fn formatted_datetime(
+    text: &str,
+    format: &str,
+    this_year: i16,
+    zone: &TimeZone,
+) -> Result<Timestamp, &'static str> {
+    let (local, offset) = by_format(text, format, this_year).ok_or("a date and time in this format")?;
+    zone::instant(local, offset.map(|offset| Zone::Fixed(offset.seconds())), zone)
+}
+
+/// Says what is wrong with a format. An empty one stands for none.
 pub fn check_format(format: &str) -> Result<(), String> {
     if format.is_empty() { Ok(()) } else { strptime::check(format) }
 }
 
-/// A format with no year takes the current one in `zone`.
-fn by_format(text: &str, format: &str, zone: &TimeZone) -> Option<(DateTime, Option<Offset>)> {
-    strptime::parse(text, format.trim(), || zone.to_datetime(Timestamp::now()).year())
+fn by_format(text: &str, format: &str, this_year: i16) -> Option<(DateTime, Option<Offset>)> {
+    strptime::parse(text.trim(), format.trim(), || this_year)
 }
 
 /// The whole text as ten digits of seconds or thirteen of milliseconds.

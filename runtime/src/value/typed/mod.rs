@@ -12,7 +12,7 @@ mod number;
 mod scan;
 mod zone;
 
-pub use calendar::{check_format, date, datetime};
+pub use calendar::{check_format, date, datetime, formatted_date, formatted_datetime};
 pub use duration::duration;
 pub use number::{int, number};
 
