@@ -1,4 +1,4 @@
-//! Compiles scraping patterns into typed, specialised Rust matchers. Start with [`scrape!`].
+//! Compiles scraping patterns into typed, specialised Rust matchers. Start with [`scrape!`] or [`Scrape`].
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -21,6 +21,28 @@ pub use scrapec_interpreter as interpreter;
 pub use scrapec_interpreter::pattern::{
     ExtractError, Language, Pattern, PatternError, PatternRecords, PatternSet,
 };
+/// ```
+/// #[derive(scrapec::Scrape)]
+/// struct Stock {
+///     #[scrape(css = "h1")]
+///     title: String,
+///     #[scrape(css = "li")]
+///     trees: Vec<Tree>,
+/// }
+///
+/// #[derive(scrapec::Scrape)]
+/// struct Tree {
+///     #[scrape(css = "a")]
+///     name: String,
+///     #[scrape(css = "a", attr = "data-age")]
+///     age: Option<u32>,
+/// }
+///
+/// let stock = Stock::extract("<h1>Stock</h1><ul><li><a data-age=12>Oak</a><li><a>Ash</a></ul>")?;
+/// assert_eq!((stock.trees[0].age, stock.trees[1].age), (Some(12), None));
+/// # Ok::<(), scrapec::Error>(())
+/// ```
+pub use scrapec_macros::Scrape;
 #[doc(hidden)]
 pub use scrapec_macros::scrape as __scrape;
 #[cfg(feature = "local-jobs")]

@@ -23,7 +23,7 @@ pub(crate) fn plan_text(text: &str, language: Language, section: Option<&str>) -
 }
 
 /// FNV-1a. Saved runs hold it, so it must be the same in every version.
-fn fingerprint(texts: &[&str]) -> u64 {
+pub(crate) fn fingerprint(texts: &[&str]) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     texts.iter().for_each(|text| hasher.write(text.as_bytes()));
     hasher.finish()

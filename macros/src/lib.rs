@@ -1,4 +1,4 @@
-//! The doorway from `scrapec::scrape!` to the compiler.
+//! The doorway from `scrapec::scrape!` and `scrapec::Scrape` to the compiler.
 
 use proc_macro::TokenStream;
 
@@ -6,4 +6,10 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn scrape(input: TokenStream) -> TokenStream {
     scrapec_compiler::invocation::expand(input.into()).into()
+}
+
+/// Fills a struct from a page, by the selectors on its fields.
+#[proc_macro_derive(Scrape, attributes(scrape))]
+pub fn derive_scrape(input: TokenStream) -> TokenStream {
+    scrapec_compiler::invocation::derive(input.into()).into()
 }

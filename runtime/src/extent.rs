@@ -28,6 +28,9 @@ pub struct Part {
     pub path: Vec<String>,
     /// Whether it is a list, whose items are the records.
     pub is_list: bool,
+    /// Whether the pattern matches only if it has a value, so that every window needs it.
+    #[doc(hidden)]
+    pub is_required: bool,
     /// What it needs, unless that is the whole document.
     #[doc(hidden)]
     pub reach: Option<Reach>,

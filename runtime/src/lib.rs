@@ -10,6 +10,7 @@ mod compiled;
 mod context;
 pub mod convert;
 mod datum;
+pub mod derived;
 mod error;
 mod extent;
 pub mod extraction;

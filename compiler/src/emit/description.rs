@@ -73,7 +73,7 @@ macro_rules! spell {
 spell! {
     in stream;
     Extent: Extent { parts, cutting, charset, page_warnings };
-    Part: Part { path, is_list, reach };
+    Part: Part { path, is_list, is_required, reach };
     Cutting: Cutting::Never {}, Cutting::Sequence {}, Cutting::Tree {}, Cutting::Json { is_strict };
     Reach: Reach {
         survives_cuts, can_settle, has_small_records, choices, reads_base, reads_root_attributes, stand_in, reads

@@ -171,6 +171,9 @@ impl Emitter<'_> {
     }
 
     fn record(&self, record: RecordId, values: &[Expr]) -> TokenStream {
+        if let Some(filling) = self.filling {
+            return filling.record(values, self);
+        }
         let (name, marker) = (self.names.record(record), self.marker(record));
         let fields = self.names.fields(record).iter().zip(values).map(|(field, value)| {
             let value = self.expr(value);

@@ -72,7 +72,16 @@ impl Emitter<'_> {
     }
 
     /// The statements of a function that has `document` and `context`.
-    fn body(&self, result: TokenStream) -> TokenStream {
+    pub(super) fn body(&self, result: TokenStream) -> TokenStream {
+        let (input, statements) = (self.pattern(Plan::INPUT, &self.usage), self.statements(result));
+        quote! {
+            let rt::Document { text: #input, origin } = document;
+            #statements
+        }
+    }
+
+    /// The plan's steps, and then `result` as a success.
+    pub(super) fn statements(&self, result: TokenStream) -> TokenStream {
         let steps = TokenStream::from_iter(self.plan.steps.iter().map(|step| {
             let error = match self.plan.line_of(step).map(Literal::u32_unsuffixed) {
                 Some(line) => quote!(rt::Error::no_match_at(#line)),
@@ -83,12 +92,10 @@ impl Emitter<'_> {
                 &Exits::both(quote!(return ::core::result::Result::Err(#error))),
             )
         }));
-        let input = self.pattern(Plan::INPUT, &self.usage);
         quote! {
             #[allow(unused_imports)]
             use ::core::{clone::Clone as _, iter::IntoIterator as _, iter::Iterator as _};
 
-            let rt::Document { text: #input, origin } = document;
             #steps
             ::core::result::Result::Ok(#result)
         }
@@ -186,7 +193,7 @@ impl Emitter<'_> {
         Some((item, method))
     }
 
-    fn reading(&self) -> TokenStream {
+    pub(super) fn reading(&self) -> TokenStream {
         let Reading { tree, table_parts_imply_table, always_html, spaced_tags, references_in_raw_text } =
             self.plan.reading;
         let tree = format_ident!("{}", format!("{tree:?}"));

@@ -1,5 +1,6 @@
 //! Writes a plan as Rust: result types, and a matcher that only arranges calls to the runtime.
 
+pub(crate) mod derived;
 mod description;
 mod exprs;
 pub mod job;
@@ -38,6 +39,8 @@ pub struct Target {
     pub scrapec: TokenStream,
     /// The paths of further derives for the result's types.
     pub derives: Vec<TokenStream>,
+    /// Further attributes for each of those types.
+    pub type_attributes: TokenStream,
 }
 
 impl Target {
@@ -51,6 +54,7 @@ impl Target {
             attributes,
             scrapec: quote!(::scrapec),
             derives: Vec::new(),
+            type_attributes: TokenStream::new(),
         }
     }
 
@@ -67,11 +71,19 @@ pub fn items(plan: &Plan, target: &Target) -> TokenStream {
     let module_doc = format!(" The types that make up `{name}`.");
     let emitter = Emitter::new(plan, name);
     let (types, matcher) = (emitter.types(target), emitter.matcher());
+    // The user's derives are named as they are outside the module.
+    let outer_names = (!target.derives.is_empty() || !target.type_attributes.is_empty()).then(|| {
+        quote!(
+            #[allow(unused_imports)]
+            use super::*;
+        )
+    });
     let items = quote! {
         #attributes
         #[doc = #module_doc]
         #[allow(dead_code, unused_assignments, unused_variables, clippy::all, clippy::pedantic, clippy::nursery)]
         #visibility mod #module {
+            #outer_names
             use #scrapec::runtime as rt;
             #types
             #matcher
@@ -98,10 +110,12 @@ struct Emitter<'p> {
     plan: &'p Plan,
     names: Names,
     usage: Usage,
+    /// For the plan of a derived struct.
+    filling: Option<derived::Filling<'p>>,
 }
 
 impl<'p> Emitter<'p> {
     fn new(plan: &'p Plan, name: &Ident) -> Self {
-        Emitter { plan, names: Names::new(plan, name), usage: Usage::of_plan(plan) }
+        Emitter { plan, names: Names::new(plan, name), usage: Usage::of_plan(plan), filling: None }
     }
 }

@@ -33,7 +33,7 @@ pub fn items(plan: &Plan) -> TokenStream {
 }
 
 /// Builds the schema, where `Schema` is in scope.
-fn expression(schema: &Schema) -> TokenStream {
+pub(super) fn expression(schema: &Schema) -> TokenStream {
     let boxed = |variant: TokenStream, item: &Schema| {
         let item = expression(item);
         quote!(Schema::#variant(::std::boxed::Box::new(#item)))

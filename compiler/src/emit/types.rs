@@ -14,16 +14,17 @@ impl Emitter<'_> {
         } else {
             &target.docs
         };
-        let derive = &derive(target);
         let records = (0..self.plan.records.len()).rev().map(RecordId).map(|record| match self.names.root {
             _ if self.plan[record].kind == RecordKind::Draft => self.draft(record),
-            _ if self.plan[record].kind == RecordKind::Choice => self.choice(record, derive),
-            Some(root) if root == record => self.structure(record, docs, derive),
-            _ => self.structure(record, &quote!(#[doc = " A part of the result."]), derive),
+            _ if self.plan[record].kind == RecordKind::Choice => self.choice(record, target),
+            Some(root) if root == record => self.structure(record, docs, target),
+            _ => self.structure(record, &quote!(#[doc = " A part of the result."]), target),
         });
-        let newtype = self.names.root.is_none().then(|| self.newtype(docs, derive));
-        let entry_points = self.entry_points();
-        quote!(#newtype #(#records)* #entry_points)
+        let newtype = self.names.root.is_none().then(|| self.newtype(docs, target));
+        let name = &self.names.result;
+        let entry_points =
+            entry_points(quote!(rt::Matcher::<#name<'static>>::NEW.extract_with(input, context)));
+        quote!(#newtype #(#records)* impl<'a> #name<'a> { #entry_points })
     }
 
     /// Whether a type has the input's lifetime.
@@ -60,6 +61,7 @@ impl Emitter<'_> {
             Type::List(item) if **item == Type::Node => quote!(rt::Nodes),
             Type::List(item) => generic(quote!(::std::vec::Vec), item),
             Type::Rows { record, .. } => generic(quote!(rt::Rows), &Type::Record(*record)),
+            Type::Record(_) if self.filling.is_some() => quote!(Self),
             Type::Record(record) => {
                 let (name, generics) = (self.names.record(*record), self.generics(*record, quote!('a)));
                 quote!(#name #generics)
@@ -81,11 +83,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn owned(&self, value: TokenStream, ty: &Type) -> TokenStream {
+    pub(super) fn owned(&self, value: TokenStream, ty: &Type) -> TokenStream {
         if self.borrows(ty) { quote!(rt::IntoOwned::into_owned(#value)) } else { value }
     }
 
-    fn structure(&self, record: RecordId, docs: &TokenStream, derive: &TokenStream) -> TokenStream {
+    fn structure(&self, record: RecordId, docs: &TokenStream, target: &Target) -> TokenStream {
+        let derive = derive(target);
         let (name, names, fields) =
             (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
         let [generics, any, forever] =
@@ -102,11 +105,16 @@ impl Emitter<'_> {
                 #name { #(#names: #owned,)* #(#marker: ::core::marker::PhantomData)* }
             },
         );
+        let renames = fields.iter().zip(names).map(|(Field { key, .. }, name)| {
+            let is_renamed = quote!(#name).to_string().trim_start_matches("r#") != key;
+            for_deserialize(target, quote!(rename = #key)).filter(|_| is_renamed)
+        });
+        let skip = for_deserialize(target, quote!(skip));
         let body = match self.plan[record].kind {
             RecordKind::Tuple => quote!((#(pub #types),*);),
             _ => quote!({
-                #(#[doc = #field_docs] pub #names: #types,)*
-                #(#marker: ::core::marker::PhantomData<&'a ()>,)*
+                #(#[doc = #field_docs] #renames pub #names: #types,)*
+                #(#skip #marker: ::core::marker::PhantomData<&'a ()>,)*
             }),
         };
         quote! {
@@ -145,7 +153,8 @@ impl Emitter<'_> {
     }
 
     /// A result that is not an object.
-    fn newtype(&self, docs: &TokenStream, derive: &TokenStream) -> TokenStream {
+    fn newtype(&self, docs: &TokenStream, target: &Target) -> TokenStream {
+        let derive = derive(target);
         let (name, value) = (&self.names.result, self.plan.type_of(&self.plan.result));
         let (ty, owned) = (self.ty(&value), self.owned(quote!(self.0), &value));
         let marker = Vec::from_iter((!self.borrows(&value)).then(|| quote!(::core::marker::PhantomData)));
@@ -153,6 +162,8 @@ impl Emitter<'_> {
             serialize(quote!(#name<'_>), quote!(rt::serde::Serialize::serialize(&self.0, serializer)));
         let into_owned =
             into_owned(quote!(#name<'_>), quote!(#name<'static>), quote!(#name(#owned #(, #marker)*)));
+        let [transparent, skip] =
+            [quote!(transparent), quote!(skip)].map(|word| for_deserialize(target, word));
         let conveniences = match value {
             Type::Text => Some(quote!(rt::text_result!(#name);)),
             Type::List(item) => {
@@ -164,8 +175,9 @@ impl Emitter<'_> {
         quote! {
             #docs
             #derive
+            #transparent
             #[repr(transparent)]
-            pub struct #name<'a>(pub #ty #(, #marker<&'a ()>)*);
+            pub struct #name<'a>(pub #ty #(, #skip #marker<&'a ()>)*);
 
             impl<'a> ::core::ops::Deref for #name<'a> {
                 type Target = #ty;
@@ -181,7 +193,8 @@ impl Emitter<'_> {
     }
 
     /// An enum that is output as whichever value it holds.
-    fn choice(&self, record: RecordId, derive: &TokenStream) -> TokenStream {
+    fn choice(&self, record: RecordId, target: &Target) -> TokenStream {
+        let derive = derive(target);
         let (name, names, fields) =
             (self.names.record(record), self.names.fields(record), &self.plan[record].fields);
         let [generics, any, forever] =
@@ -202,9 +215,11 @@ impl Emitter<'_> {
                 match self { #(Self::#names(value) => #name::#names(#owned),)* }
             },
         );
+        let untagged = for_deserialize(target, quote!(untagged));
         quote! {
             /// An item of a list whose items have several types.
             #derive
+            #untagged
             pub enum #name #generics { #(#[doc = #docs] #names(#types)),* }
             #serialize
             #into_owned
@@ -237,34 +252,45 @@ impl Emitter<'_> {
             }
         }
     }
+}
 
-    fn entry_points(&self) -> TokenStream {
-        let name = &self.names.result;
-        let (matcher, result) =
-            (quote!(rt::Matcher::<#name<'static>>::NEW), quote!(::core::result::Result<Self, rt::Error>));
-        quote! {
-            impl<'a> #name<'a> {
-                /// Matches the pattern in text.
-                pub fn extract(text: &'a str) -> #result {
-                    #matcher.extract(text)
-                }
+/// The methods of a result with the lifetime `'a`. `extract` has an `input` and a `context`.
+pub(super) fn entry_points(extract: TokenStream) -> TokenStream {
+    let result = quote!(::core::result::Result<Self, rt::Error>);
+    quote! {
+        /// Matches the pattern in text.
+        pub fn extract(text: &'a str) -> #result {
+            Self::extract_with(text, &mut rt::Context::new())
+        }
 
-                /// Matches the pattern in bytes, which are decoded as a browser would decode them.
-                pub fn extract_bytes(bytes: &'a [u8]) -> #result {
-                    #matcher.extract_bytes(bytes)
-                }
+        /// Matches the pattern in bytes, which are decoded as a browser would decode them.
+        pub fn extract_bytes(bytes: &'a [u8]) -> #result {
+            Self::extract_with(bytes, &mut rt::Context::new())
+        }
 
-                /// Matches the pattern with the settings of `context`, which collects the warnings.
-                pub fn extract_with(input: impl ::core::convert::Into<rt::Input<'a>>, context: &mut rt::Context) -> #result {
-                    #matcher.extract_with(input, context)
-                }
-            }
+        /// Matches the pattern with the settings of `context`, which collects the warnings.
+        pub fn extract_with(input: impl ::core::convert::Into<rt::Input<'a>>, context: &mut rt::Context) -> #result {
+            #extract
         }
     }
 }
 
-pub(super) fn derive(Target { derives, .. }: &Target) -> TokenStream {
-    quote!(#[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq #(, #derives)*)])
+fn is_named(derive: &TokenStream, name: &str) -> bool {
+    derive.clone().into_iter().last().is_some_and(|last| last.to_string() == name)
+}
+
+/// A derive that every result has is not repeated.
+pub(super) fn derive(Target { derives, type_attributes, .. }: &Target) -> TokenStream {
+    let is_new = |derive: &&TokenStream| {
+        !["Debug", "Clone", "PartialEq", "Serialize"].iter().any(|name| is_named(derive, name))
+    };
+    let derives = derives.iter().filter(is_new);
+    quote!(#[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq #(, #derives)*)] #type_attributes)
+}
+
+/// An attribute by which a derived `Deserialize` reads what the result serializes to, if there is that derive.
+fn for_deserialize(target: &Target, option: TokenStream) -> Option<TokenStream> {
+    target.derives.iter().any(|derive| is_named(derive, "Deserialize")).then(|| quote!(#[serde(#option)]))
 }
 
 pub(super) fn serialize(ty: TokenStream, body: TokenStream) -> TokenStream {
@@ -277,7 +303,7 @@ pub(super) fn serialize(ty: TokenStream, body: TokenStream) -> TokenStream {
     }
 }
 
-fn into_owned(borrowed: TokenStream, owned: TokenStream, body: TokenStream) -> TokenStream {
+pub(super) fn into_owned(borrowed: TokenStream, owned: TokenStream, body: TokenStream) -> TokenStream {
     quote! {
         impl #borrowed {
             /// Copies whatever is borrowed from the input.

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
 use syn::token::Brace;
 use syn::{Attribute, LitStr, Path, Token, Visibility};
 
@@ -15,6 +16,8 @@ use crate::source::Language;
 pub(super) struct Declaration {
     pub docs: TokenStream,
     pub attributes: TokenStream,
+    pub derives: Vec<TokenStream>,
+    pub type_attributes: TokenStream,
     pub visibility: TokenStream,
     pub name: Ident,
     pub body: Body,
@@ -80,14 +83,20 @@ pub(super) fn parse(arguments: TokenStream) -> syn::Result<Vec<Declaration>> {
 impl Parse for Declaration {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let (mut docs, mut attributes) = (TokenStream::new(), TokenStream::new());
+        let (mut derives, mut type_attributes, mut first_extra) = (Vec::new(), TokenStream::new(), None);
         for attribute in input.call(Attribute::parse_outer)? {
             match attribute.path().get_ident().map(Ident::to_string).as_deref() {
                 Some("doc") => attribute.to_tokens(&mut docs),
                 Some("cfg" | "allow") => attribute.to_tokens(&mut attributes),
+                Some("derive") => {
+                    let paths = attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)?;
+                    derives.extend(paths.iter().map(ToTokens::to_token_stream));
+                    first_extra.get_or_insert(attribute);
+                }
                 _ => {
-                    let message = "only doc comments, `cfg` and `allow` can stand here; \
-                                   results already implement Serialize, Debug, Clone and PartialEq";
-                    return Err(syn::Error::new_spanned(attribute, message));
+                    check_keeps_keys(&attribute)?;
+                    attribute.to_tokens(&mut type_attributes);
+                    first_extra.get_or_insert(attribute);
                 }
             }
         }
@@ -95,7 +104,23 @@ impl Parse for Declaration {
         input.parse::<Token![struct]>()?;
         let name = input.parse()?;
         let body = if input.peek(Brace) { Body::Set(fields(input)?) } else { Body::Pattern(input.parse()?) };
-        Ok(Declaration { docs, attributes, visibility, name, body })
+        if let (Body::Set(_), Some(extra)) = (&body, first_extra) {
+            let message = "a set takes only doc comments, `cfg` and `allow`; \
+                           declare a pattern on its own to give it more, and name it here as `field: Name`";
+            return Err(syn::Error::new_spanned(extra, message));
+        }
+        Ok(Declaration { docs, attributes, derives, type_attributes, visibility, name, body })
+    }
+}
+
+/// Results are serialized by generated code, which would ignore such an attribute.
+fn check_keeps_keys(attribute: &Attribute) -> syn::Result<()> {
+    let is_renaming = |word: TokenTree| word.to_string() == "rename_all";
+    match attribute.meta.require_list() {
+        Ok(list) if list.path.is_ident("serde") && list.tokens.clone().into_iter().any(is_renaming) => Err(
+            syn::Error::new_spanned(attribute, "a result's keys are its pattern's; rename the fields there"),
+        ),
+        _ => Ok(()),
     }
 }
 

@@ -1,6 +1,7 @@
-//! What `scrape!` does with its arguments.
+//! What `scrape!` and `#[derive(Scrape)]` do with their arguments.
 
 mod declaration;
+mod derive;
 mod in_place;
 mod literal;
 
@@ -14,12 +15,19 @@ use syn::LitStr;
 use crate::emit::set::{Matcher, Member};
 use crate::emit::{self, Target};
 use crate::ir::Plan;
+use crate::mistake::Mistake;
 use crate::source::{Error, Language, Source};
 use crate::{Limits, limits};
 
 /// Expands `(path to scrapec) arguments`. A mistake becomes a `compile_error!`.
 pub fn expand(input: TokenStream) -> TokenStream {
     limits::from_environment(|| expand_within_limits(input))
+        .unwrap_or_else(|problem| compile_error(Span::call_site(), &problem))
+}
+
+/// Expands `#[derive(Scrape)]` on a struct.
+pub fn derive(input: TokenStream) -> TokenStream {
+    limits::from_environment(|| derive::expand(input).unwrap_or_else(syn::Error::into_compile_error))
         .unwrap_or_else(|problem| compile_error(Span::call_site(), &problem))
 }
 
@@ -70,8 +78,8 @@ fn expression(markup: TokenStream, scrapec: TokenStream) -> TokenStream {
 }
 
 fn items(declaration: Declaration, scrapec: TokenStream) -> TokenStream {
-    let Declaration { docs, attributes, visibility, name, body } = declaration;
-    let target = Target { visibility, docs, attributes, scrapec, ..Target::public(name) };
+    let Declaration { docs, attributes, derives, type_attributes, visibility, name, body } = declaration;
+    let target = Target { name, visibility, docs, attributes, scrapec, derives, type_attributes };
     let mut besides = TokenStream::new();
     let mut plan = |written: &Inline| plan_written(written, &target.attributes, &mut besides);
     let items = match body {
@@ -146,19 +154,28 @@ fn plan_embedded(
     locate: impl Fn(usize) -> usize,
 ) -> Result<Plan, Error> {
     let skipped = pattern.len() - pattern.trim_start_matches('\u{FEFF}').len();
-    crate::planning::plan_text(&pattern[skipped..], language, None).map_err(|mut mistakes| {
-        let (line, column) = (span.start().line, span.start().column);
-        let place = |offset: usize| column + locate(skipped + offset);
-        for mistake in &mut mistakes {
-            mistake.span = place(mistake.span.start)..place(mistake.span.end);
-        }
-        Source {
-            name: span.file(),
-            text: " ".repeat(column) + written,
-            language,
-            section: None,
-            first_line: line,
-        }
-        .report(&mistakes)
+    crate::planning::plan_text(&pattern[skipped..], language, None).map_err(|mistakes| {
+        report_embedded(mistakes, language, span, written, |offset| locate(skipped + offset))
     })
+}
+
+fn report_embedded(
+    mut mistakes: Vec<Mistake>,
+    language: Language,
+    span: Span,
+    written: &str,
+    locate: impl Fn(usize) -> usize,
+) -> Error {
+    let (line, column) = (span.start().line, span.start().column);
+    for mistake in &mut mistakes {
+        mistake.span = column + locate(mistake.span.start)..column + locate(mistake.span.end);
+    }
+    Source {
+        name: span.file(),
+        text: " ".repeat(column) + written,
+        language,
+        section: None,
+        first_line: line,
+    }
+    .report(&mistakes)
 }

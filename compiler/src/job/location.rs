@@ -6,8 +6,8 @@ use scrapec_runtime::Reading;
 use scrapec_runtime::dom::Kind;
 
 use crate::ir::{
-    self, AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record, RecordKind,
-    Test, TextStyle, Type, Var,
+    self, AttributeStyle, Axis, Builder, Expr, Field, Form, Function, Part, Plan, Purpose, Record,
+    RecordKind, Test, TextStyle, Type, Var,
 };
 use crate::limits;
 use crate::mistake::Mistake;
@@ -147,8 +147,9 @@ impl Lowering {
             None => Expr::read(node, Part::Text(TextStyle::Readable(memo)), page),
         };
         let ty = self.builder.plan.type_of(&value);
-        let values =
-            self.builder.end_list("values", ty, node, nodes.into(), |_, list| vec![ir::Step::Push(list, value)]);
+        let values = self
+            .builder
+            .end_list("values", ty, node, nodes.into(), |_, list| vec![ir::Step::Push(list, value)]);
         self.builder.plan.place(since, location.steps.last().map_or(0..0, |last| last.span.clone()));
         values
     }

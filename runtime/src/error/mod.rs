@@ -28,7 +28,7 @@ pub enum Error {
     TooTangled,
     /// Building the tree and matching the pattern would take more steps than [`Limit::StepsPerByte`].
     TooManySteps,
-    /// The value of a `json` field nests more deeply than [`Limit::PatternDepth`].
+    /// The value of a `json` field, or a derived struct that holds itself, nests more deeply than [`Limit::PatternDepth`].
     TooDeep,
     /// The document is not JSON, or is cut off.
     InvalidJson {
@@ -86,7 +86,7 @@ impl fmt::Display for Error {
             ),
             Error::TooDeep => write!(
                 f,
-                "the value of a `json` field is over the limit on nesting; {}",
+                "a value of the result is over the limit on nesting; {}",
                 Limit::PatternDepth.advice()
             ),
             Error::InvalidJson { offset, problem } => write!(f, "invalid JSON at offset {offset}: {problem}"),

@@ -53,5 +53,7 @@ pub use linked_data::{linked_graph, linked_object};
 pub(crate) use masks::CURLY_BIT;
 pub(crate) use number::whole_decimal;
 pub(crate) use skip::quoted;
+pub use value::{
+    Json, as_number, exact_int, exists, has_value, is_array, is_linked, is_string, read, spelling, string,
+};
 pub(crate) use value::{is_container, is_number, may_hold_html, read_text};
-pub use value::{Json, as_number, exact_int, exists, has_value, is_array, is_linked, is_string, read, spelling, string};

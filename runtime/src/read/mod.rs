@@ -21,7 +21,8 @@ use blocks::is_block;
 use collapse::Collapser;
 pub use embedded::{html_to_markdown, is_blank_json, json_as_html, json_line, json_lines};
 pub use joined::{
-    all_markup, all_text, attribute_or_itself, json_text, local_name, name, named_value, open_json, own_text, stripped_json_text,
+    all_markup, all_text, attribute_or_itself, json_text, local_name, name, named_value, open_json, own_text,
+    stripped_json_text,
 };
 pub use lines::{area_lines, lines, text_lines};
 pub use links::{absolute, absolute_url, base_at, base_url, link_of, own_url, xml_base};

@@ -165,7 +165,9 @@ impl<'e> Feed<'e> {
                 Want::Result => {
                     parts.push((index, part.reach.as_ref().filter(|reach| reach.can_settle)?, false))
                 }
-                Want::Records { lists, fields } if lists.contains(&index) || (*fields && !part.is_list) => {
+                Want::Records { lists, fields }
+                    if lists.contains(&index) || part.is_required || (*fields && !part.is_list) =>
+                {
                     parts.push((
                         index,
                         part.reach.as_ref().filter(|reach| reach.survives_cuts)?,
@@ -181,7 +183,12 @@ impl<'e> Feed<'e> {
                 (cutting @ Cutting::Tree, _) | (cutting @ Cutting::Sequence, ..=1) => Box::new(
                     MarkupCutter::new(cutting, &parts, Format::named_by(self.content_type.as_deref())),
                 ),
-                (Cutting::Json { is_strict }, ..=1) => Box::new(JsonCutter::new(is_strict, &parts)),
+                // Its records are dropped at once, so they cannot wait for a required field that comes later.
+                (Cutting::Json { is_strict }, ..=1)
+                    if !self.extent.parts.iter().any(|part| part.is_required) =>
+                {
+                    Box::new(JsonCutter::new(is_strict, &parts))
+                }
                 _ => return None,
             };
         let decoder = Decoder::new(Hints::new(self.content_type.as_deref(), self.extent.charset));

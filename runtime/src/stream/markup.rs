@@ -179,9 +179,13 @@ impl Cutter for MarkupCutter<'_> {
         }
         // A window that ends in `>` cuts no character reference and no name short.
         let end = memchr::memrchr(b'>', text.as_bytes()).map_or(0, |at| at + 1);
+        let had_given = self.tracker.has_given;
         let has_matched = match self.run(text, end, false, runner) {
-            // What is missing may still come. Nothing is dropped until it has.
-            Err(Error::NoMatch { .. }) => false,
+            // What is missing may still come. Nothing is given or dropped until it has.
+            Err(Error::NoMatch { .. }) => {
+                self.tracker.has_given = had_given;
+                false
+            }
             outcome => outcome.map(|()| true)?,
         };
         let unfinished = text.len() - self.unfinished_start();

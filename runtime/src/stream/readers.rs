@@ -41,8 +41,8 @@ pub fn read_until_final(
 /// Matches a compiled pattern in a document that is read only until the result is final.
 pub fn extract_from<P: Streamed>(reader: impl Read, context: &mut Context) -> Result<P, Error> {
     let mut last = None;
-    read_until_final(P::extent(), reader, context, &mut |window, context, is_last| {
-        P::extract_with(window, context).map(|result| last = is_last.then(|| P::own(result)))
+    read_until_final(P::parts(), reader, context, &mut |window, context, is_last| {
+        P::run(window, context).map(|result| last = is_last.then(|| P::own(result)))
     })?;
     last.ok_or(Error::NoMatch { line: None })
 }

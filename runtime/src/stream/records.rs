@@ -2,23 +2,36 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::marker::PhantomData;
 
-use super::{Feed, Flow, RecordFeed, RecordReader, Want};
-use crate::{Compiled, Context, Error, Input, Warning};
+use super::{Extent, Feed, Flow, RecordFeed, RecordReader, Want};
+use crate::{Context, Error, Input, Warning};
 
-/// A compiled pattern whose result can outlive its window.
-pub trait Streamed: Compiled + Sized {
+/// A result type that can be read from one window after another. Unlike a [`Compiled`](crate::Compiled) pattern, it
+/// need not be serializable.
+pub trait Streamed: Sized {
+    /// The result, borrowing from a window.
+    type Borrowed<'a>;
+
+    /// The parts of the result, and how much of a document each needs.
+    fn parts() -> &'static Extent;
+
+    /// Matches the pattern in a window.
+    fn run<'a>(input: Input<'a>, context: &mut Context) -> Result<Self::Borrowed<'a>, Error>;
+
     /// Copies whatever a result borrows.
-    fn own(result: Self::Output<'_>) -> Self;
+    fn own(result: Self::Borrowed<'_>) -> Self;
 }
 
-/// A compiled pattern that has a list at the index `PART` of its [parts](super::Extent::parts).
-pub trait HasList<const PART: usize>: Streamed {
+/// A result type that has a list at the index `PART` of its [parts](Extent::parts).
+///
+/// A derived struct gives the type of its records as the `Tag`, since Rust then lets that be more private than it is.
+pub trait HasList<const PART: usize, Tag = ()>: Streamed {
     /// An item of the list, borrowing from the input.
     type Record<'a>;
 
     /// Takes the list out of a result.
-    fn take<'a>(result: &mut Self::Output<'a>) -> Vec<Self::Record<'a>>;
+    fn take<'a>(result: &mut Self::Borrowed<'a>) -> Vec<Self::Record<'a>>;
 
     /// Copies whatever a record borrows.
     fn own_record(record: Self::Record<'_>) -> Self::Record<'static>;
@@ -28,21 +41,22 @@ pub trait HasList<const PART: usize>: Streamed {
 ///
 /// Push the bytes with [`feed`](Records::feed) and [`finish`](Records::finish), or turn it into an
 /// iterator with [`read`](Records::read) or into an async stream with `stream`.
-pub struct Records<P, const PART: usize> {
+pub struct Records<P, const PART: usize, Tag = ()> {
     feed: Feed<'static>,
     context: Context,
     keeps_fields: bool,
     fields: Option<P>,
+    tag: PhantomData<fn() -> Tag>,
 }
 
-impl<P: HasList<PART>, const PART: usize> Default for Records<P, PART> {
+impl<P: HasList<PART, Tag>, const PART: usize, Tag> Default for Records<P, PART, Tag> {
     fn default() -> Self {
-        let feed = Feed::new(P::extent(), Want::Records { lists: vec![PART], fields: false });
-        Records { feed, context: Context::new(), keeps_fields: false, fields: None }
+        let feed = Feed::new(P::parts(), Want::Records { lists: vec![PART], fields: false });
+        Records { feed, context: Context::new(), keeps_fields: false, fields: None, tag: PhantomData }
     }
 }
 
-impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
+impl<P: HasList<PART, Tag>, const PART: usize, Tag> Records<P, PART, Tag> {
     /// Sets the base URL, clock and other settings.
     #[must_use]
     pub fn context(self, context: Context) -> Self {
@@ -114,7 +128,7 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
         mut each: impl FnMut(P::Record<'_>),
     ) -> impl FnMut(Input<'_>, &mut Context, bool) -> Result<(), Error> {
         move |window, context, is_last| {
-            let mut result = P::extract_with(window, context)?;
+            let mut result = P::run(window, context)?;
             P::take(&mut result).into_iter().for_each(&mut each);
             if let Some(fields) = fields.as_mut().filter(|_| is_last) {
                 **fields = Some(P::own(result));
@@ -124,7 +138,7 @@ impl<P: HasList<PART>, const PART: usize> Records<P, PART> {
     }
 }
 
-impl<P: HasList<PART>, const PART: usize> RecordFeed for Records<P, PART> {
+impl<P: HasList<PART, Tag>, const PART: usize, Tag> RecordFeed for Records<P, PART, Tag> {
     type Record = P::Record<'static>;
 
     fn feed_owned(&mut self, bytes: &[u8], found: &mut VecDeque<Self::Record>) -> Result<Flow, Error> {

@@ -6,7 +6,7 @@ mod markdown;
 mod rendered;
 mod text;
 
-use scrapec_runtime::{Area, Text, read, Context, Node, Page, Reading, TagName, TreeRule, dom};
+use scrapec_runtime::{Area, Context, Node, Page, Reading, TagName, Text, TreeRule, dom, read};
 
 fn open(html: &str) -> Page<'_> {
     open_in(html, TreeRule::Browser, &Context::default())

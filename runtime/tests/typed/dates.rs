@@ -72,7 +72,10 @@ fn a_format_reads_the_whole_text() {
         |text| typed::formatted_date(text, "%m/%d/%Y", 2026),
         "03/04/2026 => 2026-03-04\n On 03/04/2026 => !this format",
     );
-    assert_eq!(typed::formatted_date("2026-03-04 23:30 -0500", "%Y-%m-%d %H:%M %z", 2026).unwrap().to_string(), "2026-03-04");
+    assert_eq!(
+        typed::formatted_date("2026-03-04 23:30 -0500", "%Y-%m-%d %H:%M %z", 2026).unwrap().to_string(),
+        "2026-03-04"
+    );
 }
 
 #[test]

@@ -106,7 +106,10 @@ fn the_default_zone_holds_where_none_is_written() {
         |text| typed::formatted_datetime(text, "%d/%m/%y %H:%M", 2026, &berlin),
         "3/4/26 18:05 => 2026-04-03T16:05:00Z",
     );
-    crate::check(|text| typed::formatted_datetime(text, "%Y %Z", 2026, &berlin), "2026 EST => 2026-01-01T05:00:00Z");
+    crate::check(
+        |text| typed::formatted_datetime(text, "%Y %Z", 2026, &berlin),
+        "2026 EST => 2026-01-01T05:00:00Z",
+    );
 }
 
 #[test]

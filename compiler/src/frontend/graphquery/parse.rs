@@ -96,6 +96,22 @@ pub(super) fn query(text: &str) -> Result<Query<'_>, Mistake> {
     })
 }
 
+/// What stands between a field's backquotes.
+#[cfg(feature = "emit")]
+pub(super) fn alternatives(text: &str) -> Result<Vec<Vec<Call<'_>>>, Mistake> {
+    let describe = |rule| if rule == Rule::EOI { "`;`, `||` or the end" } else { describe(rule) };
+    grammar::parse::<_, Grammar>(Rule::unquoted, text, "query", describe).map(pipelines)
+}
+
+#[cfg(feature = "emit")]
+impl<'t> Call<'t> {
+    /// A call of which only the argument is written, with no quotes or escapes.
+    pub fn of(name: &'t str, text: &str) -> Self {
+        let argument = Argument { text: text.to_owned(), written: "", start: 0 };
+        Call { name, span: 0..text.len(), whole: 0..text.len(), arguments: vec![argument] }
+    }
+}
+
 fn describe(rule: Rule) -> &'static str {
     match rule {
         Rule::query | Rule::field => "a field",
@@ -132,10 +148,7 @@ fn field(pair: Pair<'_>) -> Field<'_> {
         match part.as_rule() {
             Rule::name => (field.name, field.span) = (part.as_str(), span(&part)),
             Rule::declared => field.declared = Some(declared(part)),
-            Rule::pipelines => {
-                let calls = |pipeline| all(pipeline, Rule::call).map(call).collect();
-                field.pipelines = all(part, Rule::pipeline).map(calls).collect()
-            }
+            Rule::pipelines => field.pipelines = pipelines(part),
             Rule::object => field.children = Children::Object(fields(part)),
             Rule::objects => {
                 field.children = Children::Objects(all(part, Rule::object).flat_map(fields).collect())
@@ -144,6 +157,10 @@ fn field(pair: Pair<'_>) -> Field<'_> {
         }
     }
     field
+}
+
+fn pipelines(parent: Pair<'_>) -> Vec<Vec<Call<'_>>> {
+    all(parent, Rule::pipeline).map(|pipeline| all(pipeline, Rule::call).map(call).collect()).collect()
 }
 
 fn declared(pair: Pair<'_>) -> Declared<'_> {

@@ -34,10 +34,10 @@ impl<'t> Lowering<'t> {
     pub(super) fn look_up(&mut self, name: &str) -> Option<Sourced> {
         let field = self.levels.iter().rev().flatten().find(|(other, _)| *other == name);
         field.map(|&(_, field)| field).or_else(|| match name {
-            "__ROOT__" => Some(Sourced::INPUT),
+            "__ROOT__" => Some(self.root),
             "__URL__" => {
                 let url = self.builder.bind("url", Function::OwnUrl.of([]));
-                Some(Sourced { selection: Selection::Texts(url), ..Sourced::INPUT })
+                Some(Sourced { selection: Selection::Texts(url), ..self.root })
             }
             _ => None,
         })

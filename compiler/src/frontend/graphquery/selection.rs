@@ -143,21 +143,29 @@ pub(super) enum Origin {
     Json,
     /// The first of these nodes of the input.
     Nodes(Contexts),
+    /// What a derived struct is handed. The `base` of nodes is empty if their own page has it.
+    #[cfg_attr(not(feature = "emit"), expect(dead_code))]
+    Given { base: Var, nodes: Option<Contexts> },
 }
 
 impl Origin {
     /// The `xml:base` and the page's base URL, either of which may be empty. `each` is the variable for
     /// one item of some nodes, and those nodes.
     pub fn bases(self, each: Option<(Var, Var)>, builder: &mut Builder) -> [Expr; 2] {
-        if matches!(self, Origin::Json) {
-            return ["".into(), builder.bind("base", Function::OwnUrl.of([])).into()];
-        }
-        let input = Sourced::INPUT.selection.contexts(builder);
-        let Contexts { page, nodes, .. } = if let Origin::Nodes(nodes) = self { nodes } else { input };
+        let Contexts { page, nodes, .. } = match self {
+            Origin::Json => return ["".into(), builder.bind("base", Function::OwnUrl.of([])).into()],
+            Origin::Given { base, nodes: None } => return ["".into(), base.into()],
+            Origin::Given { nodes: Some(nodes), .. } | Origin::Nodes(nodes) => nodes,
+            Origin::Input => Sourced::INPUT.selection.contexts(builder),
+        };
         let from = each.filter(|&(_, all)| all == nodes).map_or(nodes, |(one, _)| one);
         let xml_base =
             builder.plan.of_first(from.into(), |_, node| Function::XmlBase.on(page, [node.into()]));
-        [xml_base, builder.bind("base", Function::BaseUrl.on(input.page, [])).into()]
+        let mut base = Function::BaseUrl.on(page, []);
+        if let Origin::Given { base: given, .. } = self {
+            base = Expr::choose(Function::IsBlank.of([given.into()]), base, given.into());
+        }
+        [xml_base, builder.bind("base", base).into()]
     }
 
     /// The one of [`Origin::bases`] that counts.
@@ -175,8 +183,13 @@ impl Sourced {
     /// A selection that is made from this one.
     pub fn then(self, selection: Selection, builder: &Builder) -> Sourced {
         let is_input = |page: Var| builder.bound(&Expr::open(Plan::INPUT, Form::Markup)) == Some(page);
-        let origin = match selection {
-            Selection::Nodes { contexts, .. } if !contexts.is_document && is_input(contexts.page) => {
+        let origin = match (selection, self.origin) {
+            (Selection::Nodes { contexts, .. }, Origin::Given { base, nodes: Some(given) })
+                if contexts.page == given.page =>
+            {
+                Origin::Given { base, nodes: Some(contexts) }
+            }
+            (Selection::Nodes { contexts, .. }, _) if !contexts.is_document && is_input(contexts.page) => {
                 Origin::Nodes(contexts)
             }
             _ => self.origin,

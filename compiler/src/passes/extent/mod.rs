@@ -65,10 +65,15 @@ pub(super) fn plan_streams(plan: &mut Plan) {
         .steps
         .iter()
         .any(|step| matches!(step, Step::Let(_, Expr::Call { function: Function::Whole, .. })));
+    let mut required = Vec::new();
     let (mut findings, page_warnings) = if is_sequence {
         sequence::examine(plan, &slices)
     } else {
-        let findings = examine_selections(plan, &slices);
+        let mut findings = examine_selections(&slices);
+        match required_parts(plan, &slices, &findings) {
+            Ok(parts) => required = parts,
+            Err(obstacle) => findings.fill_with(|| Err(obstacle)),
+        }
         let is_streamed = |step: &Step| {
             slices.iter().zip(&findings).any(|(slice, finding)| finding.is_ok() && slice.adds_records(step))
         };
@@ -97,7 +102,9 @@ pub(super) fn plan_streams(plan: &mut Plan) {
                 ..finding.reach
             }
         });
-        extent.parts.push(Part { path: leaf.path(plan), is_list: matches!(leaf.ty, Type::List(_)), reach });
+        let (is_list, is_required) =
+            (matches!(leaf.ty, Type::List(_)), required.contains(&extent.parts.len()));
+        extent.parts.push(Part { path: leaf.path(plan), is_list, is_required, reach });
     }
     if extent.cutting != Cutting::Never
         && (extent.can_exit_early() || extent.parts.iter().any(|part| part.is_list && part.streams()))
@@ -110,12 +117,28 @@ pub(super) fn plan_streams(plan: &mut Plan) {
     (plan.extent, plan.obstacles) = (extent, obstacles);
 }
 
+/// For each step that can make a plan of selections fail, the part that keeps all it reads in the windows.
+fn required_parts(
+    plan: &Plan,
+    slices: &[Slice<'_>],
+    findings: &[Result<Finding, Obstacle>],
+) -> Result<Vec<usize>, Obstacle> {
+    let part_of = |test: &Expr| {
+        let keeps_it = |(slice, finding): (&Slice<'_>, &Result<Finding, Obstacle>)| {
+            slice.list.is_none()
+                && test.free_vars().into_iter().all(|var| slice.reads(var))
+                && matches!(finding, Ok(Finding { cutting: Cutting::Tree, obstacle: None, .. }))
+        };
+        let part = slices.iter().zip(findings).position(keeps_it);
+        part.ok_or("a required field outside the lists needs all of the document")
+    };
+    let tests =
+        plan.steps.iter().filter_map(|step| if let Step::Expect(_, test) = step { Some(test) } else { None });
+    tests.map(part_of).collect()
+}
+
 /// For a plan that selects from a tree of markup or of JSON.
-fn examine_selections(plan: &Plan, slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
-    if plan.steps.iter().any(|step| matches!(step, Step::Expect(..))) {
-        let obstacle = "a required field outside the lists decides whether the page matches at all";
-        return slices.iter().map(|_| Err(obstacle)).collect();
-    }
+fn examine_selections(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
     let reads_json = |slice: &Slice<'_>| {
         [Form::StrictJson, Form::LenientJson].iter().any(|form| slice.opens_input_as(form))
     };

@@ -194,20 +194,6 @@ fn stores_into(step: &Step, slice: &Slice<'_>) -> bool {
     })
 }
 
-/// The arguments of each call of one of `functions` directly in a step.
-fn calls<'s>(step: &'s Step, functions: &[Function]) -> Vec<&'s [Expr]> {
-    let mut found = Vec::new();
-    for expr in step.exprs() {
-        expr.walk(&mut |expr| match expr {
-            Expr::Call { function, arguments, .. } if functions.contains(function) => {
-                found.push(&arguments[..])
-            }
-            _ => {}
-        });
-    }
-    found
-}
-
 /// The areas that a capture or a repeat reads.
 fn areas(store: &Step) -> Vec<&Expr> {
     match store {

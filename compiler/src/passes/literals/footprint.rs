@@ -1,6 +1,6 @@
 //! Works out how far from the elements that a scan of a whole page finds a plan goes on to read.
 
-use crate::ir::{Axis, Expr, Plan, Purpose, Range, Reads, Scan, Step, Test, Var};
+use crate::ir::{Axis, Expr, Plan, Purpose, Range, Reads, Scan, Step, Test, Type, Var};
 
 pub(super) struct Footprint {
     page: Var,
@@ -25,8 +25,10 @@ enum Nodes {
 impl Footprint {
     /// `root` is the document of `page`.
     pub fn of(plan: &Plan, page: Var, root: Var) -> Footprint {
-        let mut footprint =
-            Footprint { page, root, is_page_wide: false, looks_ahead: false, reads_wrappers: false };
+        // Whoever is handed nodes may go anywhere from them.
+        let fields = plan.records.iter().flat_map(|record| &record.fields);
+        let looks_ahead = fields.into_iter().any(|field| field.ty == Type::Node.list());
+        let mut footprint = Footprint { page, root, is_page_wide: false, looks_ahead, reads_wrappers: false };
         for step in &plan.steps {
             match step {
                 Step::Let(var, _) if *var == root => {}

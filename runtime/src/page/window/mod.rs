@@ -11,8 +11,8 @@ mod trial;
 pub use notes::{count_children, is_due, note, note_area, resume};
 pub use tracker::Role;
 pub(crate) use tracker::{LentTracker, PartState, Tracker, TrackerSlot};
-pub(crate) use trial::Wanted;
 pub use trial::{Trial, unless_tried};
+pub(crate) use trial::{Wanted, is_trial};
 
 use super::{Base, Node, OnCutOff, Page};
 use crate::error::StreamError;

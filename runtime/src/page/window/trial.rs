@@ -1,7 +1,7 @@
 //! Keeps the result of a matcher, so that a stream can compare two runs.
 
 use std::any::Any;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 use crate::page::Sharing;
 use crate::{Document, Error, Input, Origin};
@@ -53,12 +53,32 @@ impl Trial {
         self.keep(self.wanted.fields, fields);
     }
 
+    /// Takes what stands for the whole result, if its parts cannot be compared.
+    pub(crate) fn whole(&mut self, result: impl Any + PartialEq + Send) {
+        self.keep(true, result);
+    }
+
     fn keep(&mut self, is_wanted: bool, value: impl Value) {
         let values = self.values.get_or_insert_default();
         if is_wanted {
             values.push(Box::new(value));
         }
     }
+}
+
+#[inline]
+fn trial_of(input: Input<'_>) -> Option<&Mutex<Trial>> {
+    match input {
+        Input::Document(Document { origin: Origin { sharing: Sharing::Trial(trial), .. }, .. }) => {
+            Some(trial)
+        }
+        _ => None,
+    }
+}
+
+#[inline]
+pub(crate) fn is_trial(input: Input<'_>) -> bool {
+    trial_of(input).is_some()
 }
 
 /// Gives back a matcher's outcome on `input`. In a trial it has `show` keep the result, and gives no match, so
@@ -69,10 +89,7 @@ pub fn unless_tried<T>(
     input: Input<'_>,
     show: impl FnOnce(T, &mut Trial),
 ) -> Result<T, Error> {
-    let Input::Document(Document { origin: Origin { sharing: Sharing::Trial(trial), .. }, .. }) = input
-    else {
-        return outcome;
-    };
+    let Some(trial) = trial_of(input) else { return outcome };
     show(outcome?, &mut trial.lock().unwrap_or_else(PoisonError::into_inner));
     Err(Error::NoMatch { line: None })
 }

@@ -147,7 +147,8 @@ impl<'p> Writer<'p> {
 
     /// The URL in an attribute, unless it is blank or following it would run the page's code.
     fn url(&self, element: Node, attribute: &str) -> Option<String> {
-        let (link, xml_base) = (dom::attribute_value(element, attribute, self.page)?, self.page.xml_base_of(element));
+        let (link, xml_base) =
+            (dom::attribute_value(element, attribute, self.page)?, self.page.xml_base_of(element));
         let url = resolved(link.trim(), xml_base.as_deref().unwrap_or(self.base), self.page.charset());
         let starts_with =
             |start: &str| url.get(..start.len()).is_some_and(|url| url.eq_ignore_ascii_case(start));

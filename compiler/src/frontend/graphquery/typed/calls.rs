@@ -138,7 +138,7 @@ impl<'t> Lowering<'t> {
     }
 
     /// The items as one selection. Several texts make one document.
-    fn together(&mut self, items: Items<'_, 't>, pipeline: Pipeline<'t>) -> Sourced {
+    pub(super) fn together(&mut self, items: Items<'_, 't>, pipeline: Pipeline<'t>) -> Sourced {
         let (texts, calls) = match items.held {
             Held::Nodes(selection) => return Sourced { selection, origin: items.origin },
             Held::Values(values) => (self.markup_of(values), Vec::new()),

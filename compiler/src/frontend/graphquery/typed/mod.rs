@@ -1,10 +1,14 @@
 //! Lowers the fields that declare a type. Their pipelines work item by item, and end in a conversion.
 
 mod calls;
+#[cfg(feature = "emit")]
+mod handed;
 mod items;
 mod types;
 
 use calls::Pipeline;
+#[cfg(feature = "emit")]
+pub(crate) use handed::type_in_plan;
 use items::{Items, Values};
 use types::{Conversion, ValueType};
 
@@ -72,10 +76,7 @@ impl<'t> Lowering<'t> {
         calls: &[Call<'t>],
         parent: Sourced,
     ) -> Alternative {
-        let mut calls = Vec::from_iter(calls.iter().filter(|call| {
-            let checked = call.check();
-            checked.map_err(|mistake| self.mistakes.push(mistake)).is_ok()
-        }));
+        let mut calls = self.valid_calls(calls);
         let argument = calls.pop_if(|last| ty.last_call() == Some(last.name)).map_or(Ok("".into()), |call| {
             self.conversion_argument(Site {
                 call,
@@ -98,6 +99,14 @@ impl<'t> Lowering<'t> {
         let alternative = branches.into_iter().map(finish).collect();
         self.builder.plan.place(since, calls.last().map_or(&field.span, |last| &last.whole).clone());
         alternative
+    }
+
+    /// The others are mistakes.
+    fn valid_calls<'c>(&mut self, calls: &'c [Call<'t>]) -> Vec<&'c Call<'t>> {
+        calls
+            .iter()
+            .filter(|call| call.check().map_err(|mistake| self.mistakes.push(mistake)).is_ok())
+            .collect()
     }
 
     fn exists(&mut self, key: &str, alternatives: Vec<Alternative>) -> Var {
