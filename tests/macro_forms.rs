@@ -150,3 +150,22 @@ fn an_input_can_be_handed_to_another_thread() {
     let title = std::thread::spawn(move || scrape!(<h1>{{ }}</h1>).extract_with(input, &mut Context::new()));
     assert_eq!(title.join().unwrap().unwrap(), "Tide turns");
 }
+
+scrape! {
+    #[derive(serde::Deserialize, Eq, Hash)]
+    #[serde(deny_unknown_fields)]
+    struct Shelf = graphquery r#"{
+        shelfName: text! `css("h1")`
+        books `css("li")` [{ due: date `css("time")`  length: duration `css("i")` }]
+    }"#;
+}
+
+#[test]
+fn extra_derives_and_attributes_reach_every_type() {
+    let shelf = Shelf::extract("<h1>Audio</h1><li><time>2026-03-04</time><i>4:05</i>").unwrap();
+    let json = to_value(&shelf).unwrap();
+    assert_eq!(json, json!({"shelfName": "Audio", "books": [{"due": "2026-03-04", "length": 245}]}));
+    let read: Shelf<'_> = serde_json::from_value(json).unwrap();
+    assert_eq!(std::collections::HashSet::from([shelf, read]).len(), 1);
+    assert!(serde_json::from_value::<Shelf<'_>>(json!({"shelfName": "", "books": [], "x": 1})).is_err());
+}

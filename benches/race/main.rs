@@ -4,6 +4,8 @@
 
 mod backends;
 mod streams;
+mod turbohtml;
+mod typed;
 
 use std::process::ExitCode;
 
@@ -90,6 +92,7 @@ const SET: &str = "article.gq+headings.gq+links.gq+rare.gq+content.gq+external.g
 fn main() -> ExitCode {
     let mut table = Table::start(backends::decode);
     race_all(&mut table);
+    typed::race(&mut table);
 
     streams::race(&mut table, "prices.smark", PricesMarks::records);
     streams::race(&mut table, "feed.smark", FeedMarks::records);

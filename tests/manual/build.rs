@@ -36,9 +36,12 @@ fn statements(block: &Block, page: &Page, out: &Path) -> String {
         code += &replace_literals(&line, &format!("\"{SHOP}"), |url| format!("on_loopback({url})"));
         code.push('\n');
     }
-    // An example that is a function is called.
+    // An example that is a function is called, unless it converts a field.
     for signature in block.text.lines().filter_map(|line| line.strip_prefix("fn ")) {
         let (name, parameters) = signature.split_once('(').expect("a function has parameters");
+        if block.text.contains(&format!("with = {name}")) {
+            continue;
+        }
         let argument = if parameters.starts_with(')') { "" } else { "&scrapec::Matcher::<AnyPattern>::NEW" };
         code += &format!("{name}({argument}).unwrap();\n");
     }

@@ -48,7 +48,7 @@ impl Streams<'_> {
                 impl rt::stream::HasList<#part #tag> for #owned {
                     type Record<'a> = #record;
 
-                    fn take<'a>(result: &mut Self::Borrowed<'a>) -> ::std::vec::Vec<#record> {
+                    fn take<'a>(result: &mut Self::Borrowed<'a>) -> ::std::vec::Vec<Self::Record<'a>> {
                         ::core::mem::take(&mut result #(.#members)*)
                     }
 

@@ -10,7 +10,7 @@ mod values;
 
 pub use description::Description;
 pub use items::{FromItems, Given, Scrape, or_else};
-pub use values::{FromValue, Outcome, parsed};
+pub use values::{FromValue, call, parsed};
 
 use crate::page::window::{is_trial, unless_tried};
 use crate::{Context, Datum, Error, Input, Warning, convert, extraction};

@@ -55,6 +55,12 @@ pub fn parsed<'a, T: FromStr>(text: Text<'a>, _: &mut Context) -> Result<T, Text
     text.parse().or(Err(text))
 }
 
+/// The value that the user's `function` gives. As an argument, a closure needs no types written out.
+#[inline]
+pub fn call<T, V, O: Outcome<T, Way>, Way>(value: V, function: impl FnOnce(V) -> O) -> Option<T> {
+    function(value).value()
+}
+
 /// What the user's function may return for a field of `T`. `Way` only keeps the implementations apart.
 #[diagnostic::on_unimplemented(
     message = "this function returns `{Self}`, and its field needs `{T}`",

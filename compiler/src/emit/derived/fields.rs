@@ -60,7 +60,7 @@ impl Filling<'_> {
                     Type::Datum => quote!(&value),
                     _ => quote!(value),
                 };
-                let value = quote_spanned!(function.span()=> rt::derived::Outcome::<#item, _>::value(#function(#argument)));
+                let value = quote_spanned!(function.span()=> rt::derived::call::<#item, _, _, _>(#argument, #function));
                 Some(quote!(|value, _| #value.ok_or(value)))
             }
             Conversion::Handed => None,

@@ -238,8 +238,6 @@ impl Tracker {
 }
 
 /// Holds a tracker while no page has it.
-/// What a stream knows of its markup. The first fields last for the whole document, the next are set for each
-/// window, and the last are what a run of the matcher finds out.
 #[derive(Default)]
 pub(crate) struct TrackerSlot(Mutex<Option<Box<Tracker>>>);
 

@@ -8,6 +8,7 @@ pub(super) const GENERATOR: Generator = Generator {
     realistic: &[
         include_str!("../../../../benches/patterns/links.gq"),
         include_str!("../../../../benches/patterns/article.gq"),
+        include_str!("../../../../benches/patterns/typed_article.gq"),
         include_str!("../../../../benches/patterns/headings.gq"),
         include_str!("../../../../benches/patterns/rare.gq"),
         r##"{ a `css("#footer a[rel~=nofollow]");string()` b `xpath("//*[@itemprop='author']");eq("0")` }"##,
@@ -58,7 +59,14 @@ const PATHS: [&str; 15] = [
     "substring(normalize-space(), 2, 9)",
     "//*[contains(., '{$b}')]",
 ];
-const OTHERS: [&str; 14] = [
+const TYPES: [&str; 12] = [
+    "text", "text!", "[text]", "lines", "markdown", "[html]", "[url]", "number", "[int]!", "exists", "date",
+    "json",
+];
+const OTHERS: [&str; 17] = [
+    r#"remove("%")"#,
+    "table()",
+    "pairs()",
     r#"eq("1")"#,
     r#"eq("-1")"#,
     "text()",
@@ -86,7 +94,12 @@ fn fields(rng: &mut Rng, depth: usize) -> String {
     several(rng, 1..4, |rng| {
         let (name, calls) = (pick(rng, &["a", "b", "c", "__d__"]), several(rng, 1..3, call));
         let children = match rng.u8(..if depth < 2 { 6 } else { 1 }) {
-            0..3 => String::new(),
+            0..3 => match rng.u8(..6) {
+                0 => return format!("{name} `{calls} || {}` ", call(rng)),
+                1 => return format!("{name}: {} `{calls} || {}` ", pick(rng, &TYPES), call(rng)),
+                2 => return format!("{name}: {} `{calls}` ", pick(rng, &TYPES)),
+                _ => String::new(),
+            },
             3 => format!("{{ {} }}", fields(rng, depth + 1)),
             4 => format!("[{{ {} }}]", fields(rng, depth + 1)),
             _ => format!("[ {} ]", fields(rng, depth + 1)),

@@ -29,7 +29,21 @@ fn several(rng: &mut Rng, most: usize, separator: &str, mut one: impl FnMut(&mut
 }
 
 fn query(rng: &mut Rng, rows: &str, field: fn(&mut Rng) -> String) -> String {
-    let fields = Vec::from_iter((0..6).map(|index| format!("f{index} `{}`", field(rng))));
+    let mut one = |index| {
+        let pipeline = field(rng);
+        let types = [": text", ": text!", ": [text]", ": int", ": [number]", ": bool", ": exists", ": json"];
+        match rng.u8(..5) {
+            _ if pipeline.ends_with("number()") => format!("f{index} `{pipeline}`"),
+            0 | 1 => format!("f{index}{} `{pipeline}`", pick(rng, &types)),
+            2 => format!(
+                "f{index}{} `{pipeline} || {}`",
+                pick(rng, &types),
+                field(rng).replace(";number()", "")
+            ),
+            _ => format!("f{index} `{pipeline}`"),
+        }
+    };
+    let fields = Vec::from_iter((0..6).map(&mut one));
     format!("rows `{rows}` [{{ {} }}]", fields.join(" "))
 }
 
