@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Emitter;
 use super::exprs::is_copy;
-use crate::ir::{Axis, Expr, For, Literal, Purpose, Type};
+use crate::ir::{Access, Axis, Expr, For, Literal, Purpose, Type};
 
 impl Emitter<'_> {
     /// An iterator over the items of any value.
@@ -24,6 +24,17 @@ impl Emitter<'_> {
             Type::Option(_) | Type::List(_) | Type::Rows { .. } => quote!(#value.into_iter()),
             _ => quote!(::core::iter::once(#value)),
         }
+    }
+
+    /// As [`Emitter::items`], but holding no borrow of the context, which a loop's body may need.
+    pub(super) fn items_to_loop_over(&self, expr: &Expr) -> TokenStream {
+        let mut borrows_context = false;
+        expr.walk(&mut |part| {
+            borrows_context |=
+                matches!(part, Expr::Call { function, .. } if function.signature().access == Access::Context)
+        });
+        let is_lazy = matches!(self.plan.type_of(expr), Type::Sequence(_));
+        if borrows_context && is_lazy { self.collect(expr) } else { self.items(expr) }
     }
 
     pub(super) fn concat(&self, parts: &[Expr]) -> TokenStream {

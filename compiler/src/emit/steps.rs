@@ -92,7 +92,7 @@ impl Emitter<'_> {
                     let option = self.expr(over);
                     return quote!(if let ::core::option::Option::Some(#item) = #option { #body });
                 }
-                let (items, until) = (self.items(over), until.into_iter());
+                let (items, until) = (self.items_to_loop_over(over), until.into_iter());
                 quote!(for #item in #items { #body #(if #until { break; })* })
             }
             Step::Scan(scan) => self.scan(scan),

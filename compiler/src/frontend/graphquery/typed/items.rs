@@ -2,7 +2,7 @@
 
 use super::super::parse::Call;
 use super::super::selection::{Origin, Selection};
-use crate::ir::{Access, Builder, Expr, Plan, Purpose, Step, Type, Var};
+use crate::ir::{Builder, Expr, Plan, Purpose, Step, Type, Var};
 
 #[derive(Clone)]
 pub(super) struct Items<'c, 't> {
@@ -69,19 +69,11 @@ pub(super) fn for_items(items: Expr, item: Var, body: Expr, plan: &Plan) -> Expr
 
 /// The steps that run `body` with `item` holding each of `items`.
 pub(super) fn for_each(items: Expr, item: Var, body: Vec<Step>, plan: &Plan) -> Vec<Step> {
-    let ty = plan.type_of(&items);
-    if count(&ty) == Count::One {
+    if count(&plan.type_of(&items)) == Count::One {
         let name = (items.as_var() != Some(item)).then(|| Step::Let(item, items));
         return name.into_iter().chain(body).collect();
     }
-    // The body may need the context too.
-    let mut borrows_context = false;
-    items.walk(&mut |part| {
-        borrows_context |=
-            matches!(part, Expr::Call { function, .. } if function.signature().access == Access::Context)
-    });
-    let over = if borrows_context && matches!(ty, Type::Sequence(_)) { items.collect() } else { items };
-    vec![Step::Each { item, over, body, until: None }]
+    vec![Step::Each { item, over: items, body, until: None }]
 }
 
 /// The steps that add each of `values` to `list`.
