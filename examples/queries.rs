@@ -1,4 +1,4 @@
-//! GraphQuery on an article, a product's JSON-LD and a feed: `cargo run --example queries`.
+//! Typed GraphQuery on an article, a product's JSON-LD and a feed: `cargo run --example queries`.
 
 scrapec::scrape! {
     struct Article = file "examples/patterns/article.gq";
@@ -11,17 +11,21 @@ const FEED: &str = include_str!("pages/feed.xml");
 
 fn main() -> Result<(), scrapec::Error> {
     let article = Article::extract(PAGE)?;
-    println!("{} ({})", article.title, article.published);
-    article.paragraphs.iter().for_each(|paragraph| println!("  {paragraph}"));
+    println!("{}", article.title);
+    if let Some(day) = article.published {
+        println!("  {}", day.strftime("%A, %-d %B %Y"));
+    }
+    article.body.as_deref().unwrap_or_default().lines().for_each(|line| println!("  {line}"));
     article.facts.iter().for_each(|fact| println!("  {}: {}", fact.name, fact.value));
     println!("  links: {}", article.links.join(" "));
 
     let product = Product::extract(PAGE)?;
-    let cheapest = product.offers.iter().filter_map(|offer| offer.price).min_by(f64::total_cmp);
-    println!("{} ({}), from {:.2}", product.name, product.sku, cheapest.unwrap_or_default());
+    if let Some(cheapest) = product.offers.iter().map(|offer| offer.price).min_by(f64::total_cmp) {
+        println!("{}, from {cheapest:.2}", product.name);
+    }
 
     for item in Feed::extract(FEED)? {
-        println!("{} <{}> by {}: {}", item.title, item.url, item.author, item.summary);
+        println!("{} <{}> by {}", item.title, item.url, item.author.as_deref().unwrap_or("an unknown author"));
     }
     Ok(())
 }
@@ -30,9 +34,15 @@ fn main() -> Result<(), scrapec::Error> {
 fn the_queries_find_their_data() {
     let article = Article::extract(PAGE).unwrap();
     assert_eq!(article.title, "Why larches drop their needles");
+    assert_eq!(article.published, Some(scrapec::jiff::civil::date(2026, 11, 3)));
     assert_eq!(article.links, ["https://nursery.example/trees/larch.html"]);
     assert_eq!((&*article.facts[1].name, &*article.facts[1].value), ("Soil", "Well drained"));
-    assert_eq!(Product::extract(PAGE).unwrap().offers[0].price, Some(12.5));
+    assert_eq!(Product::extract(PAGE).unwrap().offers[0].price, 12.5);
     let feed = Feed::extract(FEED).unwrap();
-    assert_eq!((&*feed[1].author, &*feed[1].summary), ("unknown", "What to plant first."));
+    assert_eq!((feed[1].author.as_deref(), feed[1].summary.as_deref()), (None, Some("What to plant first.")));
+}
+
+#[test]
+fn a_page_without_a_required_field_does_not_match() {
+    assert!(matches!(Article::extract("<p>Not found"), Err(scrapec::Error::NoMatch { .. })));
 }
