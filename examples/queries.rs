@@ -25,7 +25,8 @@ fn main() -> Result<(), scrapec::Error> {
     }
 
     for item in Feed::extract(FEED)? {
-        println!("{} <{}> by {}", item.title, item.url, item.author.as_deref().unwrap_or("an unknown author"));
+        let author = item.author.as_deref().unwrap_or("an unknown author");
+        println!("{} <{}> by {author}", item.title, item.url);
     }
     Ok(())
 }
