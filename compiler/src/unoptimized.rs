@@ -40,6 +40,11 @@ impl Unoptimized {
         &self.source.name
     }
 
+    /// The language that the pattern is in. For a job, it may be that of the file that its selector names.
+    pub fn language(&self) -> Language {
+        self.source.language
+    }
+
     /// The pattern's text, with a job's passwords masked.
     pub fn text(&self) -> Cow<'_, str> {
         match self.source.language {
