@@ -65,6 +65,7 @@ impl<'s> Report<'s> {
         let regressions = String::from_iter(
             regressions.iter().map(|one| format!("<p class=\"bad\">{}</p>\n", escaped(&one.to_string()))),
         );
+        let losses = String::from_iter(survey.losses().map(|loss| format!("<p>{}</p>\n", escaped(&loss))));
         let (title, headline, pages) = (escaped(self.pattern.name()), survey.headline(), self.pages);
         format!(
             r#"<!doctype html>
@@ -76,7 +77,7 @@ impl<'s> Report<'s> {
 {STYLE}</style></head><body>
 <h1>{title}</h1>
 <p>{headline}</p>
-{regressions}<table><tr>{headings}</tr>
+{losses}{regressions}<table><tr>{headings}</tr>
 {rows}</table>
 {pages}</body></html>
 "#

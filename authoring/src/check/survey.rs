@@ -4,7 +4,7 @@ use std::fmt;
 
 use scrapec::runtime::counted;
 
-use crate::diagnosis::{Findings, Tally, TracedPattern, shortened};
+use crate::diagnosis::{Findings, Tally, TracedPattern, Unmet, shortened};
 
 pub const HEADINGS: [&str; 5] = ["field", "filled", "not converted", "several nodes", "examples"];
 
@@ -18,6 +18,8 @@ pub struct Survey {
     pub unmatched: Option<String>,
     /// Each field that holds values or a list.
     pub fields: Vec<FieldSurvey>,
+    /// Each required field that has lacked a value.
+    unmet: Vec<Unmet>,
 }
 
 /// How one field fares over many pages.
@@ -50,7 +52,8 @@ impl Survey {
             gap: None,
             index,
         };
-        Survey { pages: 0, matches: 0, unmatched: None, fields: pattern.fields.shown().map(field).collect() }
+        let fields = pattern.fields.shown().map(field).collect();
+        Survey { pages: 0, matches: 0, unmatched: None, fields, unmet: Vec::new() }
     }
 
     /// Counts what the same pattern made of the page called `name`.
@@ -60,6 +63,7 @@ impl Survey {
         if !findings.is_match {
             self.unmatched.get_or_insert_with(|| name.to_owned());
         }
+        findings.unmet.iter().for_each(|unmet| unmet.clone().add_to(&mut self.unmet));
         for field in &mut self.fields {
             let tally = &findings.tallies[field.index];
             field.tally.add(tally);
@@ -71,6 +75,11 @@ impl Survey {
 
     pub(super) fn headline(&self) -> String {
         format!("{}, of which the pattern matches {}", counted(self.pages, "page"), self.matches)
+    }
+
+    /// What each required field has cost in pages or items.
+    pub(super) fn losses(&self) -> impl Iterator<Item = String> {
+        self.unmet.iter().map(Unmet::outcome)
     }
 
     /// The counts as aligned text.
@@ -86,7 +95,8 @@ impl Survey {
             );
             format!("{}\n", line.trim_end())
         };
-        format!("{}\n\n{}", self.headline(), String::from_iter(rows.iter().map(line)))
+        let losses = String::from_iter(self.losses().map(|loss| format!("{loss}\n")));
+        format!("{}\n{losses}\n{}", self.headline(), String::from_iter(rows.iter().map(line)))
     }
 }
 

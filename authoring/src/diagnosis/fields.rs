@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::text::shortened;
 use super::trace::Trace;
+use super::typed_form::TypedForm;
 
 const EXAMPLES: usize = 3;
 /// What the result is called where it is not an object.
@@ -17,6 +18,7 @@ pub struct Fields {
     names: Vec<String>,
     /// Whether it is an object, and so has nothing of its own to show.
     is_object: Vec<bool>,
+    typed_forms: Vec<TypedForm>,
     /// By record type and position.
     indexes: HashMap<(usize, usize), usize>,
 }
@@ -24,7 +26,8 @@ pub struct Fields {
 /// How one field fared.
 #[derive(Clone, Default)]
 pub struct Tally {
-    /// How often it could have had a value: once a page, or once for each item of its list.
+    /// How often it could have had a value: once a page, or once for each item of its list. For a
+    /// required field, the items that were left out count too.
     pub total: u64,
     /// How often it was not null, `""`, missing, or a list or object with nothing else in it.
     pub filled: u64,
@@ -61,10 +64,13 @@ impl Tally {
 
 impl Fields {
     pub(super) fn of(plan: &Plan) -> Fields {
-        let mut fields =
-            Fields { names: vec![RESULT.to_owned()], is_object: vec![false], indexes: HashMap::new() };
         let result = plan.type_of(&plan.result);
-        fields.is_object[0] = matches!(result, Type::Record(_));
+        let mut fields = Fields {
+            names: vec![RESULT.to_owned()],
+            is_object: vec![matches!(result, Type::Record(_))],
+            typed_forms: vec![TypedForm::of(None, &result)],
+            indexes: HashMap::new(),
+        };
         fields.add_inside(&result, "", plan, &mut HashMap::new());
         fields
     }
@@ -84,6 +90,7 @@ impl Fields {
             let index = *known.entry(name.clone()).or_insert_with(|| {
                 self.names.push(name.clone());
                 self.is_object.push(matches!(field.ty, Type::Record(_)));
+                self.typed_forms.push(TypedForm::of(Some(&field.key), &field.ty));
                 self.names.len() - 1
             });
             self.indexes.insert((record.0, position), index);
@@ -100,18 +107,31 @@ impl Fields {
         self.names.iter().map(String::as_str).enumerate().filter(|&(index, _)| !self.is_object[index])
     }
 
+    pub(super) fn name(&self, index: usize) -> &str {
+        &self.names[index]
+    }
+
+    pub(super) fn typed_form(&self, index: usize) -> &TypedForm {
+        &self.typed_forms[index]
+    }
+
     pub(super) fn index(&self, record: RecordId, position: usize) -> Option<usize> {
         self.indexes.get(&(record.0, position)).copied()
     }
 
-    /// The tally of each field for one page. Its `result` is null if it is no match.
-    pub(super) fn tally(&self, plan: &Plan, result: &Value, traces: &[Trace]) -> Vec<Tally> {
-        let start = |trace: &Trace| Tally {
-            unconverted: trace.unconverted,
-            several: trace.several,
-            ..Tally::default()
-        };
-        let mut counter = Counter { fields: self, plan, tallies: traces.iter().map(start).collect() };
+    /// Completes the `tallies` of one page. Its `result` is null if it is no match.
+    pub(super) fn tally(
+        &self,
+        plan: &Plan,
+        result: &Value,
+        traces: &[Trace],
+        mut tallies: Vec<Tally>,
+    ) -> Vec<Tally> {
+        for (tally, trace) in tallies.iter_mut().zip(traces) {
+            tally.unconverted += trace.unconverted;
+            tally.several += trace.several;
+        }
+        let mut counter = Counter { fields: self, plan, tallies };
         counter.field(0, &plan.type_of(&plan.result), result);
         counter.tallies
     }

@@ -2,6 +2,7 @@
 
 use super::fields::Tally;
 use super::mismatch::Mismatch;
+use super::required::Unmet;
 use super::trace::Trace;
 
 /// How far to look into a page.
@@ -21,6 +22,8 @@ pub struct Findings {
     pub is_match: bool,
     /// Why it is no match.
     pub(crate) stop: Option<Mismatch>,
+    /// The required fields that had no value.
+    pub(crate) unmet: Vec<Unmet>,
     /// By field.
     pub(crate) tallies: Vec<Tally>,
     /// By field.

@@ -31,6 +31,8 @@ pub struct Mismatch {
     pub(super) reached: Option<(Range<usize>, Location)>,
     /// A match that lies outside the stretch which was searched.
     pub(super) elsewhere: Option<Location>,
+    /// Why each later alternative found nothing either.
+    pub(super) alternatives: Vec<Mismatch>,
 }
 
 #[derive(Clone)]
@@ -55,7 +57,19 @@ impl Mismatch {
             ties: Vec::new(),
             reached: None,
             elsewhere: None,
+            alternatives: Vec::new(),
         }
+    }
+
+    /// One mismatch for those of several alternatives, which come in any order and with repeats.
+    pub(super) fn of_alternatives(all: impl Iterator<Item = Mismatch>) -> Option<Mismatch> {
+        let flattened =
+            all.flat_map(|mut one| std::mem::take(&mut one.alternatives).into_iter().chain([one]));
+        let mut all = Vec::from_iter(flattened);
+        all.sort_by_key(|one| one.place.start);
+        all.dedup_by_key(|one| one.place.start);
+        let mut all = all.into_iter();
+        all.next().map(|first| Mismatch { alternatives: all.collect(), ..first })
     }
 
     /// What the page has in place of what is wanted, if the two are not alike.
@@ -144,7 +158,10 @@ impl Mismatch {
             );
             group = group.element(Level::NOTE.message(note));
         }
-        Renderer::plain().term_width(120).render(&[group])
+        let own = Renderer::plain().term_width(120).render(&[group]);
+        let later =
+            self.alternatives.iter().map(|one| one.render("the next alternative", unoptimized, name, input));
+        later.fold(own, |all, one| format!("{all}\n{one}"))
     }
 }
 

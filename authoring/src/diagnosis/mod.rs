@@ -24,11 +24,14 @@ mod location;
 mod mismatch;
 mod pattern;
 mod plan_facts;
+mod required;
 mod text;
 mod trace;
 mod tracer;
+mod typed_form;
 
 pub use fields::Tally;
 pub use findings::{Depth, Findings};
 pub use pattern::TracedPattern;
+pub(crate) use required::Unmet;
 pub(crate) use text::shortened;

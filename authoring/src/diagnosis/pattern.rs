@@ -6,10 +6,10 @@ use scrapec::runtime::extraction;
 use scrapec::{Context, Error, Input, Language, PatternError};
 use scrapec_compiler::{Source, Unoptimized, stack_levels, with_stack_for};
 
-use super::explanation::explanation;
+use super::explanation::Explanation;
 use super::fields::Fields;
 use super::findings::{Depth, Findings};
-use super::plan_facts::{PlanFacts, limit_fetches};
+use super::plan_facts::{PlanFacts, limit_fetches, make_conversions_warn};
 use super::tracer::examine;
 
 /// A pattern, ready to be tried on pages.
@@ -36,9 +36,10 @@ impl TracedPattern {
         with_stack_for(stack_levels(), || {
             let mut unoptimized = Unoptimized::of(source)?;
             limit_fetches(&mut unoptimized.plan);
+            make_conversions_warn(&mut unoptimized.plan);
             Ok(TracedPattern {
                 fields: Fields::of(&unoptimized.plan),
-                facts: PlanFacts::of(&unoptimized.plan),
+                facts: PlanFacts::of(&unoptimized.plan, unoptimized.language()),
                 unoptimized,
             })
         })
@@ -64,6 +65,6 @@ impl TracedPattern {
     /// Says what the pattern made of the page called `name`, and explains each gap. Reasons are given only
     /// if the page was examined [for them](Depth::Reasons).
     pub fn explain(&self, findings: &Findings, name: &str) -> String {
-        explanation(&self.unoptimized, &self.fields, findings, name)
+        Explanation { unoptimized: &self.unoptimized, fields: &self.fields, findings, page: name }.text()
     }
 }

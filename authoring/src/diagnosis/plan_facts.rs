@@ -2,9 +2,27 @@
 
 use std::collections::{HashMap, HashSet};
 
-use scrapec_compiler::ir::{Expr, Function, Literal, Plan, Step, Type, Var};
+use scrapec::Language;
+use scrapec_compiler::ir::{Expr, Function, Literal, Plan, RecordId, Step, Type, Var};
 
 use super::text::text_of;
+
+/// What gives a typed field its value. The last argument of each names the field for a warning.
+pub(super) const CONVERSIONS: [Function; 10] = {
+    use Function::*;
+    [
+        TypedNumber,
+        TypedInt,
+        TypedBool,
+        TypedDate,
+        TypedDatetime,
+        TypedDuration,
+        TypedJson,
+        JsonToNumber,
+        JsonToInt,
+        JsonScalar,
+    ]
+};
 
 /// Something that values are stored in.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,6 +32,7 @@ pub(super) enum Slot {
     Draft(usize, usize),
 }
 
+#[derive(Default)]
 pub(super) struct PlanFacts {
     /// The page of each variable that holds nodes or areas.
     pages: HashMap<Var, Var>,
@@ -21,20 +40,35 @@ pub(super) struct PlanFacts {
     pub followed: HashSet<Var>,
     /// All the text that the pattern looks for, in lower case.
     pub literals: HashSet<String>,
+    /// The fields that are given each variable's value: a record type and a position in it.
+    pub outputs: HashMap<Var, Vec<(RecordId, usize)>>,
+    /// Only there does a choice between values stand for alternatives that the user wrote.
+    pub is_graph_query: bool,
 }
 
 impl PlanFacts {
-    pub fn of(plan: &Plan) -> PlanFacts {
+    pub fn of(plan: &Plan, language: Language) -> PlanFacts {
         let mut facts =
-            PlanFacts { pages: HashMap::new(), followed: HashSet::new(), literals: HashSet::new() };
+            PlanFacts { is_graph_query: language == Language::GraphQuery, ..PlanFacts::default() };
         plan.steps.iter().for_each(|step| step.walk(&mut |step| facts.add(step)));
+        plan.result.walk(&mut |expr| facts.add_outputs(expr));
         facts
+    }
+
+    fn add_outputs(&mut self, expr: &Expr) {
+        let Expr::Record(record, values) = expr else { return };
+        for (position, value) in values.iter().enumerate() {
+            if let Expr::Var(var) = if let Expr::OrDefault(inner) = value { inner } else { value } {
+                self.outputs.entry(*var).or_default().push((*record, position));
+            }
+        }
     }
 
     fn add(&mut self, step: &Step) {
         for expr in step.exprs() {
             expr.walk(&mut |expr| {
                 self.literals.extend(literal(expr).map(|text| text.to_lowercase()));
+                self.add_outputs(expr);
                 if let Expr::For(each) = expr {
                     self.bind(each.item, &each.over);
                 }
@@ -99,7 +133,8 @@ pub(super) fn call_of<'e>(expr: &'e Expr, functions: &[Function]) -> Option<&'e 
 /// The node and the name, if an expression reads one attribute.
 pub(super) fn attribute_read(expr: &Expr) -> Option<(&Expr, String)> {
     use Function::*;
-    let readers = [Attribute, AttributeNode, AttributeValue, NamedValue, Property, SpelledAttribute];
+    let readers =
+        [Attribute, AttributeNode, AttributeOrItself, AttributeValue, NamedValue, Property, SpelledAttribute];
     call_of(expr, &readers).and_then(|arguments| Some((&arguments[0], literal(&arguments[1])?)))
 }
 
@@ -151,11 +186,27 @@ pub(super) fn limit_fetches(plan: &mut Plan) {
     plan.steps.iter_mut().for_each(|step| step.walk_mut(limit));
 }
 
+/// Has every alternative warn of a text that does not convert. In a plain run, only the last does.
+pub(super) fn make_conversions_warn(plan: &mut Plan) {
+    fn name_field(expr: &mut Expr) {
+        if let Expr::Call { function, arguments, .. } = expr
+            && CONVERSIONS.contains(function)
+            && let Some(Expr::Literal(Literal::Text(field))) = arguments.last_mut()
+        {
+            *field = "field".to_owned();
+        }
+        expr.parts_mut().into_iter().for_each(name_field);
+    }
+    for step in &mut plan.steps {
+        step.walk_mut(&mut |step| step.exprs_mut().into_iter().for_each(name_field));
+    }
+}
+
 /// The variable that holds what an anchor found.
 pub(super) fn anchor(step: &Step) -> Option<Var> {
     match step {
         Step::Search(search) => Some(search.span),
-        Step::Expect(found, _) => Some(*found),
+        Step::Expect(found, value) if call_of(value, &[Function::Required]).is_none() => Some(*found),
         _ => None,
     }
 }

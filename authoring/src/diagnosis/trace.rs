@@ -14,6 +14,19 @@ pub struct Trace {
     /// How many values could not be converted, and why the first could not.
     pub unconverted: u64,
     pub unconverted_because: Option<Mismatch>,
+    /// How many of those a list has left out.
+    pub left_out: u64,
+    /// A script or style whose text has become a part of the value.
+    pub code: Option<Code>,
+}
+
+/// A script or a style.
+#[derive(Clone)]
+pub struct Code {
+    /// The start of its text, without spaces.
+    pub start: String,
+    /// Where it is, and which part of the pattern read it.
+    pub mismatch: Mismatch,
 }
 
 impl Trace {
@@ -22,6 +35,8 @@ impl Trace {
         self.locations.extend(other.locations);
         self.several += other.several;
         self.unconverted += other.unconverted;
+        self.left_out += other.left_out;
+        self.code = self.code.take().or(other.code);
         self.miss = self.miss.take().or(other.miss);
         self.unconverted_because = self.unconverted_because.take().or(other.unconverted_because);
     }

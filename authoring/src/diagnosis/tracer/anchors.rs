@@ -28,7 +28,9 @@ impl<'a> Tracer<'a, '_> {
     pub(super) fn scope(&mut self, step: &'a Step) -> Option<(Area, Var)> {
         match step {
             Step::Search(search) => Some((self.area(&search.within), search.page)),
-            Step::Expect(_, Expr::Call { arguments, page, .. }) => Some((self.area(&arguments[1]), (*page)?)),
+            Step::Expect(_, Expr::Call { arguments, page: Some(page), .. }) => {
+                Some((self.area(&arguments[1]), *page))
+            }
             _ => None,
         }
     }

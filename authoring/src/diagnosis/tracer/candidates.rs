@@ -1,6 +1,8 @@
 //! Lists the items that an expression gives, each with its grade.
 
 use scrapec::interpreter::inspect::PlanValue;
+use scrapec::runtime::Datum;
+use scrapec::runtime::json::{self, Json};
 use scrapec_compiler::ir::{Expr, For, Function, Purpose, Type};
 
 use super::state::Tracer;
@@ -21,6 +23,19 @@ pub(super) struct Candidate<'a> {
 
 pub(super) fn dead_end<'a>(grade: Grade, focus: &Focus) -> Vec<Candidate<'a>> {
     vec![Candidate { item: None, grade, focus: focus.clone() }]
+}
+
+/// Whether a value is empty, or an object without members.
+pub(super) fn is_nothing(value: &PlanValue<'_>) -> bool {
+    let is_bare = |json: &Json<'_>| {
+        json::members(json).next().is_none() && {
+            let (text, range) = json.written();
+            text[range].starts_with('{')
+        }
+    };
+    value.is_empty()
+        || value.json().is_some_and(is_bare)
+        || matches!(value.datum(), Some(Datum::Object(members)) if members.is_empty())
 }
 
 impl<'a> Tracer<'a, '_> {
@@ -45,6 +60,9 @@ impl<'a> Tracer<'a, '_> {
             } => {
                 // These only spare looking at each child. The test that follows has the last word.
                 return self.children(&arguments[0], &arguments[arguments.len() - 3..], *page, focus);
+            }
+            Expr::Call { function: Function::Pairs, .. } if is_nothing(&self.machine.value(items)) => {
+                return self.near(items, focus);
             }
             _ => {}
         }

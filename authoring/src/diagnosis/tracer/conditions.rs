@@ -12,6 +12,8 @@ use crate::diagnosis::text::{text_in, text_of};
 /// How many siblings or descendants of one candidate are graded.
 const RELATIVES: usize = 100;
 const UNMET: &str = "nothing here meets this condition";
+pub(super) const BLANK: &str = "this matches, but gives no text";
+pub(super) const NULL: &str = "the value here is `null`";
 
 impl<'a> Tracer<'a, '_> {
     /// The same focus, at the part of the pattern that `var` was made for.
@@ -34,6 +36,9 @@ impl<'a> Tracer<'a, '_> {
             Expr::If(parts) => {
                 let holds = self.machine.value(&parts[0]).is_true();
                 Some(self.condition(&parts[if holds { 1 } else { 2 }], focus))
+            }
+            Expr::Not(inner) if call_of(inner, &[Function::IsBlank, Function::IsBlankJson]).is_some() => {
+                Some(focus.fails(loss::RULED_OUT, BLANK))
             }
             Expr::Not(_) => Some(focus.fails(loss::RULED_OUT, UNMET)),
             Expr::For(each) => self.related(each, focus),
@@ -102,6 +107,7 @@ impl<'a> Tracer<'a, '_> {
                 let (node, wanted) = (self.machine.value(&arguments[0]).node()?, self.text(&arguments[1]));
                 return Some(self.wrong_node(function, node, &wanted, page?, focus));
             }
+            HasJsonValue => return Some(focus.fails(loss::NOTHING, NULL)),
             JsonExists => return self.nearest(&arguments[0], focus),
             Compare if self.machine.value(&arguments[0]).is_empty() => {
                 return self.nearest(&arguments[0], focus);

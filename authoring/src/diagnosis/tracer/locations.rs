@@ -56,14 +56,19 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
+    /// Where a text is, if it is borrowed from a part of the page.
+    pub(super) fn location_of_text(&self, text: &str) -> Option<Location> {
+        let start = self.offset_of(text).filter(|_| !text.is_empty() && text.len() < self.input.len())?;
+        Some(Location::new(LocatedIn::Input(0), start..start + text.len(), 0))
+    }
+
     /// Where a value is, if it is a part of a page. Nodes and areas need their `page`.
     pub(super) fn location_of(&mut self, value: &PlanValue<'a>, page: Option<Var>) -> Option<Location> {
         if let Some(json) = value.json() {
             return (!json.written().1.is_empty()).then(|| self.location_of_json(json, None));
         }
         if let Some(Datum::Text(Text::Borrowed(text))) = value.datum() {
-            let start = self.offset_of(text).filter(|_| !text.is_empty() && text.len() < self.input.len())?;
-            return Some(Location::new(LocatedIn::Input(0), start..start + text.len(), 0));
+            return self.location_of_text(text);
         }
         match (value.node(), value.area()) {
             (Some(node), _) => Some(self.location_of_node(node, page?)),

@@ -6,16 +6,15 @@ use scrapec::runtime::{Node, counted, dom, json};
 use scrapec_compiler::ir::{Expr, Function, Type, Var};
 
 use super::candidates::{Candidate, dead_end};
+use super::conditions::{BLANK, NULL};
 use super::state::Tracer;
-use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
+use crate::diagnosis::grade::{Focus, Grade, loss, narrow_down};
 use crate::diagnosis::location::Location;
 use crate::diagnosis::plan_facts::{Slot, attribute_read};
-use crate::diagnosis::text::{shortened, text_in, text_of};
+use crate::diagnosis::text::{shortened, text_of};
 
 /// How many elements inside misses are tried in one step.
 const MOST_INSIDE: usize = 20_000;
-/// How many of a page's JSON-LD types are compared with the one that is wanted.
-const MOST_TYPES: usize = 100;
 
 impl<'a> Tracer<'a, '_> {
     /// The misses of an expression that gives nothing.
@@ -83,25 +82,17 @@ impl<'a> Tracer<'a, '_> {
                 let text = shortened(&self.text(&arguments[1]));
                 focus.fails(loss::NOTHING, format!("the regex finds nothing in `{text}`"))
             }
-            (LinkedObject, _) => {
-                let scripts = Vec::from_iter(self.machine.items(&arguments[0]).iter().map(text_in));
-                if scripts.is_empty() {
+            (LinkedObject | Assigned | Microdata | Table | Pairs | LargestImages | Dig, _) => {
+                if self.machine.items(&arguments[0]).iter().all(PlanValue::is_empty) {
                     return self.candidates(&arguments[0], focus);
                 }
-                let wanted = self.text(&arguments[1]);
-                let types = scripts.iter().flat_map(|script| script.split("\"@type\"").skip(1));
-                let grades = types
-                    .filter_map(|rest| rest.split('"').nth(1))
-                    .chain([""])
-                    .take(MOST_TYPES)
-                    .map(|actual| {
-                        (
-                            self.wrong_value(&wanted, actual, focus, |name| format!("\"@type\": \"{name}\"")),
-                            None,
-                        )
-                    });
-                best(grades).unwrap_or_default()
+                let focus = focus.on(self.locations(&arguments[0]).into_iter().next());
+                self.embedded(function, arguments, page, &focus)
             }
+            (Leaves, _) if !self.machine.value(&arguments[0]).is_empty() => focus.fails(loss::NOTHING, NULL),
+            // The misses are nodes of another tree than the copy, so no later step can go on from them.
+            (Kept, _) => self.nearest(&arguments[0], focus).unwrap_or_default(),
+            (Required, _) => focus.fails(loss::NOTHING, "every item is left out"),
             (ReadJson, _) => focus.fails(loss::NOTHING, "the text here is not JSON"),
             (_, Some(page)) if let Some((node, name)) = attribute_read(call) => {
                 let Some(node) = self.machine.value(node).node() else { return Vec::new() };
@@ -113,7 +104,7 @@ impl<'a> Tracer<'a, '_> {
                     |argument: &&Expr| matches!(self.plan.type_of(argument), Type::Sequence(_) | Type::Json);
                 let from = arguments.iter().find(is_lazy).and_then(|from| self.nearest(from, focus));
                 let is_text = matches!(self.plan.type_of(call), Type::Text | Type::Datum | Type::Result(_));
-                let message = if is_text { "this matches, but gives no text" } else { "this finds nothing" };
+                let message = if is_text { BLANK } else { "this finds nothing" };
                 from.filter(|from| !from.is_exact()).unwrap_or_else(|| focus.fails(loss::NOTHING, message))
             }
         };

@@ -2,13 +2,17 @@
 
 mod anchors;
 mod candidates;
+mod code;
 mod conditions;
+mod conversions;
+mod embedded;
 mod guards;
 mod likeness;
 mod locations;
 mod misses;
 mod observer;
 mod remarks;
+mod requirements;
 mod state;
 mod values;
 
@@ -20,7 +24,7 @@ use scrapec::runtime::Document;
 use scrapec::{Context, Error};
 use scrapec_compiler::Plan;
 
-use super::fields::Fields;
+use super::fields::{Fields, Tally};
 use super::findings::{Depth, Findings};
 use super::plan_facts::PlanFacts;
 use super::trace::Trace;
@@ -47,6 +51,8 @@ pub(super) fn examine(
         traces: HashMap::new(),
         empty_selections: HashMap::new(),
         fields: vec![Trace::default(); fields.len()],
+        tallies: vec![Tally::default(); fields.len()],
+        unmet: Vec::new(),
         repeats: Vec::new(),
         passed_over: Vec::new(),
         diagnoses: HashMap::new(),
@@ -66,7 +72,8 @@ pub(super) fn examine(
         text: if depth == Depth::Reasons { text.to_string() } else { String::new() },
         is_match: result.is_some(),
         stop,
-        tallies: fields.tally(plan, result.as_ref().unwrap_or_default(), &tracer.fields),
+        unmet: tracer.unmet,
+        tallies: fields.tally(plan, result.as_ref().unwrap_or_default(), &tracer.fields, tracer.tallies),
         traces: tracer.fields,
         passed_over: tracer.passed_over.into_iter().map(|(_, mismatch)| mismatch).collect(),
     })

@@ -35,6 +35,8 @@ impl<'a, 'c> Observer<'a, 'c> for Tracer<'a, 'c> {
                 }
                 stored.extend(trace);
             }
+            Step::Each { item, over, .. } => self.note_left_out(step, *item, over),
+            Step::If(..) | Step::Expect(..) => self.note_requirements(step),
             Step::Repeat(_) => self.repeats.push(RepeatProgress::default()),
             _ => {}
         }
@@ -43,7 +45,10 @@ impl<'a, 'c> Observer<'a, 'c> for Tracer<'a, 'c> {
     fn after_step(&mut self, block: &'a [Step], index: usize, has_passed: bool) {
         let step = &block[index];
         match step {
-            Step::Each { .. } | Step::If(..) => self.note_unfilled(block, index),
+            Step::Each { .. } | Step::If(..) => {
+                self.note_unfilled(block, index);
+                self.machine.context().take_warnings();
+            }
             Step::Repeat(_) => self.note_unmatched(step),
             Step::Iteration { .. } => {}
             _ => self.forget_effects(step),
@@ -91,7 +96,7 @@ impl<'a> Tracer<'a, '_> {
     fn forget_effects(&mut self, step: &Step) {
         self.machine.context().take_warnings();
         step.walk(&mut |step| {
-            if let Step::Try(page, _) | Step::Follow(page, _) = step {
+            if let Step::Let(page, _) | Step::Try(page, _) | Step::Follow(page, _) = step {
                 self.page_texts.remove(page);
             }
         });

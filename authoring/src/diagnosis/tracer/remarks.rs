@@ -18,7 +18,11 @@ impl<'a> Tracer<'a, '_> {
         }
         for step in &steps[..index] {
             let Step::Let(var, Expr::Empty(_)) = step else { continue };
-            if self.machine.count(*var) == 0 && slots(&steps[index], self.plan).contains(&Slot::Var(*var)) {
+            let is_explained = self.traces.get(&Slot::Var(*var)).is_some_and(|trace| trace.left_out > 0);
+            if self.machine.count(*var) == 0
+                && !is_explained
+                && slots(&steps[index], self.plan).contains(&Slot::Var(*var))
+            {
                 let guards =
                     |this: &mut Self| Some(this.guards(&steps[index..=index], *var, &Focus::default()));
                 let mismatch = self.diagnose(*var, guards);

@@ -6,12 +6,13 @@ use scrapec::interpreter::Machine;
 use scrapec::runtime::Node;
 use scrapec_compiler::ir::{Expr, Plan, Var};
 
-use crate::diagnosis::fields::Fields;
+use crate::diagnosis::fields::{Fields, Tally};
 use crate::diagnosis::findings::Depth;
 use crate::diagnosis::grade::Grade;
 use crate::diagnosis::location::LocatedIn;
 use crate::diagnosis::mismatch::Mismatch;
 use crate::diagnosis::plan_facts::{PlanFacts, Slot};
+use crate::diagnosis::required::Unmet;
 use crate::diagnosis::trace::Trace;
 
 /// The state of looking into one page.
@@ -33,6 +34,9 @@ pub(super) struct Tracer<'a, 'c> {
     pub empty_selections: HashMap<Var, &'a Expr>,
     /// The traces of the result's fields.
     pub fields: Vec<Trace>,
+    /// By field: what the result will not show, since a required field had no value.
+    pub tallies: Vec<Tally>,
+    pub unmet: Vec<Unmet>,
     /// The repeats that are running, the innermost last.
     pub repeats: Vec<RepeatProgress>,
     /// By the variable of the repeat.

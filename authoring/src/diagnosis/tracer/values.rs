@@ -1,18 +1,17 @@
 //! Works out the trace of each value, from those of the values that it is made of.
 
-use scrapec::Warning;
 use scrapec::interpreter::inspect::PlanValue;
 use scrapec::runtime::dom;
 use scrapec::runtime::navigate::walk;
-use scrapec_compiler::ir::{Expr, Function, Type, Var};
+use scrapec_compiler::ir::{Expr, Function, Literal, Purpose, Type, Var};
 
+use super::candidates::is_nothing;
 use super::state::Tracer;
 use crate::diagnosis::findings::Depth;
 use crate::diagnosis::grade::{Focus, Grade};
 use crate::diagnosis::location::Location;
 use crate::diagnosis::mismatch::{Mismatch, Problem};
 use crate::diagnosis::plan_facts::{Slot, attribute_read, call_of, find};
-use crate::diagnosis::text::{shortened, text_in};
 use crate::diagnosis::trace::Trace;
 
 /// How often one variable's emptiness is looked into on a page. Its later misses go unexplained.
@@ -75,10 +74,14 @@ impl<'a> Tracer<'a, '_> {
                     _ => self.locations(&each.over),
                 }
             }
+            Expr::Nth(parts) if let Some(location) = self.location_of_first(expr, parts) => vec![location],
             // A base URL is no part of a capture.
-            Expr::Call { function: Function::Absolute | Function::AbsoluteUrl, arguments, .. } => {
-                self.locations(&arguments[0])
-            }
+            Expr::Call {
+                function:
+                    Function::Absolute | Function::AbsoluteUrl | Function::HtmlToMarkdown | Function::Markdown,
+                arguments,
+                ..
+            } => self.locations(&arguments[0]),
             Expr::If(parts) => {
                 let holds = self.machine.value(&parts[0]).is_true();
                 self.locations(&parts[if holds { 1 } else { 2 }])
@@ -90,29 +93,66 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
+    /// Where the one item is that `nth` takes, if that is the first to pass a test.
+    fn location_of_first(&mut self, nth: &'a Expr, [items, index]: &'a [Expr; 2]) -> Option<Location> {
+        let is_filter = matches!(items, Expr::For(each) if matches!(each.purpose, Purpose::Filter));
+        if !is_filter
+            || !matches!(index, Expr::Literal(Literal::Int(0)))
+            || self.machine.value(nth).is_empty()
+        {
+            return None;
+        }
+        self.candidates_graded = 0;
+        self.candidates(items, &Focus::default()).into_iter().find(|one| one.grade.is_exact())?.focus.location
+    }
+
+    /// The variables that a value comes from. Of alternatives, that is the one chosen, or all if none has a value.
+    fn sources(&mut self, expr: &'a Expr) -> Vec<Var> {
+        match expr {
+            Expr::If(parts) if self.facts.is_graph_query && !self.machine.value(expr).is_empty() => {
+                let holds = self.machine.value(&parts[0]).is_true();
+                self.sources(&parts[if holds { 1 } else { 2 }])
+            }
+            _ => expr.free_vars(),
+        }
+    }
+
+    /// What the value of `expr` takes over from its `sources`.
+    fn inherited(&self, expr: &Expr, sources: &[Var]) -> Trace {
+        let inputs = Vec::from_iter(sources.iter().filter_map(|var| self.traces.get(&Slot::Var(*var))));
+        let most = |count: fn(&Trace) -> u64| inputs.iter().map(|input| count(input)).max().unwrap_or(0);
+        let mut misses = inputs.iter().filter_map(|input| input.miss.clone());
+        let has_alternatives = self.facts.is_graph_query && matches!(expr, Expr::If(_));
+        Trace {
+            miss: if has_alternatives { Mismatch::of_alternatives(misses) } else { misses.next() },
+            several: most(|input| input.several),
+            unconverted: most(|input| input.unconverted),
+            unconverted_because: inputs.iter().find_map(|input| input.unconverted_because.clone()),
+            left_out: most(|input| input.left_out),
+            ..Trace::default()
+        }
+    }
+
     /// The trace of an expression's value, which is going into `var`.
     pub(super) fn trace_of(&mut self, expr: &'a Expr, var: Var) -> Trace {
-        if let Expr::Empty(_) | Expr::Literal(_) = expr {
+        // Neither a missing base URL nor having nothing to remove is why a field is empty.
+        let is_aside = call_of(expr, &[Function::BaseUrl, Function::Without]).is_some();
+        if is_aside || matches!(expr, Expr::Empty(_) | Expr::Literal(_)) {
             return Trace::default();
         }
-        let (ty, read) = (self.plan.type_of(expr), expr.free_vars());
-        let inputs = Vec::from_iter(read.iter().filter_map(|var| self.traces.get(&Slot::Var(*var))));
-        let mut trace = Trace {
-            locations: Vec::new(),
-            miss: inputs.iter().find_map(|input| input.miss.clone()),
-            several: inputs.iter().map(|input| input.several).max().unwrap_or(0),
-            unconverted: inputs.iter().map(|input| input.unconverted).max().unwrap_or(0),
-            unconverted_because: inputs.iter().find_map(|input| input.unconverted_because.clone()),
-        };
+        let (ty, read) = (self.plan.type_of(expr), self.sources(expr));
+        let mut trace = self.inherited(expr, &read);
         // A page that is made of nothing is empty for the same reason.
         let opens = matches!(&ty, Type::Result(page) if **page == Type::Page);
         if opens || call_of(expr, &[Function::Document]).is_some() {
             return Trace { miss: trace.miss, ..Trace::default() };
         }
+        self.machine.context().take_warnings();
         let value = self.machine.value(expr);
-        let warnings = self.machine.context().take_warnings();
+        let unconverted = self.unconverted(expr, &value);
         trace.locations = self.captured(expr, &value);
-        if matches!(ty.clone().item(), Type::Node | Type::Json) || picks_or_lists(expr) {
+        let takes_all = self.facts.is_graph_query && matches!(ty, Type::List(_) | Type::Bool);
+        if matches!(ty.clone().item(), Type::Node | Type::Json) || takes_all || picks_or_lists(expr) {
             trace.several = 0;
         } else if read.iter().any(|&var| self.machine.count(var) > 1) {
             trace.several = 1;
@@ -124,7 +164,8 @@ impl<'a> Tracer<'a, '_> {
             location: trace.locations.first().cloned(),
             attribute: None,
         };
-        if let Some(message) = self.unconverted(expr, &value, &warnings) {
+        trace.code = self.code_in(&value, expr, &read, &focus);
+        if let Some(message) = unconverted {
             trace.unconverted = 1;
             trace.unconverted_because = focus.fails(0.0, message).mismatch.as_deref().cloned();
         }
@@ -135,14 +176,15 @@ impl<'a> Tracer<'a, '_> {
         if selects && value.is_empty() && (trace.miss.is_none() || goes_on) {
             self.empty_selections.insert(var, expr);
         }
-        if !value.is_empty() {
+        let is_absent = self.facts.is_graph_query && ty == Type::Bool && !value.is_true();
+        if !is_nothing(&value) && !is_absent {
             trace.miss = None;
         } else if (trace.miss.is_none() || goes_on) && trace.unconverted == 0 {
             trace.miss = self.diagnose(var, |this| {
                 let from =
                     read.iter().find_map(|var| this.traces.get(&Slot::Var(*var))?.locations.first().cloned());
                 focus.location = focus.location.take().or(from);
-                this.nearest(expr, &focus)
+                if is_absent { Some(this.condition(expr, &focus)) } else { this.nearest(expr, &focus) }
             });
         }
         trace
@@ -155,24 +197,6 @@ impl<'a> Tracer<'a, '_> {
             Some(location) => vec![location],
             None => self.locations(expr),
         }
-    }
-
-    /// Why a conversion in an expression failed, if one did on text that was there.
-    fn unconverted(&mut self, expr: &'a Expr, value: &PlanValue<'a>, warnings: &[Warning]) -> Option<String> {
-        let warned = warnings.iter().find_map(|warning| match warning {
-            Warning::NotANumber { text, .. } => Some((text.clone(), "a number")),
-            Warning::NotConverted { text, wanted, .. } => Some((text.clone(), *wanted)),
-            _ => None,
-        });
-        let readers = [Function::Number, Function::FirstNumber, Function::JsonNumber];
-        let silent = find(expr, &|part| call_of(part, &readers)).filter(|_| value.is_empty());
-        let (text, wanted) = warned.or_else(|| {
-            let texts = self.machine.items(&silent?[0]);
-            let text = texts.iter().map(text_in).find(|text| !text.trim().is_empty())?;
-            // Control characters mark the superscripts.
-            Some((text.replace(|c: char| c.is_control() && !c.is_whitespace(), ""), "a number"))
-        })?;
-        (!text.trim().is_empty()).then(|| format!("`{}` cannot be converted to {wanted}", shortened(&text)))
     }
 
     /// Hands the trace of a part of the result to its field, and those of its own parts to theirs.

@@ -4,6 +4,7 @@ mod browser;
 mod check;
 mod explain;
 mod seeded;
+mod typed;
 
 use std::fs;
 
