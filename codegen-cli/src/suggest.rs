@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use scrapec::program::{FetchOptions, RunOptions};
 use scrapec::{Context, Input, Language};
 use scrapec_authoring::suggest::{
-    self, Error, ExamplePage, ExampleValues, Goal, MissingValue, Shape, Suggestion, Syntax, quoted,
+    self, Error, ExamplePage, ExampleValues, Goal, MissingValue, Shape, Suggestion, Syntax,
 };
 use scrapec_pipeline::options::split_pairs;
 
@@ -19,8 +19,9 @@ pub struct SuggestOptions {
     /// Example pages of one site: files, folders, http(s) URLs, or - for standard input
     #[arg(required = true, value_name = "PAGE")]
     pages: Vec<PathBuf>,
-    /// A field and its value in the first page. Repeat a name to give its value in each page
-    #[arg(long = "field", required = true, value_name = "NAME=VALUE")]
+    /// A field and its value in the first page. Repeat a name to give its value in each page.
+    /// A TYPE is text, lines, url, number, int, bool, date, datetime or duration, as in price:number=12.50
+    #[arg(long = "field", required = true, value_name = "NAME[:TYPE]=VALUE")]
     fields: Vec<String>,
     /// Write to this .gq or .smark file [default: GraphQuery on standard output]
     #[arg(short, long, value_name = "PATTERN")]
@@ -140,15 +141,14 @@ fn syntax_of(path: &Path) -> Result<Syntax, Failure> {
 /// Only the user can tell whether a page without example values gave the right ones.
 fn show_results(suggestion: &Suggestion, pages: &[ExamplePage<'_>], fields: &ExampleValues) {
     for (page, rows) in pages.iter().zip(&suggestion.results) {
-        let values = fields.names().zip(rows.first().into_iter().flatten());
-        let values = Vec::from_iter(values.map(|(name, value)| format!("{name}={}", quoted(value))));
+        let values = fields.shown(rows.first().map_or(&[], Vec::as_slice));
         let count = match (suggestion.shape, rows.len()) {
             (Shape::Single, _) => String::new(),
             (Shape::List, 1) => "1 record, ".to_owned(),
             (Shape::List, count) => format!("{count} records, the first with "),
         };
         // The pattern is written, whether or not this can be.
-        let _ = writeln!(io::stderr(), "{}: {count}{}", page.name, values.join(" "));
+        let _ = writeln!(io::stderr(), "{}: {count}{values}", page.name);
     }
     for name in &suggestion.brittle {
         let _ = writeln!(

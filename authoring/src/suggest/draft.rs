@@ -7,6 +7,7 @@ use super::occurrence::Occurrence;
 use super::page::NodeRef;
 use super::selector::Selector;
 use super::substring::Substring;
+use super::value_type::ValueType;
 
 /// What GraphQuery does about the spaces in a text. Each does more than the one before.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +35,7 @@ pub struct Locator<'a> {
 #[derive(Clone)]
 pub struct Field<'a> {
     pub name: &'a str,
+    pub ty: Option<ValueType>,
     /// The first that finds something counts.
     pub locators: Vec<Locator<'a>>,
     /// Whether some page or record lacks it.

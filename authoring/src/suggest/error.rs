@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::syntax::Syntax;
 use super::text::quoted;
+use super::value_type::ValueType;
 
 /// Why no pattern is suggested. Fields and pages are given by the caller's names for them.
 #[derive(Debug)]
@@ -16,6 +17,12 @@ pub enum Error {
     NoPages,
     /// The language does not allow a field's name.
     BadName { field: String, syntax: Syntax },
+    /// A field's type is not one that is suggested in the language.
+    BadType { field: String, ty: String, syntax: Syntax },
+    /// A field is given two different types.
+    TwoTypes { field: String },
+    /// A value is not of its field's type, which `wanted` describes.
+    BadValue { field: String, value: String, wanted: &'static str },
     /// All of a field's values are blank.
     NoValue { field: String },
     /// With several pages, a field has neither one value nor one for each page.
@@ -76,6 +83,14 @@ impl fmt::Display for Error {
             Error::NoPages => "there are no pages".to_owned(),
             Error::BadName { field, syntax } => {
                 format!("choose another name for the field {field:?}: {}", syntax.rule_for_names())
+            }
+            Error::BadType { field, ty, syntax } => format!(
+                "`{field}` cannot have the type {ty:?} here; choose from {}",
+                Vec::from_iter(syntax.types().map(ValueType::name)).join(", ")
+            ),
+            Error::TwoTypes { field } => format!("`{field}` is given two types; name its type once"),
+            Error::BadValue { field, value, wanted } => {
+                format!("the value of `{field}`, {}, cannot be converted to {wanted}", quoted(value))
             }
             Error::NoValue { field } => format!("`{field}` has no value; give the text that the page shows for it"),
             Error::ValueCount { field, values, pages } => format!(

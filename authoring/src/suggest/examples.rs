@@ -1,13 +1,15 @@
 //! The pages, and the values that the user expects of each.
 
 use scrapec::runtime::{Text, extraction};
-use scrapec::{Context, Input};
+use scrapec::{Context, Input, Warning};
 use serde_json::Value;
 
 use super::error::Error;
+use super::finder;
 use super::page::IndexedPage;
 use super::syntax::Syntax;
-use super::text::letters;
+use super::text::{letters, quoted};
+use super::value_type::ValueType;
 
 /// A page to suggest a pattern for.
 #[derive(Clone)]
@@ -24,39 +26,100 @@ pub struct ExamplePage<'a> {
 #[derive(Clone, Debug)]
 pub struct ExampleValues {
     pub(super) syntax: Syntax,
-    /// Each name once, with its values in order. A blank value is empty, and not all of a field's are.
-    fields: Vec<(String, Vec<String>)>,
+    /// Each name once.
+    pub(super) fields: Vec<Wanted>,
+}
+
+/// A field that a pattern is to give.
+#[derive(Clone, Debug)]
+pub struct Wanted {
+    pub name: String,
+    pub ty: Option<ValueType>,
+    /// In order. A blank value is empty, and not all of them are.
+    values: Vec<String>,
 }
 
 impl ExampleValues {
     /// Takes pairs of a name and a value, for a pattern in `syntax`. A name that is repeated gives its
     /// value in each page in turn, or in each of several records if there is only one page.
+    ///
+    /// A name may have a type after it, as in `price:number`. Its values are then compared as values of that type.
     pub fn new(
         pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
         syntax: Syntax,
     ) -> Result<ExampleValues, Error> {
-        let mut fields: Vec<(String, Vec<String>)> = Vec::new();
+        let mut fields: Vec<Wanted> = Vec::new();
         for (name, value) in pairs {
-            let (name, value) = (name.as_ref().trim(), value.as_ref());
-            if !syntax.allows_name(name) {
-                return Err(Error::BadName { field: name.to_owned(), syntax });
-            }
+            let ((name, ty), value) = (declared(name.as_ref(), syntax)?, value.as_ref());
             let value = if letters(value).is_empty() { String::new() } else { value.trim().to_owned() };
-            match fields.iter_mut().find(|(known, _)| known == name) {
-                Some((_, values)) => values.push(value),
-                None => fields.push((name.to_owned(), vec![value])),
+            match fields.iter_mut().find(|known| known.name == name) {
+                Some(known) if known.ty.zip(ty).is_some_and(|(one, other)| one != other) => {
+                    return Err(Error::TwoTypes { field: name.to_owned() });
+                }
+                Some(known) => {
+                    known.ty = known.ty.or(ty);
+                    known.values.push(value);
+                }
+                None => fields.push(Wanted { name: name.to_owned(), ty, values: vec![value] }),
             }
         }
-        match fields.iter().find(|(_, values)| values.iter().all(String::is_empty)) {
-            Some((name, _)) => Err(Error::NoValue { field: name.clone() }),
-            None if fields.is_empty() => Err(Error::NoFields),
-            None => Ok(ExampleValues { syntax, fields }),
-        }
+        fields.iter().try_for_each(Wanted::check)?;
+        if fields.is_empty() { Err(Error::NoFields) } else { Ok(ExampleValues { syntax, fields }) }
     }
 
     /// The fields' names, in order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.fields.iter().map(|(name, _)| name.as_str())
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// One row of a suggestion's results, for a message.
+    #[doc(hidden)]
+    pub fn shown(&self, row: &[String]) -> String {
+        let pair = |(Wanted { name, ty, .. }, value): (&Wanted, &String)| match ty {
+            Some(_) if value.is_empty() => format!("{name}=null"),
+            Some(ty) if !ty.is_quoted() => format!("{name}={value}"),
+            _ => format!("{name}={}", quoted(value)),
+        };
+        Vec::from_iter(self.fields.iter().zip(row).map(pair)).join(" ")
+    }
+}
+
+/// The name and the type in `price:number`.
+fn declared(written: &str, syntax: Syntax) -> Result<(&str, Option<ValueType>), Error> {
+    let (name, ty) = written.split_once(':').map_or((written, None), |(name, ty)| (name, Some(ty.trim())));
+    let (name, field) = (name.trim(), || name.trim().to_owned());
+    if !syntax.allows_name(name) {
+        return Err(Error::BadName { field: field(), syntax });
+    }
+    let known = |ty: &str| {
+        let known = syntax.types().find(|known| known.name() == ty);
+        known.ok_or_else(|| Error::BadType { field: field(), ty: ty.to_owned(), syntax })
+    };
+    Ok((name, ty.map(known).transpose()?))
+}
+
+impl Wanted {
+    fn check(&self) -> Result<(), Error> {
+        let (field, mut context) = (self.name.clone(), Context::new());
+        if self.values.iter().all(String::is_empty) {
+            return Err(Error::NoValue { field });
+        }
+        for (value, ty) in self.values.iter().zip(self.ty.iter().cycle()) {
+            ty.read_example(value, &field, &mut context);
+            if let Some(Warning::NotConverted { wanted, .. }) = context.take_warnings().pop() {
+                return Err(Error::BadValue { field, value: value.clone(), wanted });
+            }
+        }
+        Ok(())
+    }
+
+    /// What the field is to give in a page, for one of its values. The page settles a base URL and a time zone.
+    fn expected(&self, value: &str, page: &Example<'_>) -> String {
+        let expected = match self.ty.filter(|_| !value.is_empty()) {
+            Some(ValueType::Url) => page.tree.document().resolve(value),
+            ty => ty.and_then(|ty| ty.read_example(value, "", &mut page.context.clone())),
+        };
+        expected.unwrap_or_else(|| value.to_owned())
     }
 }
 
@@ -76,21 +139,30 @@ impl<'a> Example<'a> {
         let read = pages.iter().map(Example::read).collect::<Result<(Vec<_>, Vec<_>), _>>();
         let ((mut examples, sources), count) = (read?, pages.len());
         // Values given once may be those of any one page.
-        let holds = |page: usize, value: &String| {
-            examples[page].tree.letters.contains(&letters(value)) || sources[page].contains(value)
+        let holds = |page: usize, field: &Wanted| {
+            let (example, value) = (&examples[page], &field.values[0]);
+            match field.ty {
+                Some(_) => {
+                    value.is_empty()
+                        || !finder::find(example, field, &field.expected(value, example)).is_empty()
+                }
+                None => example.tree.letters.contains(&letters(value)) || sources[page].contains(value),
+            }
         };
-        let holds_all = |&page: &usize| values.fields.iter().all(|(_, values)| holds(page, &values[0]));
+        let holds_all = |&page: &usize| count == 1 || values.fields.iter().all(|field| holds(page, field));
         let holder = (0..count).find(holds_all).unwrap_or(0);
-        for (name, values) in &values.fields {
+        for field @ Wanted { name, values, .. } in &values.fields {
             if count > 1 && values.len() > 1 && values.len() != count {
                 return Err(Error::ValueCount { field: name.clone(), values: values.len(), pages: count });
             }
             for (index, example) in examples.iter_mut().enumerate() {
-                example.values.push(match values.len() {
-                    given if given == count => vec![values[index].clone()],
-                    _ if index == holder => values.clone(),
-                    _ => Vec::new(),
-                });
+                let own = match values.len() {
+                    given if given == count => &values[index..=index],
+                    _ if index == holder => &values[..],
+                    _ => &[],
+                };
+                let expected = own.iter().map(|value| field.expected(value, example)).collect();
+                example.values.push(expected);
             }
         }
         if examples.is_empty() { Err(Error::NoPages) } else { Ok(examples) }

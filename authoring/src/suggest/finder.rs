@@ -1,34 +1,67 @@
 //! Finds the places where a page holds a value.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::Range;
 
+use super::examples::{Example, Wanted};
 use super::json_values::JsonValues;
 use super::labels;
 use super::names::{Keywords, is_plain};
 use super::occurrence::{Occurrence, Part};
 use super::page::{IndexedPage, NodeRef};
-use super::text::{letters, places, tidy};
+use super::spelling::Converted;
+use super::text::{has_digit, letters, places, tidy};
+use super::value_type::ValueType;
 
 /// How many bytes on each side of a value are kept, to find it by.
 const SURROUNDINGS: usize = 200;
 /// How far above a text node to look for the element that holds all of a value.
 const MAX_CLIMB: usize = 8;
+/// How many places in one text are kept.
+const MAX_PLACES: usize = 4;
 
 /// Collects the occurrences of one value.
 struct Finder<'t, 'p> {
     keywords: &'t Keywords,
     tidy: String,
     letters: String,
+    /// Set if the value is found by converting texts, and not by comparing them.
+    converted: Option<Converted<'t>>,
     occurrences: Vec<Occurrence<'p>>,
 }
 
 /// The best first.
-pub fn find<'p>(page: &'p IndexedPage<'p>, value: &str, keywords: &Keywords) -> Vec<Occurrence<'p>> {
-    let mut finder = Finder { keywords, tidy: tidy(value), letters: letters(value), occurrences: Vec::new() };
-    let (text_nodes, mut json) = (Vec::from_iter(page.text_nodes()), JsonValues::new(keywords));
+pub fn find<'p>(page: &'p Example<'p>, field: &Wanted, value: &str) -> Vec<Occurrence<'p>> {
+    let keywords = Keywords::new(&field.name, value);
+    let Some(ty) = field.ty.filter(|ty| ty.is_converted()) else {
+        return find_in(&page.tree, value, &keywords, None);
+    };
+    let read_with = |&argument| {
+        let converted = Converted { ty, argument, value, context: page.context.clone() };
+        find_in(&page.tree, value, &keywords, Some(converted))
+    };
+    ty.arguments().iter().map(read_with).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn find_in<'p>(
+    page: &'p IndexedPage<'p>,
+    value: &str,
+    keywords: &Keywords,
+    converted: Option<Converted<'_>>,
+) -> Vec<Occurrence<'p>> {
+    let (text_nodes, mut json) =
+        (Vec::from_iter(page.text_nodes()), JsonValues::new(keywords, converted.is_none()));
+    let argument = converted.as_ref().map_or("", |converted| converted.argument);
+    let mut finder =
+        Finder { keywords, tidy: tidy(value), letters: letters(value), converted, occurrences: Vec::new() };
     page.elements().for_each(|element| finder.in_element(element));
     finder.in_text_nodes(&text_nodes);
-    finder.across_text_nodes(&text_nodes, &page.letters);
+    match finder.converted.as_ref().map(|converted| converted.ty) {
+        Some(ty) => finder.convert_across_text_nodes(&text_nodes, ty),
+        None => finder.across_text_nodes(&text_nodes, &page.letters),
+    }
     for script in page.elements().filter(|element| element.tag() == "script") {
         let (code, kind) = (script.code(), script.attribute("type").unwrap_or_default());
         for (part, text, cost) in json.of_script(&code, &kind) {
@@ -37,6 +70,7 @@ pub fn find<'p>(page: &'p IndexedPage<'p>, value: &str, keywords: &Keywords) -> 
         finder.offer(script, Part::Code, &code, if kind.contains("ld+json") { 2.5 } else { 9.0 });
     }
     for occurrence in &mut finder.occurrences {
+        occurrence.argument = argument;
         // Of several objects of one type, another may come first on the next page.
         if matches!(&occurrence.part, Part::LinkedData { types, .. } if json.types[types] > 1) {
             occurrence.cost += 3.5;
@@ -54,24 +88,56 @@ pub fn find<'p>(page: &'p IndexedPage<'p>, value: &str, keywords: &Keywords) -> 
 impl<'p> Finder<'_, 'p> {
     /// Adds an occurrence if `text` is the value or holds it.
     fn offer(&mut self, element: NodeRef<'p>, part: Part<'p>, text: &str, cost: f32) {
-        if text.len() < self.letters.len() {
+        if self.converted.is_some() {
+            return self.offer_converted(element, part, &tidy(text), cost);
+        } else if text.len() < self.letters.len() {
             return;
         }
         let text = tidy(text);
         if text == self.tidy {
             return self.occurrences.push(Occurrence::whole(element, part, cost));
         }
-        for at in places(&text, &self.tidy).take(4) {
-            let (before, after) = (&text[..at], &text[at + self.tidy.len()..]);
-            let before = &before[before.ceil_char_boundary(before.len().saturating_sub(SURROUNDINGS))..];
-            let after = &after[..after.floor_char_boundary(SURROUNDINGS)];
-            let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-            let label = last_word.map_or(0.0, |word| 0.5 * self.keywords.cost_of(word));
-            let is_member = part == Part::Code && before.trim_end_matches(['"', ' ']).ends_with("\":");
-            let clutter = if is_member { 0.0 } else { (before.len() + after.len()) as f32 / 40.0 };
-            let cost = cost + 3.5 + label + clutter;
-            let surroundings = Some((before.to_owned(), after.to_owned()));
-            self.occurrences.push(Occurrence { element, part: part.clone(), surroundings, cost });
+        for at in places(&text, &self.tidy).take(MAX_PLACES) {
+            let whole = Occurrence::whole(element, part.clone(), cost);
+            self.occurrences.push(self.part_of(whole, &text, at..at + self.tidy.len()));
+        }
+    }
+
+    /// A conversion finds the first number or date in a text by itself. Any other must be cut out first.
+    fn offer_converted(&mut self, element: NodeRef<'p>, part: Part<'p>, text: &str, cost: f32) {
+        let Some(converted) = &mut self.converted else { return };
+        let spellings = converted.spellings(text, MAX_PLACES);
+        let is_first = text.len() <= 2 * SURROUNDINGS && converted.is_value_of(text);
+        let first = spellings.first().cloned().unwrap_or(0..text.len());
+        let whole = |cost| Occurrence::whole(element, part.clone(), cost);
+        // A figure in a link or a name is mostly there by chance.
+        let is_name = matches!(&part, Part::Attribute(name) if ["href", "src", "class", "id", "style"].contains(&&**name));
+        if is_first && !is_name {
+            // A currency or a unit says nothing against it.
+            let count = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
+            let is_alone = count(&text[..first.start]) <= 2 && count(&text[first.end..]) <= 3;
+            let cost = if is_alone { cost } else { self.part_of(whole(cost), text, first).cost - 1.5 };
+            self.occurrences.push(whole(cost));
+        }
+        for spelling in spellings.into_iter().filter(|spelling| spelling.len() < text.len()) {
+            self.occurrences.push(self.part_of(whole(cost), text, spelling));
+        }
+    }
+
+    /// The occurrence at `place` in the `text` of a whole one.
+    fn part_of(&self, whole: Occurrence<'p>, text: &str, place: Range<usize>) -> Occurrence<'p> {
+        let (before, after) = (&text[..place.start], &text[place.end..]);
+        let before = &before[before.ceil_char_boundary(before.len().saturating_sub(SURROUNDINGS))..];
+        let after = &after[..after.floor_char_boundary(SURROUNDINGS)];
+        let last_word = before.rsplit(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+        let label = last_word.map_or(0.0, |word| 0.5 * self.keywords.cost_of(word));
+        let is_member = whole.part == Part::Code && before.trim_end_matches(['"', ' ']).ends_with("\":");
+        let clutter = if is_member { 0.0 } else { (before.len() + after.len()) as f32 / 40.0 };
+        Occurrence {
+            surroundings: Some((before.to_owned(), after.to_owned())),
+            spelling: text[place].to_owned(),
+            cost: whole.cost + 3.5 + label + clutter,
+            ..whole
         }
     }
 
@@ -97,7 +163,7 @@ impl<'p> Finder<'_, 'p> {
 
     fn in_text_nodes(&mut self, nodes: &[NodeRef<'p>]) {
         for &node in nodes {
-            if !node.letters().contains(&self.letters) {
+            if self.converted.is_none() && !node.letters().contains(&self.letters) {
                 continue;
             }
             if node.letter_range() == node.parent().letter_range() {
@@ -132,5 +198,31 @@ impl<'p> Finder<'_, 'p> {
         holders.sort_unstable_by_key(|holder| holder.node);
         holders.dedup();
         holders.into_iter().for_each(|holder| self.offer(holder, Part::Text, holder.text(), 0.5));
+    }
+
+    /// Converts the text of each short element that has children, unless one of those has the value.
+    fn convert_across_text_nodes(&mut self, nodes: &[NodeRef<'p>], ty: ValueType) {
+        let mut holders =
+            Vec::from_iter(nodes.iter().filter(|node| has_digit(node.letters())).flat_map(|node| {
+                let outer = node.parent().and_ancestors().take(MAX_CLIMB);
+                outer.filter(|outer| {
+                    outer.letter_range() != node.letter_range() && outer.letters().len() <= SURROUNDINGS
+                })
+            }));
+        // Inner elements come first.
+        holders.sort_unstable_by_key(|holder| Reverse(holder.node));
+        holders.dedup();
+        let in_text =
+            self.occurrences.iter().filter(|one| matches!(one.part, Part::Text | Part::TextNode(..)));
+        let mut found = BTreeSet::from_iter(in_text.map(|occurrence| occurrence.element.node));
+        for holder in holders {
+            let next = found.range((Excluded(holder.node), Unbounded)).next();
+            if next.is_none_or(|&node| !holder.contains(NodeRef { node, ..holder })) {
+                let (count, is_number) =
+                    (self.occurrences.len(), matches!(ty, ValueType::Number | ValueType::Int));
+                self.offer(holder, Part::Text, &holder.visible_text(is_number), 0.7);
+                found.extend((self.occurrences.len() > count).then_some(holder.node));
+            }
+        }
     }
 }

@@ -2,12 +2,19 @@
 
 use super::draft::{Field, List, Locator, Spacing};
 use super::occurrence::Part;
+use super::page::NodeRef;
 use super::selector::{Axis, Compound, Selector, Step, Test};
 use super::text::is_invisible;
+use super::value_type::ValueType;
 
 pub fn write(list: Option<List<'_, '_>>, fields: &[Field<'_>]) -> String {
     let mut lines = String::new();
-    for Field { name, locators, .. } in fields {
+    for Field { name, ty, locators, .. } in fields {
+        if let Some(ty) = *ty {
+            let alternatives = locators.iter().map(|locator| typed_pipeline(locator, list, ty).join(";"));
+            lines += &format!("    {name}: {} `{}`\n", ty.name(), Vec::from_iter(alternatives).join(" || "));
+            continue;
+        }
         // A reference sees only earlier fields, so the last resort is written first.
         for (index, locator) in locators.iter().enumerate().rev() {
             let mut calls = pipeline(locator, list);
@@ -32,8 +39,8 @@ fn call(function: &str, argument: &str) -> String {
     format!("{function}(\"{}\")", argument.replace('"', "\\\""))
 }
 
-fn pipeline(locator: &Locator<'_>, list: Option<List<'_, '_>>) -> Vec<String> {
-    let Locator { occurrence, root, selector, .. } = locator;
+/// The calls that select a locator's element.
+fn selection(Locator { root, selector, .. }: &Locator<'_>, list: Option<List<'_, '_>>) -> Vec<String> {
     let mut calls = Vec::new();
     if let Some(list) = list.filter(|list| list.start != *root) {
         let tag = root.tag();
@@ -44,8 +51,46 @@ fn pipeline(locator: &Locator<'_>, list: Option<List<'_, '_>>) -> Vec<String> {
             &format!("following-sibling::{tag}{}", test.unwrap_or(format!("[{position}]"))),
         ));
     }
-    if !selector.steps.is_empty() {
-        calls.push(call("css", &selector.css()));
+    calls.extend((!selector.steps.is_empty()).then(|| call("css", &selector.css())));
+    calls
+}
+
+/// A typed field takes the first item and tidies its text by itself.
+fn typed_pipeline(locator: &Locator<'_>, list: Option<List<'_, '_>>, ty: ValueType) -> Vec<String> {
+    let (occurrence, mut calls) = (locator.occurrence, selection(locator, list));
+    let is_link = ty == ValueType::Url && locator.substring.is_none();
+    let link = ["href", "src"].into_iter().find(|name| occurrence.element.attribute(name).is_some());
+    match &occurrence.part {
+        Part::Text | Part::Code => {}
+        Part::TextNode(node, label) => calls.push(call("xpath", &path_to_text(*node, label))),
+        Part::Attribute(name) | Part::Link(name) if is_link && link == Some(name) => {}
+        Part::Link(name) if !is_link => calls.extend([call("attr", name), "absolute()".to_owned()]),
+        Part::Attribute(name) | Part::Link(name) => calls.push(call("attr", name)),
+        Part::LinkedData { types, path } => calls.extend([call("jsonld", types), call("json", path)]),
+        Part::Json { path, is_markup } => {
+            calls.push(call("json", path));
+            calls.extend(is_markup.then(|| "text()".to_owned()));
+        }
+    }
+    calls.extend(locator.substring.iter().map(|substring| call("regex", &substring.regex)));
+    if !occurrence.argument.is_empty() {
+        calls.push(call(if ty == ValueType::Number { "number" } else { "format" }, occurrence.argument));
+    }
+    calls
+}
+
+fn path_to_text(node: NodeRef<'_>, label: &Option<String>) -> String {
+    let test = match label {
+        Some(label) if node.text().contains(label) => format!("[contains(., '{label}')]"),
+        Some(label) => format!("[contains(preceding-sibling::*[1], '{label}')]"),
+        None => format!("[normalize-space()][{}]", node.position()),
+    };
+    format!("//{}/text(){test}", node.parent().tag())
+}
+
+fn pipeline(locator: &Locator<'_>, list: Option<List<'_, '_>>) -> Vec<String> {
+    let (occurrence, mut calls) = (locator.occurrence, selection(locator, list));
+    if !locator.selector.steps.is_empty() {
         // Where another page has several, their texts would be joined.
         let takes_first =
             matches!(occurrence.part, Part::Attribute(_) | Part::Link(_)) && locator.spacing == Spacing::Trim;
@@ -58,14 +103,7 @@ fn pipeline(locator: &Locator<'_>, list: Option<List<'_, '_>>) -> Vec<String> {
     match &occurrence.part {
         Part::Text => calls.extend(spaced("")),
         Part::TextNode(node, label) => {
-            let test = match label {
-                Some(label) if node.text().contains(label) => {
-                    format!("[contains(., '{label}')]")
-                }
-                Some(label) => format!("[contains(preceding-sibling::*[1], '{label}')]"),
-                None => format!("[normalize-space()][{}]", node.position()),
-            };
-            let path = format!("//{}/text(){test}", occurrence.element.tag());
+            let path = path_to_text(*node, label);
             calls.extend((locator.spacing == Spacing::Trim).then(|| call("xpath", &path)));
             calls.extend(spaced(&path));
         }

@@ -25,14 +25,16 @@ struct JsonPath {
 /// Lists the values of one page's scripts.
 pub struct JsonValues<'t, 'p> {
     keywords: &'t Keywords,
+    /// Whether the digits that a number is written with matter.
+    is_spelled: bool,
     /// How many JSON-LD objects have had each type.
     pub types: HashMap<String, usize>,
     found: Vec<(Part<'p>, String, f32)>,
 }
 
 impl<'t, 'p> JsonValues<'t, 'p> {
-    pub fn new(keywords: &'t Keywords) -> Self {
-        JsonValues { keywords, types: HashMap::new(), found: Vec::new() }
+    pub fn new(keywords: &'t Keywords, is_spelled: bool) -> Self {
+        JsonValues { keywords, is_spelled, types: HashMap::new(), found: Vec::new() }
     }
 
     /// Each string and number in a script whose `type` is `kind`: how to read it, its text, and the cost.
@@ -96,7 +98,8 @@ impl<'t, 'p> JsonValues<'t, 'p> {
         let Some(key) = at.path.last().filter(|_| !is_object && !json::is_array(value)) else { return };
         let text = json::string(value);
         // The number 12.50 is read as 12.5, so the next page's price could lose a digit.
-        let rounding = if !json::is_string(value) && text.contains('.') { 7.0 } else { 0.0 };
+        let rounding =
+            if self.is_spelled && !json::is_string(value) && text.contains('.') { 7.0 } else { 0.0 };
         let cost = at.cost
             + rounding
             + self.keywords.cost_of(key)

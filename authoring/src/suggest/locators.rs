@@ -13,8 +13,9 @@ use super::selector::{Selector, Test};
 use super::selectors::Selectors;
 use super::substring::substrings;
 use super::syntax::Syntax;
-use super::text::{has_digit, is_figure, tidy};
+use super::text::{has_digit, is_figure};
 use super::trial::{self, Fit};
+use super::value_type::ValueType;
 
 /// These bound the work for a field to a fixed number of passes over the pages.
 const MAX_OCCURRENCES: usize = 24;
@@ -28,6 +29,7 @@ const AMBIGUOUS: f32 = 3.5;
 /// One field's value in one page.
 pub struct Target<'a> {
     pub name: &'a str,
+    pub ty: Option<ValueType>,
     pub field: usize,
     pub value: &'a str,
     pub keywords: Keywords,
@@ -121,7 +123,7 @@ impl<'a> Target<'a> {
                 _ => candidates.of(occurrence.element, root, None),
             };
             let substrings = occurrence.surroundings.as_ref().map_or(vec![None], |(before, after)| {
-                substrings(before, &tidy(self.value), after, self.syntax)
+                substrings(before, &occurrence.spelling, after, self.syntax)
                     .into_iter()
                     .map(Rc::new)
                     .map(Some)
@@ -157,6 +159,7 @@ impl<'a> Target<'a> {
         for spacing in [Spacing::Trim, Spacing::Collapse, Spacing::Unicode, Spacing::Join] {
             let field = [Field {
                 name: self.name,
+                ty: self.ty,
                 locators: vec![Locator { spacing, ..locator.clone() }],
                 is_optional: false,
             }];

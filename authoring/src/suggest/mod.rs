@@ -35,15 +35,15 @@ mod scrapemark;
 mod search;
 mod selector;
 mod selectors;
+mod spelling;
 mod substring;
 mod syntax;
 mod template;
 mod text;
 mod trial;
+mod value_type;
 
 pub use error::{Error, Goal, MissingValue};
 pub use examples::{ExamplePage, ExampleValues};
 pub use search::{Shape, Suggestion, suggest};
 pub use syntax::Syntax;
-#[doc(hidden)]
-pub use text::quoted;

@@ -31,13 +31,17 @@ pub struct Occurrence<'p> {
     pub part: Part<'p>,
     /// The text before and after the value, if there is any.
     pub surroundings: Option<(String, String)>,
+    /// What stands between those, which for a number or a date need not be how the user wrote it.
+    pub spelling: String,
+    /// The decimal mark or the format that it must be read with, if any.
+    pub argument: &'static str,
     /// How likely it is to hold something else on another page.
     pub cost: f32,
 }
 
 impl<'p> Occurrence<'p> {
     pub fn whole(element: NodeRef<'p>, part: Part<'p>, cost: f32) -> Self {
-        Occurrence { element, part, surroundings: None, cost }
+        Occurrence { element, part, surroundings: None, spelling: String::new(), argument: "", cost }
     }
 
     pub fn is_in_script(&self) -> bool {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use scrapec::runtime::dom::{self, Kind};
 use scrapec::runtime::value::filter::resolve_link;
-use scrapec::runtime::{Node, Page, dynamic};
+use scrapec::runtime::{Node, Page, dynamic, read};
 
 use super::text::letters;
 
@@ -160,6 +160,12 @@ impl<'p> NodeRef<'p> {
     /// Without that of scripts and styles.
     pub fn text(self) -> &'p str {
         &self.page.text[self.entry().text.clone()]
+    }
+
+    /// The text that a typed field converts. That of a number has its superscripts marked.
+    pub fn visible_text(self, is_number: bool) -> Cow<'p, str> {
+        let read = if is_number { read::visible_numeral } else { read::visible_text };
+        read(self.node, &self.page.page)
     }
 
     /// The text of a script.

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::draft::{Field, List, Locator};
-use super::occurrence::Part;
+use super::occurrence::{Occurrence, Part};
 use super::page::NodeRef;
 use super::selector::{Selector, Test};
 use super::template::{Place, SKIP, Template};
+use super::value_type::ValueType;
 
 /// A position is reached by skipping at most this many siblings.
 const MAX_SKIPS: usize = 30;
@@ -34,7 +35,9 @@ pub fn write<'p>(list: Option<List<'_, 'p>>, fields: &[Field<'p>]) -> Vec<String
                     None => template.add_skips(locator.root, list.start, is_required),
                 }
             }
-            template.add(locator, &format!("{prefix}{}", field.name), is_required);
+            let capture =
+                format!("{{{{ {prefix}{}{} }}}}", field.name, filters(locator.occurrence, field.ty));
+            template.add(locator, capture, is_required);
         }
         template.write(list)
     };
@@ -92,14 +95,9 @@ impl<'p> Template<'p> {
         }
     }
 
-    fn add(&mut self, locator: &Locator<'p>, name: &str, is_required: bool) {
+    fn add(&mut self, locator: &Locator<'p>, capture: String, is_required: bool) {
         let element = locator.occurrence.element;
         self.add_selector(&locator.selector, is_required);
-        let filter = match locator.occurrence.part {
-            Part::Link(_) => "|abs",
-            Part::Code => "|unescape",
-            _ => "",
-        };
         let substring = locator.substring.as_deref().cloned().unwrap_or_default();
         let delimiter = |text: &str| {
             if substring.is_spaced { escaped(text).replace(' ', "&#32;") } else { escaped(text) }
@@ -107,7 +105,6 @@ impl<'p> Template<'p> {
         let (before, after) =
             (vec![delimiter(&substring.before); substring.skips + 1].join(SKIP), delimiter(&substring.after));
         let (earlier, later) = locator.occurrence.surroundings.clone().unwrap_or_default();
-        let capture = format!("{{{{ {name}{filter} }}}}");
         let mut place = Place::Start;
         match &locator.occurrence.part {
             Part::Attribute(attribute) | Part::Link(attribute) => {
@@ -133,6 +130,21 @@ impl<'p> Template<'p> {
         self.tag(element, is_required)
             .content
             .insert((place, 1 + earlier.len()), vec![before, capture, after]);
+    }
+}
+
+fn filters(occurrence: &Occurrence<'_>, ty: Option<ValueType>) -> String {
+    match (ty, &occurrence.part) {
+        (Some(ValueType::Number), _) if !occurrence.argument.is_empty() => {
+            format!("|number:{}", occurrence.argument)
+        }
+        // Alone, `int` takes neither a unit nor grouped digits.
+        (Some(ValueType::Int), _) => "|number|int".to_owned(),
+        (Some(ValueType::Url), Part::Code) => "|unescape|abs".to_owned(),
+        (Some(ValueType::Url), _) | (_, Part::Link(_)) => "|abs".to_owned(),
+        (Some(ty), _) if ty != ValueType::Text => format!("|{}", ty.name()),
+        (_, Part::Code) => "|unescape".to_owned(),
+        _ => String::new(),
     }
 }
 

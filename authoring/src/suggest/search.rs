@@ -2,7 +2,7 @@
 
 use super::draft::{Field, List};
 use super::error::{Error, Goal, MissingValue};
-use super::examples::{Example, ExamplePage, ExampleValues};
+use super::examples::{Example, ExamplePage, ExampleValues, Wanted};
 use super::locators::{Requirements, Target};
 use super::names::Keywords;
 use super::nearest::nearest;
@@ -36,7 +36,8 @@ pub struct Suggestion {
     pub pattern: String,
     /// What it gives.
     pub shape: Shape,
-    /// For each page, its records or its one object, each as values in the order of the fields.
+    /// For each page, its records or its one object, each as values in the order of the fields. A typed
+    /// value is as JSON prints it, without quotes, and null is empty.
     pub results: Vec<Vec<Vec<String>>>,
     /// The fields that it finds by a figure beside them, which the next page is unlikely to have.
     pub brittle: Vec<String>,
@@ -44,6 +45,7 @@ pub struct Suggestion {
 
 struct Search<'a> {
     pages: &'a [Example<'a>],
+    fields: &'a [Wanted],
     names: &'a [&'a str],
     syntax: Syntax,
     /// By page and field.
@@ -57,8 +59,14 @@ pub fn suggest(
     shape: Option<Shape>,
 ) -> Result<Suggestion, Error> {
     let (pages, names) = (Example::all(pages, values)?, Vec::from_iter(values.names()));
-    let occurrences = pages.iter().map(|page| locate(page, &names)).collect::<Result<Vec<_>, _>>()?;
-    let search = Search { pages: &pages, names: &names, syntax: values.syntax, occurrences: &occurrences };
+    let occurrences = pages.iter().map(|page| locate(page, &values.fields)).collect::<Result<Vec<_>, _>>()?;
+    let search = Search {
+        pages: &pages,
+        fields: &values.fields,
+        names: &names,
+        syntax: values.syntax,
+        occurrences: &occurrences,
+    };
     let has_several_records = pages[0].values.iter().any(|values| values.len() > 1);
     match shape.or(has_several_records.then_some(Shape::List)) {
         Some(Shape::Single) if has_several_records => Err(Error::SeveralRecords),
@@ -69,14 +77,14 @@ pub fn suggest(
 }
 
 /// The occurrences of each field's first value. The error lists every value that is missing.
-fn locate<'a>(page: &'a Example<'a>, names: &[&str]) -> Result<Vec<Vec<Occurrence<'a>>>, Error> {
+fn locate<'a>(page: &'a Example<'a>, fields: &[Wanted]) -> Result<Vec<Vec<Occurrence<'a>>>, Error> {
     let (mut all, mut missing) = (Vec::new(), Vec::new());
-    for (&name, values) in names.iter().zip(&page.values) {
+    for (field, values) in fields.iter().zip(&page.values) {
         let mut first = Vec::new();
         for (index, value) in values.iter().enumerate().filter(|(_, value)| !value.is_empty()) {
-            match finder::find(&page.tree, value, &Keywords::new(name, value)) {
+            match finder::find(page, field, value) {
                 found if found.is_empty() => missing.push(MissingValue {
-                    field: name.to_owned(),
+                    field: field.name.clone(),
                     value: value.clone(),
                     page: page.name.to_owned(),
                     nearest: nearest(&page.tree, value),
@@ -96,6 +104,7 @@ impl<'a> Search<'a> {
         let (value, occurrences) = (page.value(field)?, &self.occurrences[index][field]);
         Some(Target {
             name,
+            ty: self.fields[field].ty,
             field,
             value,
             keywords: Keywords::new(name, value),
@@ -114,10 +123,10 @@ impl<'a> Search<'a> {
     /// One locator for all the pages, or else one for each kind of page.
     fn object_field(&self, field: usize) -> Result<Field<'a>, Error> {
         let targets = Vec::from_iter((0..self.pages.len()).filter_map(|page| self.target(page, field)));
-        let (name, mut pages) = (targets[0].name, Vec::from_iter(self.pages));
+        let (name, ty, mut pages) = (targets[0].name, targets[0].ty, Vec::from_iter(self.pages));
         if let Some(choice) = targets[0].choose(&Requirements { pages: &pages, list: None, may_skip: false })
         {
-            return Ok(Field { name, locators: vec![choice.locator], is_optional: choice.has_gaps });
+            return Ok(Field { name, ty, locators: vec![choice.locator], is_optional: choice.has_gaps });
         }
         let is_lacking = |page: &Example<'_>| page.values[field] == [""];
         let mut locators = Vec::new();
@@ -136,7 +145,7 @@ impl<'a> Search<'a> {
                 None => return Err(Error::NoPattern(Goal::Field(name.to_owned()))),
             }
         }
-        Ok(Field { name, locators, is_optional: true })
+        Ok(Field { name, ty, locators, is_optional: true })
     }
 
     /// `None` if the values are not in a list.
@@ -175,6 +184,7 @@ impl<'a> Search<'a> {
                 let choice = target.choose(&requirements)?;
                 Some(Field {
                     name: target.name,
+                    ty: target.ty,
                     locators: vec![choice.locator],
                     is_optional: choice.has_gaps,
                 })

@@ -2,6 +2,8 @@
 
 use scrapec::Language;
 
+use super::value_type::ValueType;
+
 /// A language that patterns are suggested in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -18,6 +20,11 @@ impl Syntax {
             Syntax::GraphQuery => Language::GraphQuery,
             Syntax::ScrapeMark => Language::ScrapeMark,
         }
+    }
+
+    /// ScrapeMark's `bool` only says whether there is any text.
+    pub(super) fn types(self) -> impl Iterator<Item = ValueType> {
+        ValueType::ALL.into_iter().filter(move |&ty| self == Syntax::GraphQuery || ty != ValueType::Bool)
     }
 
     pub(super) fn allows_name(self, name: &str) -> bool {

@@ -7,6 +7,7 @@ use super::draft::{Field, List};
 use super::examples::Example;
 use super::syntax::Syntax;
 use super::text::{has_digit, is_figure, letters, tidy};
+use super::value_type::printed;
 use super::{graphquery, scrapemark};
 
 /// The cost of a value that differs from the user's only in its spaces.
@@ -36,9 +37,7 @@ pub fn compile(text: &str, syntax: Syntax) -> Option<Pattern> {
 }
 
 pub fn run(pattern: &Pattern, page: &Example<'_>, names: &[&str]) -> Rows {
-    let row = |object: &Value| {
-        Vec::from_iter(names.iter().map(|&name| object[name].as_str().unwrap_or_default().to_owned()))
-    };
+    let row = |object: &Value| Vec::from_iter(names.iter().map(|&name| printed(&object[name])));
     match pattern.extract_with(page.input, &mut page.context.clone()) {
         Ok(Value::Array(records)) => records.iter().map(row).collect(),
         Ok(object) => vec![row(&object)],

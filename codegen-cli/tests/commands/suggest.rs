@@ -4,6 +4,7 @@ mod bad_input;
 mod corpus;
 mod lists;
 mod objects;
+mod typed;
 
 use std::fs;
 use std::process::Command;
