@@ -149,6 +149,8 @@ impl<'p> Finder<'_, 'p> {
         }
         for (name, value) in element.attributes().filter(|(name, _)| is_plain(&name.replace(':', "-"))) {
             let cost = match &*name {
+                // What is written for programs is spelled the same on every page, and never as "yesterday".
+                "content" | "datetime" if self.converted.is_some() => -0.3,
                 "content" | "datetime" | "href" | "src" => 0.3,
                 "class" | "id" | "style" => 5.0,
                 _ => 3.0 + self.keywords.cost_of(&name),

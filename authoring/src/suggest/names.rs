@@ -135,8 +135,10 @@ impl Keywords {
     pub fn cost_of(&self, name: &str) -> f32 {
         // These equal the field on many pages, but not on all.
         let is_rival = |word: &String| {
-            is_among(word, "modified updated old regular was low high alternative breadcrumb breadcrumbs")
-                && !self.name.contains(word)
+            is_among(
+                word,
+                "created modified updated old regular was low high alternative breadcrumb breadcrumbs",
+            ) && !self.name.contains(word)
         };
         match words(name) {
             words if words.iter().any(is_rival) => 2.5,

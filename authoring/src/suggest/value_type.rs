@@ -53,7 +53,7 @@ impl ValueType {
     pub fn arguments(self) -> &'static [&'static str] {
         match self {
             ValueType::Number => &["", ","],
-            ValueType::Date => &["", "%m/%d/%Y", "%d/%m/%Y"],
+            ValueType::Date => &["", "%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y"],
             _ => &[""],
         }
     }

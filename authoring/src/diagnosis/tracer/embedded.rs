@@ -37,9 +37,10 @@ impl<'a> Tracer<'a, '_> {
         let scripts = Vec::from_iter(self.machine.items(&arguments[0]).iter().map(text_in));
         let wanted = self.text(&arguments[1]);
         let members = scripts.iter().flat_map(|script| script.split("\"@type\"").skip(1));
-        let types = members.filter_map(|rest| rest.split('"').nth(1)).take(MOST_NAMES).chain([""]);
+        let types = members.filter_map(|rest| rest.split('"').nth(1)).take(MOST_NAMES);
         let spell = |name: &str| format!("\"@type\": \"{name}\"");
-        best(types.map(|actual| (self.wrong_value(&wanted, actual, focus, spell), None))).unwrap_or_default()
+        best(types.map(|actual| (self.wrong_value(&wanted, actual, focus, spell), None)))
+            .unwrap_or_else(|| focus.fails(loss::NOTHING, "the JSON-LD here has no `@type`"))
     }
 
     fn item_types(&mut self, arguments: &'a [Expr], var: Var, focus: &Focus) -> Grade {

@@ -4,7 +4,7 @@ use scrapec_compiler::ir::{Expr, Step, Var};
 
 use super::candidates::MOST_CANDIDATES;
 use super::state::Tracer;
-use crate::diagnosis::grade::{Focus, Grade, best, narrow_down};
+use crate::diagnosis::grade::{Focus, Grade, best, loss, narrow_down};
 use crate::diagnosis::plan_facts::{Slot, slots};
 
 impl<'a> Tracer<'a, '_> {
@@ -39,6 +39,14 @@ impl<'a> Tracer<'a, '_> {
         target: Var,
         focus: &Focus,
     ) -> Grade {
+        // What GraphQuery does with an item says nothing about which one it was meant to select.
+        if let Expr::Var(var) = over
+            && self.facts.is_graph_query
+            && self.machine.count(*var) == 0
+            && let Some(miss) = self.traces.get(&Slot::Var(*var)).and_then(|trace| trace.miss.clone())
+        {
+            return Grade::failed(loss::NOTHING, miss);
+        }
         let focus = self.at(item, focus);
         let mut all = self.candidates(over, &focus);
         // A loop's own test comes first, so that only the promising items are walked on from.

@@ -10,7 +10,7 @@ use super::conditions::{BLANK, NULL};
 use super::state::Tracer;
 use crate::diagnosis::grade::{Focus, Grade, loss, narrow_down};
 use crate::diagnosis::location::Location;
-use crate::diagnosis::plan_facts::{Slot, attribute_read};
+use crate::diagnosis::plan_facts::{CONVERSIONS, Slot, attribute_read};
 use crate::diagnosis::text::{shortened, text_of};
 
 /// How many elements inside misses are tried in one step.
@@ -82,6 +82,9 @@ impl<'a> Tracer<'a, '_> {
                 let text = shortened(&self.text(&arguments[1]));
                 focus.fails(loss::NOTHING, format!("the regex finds nothing in `{text}`"))
             }
+            (Assigned, _) if self.machine.value(call).json().is_some_and(json::exists) => {
+                focus.fails(loss::CLOSE, "this list is empty")
+            }
             (LinkedObject | Assigned | Microdata | Table | Pairs | LargestImages | Dig, _) => {
                 if self.machine.items(&arguments[0]).iter().all(PlanValue::is_empty) {
                     return self.candidates(&arguments[0], focus);
@@ -92,6 +95,7 @@ impl<'a> Tracer<'a, '_> {
             (Leaves, _) if !self.machine.value(&arguments[0]).is_empty() => focus.fails(loss::NOTHING, NULL),
             // The misses are nodes of another tree than the copy, so no later step can go on from them.
             (Kept, _) => self.nearest(&arguments[0], focus).unwrap_or_default(),
+            _ if CONVERSIONS.contains(&function) => focus.fails(loss::NOTHING, BLANK),
             (Required, _) => focus.fails(loss::NOTHING, "every item is left out"),
             (ReadJson, _) => focus.fails(loss::NOTHING, "the text here is not JSON"),
             (_, Some(page)) if let Some((node, name)) = attribute_read(call) => {

@@ -106,20 +106,9 @@ impl<'a> Tracer<'a, '_> {
         self.candidates(items, &Focus::default()).into_iter().find(|one| one.grade.is_exact())?.focus.location
     }
 
-    /// The variables that a value comes from. Of alternatives, that is the one chosen, or all if none has a value.
-    fn sources(&mut self, expr: &'a Expr) -> Vec<Var> {
-        match expr {
-            Expr::If(parts) if self.facts.is_graph_query && !self.machine.value(expr).is_empty() => {
-                let holds = self.machine.value(&parts[0]).is_true();
-                self.sources(&parts[if holds { 1 } else { 2 }])
-            }
-            _ => expr.free_vars(),
-        }
-    }
-
-    /// What the value of `expr` takes over from its `sources`.
-    fn inherited(&self, expr: &Expr, sources: &[Var]) -> Trace {
-        let inputs = Vec::from_iter(sources.iter().filter_map(|var| self.traces.get(&Slot::Var(*var))));
+    /// What the value of `expr` takes over from the variables that it reads.
+    fn inherited(&self, expr: &Expr, read: &[Var]) -> Trace {
+        let inputs = Vec::from_iter(read.iter().filter_map(|var| self.traces.get(&Slot::Var(*var))));
         let most = |count: fn(&Trace) -> u64| inputs.iter().map(|input| count(input)).max().unwrap_or(0);
         let mut misses = inputs.iter().filter_map(|input| input.miss.clone());
         let has_alternatives = self.facts.is_graph_query && matches!(expr, Expr::If(_));
@@ -140,7 +129,7 @@ impl<'a> Tracer<'a, '_> {
         if is_aside || matches!(expr, Expr::Empty(_) | Expr::Literal(_)) {
             return Trace::default();
         }
-        let (ty, read) = (self.plan.type_of(expr), self.sources(expr));
+        let (ty, read) = (self.plan.type_of(expr), expr.free_vars());
         let mut trace = self.inherited(expr, &read);
         // A page that is made of nothing is empty for the same reason.
         let opens = matches!(&ty, Type::Result(page) if **page == Type::Page);
@@ -214,6 +203,11 @@ impl<'a> Tracer<'a, '_> {
             Expr::Alternative(_, _, inner) | Expr::Narrow(inner, _) => self.trace_part(inner, var),
             Expr::OrDefault(inner) if matches!(**inner, Expr::Var(_) | Expr::TakeField(..)) => {
                 self.trace_part(inner, var)
+            }
+            // The alternatives that were not chosen do not count, unless none has a value.
+            Expr::If(parts) if self.facts.is_graph_query && !self.machine.value(expr).is_empty() => {
+                let holds = self.machine.value(&parts[0]).is_true();
+                self.trace_part(&parts[if holds { 1 } else { 2 }], var)
             }
             Expr::Collect(inner)
                 if let Expr::For(each) = &**inner

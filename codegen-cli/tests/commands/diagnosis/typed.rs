@@ -19,6 +19,8 @@ fn a_null_shows_the_step_that_found_nothing() {
     for (declaration, parts) in [
         (r#"number `css(".prise")`"#, ["`class=\"prise\"` is not here; `class=\"price\"` is", "page:4:7"]),
         (r#"[text] `css("span.prise")`"#, ["`class=\"prise\"` is not here", "page:4:7"]),
+        (r#"[date] `css("span.prise")`"#, ["`class=\"prise\"` is not here", "page:4:7"]),
+        (r#"[text] `css("u") || css("h2")`"#, ["this matches, but gives no text", "page:9:1"]),
         (r#"url `css("a");attr("ref")`"#, ["`ref` is not here; `href` is", "page:6:4"]),
         (r#"int `css("p");regex("Left: (\d+)")`"#, ["the regex finds nothing in `Stock: 4`", "page:5:"]),
         (r#"text `css("h2")`"#, ["this matches, but gives no text", "page:9:1"]),

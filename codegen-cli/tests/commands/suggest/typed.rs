@@ -43,6 +43,13 @@ fn spellings_that_need_more_than_the_type_get_it() {
         ("1.299 €", "2.450 €", "v:number=1299", json!(2450.0)),
         ("03/04/2026", "05/06/2026", "v:date=2026-03-04", json!("2026-05-06")),
         ("03/04/2026", "05/06/2026", "v:date=3 April 2026", json!("2026-06-05")),
+        (
+            "<time datetime=2026-03-04>4 March 2026</time>",
+            "<time datetime=2026-05-06>today</time>",
+            "v:date=2026-03-04",
+            json!("2026-05-06"),
+        ),
+        ("11/19/19", "1/2/20", "v:date=2019-11-19", json!("2020-01-02")),
         ("Yes", "no", "v:bool=true", json!(false)),
         (
             "4 March 2026, 10:05 CET",
