@@ -7,6 +7,9 @@ use scrapec::Context;
 use super::text::has_digit;
 use super::value_type::ValueType;
 
+/// A spelling is not extended past this, so that a long run of figures is not converted over and over.
+const MAX_BYTES: usize = 60;
+
 /// A value to look for by what texts convert to.
 pub struct Converted<'v> {
     pub ty: ValueType,
@@ -22,12 +25,13 @@ impl Converted<'_> {
         self.ty.read(text, self.argument, "", &mut self.context).is_some_and(|value| value == self.value)
     }
 
-    /// The first few parts of `text` that spell the value, each as short as can be.
+    /// The first few parts of `text` that spell the value, each without the words around it.
     pub fn spellings(&mut self, text: &str, most: usize) -> Vec<Range<usize>> {
         let (tokens, mut found) = (tokens(text), Vec::<Range<usize>>::new());
         for (index, last) in tokens.iter().enumerate() {
             // The `.00` of `12.00` changes nothing, and still belongs to it.
             if let Some(previous) = found.last_mut()
+                && previous.len() < MAX_BYTES
                 && matches!(&text[previous.end..last.start], "." | "," | ":")
                 && has_digit(&text[last.clone()])
                 && self.is_value_of(&text[previous.start..last.end])

@@ -86,7 +86,9 @@ impl<'a> Tracer<'a, '_> {
                 focus.fails(loss::CLOSE, "this list is empty")
             }
             (LinkedObject | Assigned | Microdata | Table | Pairs | LargestImages | Dig, _) => {
-                if self.machine.items(&arguments[0]).iter().all(PlanValue::is_empty) {
+                // It may have been given no items, or JSON that is missing.
+                let from = self.machine.items(&arguments[0]);
+                if from.iter().all(|one| one.json().is_some() && one.is_empty()) {
                     return self.candidates(&arguments[0], focus);
                 }
                 let focus = focus.on(self.locations(&arguments[0]).into_iter().next());
