@@ -195,7 +195,7 @@ fn records_stream_as_they_arrive() {
     }
 
     let (mut records, mut count) = (Stock::records_of_trees(), 0);
-    let endless = format!("<body><h1>Stock</h1><ul>{}", "<li><a>Oak</a>".repeat(50_000));
+    let endless = format!("<!DOCTYPE html><h1>Stock</h1><ul>{}", "<li><a>Oak</a>".repeat(50_000));
     endless.as_bytes().chunks(4096).for_each(|chunk| _ = records.feed(chunk, |_| count += 1).unwrap());
     assert!(count > 40_000, "only {count} records came before the end");
 }

@@ -98,7 +98,7 @@ pub fn json_int(value: &Json<'_>, mark: &str, field: &str, context: &mut Context
 #[inline]
 pub fn scalar<'a>(value: &Json<'a>, field: &str, context: &mut Context) -> Option<Json<'a>> {
     match json::is_container(value) {
-        true => refuse(value, "anything but `json`, since it holds several values", field, context),
+        true => refuse(value, "one value; pick a part of it with `json()`", field, context),
         false => Some(value.clone()),
     }
 }

@@ -87,8 +87,9 @@ pub enum JsonStep {
     Child(String, Option<usize>),
     /// The member or item at this position.
     At(usize),
-    /// Each member, and each item unless the matcher reads their keys, which cuts would change.
-    Each { takes_items: bool },
+    /// Each item unless the matcher reads their keys, which cuts would change, and each member unless it takes
+    /// an object for one item.
+    Each { takes_items: bool, takes_members: bool },
 }
 
 impl JsonStep {

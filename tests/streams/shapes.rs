@@ -78,6 +78,33 @@ fn a_listing_with_graphquery() {
 }
 
 #[test]
+fn typed_fields() {
+    assert_streams(
+        listing,
+        &[
+            r#"urls: [url] `css("li a")`"#,
+            r#"{ title: text! `css("h1")` items `css("li")` [{ id: int! `attr("data-id")` price: number `css("del") || css("span")` }] }"#,
+            r#"items `css("li")` [{ body: markdown `remove(".price")` rest: [text] `remove("a");remove(".note");css("span")` }]"#,
+        ],
+    );
+    assert_streams(
+        |count| format!("<!DOCTYPE html><h1>Seeds</h1>{}", "<p>Sow thinly in spring</p>".repeat(count)),
+        &[r#"{ title: text! `css("h1")` notes: [text] `css("p")` }"#],
+    );
+    assert_streams(
+        dump,
+        &[r##"ids: [int] `json("data.items.#.id")`"##, r#"items: [json] `json("data.items")`"#],
+    );
+}
+
+#[test]
+fn an_object_is_one_item_of_a_typed_list() {
+    let document = format!(r#"{{"rows": {}, "more": {}}}"#, dump(400), array(400));
+    let outcome = stream(r#"rows: [json] `json("rows")`"#, document.as_bytes(), 2000);
+    assert_eq!((outcome.error, outcome.records), (None, vec![dump(400).parse().unwrap()]));
+}
+
+#[test]
 fn feeds_and_sitemaps() {
     assert_streams(
         feed,
@@ -218,7 +245,7 @@ fn explain_names_what_makes_a_pattern_buffer() {
             "`sort`",
         ),
         (r#"{"text_replace": [["a", "b"]], "data": {"key-path": [{"tag": "a"}]}}"#, "`text_replace`"),
-        (r#"{ items `css("li")` [{ last `link("end")` }] end `css("footer")` }"#, "refers to a field"),
+        (r#"{ items `css("li")` [{ last `link("end")` }] end `css("footer")` }"#, "later markup can add"),
         (r#"items `css("li:last-child")` [ a `text()` ]"#, "position"),
         (r#"items `regex("\d+")` [ a `text()` ]"#, "text is read as a whole"),
         ("{* <dt>{{ [a].b }}</dt>{{ [a].c }} *}", "last capture"),

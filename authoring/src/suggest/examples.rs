@@ -86,7 +86,10 @@ impl ExampleValues {
 
 /// The name and the type in `price:number`.
 fn declared(written: &str, syntax: Syntax) -> Result<(&str, Option<ValueType>), Error> {
-    let (name, ty) = written.split_once(':').map_or((written, None), |(name, ty)| (name, Some(ty.trim())));
+    // In ScrapeMark, `og:title` is a name.
+    let is_type = |word: &str| Syntax::GraphQuery.types().any(|known| known.name() == word.trim());
+    let parts = written.rsplit_once(':').filter(|(_, ty)| is_type(ty) || !syntax.allows_name(written.trim()));
+    let (name, ty) = parts.map_or((written, None), |(name, ty)| (name, Some(ty.trim())));
     let (name, field) = (name.trim(), || name.trim().to_owned());
     if !syntax.allows_name(name) {
         return Err(Error::BadName { field: field(), syntax });

@@ -89,8 +89,8 @@ impl Spelled for JsonStep {
                 quote!(rt::stream::JsonStep::Child(#key, #index))
             }
             JsonStep::At(position) => quote!(rt::stream::JsonStep::At(#position)),
-            JsonStep::Each { takes_items } => {
-                quote!(rt::stream::JsonStep::Each { takes_items: #takes_items })
+            JsonStep::Each { takes_items, takes_members } => {
+                quote!(rt::stream::JsonStep::Each { takes_items: #takes_items, takes_members: #takes_members })
             }
         }
     }

@@ -13,13 +13,13 @@ use crate::error::RunError;
 
 /// The options that `run`, `crawl` and `url` share.
 #[derive(clap::Args, Clone, Default)]
-#[command(about = None, long_about = None, next_help_heading = "Settings of a data_def")]
+#[command(about = None, long_about = None, next_help_heading = "Dates, and settings of a data_def")]
 pub struct Settings {
     /// The current time, such as 2024-03-13T10:00:00Z [default: the start of the run]
     #[arg(long, value_name = "RFC3339", value_parser = parse_now)]
     pub now: Option<Timestamp>,
 
-    /// The zone of local dates and times, such as Europe/Amsterdam [default: the pattern's]
+    /// The zone of local dates and times, such as Europe/Amsterdam [default: a data_def's, or UTC]
     #[arg(long, value_name = "NAME", value_parser = parse_zone)]
     pub timezone: Option<TimeZone>,
 

@@ -79,8 +79,9 @@ impl Surveyor<'_> {
         let mut level =
             Level { walk: Walk::inside(start), cut: start + 1, passed: 0, written: 0, unmet: reads.to_vec() };
         let is_list = |(read, _): &Read<'_>| read.gives_records && read.path.len() == depth + 1;
-        let is_numbered =
-            |(read, _): &Read<'_>| !is_object && read.path[depth] == JsonStep::Each { takes_items: false };
+        let is_numbered = |(read, _): &Read<'_>| {
+            !is_object && matches!(read.path[depth], JsonStep::Each { takes_items: false, .. })
+        };
         let is_open = if reads.iter().any(is_numbered) && !self.is_closed(start) {
             self.stop(&level, None)
         } else if !is_object && reads.iter().all(is_list) {
@@ -154,7 +155,12 @@ impl Surveyor<'_> {
                 met.extend((start < self.known).then_some(step));
             }
 
-            let may_enter = !is_whole && can_enter(child, depth);
+            let takes_one_item = |(read, _): &Read<'_>| {
+                read.gives_records
+                    && matches!(read.path.get(depth + 1), Some(JsonStep::Each { takes_members: false, .. }))
+            };
+            let is_one_item = text.as_bytes()[start] == b'{' && inner.iter().any(takes_one_item);
+            let may_enter = !is_whole && !is_one_item && can_enter(child, depth);
             let mut end = if may_enter && is_retained {
                 None
             } else {

@@ -85,15 +85,18 @@ fn on_records_whose_fields_share_their_keys() {
         for (language, text, document) in records::patterns(seed) {
             let plans = Plans::new(&text, Language::named(language).unwrap()).unwrap();
             let compiled = (seed == 0).then(|| Pattern::new(language, &text).unwrap());
-            for _ in 0..if seed == 0 { 40 } else { 8 } {
+            for round in 0..if seed == 0 { 40 } else { 8 } {
                 let document = document(&mut rng);
                 let result = plans.interpret((&document).into(), &context).0;
                 runs += 1;
                 fruitful += usize::from(result.as_ref().is_ok_and(|rows| rows != "[]"));
+                let cuts = streams::cuts(document.len(), 2, &mut rng);
                 if let Some(pattern) = &compiled {
                     assert_eq!(pattern.extract((&document).into(), &context), result);
-                    let cuts = streams::cuts(document.len(), 2, &mut rng);
                     pattern.streams().check(document.as_bytes(), &cuts, &context);
+                } else if round == 0 {
+                    let subject = streams::Subject { text: &text, plan: &plans.plan, compiled: None };
+                    subject.check(document.as_bytes(), &cuts, &context);
                 }
             }
         }

@@ -102,3 +102,9 @@ fn a_type_or_a_value_that_will_not_do_is_named() {
         assert!(status == expected && errors.contains(advice), "{fields:?}: {status} {errors}");
     }
 }
+
+#[test]
+fn a_name_in_scrapemark_may_hold_a_colon() {
+    let site = site(&["<h1>Yew</h1>"]);
+    check(&site, "p.smark", "1", &["og:title=Yew"], "1", &json!({"og:title": "Yew"}));
+}

@@ -51,7 +51,8 @@ impl Filling<'_> {
             (value(index), *count == Count::List, emitter.plan.type_of(&values[index]));
         let convert = match conversion {
             Conversion::Known => {
-                Some(quote_spanned!(item.span()=> <#item as rt::derived::FromValue<_>>::from_value))
+                let read = emitter.ty(&ty.clone().item());
+                Some(quote_spanned!(item.span()=> <#item as rt::derived::FromValue<#read>>::from_value))
             }
             Conversion::Parsed => Some(quote_spanned!(item.span()=> rt::derived::parsed::<#item>)),
             Conversion::With(function) => {

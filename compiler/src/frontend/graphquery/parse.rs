@@ -124,7 +124,7 @@ fn describe(rule: Rule) -> &'static str {
         Rule::string => "an argument in double quotes",
         Rule::brace_end => "`}`",
         Rule::bracket_end => "`]`",
-        Rule::pipeline_end => "a closing backquote",
+        Rule::pipeline_end => "`||`, or a closing backquote",
         Rule::paren => "`(`",
         Rule::paren_end => "`)`",
         Rule::string_end => "a closing `\"`; an argument cannot end in `\\`",

@@ -143,11 +143,11 @@ fn plans(name: &str, written: &[Written]) -> syn::Result<Plans> {
         let lowered = limits::check_length(&text)
             .map_err(|mistakes| mistakes.into_iter().map(|mistake| (0, mistake)).collect())
             .and_then(|()| lower(&fields, (start != Start::Document).then_some(name), &start));
-        let mut lowered = lowered.or_else(|mistakes| {
+        let mut lowered = lowered.map_err(|mistakes| {
             let errors = mistakes
                 .into_iter()
                 .map(|(index, mistake)| Err::<(), _>(located(mistake, &written[index].literal)));
-            Err(all(errors).expect_err("there is a mistake"))
+            all(errors).expect_err("there is a mistake")
         })?;
         passes::run(&mut lowered.plan);
         syn::Result::Ok(lowered)

@@ -32,7 +32,7 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
         let is_outside =
             |value: &&Path| reads.records.as_ref().is_none_or(|records| !value.starts_with(records));
         let read = |path: &Path, gives_records| JsonRead {
-            path: path.iter().map(|leg| step(leg, &reads)).collect(),
+            path: (0..path.len()).map(|depth| step(path, depth, &reads)).collect(),
             gives_records,
         };
         let mut paths = Vec::from_iter(reads.records.iter().map(|records| read(records, true)));
@@ -46,10 +46,13 @@ pub(super) fn examine(slices: &[Slice<'_>]) -> Vec<Result<Finding, Obstacle>> {
     slices.iter().zip(all).map(finding).collect()
 }
 
-fn step(leg: &Leg, reads: &Paths) -> JsonStep {
-    match leg {
+fn step(path: &Path, depth: usize, reads: &Paths) -> JsonStep {
+    match &path[depth] {
         Leg::To(step) => step.clone(),
-        Leg::Each(item) => JsonStep::Each { takes_items: !reads.keyed.contains(item) },
+        Leg::Each(item) => JsonStep::Each {
+            takes_items: !reads.keyed.contains(item),
+            takes_members: !reads.arrays.iter().any(|array| *array == path[..depth]),
+        },
     }
 }
 

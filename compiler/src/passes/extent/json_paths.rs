@@ -32,6 +32,8 @@ pub(super) struct Paths {
     pub values: Vec<Path>,
     /// The loops whose items' keys are read.
     pub keyed: HashSet<Var>,
+    /// Where only an array is opened, and an object is one item.
+    pub arrays: Vec<Path>,
 }
 
 #[derive(Clone)]
@@ -217,6 +219,12 @@ impl Examiner<'_> {
                 self.whole(parent(&path))
             }
             (Expr::Call { function: Function::Array, .. }, Found::Children(path)) => Found::Array(path),
+            (Expr::Call { function: Function::Leaves, .. }, Found::Array(path)) => Found::Children(path),
+            // A stream always opens the outermost object.
+            (Expr::Call { function: Function::Leaves, .. }, Found::At(path)) if !path.is_empty() => {
+                self.reads.arrays.push(path.clone());
+                Found::Children(path)
+            }
             (Expr::Call { function: Function::Flatten, .. }, Found::Array(path)) => {
                 self.reads.is_flattened = true;
                 Found::Array(path)

@@ -15,7 +15,7 @@ const READS_AROUND: Obstacle = "it reads the content of an element around the on
 const READS_SIBLINGS: Obstacle =
     "it depends on the position or the siblings of a record, or of an element around one";
 const NEEDS_WHOLE_TREE: Obstacle = "it moves between nodes in a way that needs the whole tree";
-const READS_ELSEWHERE: Obstacle = "it refers to a field or a path that later markup can add to";
+const READS_ELSEWHERE: Obstacle = "it needs all the matches of a selector, and later markup can add to those";
 
 /// Where nodes lie, as far as that decides whether a window has them.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,17 +113,22 @@ impl Examiner<'_> {
                 Some(&Place::Item(item)) => Place::Item(Item { origin: address(expr), ..item }),
                 place => place.copied().unwrap_or(Place::Value),
             }),
-            Expr::Root(page) if Some(*page) == self.page => {
+            Expr::Root(page) if self.is_input_page(*page) => {
                 Ok(Place::Set(Set { is_document: true, is_named: true, ..Set::SINGLE }))
             }
             Expr::Select(select)
                 if let Some(page) = self.page
-                    && select.page == self.page =>
+                    && select.page.is_some_and(|own| self.is_input_page(own)) =>
             {
                 self.select(expr, select, page)
             }
+            Expr::Call { function: Function::Kept, arguments, page: Some(page) }
+                if self.is_input_page(*page) =>
+            {
+                self.place(&arguments[0])
+            }
             _ if let Some((page, reads)) = expr.reads()
-                && Some(page) == self.page =>
+                && self.is_input_page(page) =>
             {
                 self.reading(expr, reads)
             }
@@ -278,7 +283,7 @@ impl Examiner<'_> {
             (_, Expr::Call { function, .. }) if function.is_dynamic() => {
                 return Err("a selector depends on the page");
             }
-            (Reads::Anything, _) => return Err(READS_ELSEWHERE),
+            (Reads::Anything, _) => return Err("it calls a function that can read any part of the document"),
             (Reads::Base, _) => {
                 self.reach.reads_base = true;
                 return Ok(Place::Value);

@@ -17,8 +17,17 @@ pub(super) fn examine(slice: &Slice<'_>) -> Result<Finding, Obstacle> {
     let (mut finding, grouping) = slice.with_record_loop(|record_loop| {
         let reach = Reach { can_settle: true, ..Reach::default() };
         let (places, hooks) = (HashMap::new(), Hooks::default());
-        let mut examiner =
-            Examiner { slice, record_loop, page: None, places, depth: 0, is_in_record: false, reach, hooks };
+        let mut examiner = Examiner {
+            slice,
+            record_loop,
+            page: None,
+            copies: Vec::new(),
+            places,
+            depth: 0,
+            is_in_record: false,
+            reach,
+            hooks,
+        };
         examiner.block(&slice.plan.steps, None)?;
         examiner.read(slice.value)?;
         let Examiner { mut reach, hooks, page, .. } = examiner;
@@ -37,6 +46,8 @@ pub(super) struct Examiner<'s> {
     record_loop: Option<Var>,
     /// The page of the input. Other pages are made from values, and are no concern.
     pub page: Option<Var>,
+    /// Its copies that lack some elements of a record. Their other nodes lie where the page's do.
+    pub copies: Vec<Var>,
     pub places: HashMap<Var, Place>,
     /// How many loops and tests are around.
     pub depth: usize,
@@ -46,6 +57,10 @@ pub(super) struct Examiner<'s> {
 }
 
 impl Examiner<'_> {
+    pub fn is_input_page(&self, page: Var) -> bool {
+        Some(page) == self.page || self.copies.contains(&page)
+    }
+
     pub fn note(&mut self, at: usize, role: Role) {
         self.hooks
             .on_expr(at, ExprHook::Note { role, parts: self.slice.part, page: self.page.unwrap_or(Var(0)) });
@@ -72,6 +87,12 @@ impl Examiner<'_> {
                 self.page = Some(*page);
                 // An end tag anywhere decides whether an element has content.
                 self.reach.can_settle &= !matches!(open.form, Form::LiteralMarkup(_));
+            }
+            Step::Let(copy, Expr::Call { function: Function::Without, arguments, page: Some(page) })
+                if self.is_in_record && self.is_input_page(*page) =>
+            {
+                self.read(&arguments[0])?;
+                self.copies.push(*copy);
             }
             Step::Let(var, value) | Step::Try(var, value) | Step::Set(var, value) => {
                 let place = match (self.place(value)?, self.places.get(var)) {

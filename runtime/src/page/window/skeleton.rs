@@ -78,7 +78,7 @@ impl Tracker {
                         // An implied element has no width.
                         let end = entries[entry.close as usize].end.max(entry.start + 1);
                         is_exact = key(entry) < cut_entry.start
-                            && !self.hazards.touch(entry.start..end)
+                            && !self.hazards.change_content(entry.end.min(end - 1)..end)
                             && writer.whole(index);
                         index = entry.close;
                     } else if is_open || has(Role::CountedChild) || holds_needed() {

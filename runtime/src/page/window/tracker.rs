@@ -152,8 +152,11 @@ impl Tracker {
                 && (CutHazards::may_arise_in(entry.name) || (may_get_more && entry.name == Name::TABLE))
         });
         // Text after the last start tag may go on, and a browser may still rearrange the other two.
-        let limits =
-            [Some(last_tag.map_or(0, |tag| tag.end)), unstable.map(|entry| entry.start), self.hazards.since];
+        let limits = [
+            Some(last_tag.map_or(0, |tag| tag.end)),
+            unstable.map(|entry| entry.start),
+            self.hazards.since(),
+        ];
         let frontier = limits.into_iter().flatten().min().unwrap_or(0);
         for state in &mut self.states {
             let may_wait = |entry: &&Entry| {

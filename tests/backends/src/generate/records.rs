@@ -17,7 +17,14 @@ pub fn patterns(seed: u64) -> Vec<Case> {
             ("data_def", definition(rng, r#"{"tag":"div","attr":"id"}"#, markup_step), markup),
         ]
     };
-    (0..4).flat_map(|_| four()).collect()
+    let mut cases = Vec::from_iter((0..4).flat_map(|_| four()));
+    let path = pick(rng, &["rows", "rows.0", "rows.0.a", "rows.#.a", "rows.#.a|@flatten"]);
+    cases.push((
+        "graphquery",
+        format!(r#"values: [{}] `json("{path}")`"#, pick(rng, &["json", "text", "int"])),
+        json,
+    ));
+    cases
 }
 
 fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
@@ -53,7 +60,18 @@ fn json_field(rng: &mut Rng) -> String {
 }
 
 fn markup_field(rng: &mut Rng) -> String {
-    let from = pick(rng, &["", r#"css("p");"#, r#"css("p.x");"#, r#"css("[title]");"#, r#"xpath("p/@id");"#]);
+    let from = pick(
+        rng,
+        &[
+            "",
+            r#"css("p");"#,
+            r#"css("p.x");"#,
+            r#"css("[title]");"#,
+            r#"xpath("p/@id");"#,
+            r#"remove(".x");"#,
+            r#"remove("div > p > p");css("p");"#,
+        ],
+    );
     format!("{from}{}", pick(rng, &[r#"attr("id")"#, r#"attr("TITLE")"#, r#"attr("class")"#, "text()"]))
 }
 

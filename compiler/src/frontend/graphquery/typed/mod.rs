@@ -41,7 +41,6 @@ impl<'t> Lowering<'t> {
         let alternatives = Vec::from_iter(
             field.pipelines.iter().map(|calls| self.alternative(field, declared, ty, calls, parent)),
         );
-        // A bare field is the whole result, so its name is no key.
         let name = Vec::from_iter(self.path.iter().copied().chain([field.name])).join(".");
         let since = self.builder.plan.now();
         let value = match ty {

@@ -16,7 +16,9 @@ pub(crate) struct CutHazards {
     /// The stretches that are over, in order.
     past: Vec<Range<u32>>,
     /// Where the stretch starts that lasts to the end.
-    pub since: Option<u32>,
+    since: Option<u32>,
+    /// Where a `<frameset>` could still have replaced the body. A skeleton's own `<body>` rules that out.
+    frameset: Option<Range<u32>>,
     /// What was misplaced in a table, and where that table starts.
     pub fostered: Vec<(Range<u32>, u32)>,
     /// The repeated `<html>` and `<body>` tags that have given their element a new attribute.
@@ -28,8 +30,20 @@ pub(crate) struct CutHazards {
 }
 
 impl CutHazards {
+    /// Where the first stretch starts that lasts to the end.
+    pub fn since(&self) -> Option<u32> {
+        let frameset = self.frameset.as_ref().filter(|range| range.end == u32::MAX);
+        self.since.into_iter().chain(frameset.map(|range| range.start)).min()
+    }
+
     /// Whether one of them touches `range`.
     pub fn touch(&self, range: Range<u32>) -> bool {
+        self.frameset.as_ref().is_some_and(|own| own.start < range.end && range.start < own.end)
+            || self.change_content(range)
+    }
+
+    /// Whether the content at `range` could be read otherwise in a skeleton.
+    pub fn change_content(&self, range: Range<u32>) -> bool {
         let next = self.past.partition_point(|hazard| hazard.end <= range.start);
         self.past.get(next).map(|hazard| hazard.start).or(self.since).is_some_and(|start| start < range.end)
     }
@@ -88,10 +102,14 @@ impl Builder<'_> {
         hazards.is_for_good |= self.has_selected_content || forgotten_form.is_some_and(is_open);
         let current = self.stack.current();
         let is_in_head = current.has(Mode::Head.bit());
+        match &mut hazards.frameset {
+            None if self.allows_frameset && !is_in_head => hazards.frameset = Some(read.start..u32::MAX),
+            Some(range) if !self.allows_frameset => range.end = range.end.min(read.end),
+            _ => {}
+        }
         let is_hazard = hazards.is_for_good
             || self.outer_mode.is_some()
             || !(is_in_head || current.has(FLOW_MODES | TABLE_MODES))
-            || (self.allows_frameset && !is_in_head)
             || current.has(IN_TEMPLATE)
             || !self.fostered.is_empty()
             || self.formatting.has_elements()
