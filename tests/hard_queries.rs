@@ -324,3 +324,10 @@ fn a_mistake_points_inside_its_argument() {
         assert!(error.contains(&format!("hard:1:{column}\n")), "{error}");
     }
 }
+
+#[test]
+fn selectors_in_a_copy_for_each_record() {
+    let page = "<div class=c><h2><b>x</b></h2><p><b>y</b></p><i class=ad>z</i></div>".repeat(20_000);
+    let rows = run(r#"rows `css(".c")` [ b: [text] `remove(".ad");css("body h2 b")` ]"#, &page);
+    assert_eq!(rows, json!(vec![["x"]; 20_000]));
+}

@@ -69,10 +69,10 @@ pub fn duration(text: &str, field: &str, context: &mut Context) -> Option<Second
     or_warn(typed::duration(text), text, field, context)
 }
 
-/// As [`typed::json`].
+/// As [`typed::json`], but `null` is no value.
 pub fn json<'a>(text: Text<'a>, field: &str, context: &mut Context) -> Option<Datum<'a>> {
     let start = text[..text.floor_char_boundary(4 * QUOTED_CHARS)].to_owned();
-    or_warn(typed::json(text), &start, field, context)
+    or_warn(typed::json(text), &start, field, context).filter(|value| !matches!(value, Datum::Null))
 }
 
 /// A JSON number itself, or the [`number`] in a string.

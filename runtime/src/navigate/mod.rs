@@ -3,6 +3,7 @@
 mod candidates;
 mod containing;
 mod css;
+mod memo;
 mod named_relatives;
 mod relatives;
 pub mod search;
@@ -13,9 +14,10 @@ pub mod walk;
 pub use candidates::{candidates, elements_among};
 pub use containing::{text_contains, text_holds};
 pub use css::{has_class, has_language, is_caseless_attribute, is_html, is_in_quirks_mode, is_scope};
+pub use memo::Memo;
 pub use named_relatives::{count_named, farthest_named, nearest_named};
 pub use relatives::{
-    Memo, any_ancestor, any_child, any_descendant, any_earlier_sibling, any_later_sibling, fits_series,
+    any_ancestor, any_child, any_descendant, any_earlier_sibling, any_later_sibling, fits_series,
     later_siblings, position, position_among, position_among_from_end, position_from_end, type_position,
     type_position_from_end,
 };

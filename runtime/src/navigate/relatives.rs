@@ -1,29 +1,16 @@
 //! Questions about an element's relatives. Each place in a pattern that asks one
 //! remembers its answers, so that asking it of every element takes linear time.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::iter::successors;
 
+use super::memo::{Answers, Memo};
 use crate::budget;
 use crate::case::{folded, same_name};
 use crate::dom::{self, next_element_sibling, parent_element, previous_element_sibling};
 use crate::html::tape::EntryKind;
 use crate::{Node, Page};
-
-/// The answers to one question on one page, by entry. Zero is no answer yet.
-#[derive(Debug, Default)]
-pub struct Memo(pub(crate) OnceCell<Box<[Cell<u32>]>>);
-
-impl Memo {
-    /// `None` if the steps have run out before the first question.
-    #[inline]
-    pub(super) fn answers(&self, page: &Page<'_>) -> Option<&[Cell<u32>]> {
-        let entries = page.tape.entries.len();
-        (self.0.get().is_some() || budget::take(budget::NODE * entries))
-            .then(|| &**self.0.get_or_init(|| vec![Cell::new(0); entries].into()))
-    }
-}
 
 /// Whether some element around `node` passes `test`.
 #[inline]
@@ -57,7 +44,7 @@ pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl F
     let (Some(answers), end) = (memo.answers(page), dom::content_end(node, page)) else { return false };
     let mut stop = node.entry + 1;
     while stop < end {
-        let answer = &answers[stop as usize];
+        let answer = answers.at(stop);
         if answer.get() == 0 {
             let passes = page.tape[stop].kind == EntryKind::Open && test(Node::at(stop));
             answer.set(stop + u32::from(!passes));
@@ -69,7 +56,7 @@ pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl F
     }
     let mut failed = node.entry + 1;
     while failed < stop {
-        failed = answers[failed as usize].replace(stop);
+        failed = answers.at(failed).replace(stop);
     }
     stop < end
 }
@@ -78,7 +65,7 @@ pub fn any_descendant(node: Node, memo: &Memo, page: &Page<'_>, mut test: impl F
 fn any_along(
     node: Node,
     step: impl Fn(Node) -> Option<Node>,
-    answers: Option<&[Cell<u32>]>,
+    answers: Option<Answers<'_>>,
     mut test: impl FnMut(Node) -> bool,
 ) -> bool {
     first_verdict(step(node), step, answers, |node| test(node).then_some(true))
@@ -89,13 +76,13 @@ fn any_along(
 pub(super) fn first_verdict(
     first: Option<Node>,
     step: impl Fn(Node) -> Option<Node>,
-    answers: Option<&[Cell<u32>]>,
+    answers: Option<Answers<'_>>,
     mut verdict: impl FnMut(Node) -> Option<bool>,
 ) -> bool {
     const NO: u32 = 1;
     const YES: u32 = 2;
     let Some(answers) = answers else { return false };
-    let chain = successors(first, |&node| step(node)).map(|node| (node, &answers[node.entry as usize]));
+    let chain = successors(first, |&node| step(node)).map(|node| (node, answers.at(node.entry)));
     // A plain loop is inlined with its test, where `find_map` is not.
     let mut decided = None;
     for (node, answer) in chain.clone() {
@@ -166,7 +153,7 @@ fn count_passing(
     mut test: impl FnMut(Node) -> bool,
 ) -> i64 {
     let Some(answers) = memo.answers(page) else { return 0 };
-    let answer = |node: Node| &answers[node.entry as usize];
+    let answer = |node: Node| answers.at(node.entry);
     let count_in = |answer: u32| (answer - 1) / 2;
     let unknown =
         successors(Some(element), |&node| back(node, page)).take_while(|&node| answer(node).get() == 0);
@@ -212,9 +199,9 @@ fn count_namesakes(
         let spelling = (!name.is_known()).then(|| folded(&dom::markup_name(sibling, page)));
         let count = counts.entry((name, spelling)).or_insert(0);
         *count += 1;
-        answers[sibling.entry as usize].set(*count);
+        answers.at(sibling.entry).set(*count);
     }
-    answers[element.entry as usize].get().into()
+    answers.at(element.entry).get().into()
 }
 
 fn have_same_name(a: Node, b: Node, page: &Page<'_>) -> bool {
@@ -229,11 +216,11 @@ fn count_along(
     element: Node,
     step: impl Fn(Node) -> Option<Node>,
     counts: impl Fn(Node) -> bool,
-    answers: Option<&[Cell<u32>]>,
+    answers: Option<Answers<'_>>,
 ) -> i64 {
     let Some(answers) = answers else { return 0 };
     let chain = successors(Some(element), |&node| step(node)).filter(|&node| counts(node));
-    let chain = chain.map(|node| &answers[node.entry as usize]);
+    let chain = chain.map(|node| answers.at(node.entry));
     let mut beyond = 0;
     let unknown =
         chain.clone().map(Cell::get).inspect(|&known| beyond = known).take_while(|&known| known == 0).count();

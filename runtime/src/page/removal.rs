@@ -50,6 +50,10 @@ impl<'a> Page<'a> {
         copy
     }
 
+    pub(crate) fn is_copy(&self) -> bool {
+        self.version.get().is_some_and(|version| version.parent.is_some())
+    }
+
     /// Those of `nodes` that this copy still has.
     pub fn kept(nodes: impl IntoIterator<Item = Node>, page: &Page<'_>) -> impl Iterator<Item = Node> {
         let removed = page.version.get().map_or(&[][..], |version| &version.removed);

@@ -63,7 +63,7 @@ fn join_pieces<'a>(first: u32, last: u32, in_pre: bool, page: &Page<'a>) -> Text
 /// The memo holds the entries at which the outermost `pre` elements start and end.
 #[inline]
 fn is_preformatted(node: Node, memo: &Memo, page: &Page<'_>) -> bool {
-    let bounds = memo.0.get_or_init(|| {
+    let bounds = memo.dense.get_or_init(|| {
         let named = navigate::elements_named(dom::document(page), &const { NameSet::of(&[Name::PRE]) }, page);
         let all =
             named.filter_map(|(element, _)| (html_name(element.entry, page) == Name::PRE).then_some(element));

@@ -1,5 +1,6 @@
 //! Labelled values, from description lists and rows of two cells.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::writer::Writer;
@@ -16,6 +17,8 @@ static PARTS: NameSet = NameSet::of(&[Name::DL, Name::DT, Name::DD, Name::TR]);
 pub fn pairs<'a>(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) -> Json<'a> {
     let Groups { labels, values } = Groups::of(nodes, page);
     let (mut json, mut keys) = (Writer::default(), HashSet::new());
+    // Any number of labels can share a group.
+    let texts = vec![OnceCell::new(); values.len()];
     json.open('{');
     for (label, group) in budget::paid(labels.into_iter()) {
         let label = visible_text(label, page);
@@ -28,7 +31,9 @@ pub fn pairs<'a>(nodes: impl IntoIterator<Item = Node>, page: &Page<'a>) -> Json
             json.string(&visible_text(only, page));
         } else {
             json.open('[');
-            values[group].iter().for_each(|&value| json.string(&visible_text(value, page)));
+            let texts = texts[group]
+                .get_or_init(|| Vec::from_iter(values[group].iter().map(|&value| visible_text(value, page))));
+            budget::paid(texts.iter()).for_each(|text| json.string(text));
             json.close(']');
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::Lowering;
-use super::parse::{Children, Field, Query};
-use super::selection::Sourced;
+use super::parse::{Call, Children, Field, Query};
+use super::selection::{Selection, Sourced};
 use crate::ir::{Builder, Expr, Field as Alternative, Record, RecordKind, Step, Type};
 
 impl<'t> Lowering<'t> {
@@ -37,7 +37,7 @@ impl<'t> Lowering<'t> {
         for (index, (field, converted)) in fields.iter().zip(converted).enumerate() {
             let since = self.builder.plan.now();
             self.path.push(field.name);
-            let value = converted.unwrap_or_else(|| self.value(field, depth, index));
+            let value = converted.unwrap_or_else(|| self.value(field, parent, depth, index));
             self.path.pop();
             self.builder.plan.place(since, field.span.clone());
             values.extend((!field.is_hidden()).then_some((field.name, value)));
@@ -55,19 +55,21 @@ impl<'t> Lowering<'t> {
     }
 
     /// The value of a field, which is at `index` in the level at `depth`.
-    fn value(&mut self, field: &Field<'t>, depth: usize, index: usize) -> Expr {
+    fn value(&mut self, field: &Field<'t>, parent: Sourced, depth: usize, index: usize) -> Expr {
         let whole = self.levels[depth][index].1;
-        let selection = whole.selection;
         let (Children::Objects(fields) | Children::List(fields)) = &field.children else {
             return match &field.children {
                 Children::Object(fields) => self.object(field.name, fields, whole),
-                _ => selection.text(&mut self.builder).into(),
+                _ => whole.selection.text(&mut self.builder).into(),
             };
         };
         let item_name = format!("{} item", field.name);
+        let (all, removals) = self.before_removals(field, parent).unwrap_or((whole, &[]));
+        let selection = all.selection;
         let item = self.builder.start_list(&selection.items());
         // Under an array, the field's own name means the current item.
-        let current = whole.then(selection.with_items(item), &self.builder);
+        let current = all.then(selection.with_items(item), &self.builder);
+        let current = self.pipeline(field, removals, current).0;
         self.levels[depth][index].1 = current;
         self.requirements.push(Vec::new());
         let values = match field.children {
@@ -85,6 +87,19 @@ impl<'t> Lowering<'t> {
             Step::all_if(Expr::all(requirements), pushes)
         });
         Expr::Take(list)
+    }
+
+    /// The nodes of a list whose pipeline ends in `remove`, and those calls. Each item gets a copy of its own, so
+    /// one that is removed from the item around it, as a reply is from a comment, is still there.
+    fn before_removals<'f>(
+        &mut self,
+        field: &'f Field<'t>,
+        parent: Sourced,
+    ) -> Option<(Sourced, &'f [Call<'t>])> {
+        let [calls] = &field.pipelines[..] else { return None };
+        let (selecting, removals) = calls.split_at(calls.iter().rposition(|call| call.name != "remove")? + 1);
+        let all = (!removals.is_empty()).then(|| self.pipeline(field, selecting, parent).0)?;
+        matches!(all.selection, Selection::Nodes { texts: None, .. }).then_some((all, removals))
     }
 }
 

@@ -17,6 +17,17 @@ pub(super) struct Pipeline<'t> {
     pub is_list: bool,
 }
 
+impl Pipeline<'_> {
+    /// Where a list's last `calls` start with `remove` and work item by item, or else their end.
+    pub fn start_of_removal(self, calls: &[&Call<'_>]) -> usize {
+        let takes_all = |call: &&Call<'_>| {
+            matches!(call.name, "css" | "xpath" | "eq" | "or" | "table" | "pairs" | "link")
+        };
+        let start = calls.iter().rposition(takes_all).map_or(0, |last| last + 1);
+        (start..calls.len()).find(|&at| self.is_list && calls[at].name == "remove").unwrap_or(calls.len())
+    }
+}
+
 /// Takes values from the nodes of one document, or from values.
 pub(super) type Reader<'r, 't> = &'r dyn Fn(&mut Lowering<'t>, Items<'_, 't>) -> Result<Values, Mistake>;
 
@@ -175,6 +186,33 @@ impl<'t> Lowering<'t> {
             let nodes = this.parsed(text, &calls, items.origin, pipeline);
             this.values(nodes, pipeline, read)
         })
+    }
+
+    /// What the field reads after `calls`. Each node goes through them alone, so that `remove` keeps a node which
+    /// it takes out of another.
+    pub(super) fn read_each_after<'c>(
+        &mut self,
+        calls: &[&'c Call<'t>],
+        items: Items<'c, 't>,
+        pipeline: Pipeline<'t>,
+    ) -> Values {
+        let read = |this: &mut Self, items| {
+            let items = calls.iter().fold(items, |items, call| this.apply(items, call, pipeline));
+            this.read(items, pipeline)
+        };
+        match items.held {
+            Held::Nodes(nodes @ Selection::Nodes { contexts, texts: None, .. }) if !calls.is_empty() => {
+                let each = Values::of(contexts.nodes, &mut self.builder.plan);
+                let values = self.in_loop(each, |this, node| {
+                    let node = Sourced { selection: nodes, origin: items.origin }
+                        .then(nodes.with_items(node), &this.builder);
+                    let items = this.items_of(node);
+                    Ok(read(this, items))
+                });
+                values.expect("reading makes no mistake")
+            }
+            _ => read(self, items),
+        }
     }
 
     /// As [`Lowering::map`], for a `body` that needs steps of its own.

@@ -89,11 +89,12 @@ impl<'t> Lowering<'t> {
             "".into()
         });
         let pipeline = Pipeline { own: field.name, ty, is_list: declared.is_list };
-        let branches = self.typed_pipeline(pipeline, &calls, parent);
+        let (together, each) = calls.split_at(pipeline.start_of_removal(&calls));
+        let branches = self.typed_pipeline(pipeline, together, parent);
         let since = self.builder.plan.now();
         let finish = |items: Items<'_, 't>| {
             let conversion = Conversion { ty, argument: argument.clone(), origin: items.origin };
-            (self.read(items, pipeline), conversion)
+            (self.read_each_after(each, items, pipeline), conversion)
         };
         let alternative = branches.into_iter().map(finish).collect();
         self.builder.plan.place(since, calls.last().map_or(&field.span, |last| &last.whole).clone());
