@@ -141,7 +141,7 @@ macro_rules! with_functions {
                 Values = json::values(Json) Nothing -> Json;
 
                 Absolute = read::absolute(Text, Area) PageMut[Base] -> Text;
-                AbsoluteUrl = read::absolute_url(Str, Str, Str) Origin -> Text;
+                AbsoluteUrl = read::absolute_url(Text, Str, Str) Origin -> Text;
                 OwnUrl = read::own_url() Context -> Text;
                 BaseUrl = read::base_url() Page[Base] -> Text;
                 BaseAt = read::base_at(Area) PageMut[Base] -> Text;

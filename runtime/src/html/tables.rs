@@ -75,6 +75,8 @@ pub(crate) struct Tables {
     pub preformatted: RefCell<(u32, Vec<u32>)>,
     /// Whether the page is in quirks mode.
     pub is_quirky: OnceCell<bool>,
+    /// It is known to have no `<base>`, so there is no need to look.
+    pub lacks_base: bool,
 }
 
 struct Asked {

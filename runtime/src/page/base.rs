@@ -51,6 +51,9 @@ impl Page<'_> {
     /// The base URL of a page whose tape is complete: its first `<base href>`, else its own URL.
     pub fn document_base_url(&self) -> Option<&str> {
         let find = || {
+            if self.tape.tables.lacks_base {
+                return None;
+            }
             let mut elements = dom::named_descendants(dom::document(self), self);
             let tag = elements.find(|&(node, name)| {
                 name == Name::BASE

@@ -199,12 +199,16 @@ fn irregular_spaces<const UNICODE: bool>(block: impl Block) -> u64 {
     low & (!spaces | low >> 1 | 1 << 63) | if UNICODE { wide_spaces(block) } else { 0 }
 }
 
-/// The first bytes of all white space beyond ASCII, and of some punctuation. The letters near them are left out.
+/// The first bytes of all white space beyond ASCII, and of some rare marks. Letters, quotes and dashes are left out.
 #[inline(always)]
 fn wide_spaces(block: impl Block) -> u64 {
     if block.at_most(0x7F) == u64::MAX {
         return 0;
     }
-    let before_second = (block.equal(0x80) | block.equal(0x9A)) >> 1 | 1 << 63;
-    block.equal(0xC2) | block.equal(0xE2) | block.between(0xE1, 0xE3) & before_second
+    // What follows the block may be anything.
+    let (second, third) = (|mask: u64| mask >> 1 | 1 << 63, |mask: u64| mask >> 2 | 3 << 62);
+    let ends_space = block.between(0x80, 0x8A) | block.between(0xA8, 0xAF);
+    block.equal(0xC2) & second(block.equal(0x85) | block.equal(0xA0))
+        | block.equal(0xE2) & second(block.equal(0x81))
+        | block.between(0xE1, 0xE3) & second(block.equal(0x80) | block.equal(0x9A)) & third(ends_space)
 }

@@ -6,18 +6,22 @@ use encoding_rs::Encoding;
 
 use super::visible_text;
 use crate::value::filter::trim;
-use crate::value::filter::url::{cleaned, pay_for, resolve, resolve_link};
+use crate::value::filter::url::{cleaned, is_plain, pay_for, resolve, resolve_link};
 use crate::{Area, Context, Node, Origin, Page, Text, dom};
 
 /// [`resolve_link`] for a link in the input. Its base is the first of the two that is not blank.
-pub fn absolute_url<'a>(link: &str, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
-    Cow::Owned(resolved(link, if xml_base.is_empty() { base } else { xml_base }, origin.charset()))
+#[inline]
+pub fn absolute_url<'a>(link: Text<'a>, xml_base: &str, base: &str, origin: &Origin) -> Text<'a> {
+    resolved(link, if xml_base.is_empty() { base } else { xml_base }, origin.charset())
 }
 
 /// [`resolve_link`] with a base that may be blank, or come from the page.
-pub(super) fn resolved(link: &str, base: &str, charset: &'static Encoding) -> String {
+pub(super) fn resolved<'a>(link: Text<'a>, base: &str, charset: &'static Encoding) -> Text<'a> {
+    if (base.is_empty() || link.starts_with("https://") || link.starts_with("http://")) && is_plain(&link) {
+        return link;
+    }
     let base = cleaned(if pay_for(base) { base } else { "" }.into(), None);
-    resolve_link(link, Some(&*base).filter(|base| !base.is_empty()), charset)
+    resolve_link(&link, Some(&*base).filter(|base| !base.is_empty()), charset).into()
 }
 
 /// `link` resolved against the base URL that holds where it was `found`. Unlike [`resolve_link`], this
@@ -31,7 +35,9 @@ pub fn absolute<'a>(link: Text<'a>, found: Area, page: &mut Page<'_>) -> Text<'a
 /// An element's `href` or `src`, or else the node's [`visible_text`].
 #[inline]
 pub fn link_of<'a>(node: Node, page: &Page<'a>) -> Text<'a> {
-    let link = dom::attribute_value(node, "href", page).or_else(|| dom::attribute_value(node, "src", page));
+    // Most tags that lack an `href` show that without being parsed.
+    let href = dom::may_mention(node, "href", page).then(|| dom::attribute_value(node, "href", page));
+    let link = href.flatten().or_else(|| dom::attribute_value(node, "src", page));
     link.unwrap_or_else(|| visible_text(node, page))
 }
 

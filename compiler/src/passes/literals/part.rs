@@ -43,10 +43,11 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
     if arms.len() > MOST_PREFILTERS {
         return None;
     }
-    let mut every = Vec::new();
+    // Few pages have one, so it is searched for last, when the others may have left little to search.
+    let mut base = None;
     plan.walk_exprs(&mut |expr| {
         if matches!(expr.reads(), Some((_, Reads::Base))) {
-            every = vec![Prefilter::Tag("base".into(), None)];
+            base = Some(Prefilter::Tag("base".into(), None));
         }
     });
 
@@ -66,7 +67,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
         (Some(prefilters), &[(scan_index, scan)]) if !footprint.looks_ahead => {
             let (firsts, others): (Vec<_>, Vec<_>) =
                 scan.arms.iter().zip(prefilters).partition(|(arm, _)| wants_first(arm));
-            every.extend(others.into_iter().flat_map(|(_, prefilters)| prefilters));
+            let every = others.into_iter().flat_map(|(_, prefilters)| prefilters).chain(base);
             let first = firsts.iter().flat_map(|(_, prefilters)| prefilters.clone());
             let (every, first) = (distinct(every), Some(distinct(first)));
             let (arms, prefilters): (Vec<Arm>, Vec<_>) =
@@ -78,7 +79,7 @@ fn narrow(index: usize, page: Var, plan: &mut Plan) -> Option<()> {
             )
         }
         _ => {
-            every.extend(all_prefilters(Among::Required)?.concat());
+            let every = all_prefilters(Among::Required)?.into_iter().flatten().chain(base);
             (Wanted { every: distinct(every), first: None, reads_wrappers: false }, None)
         }
     };

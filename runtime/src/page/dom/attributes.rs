@@ -128,7 +128,7 @@ pub fn found_value<'a>(found: Option<FoundValue>, page: &Page<'a>) -> Option<Tex
     found.map(|value| decoded(value.range(), page.attribute_kind(), page))
 }
 
-/// False only if none of a node's attribute values can hold `word` in any ASCII case. It has two or more
+/// False only if none of a node's attributes can hold `word` in any ASCII case. It has two or more
 /// printable ASCII characters. This looks for the word's two ends, and parses nothing.
 #[inline]
 pub fn may_mention(node: Node, word: &str, page: &Page<'_>) -> bool {

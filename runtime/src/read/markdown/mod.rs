@@ -149,12 +149,12 @@ impl<'p> Writer<'p> {
     fn url(&self, element: Node, attribute: &str) -> Option<String> {
         let (link, xml_base) =
             (dom::attribute_value(element, attribute, self.page)?, self.page.xml_base_of(element));
-        let url = resolved(link.trim(), xml_base.as_deref().unwrap_or(self.base), self.page.charset());
+        let url = resolved(link.trim().into(), xml_base.as_deref().unwrap_or(self.base), self.page.charset());
         let starts_with =
             |start: &str| url.get(..start.len()).is_some_and(|url| url.eq_ignore_ascii_case(start));
         let is_picture = attribute == "src" && starts_with("data:image/");
         let is_code = ["javascript:", "vbscript:", "data:"].into_iter().any(starts_with) && !is_picture;
-        (budget::take_text(url.len()) && !url.is_empty() && !is_code).then_some(url)
+        (budget::take_text(url.len()) && !url.is_empty() && !is_code).then(|| url.into_owned())
     }
 
     fn block_tag(&mut self, step: &Step) {

@@ -109,7 +109,7 @@ fn value<'a>(element: Node, base: &str, page: &Page<'a>) -> Text<'a> {
     let attribute = |name| dom::attribute_value(element, name, page);
     let url = |name| {
         let origin = Origin::of_input(page.charset(), page.is_xml);
-        attribute(name).map(|link| absolute_url(&link, &xml_base(element, page), base, &origin))
+        attribute(name).map(|link| absolute_url(link, &xml_base(element, page), base, &origin))
     };
     let by_name = || match dom::name(element, page) {
         Name::AUDIO | Name::EMBED | Name::IFRAME | Name::IMG | Name::SOURCE | Name::TRACK | Name::VIDEO => {

@@ -41,6 +41,17 @@ pub fn resolve_link(link: &str, base: Option<&str>, charset: &'static Encoding) 
     url + query + &encoded(fragment)
 }
 
+/// Whether [`resolve_link`] leaves a link as it is, if it is absolute or has no base.
+#[inline]
+pub(crate) fn is_plain(link: &str) -> bool {
+    let bytes = link.as_bytes();
+    let has_dots = bytes
+        .iter()
+        .zip(bytes.iter().skip(1))
+        .fold(false, |any, (&one, &next)| any | (one == b'/') & (next == b'.'));
+    !has_dots && all_bytes(link, |byte| byte.is_ascii_graphic() & (byte != b'\\'))
+}
+
 /// What every kind of link goes through.
 pub(crate) fn resolve<'a>(link: Text<'a>, base: Option<&str>, charset: &'static Encoding) -> Text<'a> {
     let base = base.filter(|base| pay_for(base));

@@ -97,6 +97,7 @@ fn build_watching(
         drops_newline: false,
         is_plaintext: false,
         has_selected_content: false,
+        has_base: false,
         fostered: Vec::new(),
         later_in_html: Vec::new(),
         later_in_document: Vec::new(),
@@ -107,6 +108,7 @@ fn build_watching(
     builder.run()?;
     let Writer { mut tape, repairs, .. } = builder.writer;
     repairs.apply(&mut tape);
+    tape.tables.lacks_base = !builder.has_base;
     Ok((
         if builder.has_selected_content { selected_content::fill(tape, source) } else { tape },
         builder.hazards,
@@ -131,6 +133,7 @@ struct Builder<'s> {
     drops_newline: bool,
     is_plaintext: bool,
     has_selected_content: bool,
+    has_base: bool,
     /// The unfinished content that goes before its table, with the depth of what it was misplaced in.
     fostered: Vec<(usize, Detour)>,
     /// What follows `</head>` or `</body>`. Those elements stay open, as more may yet go into them.

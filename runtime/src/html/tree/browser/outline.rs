@@ -104,6 +104,7 @@ impl Builder<'_> {
 
     pub(super) fn insert_head_content(&mut self, tag: Token) {
         self.allows_frameset &= tag.name != N::TEMPLATE;
+        self.has_base |= tag.name == N::BASE;
         self.insert(tag);
     }
 

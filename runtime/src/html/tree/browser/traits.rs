@@ -68,9 +68,9 @@ mod names {
     ];
     /// Start tags that always do more than open an element, besides those of raw text.
     pub const NEVER_PLAIN: &[N] = &[
-        N::BODY, N::CAPTION, N::COL, N::COLGROUP, N::FORM, N::FRAME, N::FRAMESET, N::HEAD, N::HTML, N::IMAGE,
-        N::LISTING, N::MATH, N::NOBR, N::OPTGROUP, N::PRE, N::RB, N::RP, N::RT, N::RTC, N::SELECTEDCONTENT,
-        N::SVG, N::TEMPLATE,
+        N::BASE, N::BODY, N::CAPTION, N::COL, N::COLGROUP, N::FORM, N::FRAME, N::FRAMESET, N::HEAD, N::HTML,
+        N::IMAGE, N::LISTING, N::MATH, N::NOBR, N::OPTGROUP, N::PRE, N::RB, N::RP, N::RT, N::RTC,
+        N::SELECTEDCONTENT, N::SVG, N::TEMPLATE,
     ];
 }
 pub(super) use names::{HEADINGS, SECTIONS};
