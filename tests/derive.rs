@@ -160,6 +160,17 @@ fn one_struct_reads_json_from_any_of_its_alternatives() {
     assert_eq!(Product::extract(in_table).unwrap().variants, small);
 }
 
+#[test]
+fn a_list_holds_any_json() {
+    #[derive(Scrape, Serialize)]
+    struct State<'a> {
+        #[scrape(query = r#"json("rows")"#)]
+        rows: Vec<scrapec::Datum<'a>>,
+    }
+    let state = State::extract(r#"{"rows": [1, null, {"a": []}]}"#).unwrap();
+    assert_eq!(to_value(state).unwrap(), json!({"rows": [1, {"a": []}]}));
+}
+
 #[derive(Scrape, Serialize)]
 struct Comment {
     #[scrape(css = ":scope > p")]

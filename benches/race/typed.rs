@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::{ArticleQuery, backends, turbohtml};
 
 scrapec_macros::scrape! { (crate)
+    struct TextArticle = file "../patterns/text_article.gq";
     struct TypedArticle = file "../patterns/typed_article.gq";
     struct TypedListing = file "../patterns/typed_listing.gq";
     struct Markdown = file "../patterns/markdown.gq";
@@ -46,6 +47,7 @@ fn on_corpus<P: Compiled + 'static>(table: &mut Table, pattern: &'static str, ya
 }
 
 pub fn race(table: &mut Table) {
+    on_corpus::<TextArticle<'_>>(table, "text_article.gq", entrant::<ArticleQuery<'_>>("article.gq"));
     on_corpus::<TypedArticle<'_>>(table, "typed_article.gq", entrant::<ArticleQuery<'_>>("article.gq"));
     match turbohtml::peer() {
         Some(peer) => on_corpus::<Markdown<'_>>(table, "markdown.gq", peer),

@@ -15,13 +15,15 @@ pub(super) struct Collapser<'p, const UNICODE: bool> {
     joined: &'p mut String,
     /// Spaces have come since the last character.
     spaced: bool,
+    /// How much to allocate once something has to be joined.
+    pub room: usize,
 }
 
 impl<'p, const UNICODE: bool> Collapser<'p, UNICODE> {
     #[inline]
     pub fn new(source: &'p str, joined: &'p mut String) -> Self {
         joined.clear();
-        Collapser { source, last: 0..0, joined, spaced: false }
+        Collapser { source, last: 0..0, joined, spaced: false, room: 0 }
     }
 
     #[inline(always)]
@@ -146,6 +148,7 @@ impl<'p, const UNICODE: bool> Collapser<'p, UNICODE> {
     }
 
     fn flush(&mut self) {
+        self.joined.reserve(std::mem::take(&mut self.room));
         self.joined.push_str(&self.source[self.last.clone()]);
         self.last.start = self.last.end;
         if self.spaced && !self.joined.is_empty() {

@@ -17,6 +17,9 @@ use crate::simd::with_lanes;
 use crate::value::filter::{all_bytes, trim};
 use crate::{Area, Name, Node, Page, Text};
 
+/// The markup of a longer stretch says little about the length of its text.
+const MOST_ROOM: usize = 1024;
+
 /// The text inside a node, less comments and the content of `script`, `style`, `template`, `noscript`, `iframe`
 /// and `svg`, as a [`single_line`]. The start and end of a block count as a space. A node that is itself a script
 /// or style gives its content as it is.
@@ -94,6 +97,7 @@ fn line<'a>(mut walk: Walk<'_>, marks_superscripts: bool, page: &Page<'a>) -> Te
     let (mut joined, mut is_first) = (String::new(), true);
     let in_source = with_lanes!(page.instructions, lanes => {
         let mut line = Collapser::<true>::new(&page.source, &mut joined);
+        line.room = walk.source_length().min(MOST_ROOM);
         for step in &mut walk {
             if is_block(step.name) {
                 line.push_space();

@@ -82,6 +82,14 @@ impl<'p> Walk<'p> {
         Walk { page, first, next: area.start.entry, end: area.end, hidden: &UNSEEN, shortcuts: None }
     }
 
+    /// About how many bytes it has yet to pass.
+    #[inline(always)]
+    pub fn source_length(&self) -> usize {
+        self.first
+            .as_ref()
+            .map_or(0, |first| (self.end.offset as usize).saturating_sub(first.text.range.start))
+    }
+
     /// For a reader of a complete tape to whom all blocks are alike. It may miss tags that add nothing to a
     /// line, so that reading each of many nested elements stays linear.
     #[inline(always)]

@@ -59,9 +59,9 @@ const PATHS: [&str; 15] = [
     "substring(normalize-space(), 2, 9)",
     "//*[contains(., '{$b}')]",
 ];
-const TYPES: [&str; 12] = [
+const TYPES: [&str; 13] = [
     "text", "text!", "[text]", "lines", "markdown", "[html]", "[url]", "number", "[int]!", "exists", "date",
-    "json",
+    "json", "[json]!",
 ];
 const OTHERS: [&str; 17] = [
     r#"remove("%")"#,
