@@ -91,11 +91,8 @@ fn links_in_nested_elements_find_their_xml_base() {
 
 #[test]
 fn each_link_pays_for_a_huge_base() {
-    let page = format!(
-        "<base href='http://a.test/{}'>{}",
-        "x".repeat(4 * MANY),
-        "<a href=http://b>".repeat(MANY / 3)
-    );
+    let page =
+        format!("<base href='http://a.test/{}'>{}", "x".repeat(4 * MANY), "<a href=/b>".repeat(MANY / 3));
     let plan = compile(r#"links `css("a")` [ link `attr("href");absolute()` ]"#).unwrap();
     let outcome = interpreter::extract(&plan, (&page).into(), &mut Context::new());
     assert_eq!(outcome.err(), Some(scrapec::Error::TooManySteps));

@@ -117,9 +117,6 @@ impl Emitter<'_> {
                 let item = self.ty(item);
                 quote!(::core::option::Option::<#item>::None)
             }
-            Type::List(item) if **item == Type::Datum && !self.can_give(ty) => {
-                quote!(rt::value::datum::Results::default())
-            }
             Type::List(item) if **item == Type::Node => quote!(rt::Nodes::new()),
             Type::List(item) => {
                 let item = self.ty(item);
@@ -134,14 +131,6 @@ impl Emitter<'_> {
                 quote!(<#ty as ::core::default::Default>::default())
             }
         }
-    }
-
-    /// Whether a list of this type can end up in the result, where it has to be a `Vec`.
-    fn can_give(&self, list: &Type) -> bool {
-        let fields = self.plan.records.iter().flat_map(|record| &record.fields).map(|field| field.ty.clone());
-        let inside = |ty: &Type| if let Type::List(item) = ty { Some((**item).clone()) } else { None };
-        let mut types = fields.chain([self.plan.type_of(&self.plan.result)]);
-        types.any(|ty| std::iter::successors(Some(ty), inside).any(|ty| ty == *list))
     }
 
     fn call(&self, function: Function, arguments: &[Expr], page: Option<Var>) -> TokenStream {

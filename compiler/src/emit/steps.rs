@@ -60,6 +60,12 @@ impl Emitter<'_> {
         let exits = warning.as_ref().unwrap_or(exits);
         let Exits { failed, dead_link } = exits;
         match step {
+            Step::Let(var, Expr::Empty(ty))
+                if self.plan[*var].is_mostly_single && *ty == Type::Datum.list() =>
+            {
+                let var = self.pattern(*var, usage);
+                quote!(let #var = rt::value::datum::Results::default();)
+            }
             Step::Let(var, value) => {
                 let (var, value) = (self.pattern(*var, usage), self.expr(value));
                 quote!(let #var = #value;)

@@ -44,6 +44,8 @@ pub struct Variable {
     pub ty: Type,
     /// For text: how it is related to the input, which counts if it is opened as a document.
     pub document_kind: DocumentKind,
+    /// For a list of `Datum`: it seldom gets a second item, and is only taken once, to be looped over.
+    pub is_mostly_single: bool,
     /// For a search's element or a scan's list: what narrows down the elements in a set.
     pub constraints: Vec<scrapec_runtime::set::Constraint>,
     /// For a search's element: what the source must have where it is written, if that is known.
@@ -103,6 +105,7 @@ impl Plan {
             name: "input".into(),
             ty: Type::Text,
             document_kind: DocumentKind::Input,
+            is_mostly_single: false,
             constraints: Vec::new(),
             prefilter: None,
             required_by: Vec::new(),
@@ -142,6 +145,7 @@ impl Plan {
             name: name.to_owned(),
             ty,
             document_kind: DocumentKind::Embedded,
+            is_mostly_single: false,
             constraints: Vec::new(),
             prefilter: None,
             required_by: Vec::new(),

@@ -159,7 +159,7 @@ impl Surveyor<'_> {
                 read.gives_records
                     && matches!(read.path.get(depth + 1), Some(JsonStep::Each { takes_members: false, .. }))
             };
-            let is_one_item = text.as_bytes()[start] == b'{' && inner.iter().any(takes_one_item);
+            let is_one_item = text.as_bytes().get(start) == Some(&b'{') && inner.iter().any(takes_one_item);
             let may_enter = !is_whole && !is_one_item && can_enter(child, depth);
             let mut end = if may_enter && is_retained {
                 None

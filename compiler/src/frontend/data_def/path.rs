@@ -115,6 +115,7 @@ impl<'i, 't> Writer<'i, 't> {
         name.members()?;
         let Typed { expr: name, kinds } = self.node_value(name, node)?;
         let inner = self.declare("named", Type::Datum.list());
+        self.plan.variables[inner.0].is_mostly_single = true;
         let rest = self.step(defs, node, &Walk::new(Role::Value, Some(inner)), end)?;
         self.for_each(Function::UnderName.of([name, Expr::Take(inner)]), None, |this, result| {
             this.give(Some(Expr::Take(result)), walk);

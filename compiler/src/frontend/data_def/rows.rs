@@ -204,6 +204,7 @@ impl<'i, 't> Writer<'i, 't> {
         let is_presence = is("select", "presence") && !last.has("value") && !last.has("attr");
         // Only the walk tells whether an option would do in place of this list.
         let results = self.plan.variable("results", Type::Datum.list());
+        self.plan.variables[results.0].is_mostly_single = true;
         let mut found = None;
         let mut steps = self.block(|this| {
             let end = &mut |this: &mut Self, node| match is_presence {
