@@ -10,6 +10,12 @@ fn contexts() -> impl Iterator<Item = Context> {
     Instructions::available().into_iter().map(|instructions| Context::new().instructions(instructions))
 }
 
+/// A search for each key of a wide object would take quadratic time.
+fn sample<I: ExactSizeIterator>(keys: I) -> impl Iterator<Item = I::Item> {
+    let step = keys.len() / 32 + 1;
+    keys.step_by(step)
+}
+
 fn assert_same(found: &Json<'_>, expected: &Value) {
     match expected {
         Value::Null => assert!(json::exists(found) && string(found).is_empty()),
@@ -33,8 +39,8 @@ fn assert_same(found: &Json<'_>, expected: &Value) {
         let members = Vec::from_iter(json::members(found));
         let last = BTreeMap::from_iter(members.iter().map(|(key, value)| (key, value)));
         assert_eq!(last.len(), map.len());
-        for (key, value) in last {
-            assert_same(value, &map[&**key]);
+        last.iter().for_each(|(&key, value)| assert_same(value, &map[&**key]));
+        for key in sample(last.into_keys()) {
             let first = members.iter().find(|(other, _)| other == key).unwrap();
             assert_eq!(json::spelling(&json::member(found, key)), json::spelling(&first.1));
         }
@@ -74,7 +80,7 @@ fn assert_members_by_key(object: &Json<'_>) {
     for keys in [&keys[..], &keys[..keys.len() / 2], &keys[keys.len() / 2..]] {
         let mut found = vec![Json::MISSING; keys.len()];
         json::members_by_key(object, |key| keys.iter().position(|one| one.as_bytes() == key), &mut found);
-        for (key, found) in keys.iter().zip(&found) {
+        for (key, found) in sample(keys.iter().zip(&found)) {
             let expected = json::member(object, key);
             assert_eq!(found.written(), expected.written(), "{key:?} in {object:?}");
             assert_eq!(string(found), string(&expected), "{key:?} in {object:?}");
