@@ -131,6 +131,8 @@ impl Tokens {
     }
 
     /// The content of a string. It is empty if there is an escape or `&` in it, or white space at an end.
+    // As a call for each field, this costs up to a third of the speed, depending on the stack's layout.
+    #[inline(always)]
     pub fn verbatim(&self, string: Node, page: &Page<'_>) -> Range<usize> {
         let (source, start) = (page.source.as_bytes(), self.slot(string.entry) as usize + 1);
         let stops = |near: near::Bytes| near.equal(b'"') | near.equal(b'\\') | near.equal(b'&');
